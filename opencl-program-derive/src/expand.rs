@@ -1,0 +1,98 @@
+//! Writes the code for a spec table.
+
+use crate::table::{Row, Table};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub fn table(table: &Table) -> TokenStream {
+    let Table { name, module, rows } = table;
+    let variants: Vec<_> = rows.iter().map(|row| &row.name).collect();
+    let constants: Vec<_> = rows.iter().map(|row| &row.constant).collect();
+    let (majors, minors): (Vec<u32>, Vec<u32>) = rows.iter().map(|row| row.since).unzip();
+    let markers = rows.iter().map(marker);
+    let queries = rows.iter().map(|row| typed_query(table, row));
+    let module_doc = format!("A marker type for each [`{name}`], which asks for the answer as its own Rust type.");
+    quote! {
+        impl #name {
+            /// Every query in this table.
+            pub const ALL: &'static [Self] = &[#(Self::#variants),*];
+
+            /// The name of the C constant.
+            #[must_use]
+            pub const fn name(self) -> &'static str {
+                match self { #(Self::#variants => stringify!(#constants),)* }
+            }
+
+            /// The first version of OpenCL that has this query.
+            #[must_use]
+            #[inline]
+            pub const fn since(self) -> Version {
+                match self { #(Self::#variants => Version::new(#majors, #minors, 0),)* }
+            }
+
+            /// The value of the C constant.
+            #[must_use]
+            #[inline]
+            pub const fn to_raw(self) -> u32 {
+                match self { #(Self::#variants => sys::#constants,)* }
+            }
+
+            /// The first query whose C constant has this value.
+            #[must_use]
+            pub fn from_raw(raw: u32) -> Option<Self> {
+                Self::ALL.iter().copied().find(|query| query.to_raw() == raw)
+            }
+        }
+
+        impl ::core::fmt::Display for #name {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl Row for #name {
+            #[inline]
+            fn columns(self) -> (u32, &'static str, Version) {
+                (self.to_raw(), self.name(), self.since())
+            }
+        }
+
+        impl Query<#name> for #name {
+            type Output = InfoValue;
+            fn ask(self, source: &impl Source<#name>) -> Result<InfoValue> {
+                match self { #(Self::#variants => #module::#variants.ask(source).map(InfoValue::of),)* }
+            }
+        }
+
+        #[doc = #module_doc]
+        pub mod #module { #(#markers)* }
+
+        #(#queries)*
+    }
+}
+
+fn marker(Row { name, docs, constant, output, since: (major, minor) }: &Row) -> TokenStream {
+    let alias = constant.to_string();
+    let output = quote!(#output).to_string().replace(' ', "");
+    let summary = format!(" `{constant}`, since OpenCL {major}.{minor}. Gives `{output}`.");
+    quote! {
+        #(#docs)*
+        ///
+        #[doc = #summary]
+        #[doc(alias = #alias)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub struct #name;
+    }
+}
+
+fn typed_query(Table { name: table, module, .. }: &Table, Row { name, output, .. }: &Row) -> TokenStream {
+    quote! {
+        impl Query<#table> for #module::#name {
+            type Output = #output;
+            #[inline]
+            fn ask(self, source: &impl Source<#table>) -> Result<#output> {
+                source.read(#table::#name)
+            }
+        }
+    }
+}

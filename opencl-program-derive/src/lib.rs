@@ -1,0 +1,28 @@
+//! The macro behind `opencl-program`'s typed info queries. It is a part of that crate, which
+//! depends on it by exact version: its output uses that crate's private items.
+
+mod expand;
+mod table;
+
+/// Turns an enum with one row per query into typed queries.
+///
+/// ```text
+/// #[derive(InfoTable)]
+/// #[info(module = program_info)]
+/// pub enum ProgramInfo {
+///     /// How many devices the program has.
+///     #[info(CL_PROGRAM_NUM_DEVICES, u32, "1.0")]
+///     NumDevices,
+/// }
+/// ```
+///
+/// A row gives the constant, the Rust type of the answer and the first OpenCL version that has the
+/// query. The enum gains `ALL`, `name`, `since`, `to_raw`, `from_raw` and `Display`, and asks for a
+/// dynamic `InfoValue`. The module holds a marker type for each row, which asks for the row's type.
+///
+/// In scope must be `sys`, `Version`, `InfoValue`, `Result`, `Query`, `Row` and `Source`.
+#[proc_macro_derive(InfoTable, attributes(info))]
+pub fn derive_info_table(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input = syn::parse_macro_input!(input as syn::DeriveInput);
+    table::Table::parse(&input).map_or_else(syn::Error::into_compile_error, |table| expand::table(&table)).into()
+}
