@@ -1,0 +1,134 @@
+//! What has been built for each device. We keep this ourselves, since drivers misreport it and then
+//! crash on what they have reported.
+
+use super::Program;
+use crate::objects::handle::lock;
+use crate::objects::info::{BinaryType, BuildInfo, BuildStatus, Version};
+use crate::objects::{Device, Origin};
+use crate::{Error, Result};
+use std::borrow::Cow;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Unbuilt,
+    Failed,
+    /// A compiled object or a library.
+    Linkable,
+    Executable,
+}
+
+#[derive(Default)]
+pub struct State {
+    /// One for each device, once we have built, compiled or linked the program ourselves.
+    pub stages: Option<Vec<Stage>>,
+    /// Stand-in paths that the last build's include folders had, and the real ones.
+    pub aliases: Vec<(String, String)>,
+}
+
+/// Counts background builds from the moment they are asked for, which is before their thread has the lock.
+#[derive(Default)]
+pub struct Gate {
+    pending: Mutex<usize>,
+    idle: Condvar,
+}
+
+/// One background build's place in its program's [`Gate`].
+pub struct Reservation(pub Program);
+
+impl Reservation {
+    pub fn new(program: &Program) -> Self {
+        *lock(&program.0.gate.pending) += 1;
+        Self(program.clone())
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        *lock(&self.0.0.gate.pending) -= 1;
+        self.0.0.gate.idle.notify_all();
+    }
+}
+
+/// A kernel's claim on its program, which cannot be built again until the claim is dropped.
+pub struct Attachment(pub Program);
+
+impl Drop for Attachment {
+    fn drop(&mut self) {
+        self.0.0.kernels.fetch_sub(1, SeqCst);
+    }
+}
+
+impl Program {
+    pub(super) fn is_building(&self) -> bool {
+        *lock(&self.0.gate.pending) > 0
+    }
+
+    pub(super) fn wait_for_background_builds(&self) {
+        let Gate { pending, idle } = &self.0.gate;
+        drop(idle.wait_while(lock(pending), |pending| *pending > 0).unwrap_or_else(PoisonError::into_inner));
+    }
+
+    /// The state, once every build that has been asked for has ended.
+    pub(super) fn settled(&self) -> MutexGuard<'_, State> {
+        self.wait_for_background_builds();
+        lock(&self.0.state)
+    }
+
+    /// Each device's stage. Before our first build the driver is asked, as others may have built it.
+    pub(super) fn stages<'a>(&self, state: &'a State) -> Result<Cow<'a, [Stage]>> {
+        match &state.stages {
+            Some(stages) => Ok(stages.into()),
+            None => self.devices().iter().map(|device| self.reported_stage(device)).collect(),
+        }
+    }
+
+    fn reported_stage(&self, device: &Device) -> Result<Stage> {
+        // A program fresh from binaries reports success on some drivers and nothing on others.
+        let from_binary = self.0.made_from == Origin::Binary;
+        let status = if from_binary { BuildStatus::NONE } else { self.driver_build_info(device, BuildInfo::Status)? };
+        let has_type = self.context().version() >= Version::V1_2 && (from_binary || status == BuildStatus::SUCCESS);
+        let kind = if has_type { self.driver_build_info(device, BuildInfo::BinaryType)? } else { BinaryType::NONE };
+        Ok(match (kind, status) {
+            (BinaryType::COMPILED_OBJECT | BinaryType::LIBRARY, _) => Stage::Linkable,
+            (_, BuildStatus::SUCCESS) => Stage::Executable,
+            (_, BuildStatus::ERROR) => Stage::Failed,
+            _ => Stage::Unbuilt,
+        })
+    }
+
+    pub(super) fn stage_of(&self, state: &State, device: &Device) -> Result<Stage> {
+        let index = self.devices().iter().position(|own| own == device);
+        let index =
+            index.ok_or_else(|| Error::invalid(format!("the device `{device}` is not one of the program's")))?;
+        Ok(self.stages(state)?[index])
+    }
+
+    pub(super) fn devices_at(&self, state: &State, wanted: &[Stage]) -> Result<Vec<Device>> {
+        let stages = self.stages(state)?;
+        let matching = self.devices().iter().zip(stages.iter()).filter(|(_, stage)| wanted.contains(stage));
+        Ok(matching.map(|(device, _)| device.clone()).collect())
+    }
+
+    pub(super) fn executable_devices(&self, state: &State) -> Result<Vec<Device>> {
+        let devices = self.devices_at(state, &[Stage::Executable])?;
+        if devices.is_empty() {
+            return Err(Error::invalid(format!("{self} has no kernels yet: build it, or link it if it was compiled")));
+        }
+        Ok(devices)
+    }
+
+    /// Runs `create` while no build can start. It gets the devices that have an executable.
+    pub(in crate::objects) fn attach<T>(&self, create: impl FnOnce(Attachment, Vec<Device>) -> Result<T>) -> Result<T> {
+        let state = self.settled();
+        let devices = self.executable_devices(&state)?;
+        self.0.kernels.fetch_add(1, SeqCst);
+        create(Attachment(self.clone()), devices)
+    }
+
+    /// The devices that it has an executable, object or library for.
+    pub(crate) fn built_devices(&self) -> Result<Vec<Device>> {
+        self.devices_at(&self.settled(), &[Stage::Executable, Stage::Linkable])
+    }
+}

@@ -1,0 +1,52 @@
+//! The text for a build whose includes the driver resolves.
+
+use super::load::Loaded;
+use super::tree::{NamedText, header_name};
+use super::writer::{Writer, quoted};
+use super::{Diagnostic, TextError, decode};
+use std::{fs, io, path};
+use tempfile::TempDir;
+
+/// Includes each source file by its absolute path, so that the driver finds its siblings first and
+/// not the working directory. Sources that have no file are written out.
+pub fn text(loaded: &Loaded) -> Result<Writer, TextError> {
+    let mut out = Writer::default();
+    for &root in &loaded.tree.roots {
+        let content = &loaded.tree.files[root].content;
+        if let Some((offset, defect)) = loaded.scans[root].defect {
+            return Err(Diagnostic::at_offset(content, offset, defect, Vec::new()).into());
+        }
+        if let Some(file) = &loaded.paths[root] {
+            let absolute = path::absolute(file).ok().and_then(|path| path.into_os_string().into_string().ok());
+            let absolute = absolute.filter(|path| !path.contains(['"', '\n', '\r'])).ok_or_else(|| {
+                TextError::source(format!("the driver must include {file:?}, but no `#include` can spell that path"))
+            })?;
+            out.line_marker(1, &quoted(SOURCE_LIST));
+            out.directive("include", format!("\"{absolute}\"").as_bytes());
+        } else {
+            let inclusion = out.enter(root, None);
+            out.line_marker(1, &quoted(&content.name));
+            out.map(inclusion, 1);
+            out.copy(&content.text);
+            out.end_file();
+        }
+        out.unmap();
+    }
+    Ok(out)
+}
+
+/// What the lines that include the source files are called. No diagnostic mentions them.
+pub const SOURCE_LIST: &str = "<sources>";
+
+/// Puts the in-memory headers where a driver can find them.
+pub fn write_headers(headers: &[NamedText]) -> Result<TempDir, TextError> {
+    let failed =
+        |error: io::Error| TextError::source(format!("cannot write the in-memory headers for the driver: {error}"));
+    let folder = TempDir::with_prefix("opencl-headers-").map_err(failed)?;
+    for NamedText { name, text } in headers {
+        let path = folder.path().join(header_name(name).unwrap_or_default());
+        fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(failed)?;
+        fs::write(path, decode::in_memory(name, text)?).map_err(failed)?;
+    }
+    Ok(folder)
+}

@@ -1,0 +1,75 @@
+//! Which macros are certainly defined at a point of the text, whatever the driver predefines.
+//!
+//! This is what lets a guarded header be written once and not at every `#include`. A fact learned
+//! inside a conditional is forgotten at its end, unless the conditional is an include guard.
+
+use std::collections::HashMap;
+
+/// A `#define`: its file, and its index among that file's directives.
+pub type Site = (usize, usize);
+
+#[derive(Default)]
+struct Macro {
+    defined: bool,
+    ever_undefined: bool,
+    first_site: Option<Site>,
+    has_other_sites: bool,
+}
+
+#[derive(Default)]
+pub struct Facts<'a> {
+    macros: HashMap<&'a [u8], Macro>,
+    /// Macros in the order they became certain.
+    lasting: Vec<&'a [u8]>,
+    /// The same for macros that some `#undef` names. These never outlive a conditional.
+    fragile: Vec<&'a [u8]>,
+}
+
+/// The state of the facts where a conditional began.
+#[derive(Clone, Copy)]
+pub struct Mark(usize, usize);
+
+impl<'a> Facts<'a> {
+    pub fn is_defined(&self, name: &[u8]) -> bool {
+        self.macros.get(name).is_some_and(|known| known.defined)
+    }
+
+    /// Whether `name` can only have been defined at `site`. Then a block that it guards either runs
+    /// now or has run before, and its facts hold afterwards in both cases.
+    pub fn is_only_defined_at(&self, name: &[u8], site: Site) -> bool {
+        let drivers_own = [&b"cl_"[..], b"CL_", b"__opencl_c"].iter().any(|prefix| name.starts_with(prefix));
+        let alone = |known: &Macro| !known.ever_undefined && !known.has_other_sites && known.first_site == Some(site);
+        !drivers_own && self.macros.get(name).is_none_or(alone)
+    }
+
+    pub fn define(&mut self, name: &'a [u8], site: Site) {
+        let known = self.macros.entry(name).or_default();
+        known.has_other_sites |= *known.first_site.get_or_insert(site) != site;
+        self.conclude(name);
+    }
+
+    /// Records that `name` is defined, by whichever route.
+    pub fn conclude(&mut self, name: &'a [u8]) {
+        let known = self.macros.entry(name).or_default();
+        if !std::mem::replace(&mut known.defined, true) {
+            if known.ever_undefined { &mut self.fragile } else { &mut self.lasting }.push(name);
+        }
+    }
+
+    pub fn undefine(&mut self, name: &'a [u8]) {
+        let known = self.macros.entry(name).or_default();
+        (known.defined, known.ever_undefined) = (false, true);
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.lasting.len(), self.fragile.len())
+    }
+
+    /// Forgets what was learned since `mark`; after an include guard, only the fragile part.
+    pub fn rewind(&mut self, Mark(lasting, fragile): Mark, keep_lasting: bool) {
+        let lasting = if keep_lasting { self.lasting.len() } else { lasting };
+        for name in self.lasting.drain(lasting..).chain(self.fragile.drain(fragile..)) {
+            self.macros.entry(name).or_default().defined = false;
+        }
+    }
+}

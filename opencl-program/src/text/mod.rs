@@ -1,0 +1,64 @@
+//! Everything that is text: sources, includes, the source map, options and diagnostics.
+//!
+//! Nothing here calls a driver. Data flows `decode` → `scan` → `load` → `flatten` → `resolved`, and a
+//! driver's log comes back through `log` and the `source_map`.
+
+#![forbid(unsafe_code)]
+
+mod decode;
+mod delegate;
+mod diagnostic;
+mod facts;
+mod flatten;
+mod lexer;
+mod load;
+mod log;
+mod macro_value;
+mod option_parser;
+mod options;
+mod resolved;
+mod scan;
+mod source_map;
+mod tree;
+mod writer;
+
+pub use diagnostic::{Diagnostic, Location, Severity};
+pub use macro_value::MacroValue;
+pub use options::{BuildFlag, BuildOptions, LanguageVersion};
+pub use resolved::ResolvedSource;
+
+pub(crate) use diagnostic::printable;
+pub(crate) use resolved::{Uncacheable, join};
+pub(crate) use source_map::SourceMap;
+pub(crate) use tree::{Input, NamedText, SourceTree, header_name};
+
+/// The most text that one program may have, with its includes.
+const MAX_TEXT: usize = 64 << 20;
+/// The most headers that may be open at once.
+const MAX_DEPTH: usize = 200;
+
+/// What is wrong with a source or an option.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TextError {
+    #[error("{0}")]
+    Source(Box<Diagnostic>),
+    #[error("invalid build options: {0}")]
+    Options(String),
+}
+
+impl TextError {
+    /// A fault of a source as a whole, with no line to point at.
+    fn source(message: impl Into<String>) -> Self {
+        Diagnostic::new(Severity::Error, message).into()
+    }
+
+    fn too_large(name: &str) -> Self {
+        Self::source(format!("`{name}` takes the program past the limit of 64 MiB of text, includes counted"))
+    }
+}
+
+impl From<Diagnostic> for TextError {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Source(Box::new(diagnostic))
+    }
+}
