@@ -1,0 +1,102 @@
+//! `clprog`: checks and precompiles OpenCL programs. It uses only the library's public API.
+
+mod build;
+mod cache;
+mod check;
+mod compile;
+mod depfile;
+mod devices;
+mod inspect;
+mod output;
+mod registered;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use opencl_program::Worker;
+use output::Output;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Why a command could not do its work at all. The exit status is then 2.
+type Failure = Box<dyn std::error::Error>;
+
+const EXAMPLES: &str = "\
+Examples:
+  clprog devices                                  why does OpenCL not work here?
+  clprog check -I include -D RADIUS=3 blur.cl     errors at your own file and line
+  clprog check --all-devices kernels/*.cl         what is not portable?
+  clprog build kernels/*.cl                       fill the cache
+  clprog build blur.cl -o blur.clar --depfile blur.d
+
+Exit status: 0 all went well, 1 some file did not build, 2 bad usage or no OpenCL.";
+
+/// Checks and precompiles OpenCL programs.
+#[derive(Parser)]
+#[command(name = "clprog", version, after_help = EXAMPLES)]
+struct Cli {
+    /// Print JSON for other programs to read
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List platforms and devices, and why any registered driver did not load
+    #[command(after_help = "Example:\n  clprog devices --json")]
+    Devices,
+    /// Compile each file afresh in a child process, and show its diagnostics
+    #[command(
+        after_help = "Examples:\n  clprog check -I include blur.cl\n  clprog check --all-devices --timeout 30 *.cl"
+    )]
+    Check(compile::Args),
+    /// Compile or load each file, and fill the cache or write an archive
+    #[command(after_help = "Examples:\n  clprog build kernels/*.cl\n  clprog build blur.cl --all-devices -o blur.clar")]
+    Build(build::Args),
+    /// Show what an archive holds. It needs no driver
+    #[command(after_help = "Example:\n  clprog inspect blur.clar")]
+    Inspect {
+        /// An archive or a cache entry
+        archive: PathBuf,
+    },
+    /// Look at, prune or clear the cache
+    #[command(after_help = "Examples:\n  clprog cache info\n  clprog cache prune --max-mib 100")]
+    Cache(cache::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  clprog completions bash > ~/.local/share/bash-completion/completions/clprog")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Loads one driver, so that `devices` survives if that crashes
+    #[command(hide = true)]
+    ProbeDriver { library: PathBuf },
+}
+
+fn main() -> ExitCode {
+    let worker = Worker::init();
+    let cli = Cli::parse();
+    let mut out = Output::new(cli.json);
+    let all_well = match cli.command {
+        Command::Devices => devices::run(&mut out),
+        Command::Check(args) => check::run(&args, worker, &mut out),
+        Command::Build(args) => build::run(&args, worker, &mut out),
+        Command::Inspect { archive } => inspect::run(&archive, &mut out),
+        Command::Cache(args) => cache::run(&args, &mut out),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "clprog", &mut script);
+            let script = String::from_utf8_lossy(&script);
+            out.result(&serde_json::json!({ "shell": shell.to_string(), "script": script }), &script);
+            Ok(true)
+        }
+        Command::ProbeDriver { library } => Ok(registered::probe_here(&library, &mut out)),
+    };
+    match all_well.and_then(|all_well| out.finish().map(|()| all_well)) {
+        Ok(all_well) => ExitCode::from(u8::from(!all_well)),
+        Err(failure) => {
+            output::complain("error", &failure.to_string());
+            ExitCode::from(2)
+        }
+    }
+}
