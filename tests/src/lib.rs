@@ -1,1 +1,185 @@
+//! What the integration tests and benchmarks share.
 
+pub mod c;
+pub mod mock;
+pub mod properties;
+pub mod stress;
+
+use opencl_program::{Buffer, Cache, Context, Device, Program, ProgramBuilder, Queue, Result};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+use std::{env, fs, io, thread};
+use tempfile::TempDir;
+
+#[cfg(doctest)]
+include!(concat!(env!("OUT_DIR"), "/pages.rs"));
+
+/// Unwraps what a test needs, or else says that the test is skipped and returns. In CI it fails.
+#[macro_export]
+macro_rules! need {
+    ($needed:expr) => {
+        match $needed {
+            Ok(needed) => needed,
+            Err(reason) => return $crate::skip(&reason.to_string()),
+        }
+    };
+}
+
+/// Says that this test cannot run here. In CI that is a failure.
+pub fn skip(reason: &str) {
+    assert!(env::var_os("CI").is_none_or(|value| value.is_empty()), "this test cannot be skipped in CI: {reason}");
+    announce("SKIPPED", reason);
+}
+
+/// Says that the driver lacks a feature, once a test has seen that the feature is refused.
+pub fn unsupported(feature: &str) {
+    announce("UNSUPPORTED", feature);
+}
+
+fn announce(label: &str, text: &str) {
+    // Straight to the stream, past the test harness's capture.
+    let line = format!("{label} {}: {text}\n", thread::current().name().unwrap_or(""));
+    io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// A context with every device of the default device's platform.
+pub fn context() -> Result<Context> {
+    Context::new(&Device::preferred()?.platform().devices()?)
+}
+
+/// The workspace's root.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A path that `cargo xtask test` passes in this variable, or would.
+pub fn provided(variable: &str) -> Result<PathBuf, String> {
+    env::var_os(variable)
+        .map(PathBuf::from)
+        .ok_or_else(|| format!("{variable} is not set: run `cargo xtask test --install`"))
+}
+
+/// One of the workspace's executables: beside this one, or above it as cargo lays them out.
+pub fn executable(name: &str) -> Result<PathBuf, String> {
+    let own = env::current_exe().unwrap();
+    let found = own.ancestors().skip(1).take(2).map(|folder| folder.join(name)).find(|path| path.is_file());
+    found.ok_or_else(|| format!("`{name}` is not built: run `cargo test --workspace --all-features`"))
+}
+
+/// The helper that plays an application in a process of its own.
+pub fn scenario(arguments: &[&str]) -> Command {
+    let mut command = Command::new(executable("scenario").unwrap());
+    command.args(arguments);
+    command
+}
+
+/// Runs a command that must succeed, and returns its standard output.
+pub fn stdout_of(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let stdout = String::from_utf8_lossy(&stdout).into_owned();
+    assert!(status.success(), "{command:?}: {status}\n{stdout}\n{}", String::from_utf8_lossy(&stderr));
+    stdout
+}
+
+/// Runs a command that must end with this status, and returns all that it printed.
+pub fn failure_of(command: &mut Command, code: i32) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let printed = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
+    assert_eq!(status.code(), Some(code), "{command:?}\n{printed}");
+    printed
+}
+
+/// Asserts that the text of `value` has `part`.
+#[track_caller]
+pub fn assert_has(value: impl ToString, part: &str) {
+    let text = value.to_string();
+    assert!(text.contains(part), "expected `{part}` in:\n{text}");
+}
+
+/// Polls until `condition` holds. The limit only keeps a broken test from hanging.
+#[track_caller]
+pub fn eventually(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(60), "the condition never held");
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// The source of a kernel `k` that writes `expression` to its one argument.
+pub fn kernel_writing(expression: impl std::fmt::Display) -> String {
+    format!("kernel void k(global int *o) {{ o[0] = {expression}; }}\n")
+}
+
+/// Runs such a kernel on one device and returns what it wrote.
+pub fn run_on(program: &Program, device: &Device) -> Result<i32> {
+    let (queue, buffer) = (Queue::new(program.context(), device)?, Buffer::from_slice(program.context(), &[-1])?);
+    // SAFETY: every kernel `k` of these tests writes only the first element of its one argument.
+    unsafe { queue.launch(&program.kernel("k")?, 1, &[&buffer]) }?;
+    Ok(queue.read(&buffer)?[0])
+}
+
+/// Runs such a kernel on each device, and returns what they all wrote.
+#[track_caller]
+pub fn run(program: &Program) -> i32 {
+    let values: Vec<i32> = program.devices().iter().map(|device| run_on(program, device).unwrap()).collect();
+    assert!(values.iter().all(|value| *value == values[0]), "the devices disagree: {values:?}");
+    values[0]
+}
+
+/// A temporary folder whose path has a space and a letter that is not ASCII.
+#[derive(Debug)]
+pub struct Folder(TempDir);
+
+impl Folder {
+    /// A folder with these files.
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(TempDir::with_prefix("cl tést ").unwrap());
+        for (name, text) in files {
+            folder.write(name, text);
+        }
+        folder
+    }
+
+    /// The path of `name` in it.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name).components().collect()
+    }
+
+    /// Writes a file, with the folders that it needs.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// Makes a FIFO, which blocks whoever opens it.
+    pub fn fifo(&self, name: &str) -> PathBuf {
+        stdout_of(Command::new("mkfifo").arg(self.path(name)));
+        self.path(name)
+    }
+
+    /// A cache in it, which saves on every driver.
+    pub fn cache(&self) -> Cache {
+        Cache::at(self.path("cache")).always_save(true)
+    }
+
+    /// The files in that cache with this extension.
+    pub fn cache_files(&self, extension: &str) -> Vec<PathBuf> {
+        let paths = fs::read_dir(self.path("cache")).into_iter().flatten().map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
+    }
+
+    /// A builder of one of its files, with that cache.
+    pub fn builder(&self, name: &str) -> ProgramBuilder {
+        ProgramBuilder::new().file(self.path(name)).cache(self.cache())
+    }
+}
+
+/// A builder with no cache.
+pub fn uncached() -> ProgramBuilder {
+    ProgramBuilder::new().cache(Cache::off())
+}

@@ -11,6 +11,14 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 
 /// An array of `T` that kernels can read and write. Clones share the memory.
+///
+/// A kernel can write any bytes, so `T` must be a type for which all are valid:
+///
+/// ```compile_fail,E0277
+/// # fn f(context: &opencl_program::Context) {
+/// opencl_program::Buffer::from_slice(context, &[true]);
+/// # }
+/// ```
 #[doc(alias = "cl_mem")]
 pub struct Buffer<T>(pub(super) Arc<Shared>, PhantomData<fn(T) -> T>);
 

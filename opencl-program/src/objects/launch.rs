@@ -12,7 +12,11 @@ use std::ptr;
 
 /// How many work-items a launch has, in one to three dimensions, and optionally the size of a group.
 ///
-/// It converts from `usize`, `[usize; 2]` and `[usize; 3]`.
+/// It converts from `usize`, `[usize; 2]` and `[usize; 3]`, and from nothing longer:
+///
+/// ```compile_fail,E0080
+/// let _ = opencl_program::WorkSize::from([1, 2, 3, 4]);
+/// ```
 #[doc(alias = "NDRange")]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct WorkSize {
@@ -63,7 +67,17 @@ impl Local {
 
 /// An argument of a launch: a [`Buffer`], a [`Local`], or any [`Pod`] value.
 ///
-/// A vector is an array, so `float4` takes `[f32; 4]`, and so does `float3`.
+/// A vector is an array, so `float4` takes `[f32; 4]`, and so does `float3`. A host address is no argument,
+/// and no other type can be made one:
+///
+/// ```compile_fail,E0277
+/// let _: &dyn opencl_program::KernelArg = &vec![1.0_f32];
+/// ```
+///
+/// ```compile_fail,E0277
+/// struct Mine;
+/// impl opencl_program::KernelArg for Mine {}
+/// ```
 pub trait KernelArg: Sealed {}
 
 impl<T: Sealed> KernelArg for T {}
@@ -270,7 +284,7 @@ impl Queue {
             return Err(Error::invalid("a work-group cannot be empty"));
         }
         let _launching = lock(&kernel.0.launching);
-        self.context().platform().call(|api| {
+        self.call(|api| {
             for (index, (argument, expected)) in arguments.iter().zip(expected).enumerate() {
                 let argument = argument.argument();
                 if !expected.accepts(&argument) {

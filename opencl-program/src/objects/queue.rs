@@ -3,6 +3,7 @@
 use super::buffer::zeros;
 use super::handle::{Handle, Kind, Raw, check, lock};
 use super::info::{Answer, QueueProperties, Row, Version, ask};
+use super::platform::OneThread;
 use super::{Buffer, Context, Device, exit};
 use crate::{Error, Result};
 use bytemuck::Pod;
@@ -21,6 +22,7 @@ struct Shared {
     handle: Handle,
     context: Context,
     device: Device,
+    single_threaded: bool,
 }
 
 owner!(Queue, cl_command_queue, context: &Context, "- It is a queue on the host. One that is out of order is refused.");
@@ -55,7 +57,15 @@ impl Queue {
 
     fn share(handle: Handle, context: &Context, device: Device) -> Self {
         let registry = context.platform().library().registry();
-        Self(registry.share(handle.raw(), Shared { handle, context: context.clone(), device }))
+        let names = context.platform().quirks().single_threaded_devices;
+        let single_threaded = names.iter().any(|start| device.name().starts_with(start));
+        Self(registry.share(handle.raw(), Shared { handle, context: context.clone(), device, single_threaded }))
+    }
+
+    /// The way into the driver for this queue's commands.
+    #[inline]
+    pub(super) fn call<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
+        self.0.call(call)
     }
 
     /// Its context.
@@ -127,7 +137,7 @@ impl Queue {
         }
         let _alone = lock(&buffer.0.transferring);
         let copy = |api| copy(api, offset * size_of::<T>(), len * size_of::<T>());
-        let status = if len == 0 { sys::CL_SUCCESS } else { self.0.handle.platform.call(copy) };
+        let status = if len == 0 { sys::CL_SUCCESS } else { self.call(copy) };
         // A blocking write may return before the buffer has changed, and a failed copy before the
         // driver has let go of the host's memory.
         let finished = self.finish();
@@ -150,9 +160,15 @@ impl Queue {
 }
 
 impl Shared {
+    #[inline]
+    fn call<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
+        let _alone = if self.single_threaded { OneThread::enter() } else { None };
+        self.handle.platform.call(call)
+    }
+
     fn finish(&self) -> Result<()> {
         // SAFETY: the handle keeps the queue alive.
-        check("clFinish", self.handle.platform.call(|api| unsafe { api.clFinish(self.handle.raw()) }))
+        check("clFinish", self.call(|api| unsafe { api.clFinish(self.handle.raw()) }))
     }
 }
 

@@ -1,10 +1,16 @@
 //! What differs by driver, as data. `docs/drivers.md` has the observations behind each value.
 
+use std::path::PathBuf;
+
 /// How one driver behaves.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Quirks {
     /// Two threads must not be inside the driver at once.
     pub single_threaded: bool,
+    /// Starts of the names of devices whose queues must be used by one thread at a time.
+    pub single_threaded_devices: &'static [&'static str],
+    /// A second build keeps the first one's kernel names, and creating one that is gone crashes.
+    pub builds_once: bool,
     /// Building for some devices discards the others' binaries, yet all report success.
     pub one_build_at_a_time: bool,
     /// A program object keeps the options of a failed build, and the constants of any build.
@@ -15,8 +21,10 @@ pub(crate) struct Quirks {
     pub cache_needs_include_option: bool,
     /// A file in the working directory beats an embedded header of the same name.
     pub working_directory_wins: bool,
-    /// A file in an include folder beats an embedded header of the same name.
+    /// A file in an include folder can beat an embedded header of the same name.
     pub include_folder_wins: bool,
+    /// Where it keeps embedded headers, if `#include <name>` finds them only with an `-I` for that.
+    pub embedded_header_folder: Option<fn() -> PathBuf>,
     /// A binary is whole, with argument info, without its kernels ever being created.
     pub binary_needs_no_kernels: bool,
     /// Asking for a binary costs more than the build, and the driver has a sound cache of its own.
@@ -36,12 +44,15 @@ pub(crate) struct Quirks {
 /// For a driver that we have not seen. It assumes each fault that would give wrong code.
 const UNKNOWN: Quirks = Quirks {
     single_threaded: false,
+    single_threaded_devices: &[],
+    builds_once: false,
     one_build_at_a_time: false,
     rebuild_keeps_old_state: true,
     no_quoted_folders: true,
     cache_needs_include_option: false,
     working_directory_wins: true,
     include_folder_wins: true,
+    embedded_header_folder: None,
     binary_needs_no_kernels: false,
     binary_is_costly: false,
     compiles_in_parallel: false,
@@ -79,6 +90,7 @@ const DRIVERS: [(&str, Quirks); 5] = [
     (
         "Portable Computing Language",
         Quirks {
+            single_threaded_devices: &["basic", "cpu-minimal"],
             one_build_at_a_time: true,
             no_quoted_folders: true,
             binary_needs_no_kernels: true,
@@ -91,6 +103,9 @@ const DRIVERS: [(&str, Quirks); 5] = [
     (
         "rusticl",
         Quirks {
+            builds_once: true,
+            embedded_header_folder: Some(|| std::env::temp_dir().join("openclon12")),
+            include_folder_wins: true,
             cache_needs_include_option: true,
             working_directory_wins: true,
             binary_needs_no_kernels: true,
@@ -103,6 +118,8 @@ const DRIVERS: [(&str, Quirks); 5] = [
         "Oclgrind",
         Quirks {
             single_threaded: true,
+            embedded_header_folder: Some(|| "/remapped".into()),
+            include_folder_wins: true,
             working_directory_wins: true,
             binary_needs_no_kernels: true,
             most_compile_threads: 1,

@@ -207,10 +207,23 @@ impl BuildOptions {
         Ok(text)
     }
 
+    /// PoCL and Intel have no `-U`, so one that only cancels a `-D` is left out, with that `-D`.
+    fn without_cancelled_defines(&self) -> Vec<&Item> {
+        let mut kept: Vec<&Item> = Vec::new();
+        for item in &self.items {
+            let before = kept.len();
+            if let Item::Undefine(gone) = item {
+                kept.retain(|item| !matches!(item, Item::Define { name, .. } if name.split('(').next() == Some(gone)));
+            }
+            kept.extend((kept.len() == before).then_some(item));
+        }
+        kept
+    }
+
     /// The string for a driver. `folder` may give an include folder another path.
     pub(crate) fn render(&self, mut folder: impl FnMut(&Path) -> PathBuf) -> Result<String, TextError> {
         let mut words = Vec::new();
-        for item in &self.items {
+        for item in self.without_cancelled_defines() {
             words.push(match item {
                 Item::Flag(flag) => check_flag(flag).map(|()| flag.clone())?,
                 Item::Undefine(name) => format!("-U{}", check_macro_name(name)?),

@@ -83,9 +83,11 @@ pub fn chain(files: &[SourceFile], inclusions: &[Inclusion], inclusion: usize) -
     steps.map(|(outer, line)| Location::new(&files[inclusions[outer].file].content.name, line, None)).collect()
 }
 
-/// The name under which a compiler is told of a file. It never looks like a name for the whole text.
-pub fn marker_name(name: &str) -> Cow<'_, str> {
-    if is_whole_text(name) { format!("{name} ").into() } else { name.into() }
+/// The name under which a compiler is told of a file. It needs no escapes, which Intel's
+/// compiler does not undo, holds no trigraph, and never looks like a name for the whole text.
+pub fn marker_name(name: &str) -> String {
+    let plain = name.replace('\\', "/").replace('"', "'").replace(char::is_control, " ").replace("??", "?_");
+    if is_whole_text(&plain) { plain + " " } else { plain }
 }
 
 /// Whether `name` is what some driver calls the text that it was given.
@@ -101,7 +103,7 @@ fn is_whole_text(name: &str) -> bool {
 
 struct Locator<'a> {
     map: &'a SourceMap,
-    names: HashMap<Cow<'a, str>, usize>,
+    names: HashMap<String, usize>,
     /// The text and line starts of each file that a diagnostic has pointed into.
     lines: HashMap<String, (Cow<'a, [u8]>, Vec<usize>)>,
 }

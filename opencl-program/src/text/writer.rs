@@ -3,7 +3,6 @@
 use super::lexer::is_blank;
 use super::source_map::{Inclusion, Segment, marker_name};
 use memchr::memchr_iter;
-use std::io::Write;
 
 #[derive(Default)]
 pub struct Writer {
@@ -71,15 +70,5 @@ pub fn count_lines(bytes: &[u8]) -> u32 {
 
 /// A file's name as the string literal of a `#line`.
 pub fn quoted(name: &str) -> Vec<u8> {
-    let mut literal = vec![b'"'];
-    for byte in marker_name(name).bytes() {
-        match byte {
-            // An escaped `?` cannot start a trigraph.
-            b'"' | b'\\' | b'?' => literal.extend([b'\\', byte]),
-            _ if byte.is_ascii_control() => drop(write!(literal, "\\{byte:03o}")),
-            _ => literal.push(byte),
-        }
-    }
-    literal.push(b'"');
-    literal
+    format!("\"{}\"", marker_name(name)).into_bytes()
 }

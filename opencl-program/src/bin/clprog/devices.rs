@@ -32,7 +32,7 @@ pub fn run(out: &mut Output) -> Result<bool, Failure> {
         let verdict =
             driver.problem.as_ref().map_or_else(|| "loads".to_owned(), |problem| format!("FAILED: {problem}"));
         out.text(&format!("driver:  {} ({}): {verdict}", driver.library, driver.registered_in));
-        }
+    }
 
     let platforms = Platform::all().unwrap_or_default();
     for driver in drivers.iter_mut().filter(|driver| driver.problem.is_none()) {
@@ -41,7 +41,8 @@ pub fn run(out: &mut Output) -> Result<bool, Failure> {
             out.text(&format!("driver:  {}: FAILED: {problem}", driver.library));
         }
     }
-    let drivers = drivers.iter().map(|d| json!({ "library": d.library, "registered_in": d.registered_in, "error": d.problem }));
+    let drivers =
+        drivers.iter().map(|d| json!({ "library": d.library, "registered_in": d.registered_in, "error": d.problem }));
     let drivers: Vec<Value> = drivers.collect();
     let platforms: Vec<Value> = platforms.into_iter().enumerate().map(|(index, p)| platform(index, p, out)).collect();
     let failure = Device::all().err();

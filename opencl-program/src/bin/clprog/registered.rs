@@ -90,7 +90,9 @@ fn probe_in_child(library: &str) -> io::Result<Option<String>> {
 /// For a driver that loads alone: what stops it here, where the loader has opened the others. One may
 /// have brought in an older copy of a library that it needs.
 pub fn conflict(library: &str) -> Option<String> {
-    count_platforms(library.as_ref()).err().map(|reason| format!("it loads alone, but not beside the other drivers: {reason}"))
+    count_platforms(library.as_ref())
+        .err()
+        .map(|reason| format!("it loads alone, but not beside the other drivers: {reason}"))
 }
 
 /// The child's side: does what a loader does with a driver.

@@ -53,6 +53,14 @@ use crate::Result;
 use opencl_sys as sys;
 
 /// A query from the table `T`: a marker type or a variant. Only this crate implements it.
+///
+/// An object takes only the queries of its own table:
+///
+/// ```compile_fail,E0277
+/// # fn f(device: &opencl_program::Device) {
+/// device.info(opencl_program::program_info::NumDevices);
+/// # }
+/// ```
 pub trait Query<T>: Copy {
     /// The type of the answer.
     type Output;

@@ -69,6 +69,8 @@ impl<F: Fn(Out) -> i32> Reply<F> {
         let mut value = T::zeroed();
         match self.fill(size_of::<T>(), (&raw mut value).cast(), size_of::<T>())? {
             size if size == size_of::<T>() => Ok(value),
+            // PoCL gives some 64-bit masks as 32 bits. The other half is still zero.
+            4 if size_of::<T>() == 8 && cfg!(target_endian = "little") => Ok(value),
             size => Err(wrong_size(self.call, self.name, size)),
         }
     }

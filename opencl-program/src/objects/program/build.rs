@@ -13,8 +13,9 @@ use crate::{Error, ErrorKind, Result};
 use opencl_sys as sys;
 use std::ffi::{CString, c_void};
 use std::path::Path;
-use std::ptr;
 use std::sync::atomic::Ordering::SeqCst;
+use std::time::Duration;
+use std::{ptr, thread};
 
 /// One `clBuildProgram` or `clCompileProgram`.
 struct Request {
@@ -40,8 +41,8 @@ impl Program {
     ///
     /// # Errors
     /// [`ErrorKind::Build`] with each device's log, if the compiler rejects it. The call is refused
-    /// while a kernel of the program is alive, for a linked program, and after a failed build on
-    /// drivers that would reuse that build's options.
+    /// while a kernel of the program is alive, and for a linked program. A second build is
+    /// [`Unsupported`](ErrorKind::Unsupported) where the driver would get it wrong.
     #[doc(alias = "clBuildProgram")]
     pub fn build(&self, devices: Option<&[Device]>, options: &BuildOptions) -> Result<()> {
         self.run_blocking(&Request::build(devices, options))
@@ -107,12 +108,13 @@ impl Program {
         let mut stages = self.stages(state)?.into_owned();
         self.check_state(state, &stages, request.headers.is_some())?;
         let headers = request.headers.as_deref().map(|headers| self.embed(headers, &request.options)).transpose()?;
-        let options = if quirks.cache_needs_include_option && lock(&self.0.labels).map.mentions_include() {
-            // Every driver searches the working directory anyway.
-            DriverOptions::new(&request.options.clone().include_dir("."), quirks)?
-        } else {
-            DriverOptions::new(&request.options, quirks)?
-        };
+        let embedded =
+            quirks.embedded_header_folder.filter(|_| headers.as_ref().is_some_and(|headers| !headers.is_empty()));
+        // Every driver searches the working directory anyway.
+        let current =
+            (quirks.cache_needs_include_option && lock(&self.0.labels).map.mentions_include()).then(|| ".".into());
+        let extra = embedded.map(|folder| folder()).into_iter().chain(current);
+        let options = DriverOptions::new(&extra.fold(request.options.clone(), BuildOptions::include_dir), quirks)?;
         let _in_driver = in_driver()?;
         if state.stages.is_some() {
             // Oclgrind would free the code of a kernel that was launched and dropped, but has not run.
@@ -120,12 +122,25 @@ impl Program {
         }
 
         let call = |callback, user_data| self.call_driver(&devices, &options, headers.as_deref(), callback, user_data);
-        let returned = listener.map_or_else(|| call(None, ptr::null_mut()), |listener| listener.during(call));
+        let attempt = || listener.map_or_else(|| call(None, ptr::null_mut()), |listener| listener.during(call));
+        let mut returned = attempt();
+        // A driver's own thread may hold on to a kernel for a moment after it has run.
+        for _ in 0..100 {
+            if returned != sys::CL_INVALID_OPERATION || !stages.contains(&Stage::Executable) {
+                break;
+            }
+            thread::sleep(Duration::from_millis(2));
+            returned = attempt();
+        }
         exit::after_build();
         let (name, failure, success) = match headers {
             Some(_) => ("clCompileProgram", sys::CL_COMPILE_PROGRAM_FAILURE, Stage::Linkable),
             None => ("clBuildProgram", sys::CL_BUILD_PROGRAM_FAILURE, Stage::Executable),
         };
+        if returned == sys::CL_INVALID_OPERATION {
+            // The build never began, so what was built before still stands.
+            return Err(Error::call(name, returned));
+        }
         let statuses = match listener {
             Some(listener) if returned == sys::CL_SUCCESS => listener.wait(|| self.statuses(&devices)),
             _ if returned == sys::CL_SUCCESS => self.statuses(&devices),
@@ -171,6 +186,8 @@ impl Program {
             "is from binaries and has been built: other options cannot change it"
         } else if stages.contains(&Stage::Failed) && self.platform().quirks().rebuild_keeps_old_state {
             return Err(Error::unsupported("this driver may reuse the options of a failed build: make a new program"));
+        } else if stages.contains(&Stage::Executable) && self.platform().quirks().builds_once {
+            return Err(Error::unsupported("this driver cannot safely build a program twice: make a new program"));
         } else if compile {
             return self.context().require("clCompileProgram", Version::V1_2);
         } else {

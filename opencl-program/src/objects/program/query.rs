@@ -5,7 +5,7 @@ use super::{BuildLog, Program};
 use crate::Result;
 use crate::objects::handle::{Handle, Raw};
 use crate::objects::info::{Answer, BinaryType, BuildInfo, BuildStatus, ProgramInfo, Query, Row, Source, ask};
-use crate::objects::{Device, Platform};
+use crate::objects::{Device, Origin, Platform};
 
 impl Program {
     /// Asks one of the [`program_info`](crate::program_info) queries.
@@ -119,9 +119,11 @@ impl Source<BuildInfo> for (&Program, &Device) {
             (BuildInfo::Status, _) => A::known(BuildStatus::SUCCESS),
             (BuildInfo::Log, Stage::Unbuilt) => A::known(BuildLog::default()),
             (BuildInfo::Log, _) => A::known(original_log().map_or_else(|| program.driver_log(&state, device), Ok)?),
-            // PoCL and NVIDIA call a failed build an executable.
+            // Some drivers call a failed build, or none at all, an executable.
             (BuildInfo::BinaryType, Stage::Failed) => A::known(BinaryType::NONE),
-            (BuildInfo::BinaryType, Stage::Unbuilt) if state.stages.is_some() => A::known(BinaryType::NONE),
+            (BuildInfo::BinaryType, Stage::Unbuilt) if !matches!(program.0.made_from, Origin::Binary | Origin::Raw) => {
+                A::known(BinaryType::NONE)
+            }
             (BuildInfo::GlobalVariableTotalSize, Stage::Unbuilt | Stage::Failed) => A::known(0_usize),
             _ => program.driver_build_info(device, row),
         }

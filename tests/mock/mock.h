@@ -1,0 +1,69 @@
+/* A mock OpenCL driver, for the faults that real drivers cannot be made to show.
+ *
+ * Tests steer it with mock_set(), or MOCK_CL="key=value,..." in the environment, and read its
+ * counters with mock_count(). It counts a "violation" wherever a real driver would crash. Objects
+ * are on the heap, so valgrind sees any use after a release.
+ *
+ * Its "compiler" finds each `kernel void NAME(...)`. These words in a source have an effect:
+ * SYNTAX_ERROR, MOCK_CRASH, MOCK_HANG, MOCK_NOISE, and VALUE=N, which its kernels write to their
+ * first argument. */
+#define _GNU_SOURCE
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_DEVICES 4
+
+typedef struct object {
+    atomic_int references;
+    struct object *parent;
+    void (*destroy)(void *);
+} object;
+
+struct _cl_device_id { int index; };
+struct _cl_context { object base; cl_uint count; cl_device_id devices[MAX_DEVICES]; };
+struct _cl_program {
+    object base;
+    cl_uint count;
+    cl_device_id devices[MAX_DEVICES];
+    atomic_int status[MAX_DEVICES], building, kernels, sizes_asked, kernels_made;
+    cl_program_binary_type type;
+    int from_binary;
+    char *source;
+};
+
+extern struct _cl_device_id mock_devices[MAX_DEVICES];
+
+const char *setting(const char *key, const char *otherwise);
+long number(const char *key, long otherwise);
+int is(const char *key, const char *value);
+void mock_set(const char *key, const char *value);
+long count(const char *key, long by);
+cl_int violation(const char *what);
+
+/* Counts the call, and gives the error that it is to fail with. `since` is 12 for OpenCL 1.2. */
+cl_int enter(const char *function, int since);
+#define ENTER(since) do { cl_int e = enter(__func__, since); if (e) return e; } while (0)
+#define ENTER_CREATE(since) do { cl_int e = enter(__func__, since); if (status) *status = e; if (e) return NULL; } while (0)
+#define REFUSE(code) do { if (status) *status = (code); return NULL; } while (0)
+
+void *create(size_t size, void *parent, void (*destroy)(void *));
+void hold(void *handle);
+void let_go(void *handle);
+cl_int retain(const char *function, void *handle);
+cl_int release(void *handle);
+
+#define OUT size_t room, void *value, size_t *size
+cl_int answer(const void *data, size_t length, OUT);
+#define VALUE(type, data) answer(&(type){data}, sizeof(type), room, value, size)
+#define TEXT(text) answer(text, strlen(text) + 1, room, value, size)
+
+/* Writes the kernels' names, joined by `;`, and returns how many there are. */
+size_t kernel_names(const char *source, char *names, size_t room);

@@ -1,0 +1,79 @@
+/* The platform, its devices, and contexts. */
+#include "mock.h"
+
+struct _cl_device_id mock_devices[MAX_DEVICES] = {{0}, {1}, {2}, {3}};
+static struct _cl_platform_id { int unused; } platform;
+
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *found) {
+    ENTER(10);
+    if (is("platforms", "0")) return -1001;
+    /* Like PoCL, it cannot start on two threads at once. */
+    if (count("starting", 1) > 1) violation("two threads enumerate at once");
+    usleep(200);
+    count("starting", -1);
+    if (room) *platforms = &platform;
+    if (found) *found = 1;
+    return CL_SUCCESS;
+}
+
+static cl_int version_text(OUT) {
+    char text[64];
+    snprintf(text, sizeof text, "OpenCL %.8s mock", setting("version", "3.0"));
+    return TEXT(text);
+}
+
+cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info name, OUT) {
+    ENTER(10);
+    return name == CL_PLATFORM_VERSION ? version_text(room, value, size) : TEXT(setting("name", "Mock"));
+}
+
+cl_int clGetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *found) {
+    ENTER(10);
+    cl_uint all = number("devices", 1);
+    for (cl_uint i = 0; i < room && i < all; i++) devices[i] = &mock_devices[i];
+    if (found) *found = all;
+    return all ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, OUT) {
+    ENTER(name == CL_DEVICE_IL_VERSION ? 21 : 10);
+    char text[32];
+    snprintf(text, sizeof text, "mock device %d", device->index);
+    switch (name) {
+    case CL_DEVICE_NAME: return TEXT(text);
+    case CL_DEVICE_VENDOR: return answer("caf\xe9", 4, room, value, size); /* Latin-1, and no NUL */
+    case CL_DEVICE_PROFILE: return answer("", 0, room, value, size);
+    case CL_DEVICE_VERSION: return version_text(room, value, size);
+    case CL_DRIVER_VERSION: return TEXT(setting("driver", "1"));
+    case CL_DEVICE_EXTENSIONS: return TEXT(setting("extensions", ""));
+    case CL_DEVICE_IL_VERSION: return TEXT("SPIR-V_1.2");
+    case CL_DEVICE_BUILT_IN_KERNELS: return TEXT("fixed;other");
+    case CL_DEVICE_PLATFORM: return VALUE(cl_platform_id, &platform);
+    case CL_DEVICE_TYPE: return VALUE(cl_device_type, CL_DEVICE_TYPE_GPU);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return VALUE(cl_ulong, 1 << 20);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer((size_t[]){8, 8, 8}, 3 * sizeof(size_t), room, value, size);
+    case CL_DEVICE_LOCAL_MEM_TYPE: return VALUE(cl_uint, 77);
+    default: return VALUE(cl_uint, 64);
+    }
+}
+
+cl_int clUnloadCompiler(void) { return enter(__func__, 10); }
+cl_int clUnloadPlatformCompiler(cl_platform_id id) { return enter(__func__, 12); }
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint n, const cl_device_id *devices,
+                           void (*notify)(const char *, const void *, size_t, void *), void *data, cl_int *status) {
+    ENTER_CREATE(10);
+    cl_context context = create(sizeof *context, NULL, NULL);
+    context->count = n;
+    memcpy(context->devices, devices, n * sizeof *devices);
+    return context;
+}
+
+cl_int clGetContextInfo(cl_context context, cl_context_info name, OUT) {
+    ENTER(10);
+    if (name == CL_CONTEXT_DEVICES) return answer(context->devices, context->count * sizeof(void *), room, value, size);
+    return VALUE(cl_uint, context->base.references);
+}
+
+cl_int clRetainContext(cl_context context) { return retain(__func__, context); }
+cl_int clReleaseContext(cl_context context) { return release(context); }

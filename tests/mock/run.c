@@ -1,0 +1,118 @@
+/* Kernels, buffers and queues. Every kernel has one parameter, `global int *o`. */
+#include "mock.h"
+
+struct _cl_kernel { object base; char name[64]; cl_mem argument; pthread_t setter; };
+struct _cl_mem { object base; size_t size; char bytes[]; };
+struct _cl_command_queue { object base; cl_device_id device; };
+
+static cl_program program_of(cl_kernel kernel) { return (cl_program)kernel->base.parent; }
+static void destroy_kernel(void *kernel) { program_of(kernel)->kernels--; }
+
+static cl_kernel new_kernel(cl_program program, const char *name) {
+    if (program->building) violation("a kernel made during a build");
+    cl_kernel kernel = create(sizeof *kernel, program, destroy_kernel);
+    snprintf(kernel->name, sizeof kernel->name, "%s", name);
+    program->kernels++;
+    program->kernels_made = 1;
+    return kernel;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status) {
+    ENTER_CREATE(10);
+    char declaration[128];
+    snprintf(declaration, sizeof declaration, "kernel void %s(", name);
+    if (!strstr(program->source, declaration)) REFUSE(CL_INVALID_KERNEL_NAME);
+    return new_kernel(program, name);
+}
+
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *found) {
+    ENTER(10);
+    char names[1024], *rest = names;
+    cl_uint all = kernel_names(program->source, names, sizeof names);
+    for (cl_uint i = 0; i < room && i < all; i++) kernels[i] = new_kernel(program, strsep(&rest, ";"));
+    if (found) *found = all;
+    return CL_SUCCESS;
+}
+
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, OUT) {
+    ENTER(10);
+    if (name == CL_KERNEL_FUNCTION_NAME) return TEXT(kernel->name);
+    return VALUE(cl_uint, name == CL_KERNEL_NUM_ARGS ? 1 : kernel->base.references);
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, OUT) {
+    ENTER(12);
+    if (program_of(kernel)->from_binary) return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    switch (name) {
+    case CL_KERNEL_ARG_NAME: return TEXT("o");
+    case CL_KERNEL_ARG_TYPE_NAME: return TEXT("int*");
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return VALUE(cl_uint, CL_KERNEL_ARG_ADDRESS_GLOBAL);
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER: return VALUE(cl_uint, CL_KERNEL_ARG_ACCESS_NONE);
+    default: return VALUE(cl_ulong, 0);
+    }
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    ENTER(10);
+    kernel->setter = pthread_self();
+    kernel->argument = *(const cl_mem *)value;
+    sched_yield();
+    return CL_SUCCESS;
+}
+
+#define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                              const size_t *global, const size_t *local, EVENTS) {
+    ENTER(10);
+    if (!pthread_equal(kernel->setter, pthread_self())) return violation("a launch with another thread's arguments");
+    if (program_of(kernel)->status[queue->device->index]) return violation("a launch on a device with no code");
+    const char *marker = strstr(program_of(kernel)->source, "VALUE=");
+    int result = marker ? atoi(marker + strlen("VALUE=")) : 0;
+    memcpy(kernel->argument->bytes, &result, sizeof result);
+    return CL_SUCCESS;
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status) {
+    ENTER_CREATE(10);
+    cl_mem buffer = create(sizeof *buffer + size, context, NULL);
+    memcpy(buffer->bytes, host, buffer->size = size);
+    return buffer;
+}
+
+cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, OUT) {
+    ENTER(10);
+    return VALUE(size_t, buffer->size);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t start, size_t size, void *host, EVENTS) {
+    ENTER(10);
+    memcpy(host, buffer->bytes + start, size);
+    return CL_SUCCESS;
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t start, size_t size, const void *host, EVENTS) {
+    ENTER(10);
+    memcpy(buffer->bytes + start, host, size);
+    return CL_SUCCESS;
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *status) {
+    ENTER_CREATE(10);
+    cl_command_queue queue = create(sizeof *queue, context, NULL);
+    queue->device = device;
+    return queue;
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, OUT) {
+    ENTER(10);
+    return name == CL_QUEUE_DEVICE ? VALUE(cl_device_id, queue->device) : VALUE(cl_ulong, number("queue_properties", 0));
+}
+
+cl_int clFinish(cl_command_queue queue) { return enter(__func__, 10); }
+cl_int clRetainKernel(cl_kernel kernel) { return retain(__func__, kernel); }
+cl_int clRetainMemObject(cl_mem buffer) { return retain(__func__, buffer); }
+cl_int clRetainCommandQueue(cl_command_queue queue) { return retain(__func__, queue); }
+cl_int clReleaseKernel(cl_kernel kernel) { return release(kernel); }
+cl_int clReleaseMemObject(cl_mem buffer) { return release(buffer); }
+cl_int clReleaseCommandQueue(cl_command_queue queue) { return release(queue); }

@@ -1,0 +1,42 @@
+//! Tests of whichever driver is the default. `cargo xtask test` runs them on each one in turn, and
+//! `OPENCL_PROGRAM_DEVICE` points them at a GPU.
+
+mod archives;
+mod builder;
+mod caching;
+mod darktable;
+mod diagnostics;
+mod launching;
+mod linking;
+mod programs;
+mod queries;
+mod spirv;
+mod workers;
+
+use opencl_program::{BuildOptions, Context, Error, Program, Severity};
+
+fn built(context: &Context, source: &str, options: &str) -> Program {
+    let program = Program::from_sources(context, &[source]).unwrap();
+    program.build(None, &options.parse::<BuildOptions>().unwrap()).unwrap();
+    program
+}
+
+fn is(context: &Context, platform: &str) -> bool {
+    context.platform().name().starts_with(platform)
+}
+
+/// Builds again, and returns whether that was allowed. Rusticl must refuse.
+fn rebuild(program: &Program, name: &str, value: &str) -> bool {
+    let refusal = program.build(None, &BuildOptions::new().define(name, value)).err().map(|error| error.kind());
+    assert_eq!(refusal, is(program.context(), "rusticl").then_some(opencl_program::ErrorKind::Unsupported));
+    refusal.inspect(|_| opencl_tests::unsupported("a second build")).is_none()
+}
+
+/// The file and line of the first error.
+#[track_caller]
+fn first_error(error: &Error) -> (String, u32) {
+    let first = error.diagnostics().iter().find(|diagnostic| diagnostic.severity() == Severity::Error);
+    let at =
+        first.and_then(|diagnostic| diagnostic.location()).unwrap_or_else(|| panic!("no located error in:\n{error}"));
+    (at.file().display().to_string(), at.line())
+}

@@ -1,0 +1,17 @@
+//! Faults that real drivers cannot be made to show. CI also runs these under valgrind.
+
+mod archive;
+mod cache;
+mod callbacks;
+mod faults;
+mod loading;
+mod objects;
+mod workers;
+
+use opencl_program::{BuildOptions, Context, Program};
+
+fn built(context: &Context, source: &str) -> Program {
+    let program = Program::from_sources(context, &[source]).unwrap();
+    program.build(None, &BuildOptions::new()).unwrap();
+    program
+}

@@ -1,0 +1,127 @@
+//! Batches and worker processes.
+
+use opencl_program::{Batch, CacheStatus, ErrorKind, ProgramBuilder, Worker};
+use opencl_tests::mock::{Mock, source};
+use opencl_tests::{assert_has, eventually, executable, need, run, stdout_of, uncached};
+use std::collections::HashSet;
+use std::fs;
+use std::time::Duration;
+
+fn worker() -> Worker {
+    Worker::at(executable("scenario").unwrap())
+}
+
+#[test]
+fn crash_and_hang_cost_only_their_own_programs() {
+    let mock = need!(Mock::new(&[]));
+    let sources = [
+        source(0),
+        "MOCK_CRASH".into(),
+        source(2) + "MOCK_NOISE",
+        "MOCK_HANG".into(),
+        "SYNTAX_ERROR".into(),
+        source(5),
+    ];
+    let mut builders = sources.map(|text| ProgramBuilder::new().source("k.cl", text).cache(mock.folder.cache()));
+    builders[3] = builders[3].clone().worker(worker().timeout(Duration::from_millis(300)));
+    for jobs in [1, 3] {
+        let mut seen = Vec::new();
+        let batch = Batch::new()
+            .jobs(jobs)
+            .worker(worker())
+            .on_progress(|progress| seen.push((progress.finished, progress.total, progress.index)));
+        let results = batch.build(&mock.context(), &builders);
+        let outcomes: Vec<_> =
+            results.iter().map(|result| result.as_ref().map(run).map_err(|error| error.kind())).collect();
+        assert_eq!(
+            outcomes,
+            [Ok(0), Err(ErrorKind::Crashed), Ok(2), Err(ErrorKind::TimedOut), Err(ErrorKind::Build), Ok(5)]
+        );
+        assert_has(results[1].as_ref().unwrap_err(), "(SIGABRT)");
+        assert_has(results[1].as_ref().unwrap_err(), "it printed:\nmock: last words");
+        assert_eq!(results[4].as_ref().unwrap_err().logs()[0].1.to_string(), "log of device 0");
+        assert_eq!(
+            results[0].as_ref().unwrap().cache_status(),
+            if jobs == 1 { CacheStatus::Miss } else { CacheStatus::Hit }
+        );
+        assert!(seen.iter().enumerate().all(|(count, &(finished, total, _))| (finished, total) == (count + 1, 6)));
+        assert_eq!(seen.iter().map(|progress| progress.2).collect::<HashSet<_>>().len(), 6);
+    }
+    assert_eq!(mock.count("compiles"), 0, "nothing was compiled in this process");
+}
+
+#[test]
+fn empty_batch_and_missing_file_are_fine() {
+    let mock = need!(Mock::new(&[]));
+    assert!(Batch::new().build(&mock.context(), &[]).is_empty());
+    let results =
+        Batch::new().build(&mock.context(), &[mock.folder.builder("none.cl"), uncached().source("k.cl", source(1))]);
+    assert_eq!((results[0].as_ref().unwrap_err().kind(), run(results[1].as_ref().unwrap())), (ErrorKind::Source, 1));
+}
+
+#[test]
+fn largest_programs_go_first_by_the_way_that_suits_the_driver() {
+    // The platform, and for three programs on two jobs: compiles, and whether the parent did any.
+    for (platform, compiles, in_parent) in
+        [("Mock", 3, false), ("rusticl", 3, true), ("Portable Computing Language", 6, true)]
+    {
+        let mock = need!(Mock::new(&[]));
+        for (name, padding) in [("a.cl", 10), ("b.cl", 3000), ("c.cl", 200)] {
+            mock.folder.write(name, source(padding) + &" ".repeat(padding));
+        }
+        let mut command =
+            mock.scenario(&["batch", "2", "a.cl", "b.cl", "c.cl"], &format!("name={platform},build_ms=100"));
+        let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+        let parent = child.id() as i32;
+        let printed = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+        let values: Vec<_> = printed.lines().map(|line| line.split(' ').next().unwrap()).collect();
+        assert_eq!(values, ["value=10", "value=3000", "value=200"]);
+        let tally = mock.tally();
+        assert_eq!(
+            (tally.len(), tally.iter().any(|&(process, _)| process == parent)),
+            (compiles, in_parent),
+            "{platform}"
+        );
+
+        fs::remove_file(mock.folder.path("tally")).unwrap();
+        stdout_of(mock.scenario(&["batch", "1", "a.cl", "b.cl", "c.cl"], "").env("OPENCL_PROGRAM_CACHE", "off"));
+        assert!(mock.tally().len() == 3 && mock.tally().is_sorted_by(|first, next| first.1 > next.1));
+    }
+}
+
+#[test]
+fn worker_does_not_outlive_a_killed_parent() {
+    let mock = need!(Mock::new(&[]));
+    mock.folder.write("k.cl", "MOCK_HANG");
+    let temporary = mock.folder.write("tmp/keep", "").with_file_name("");
+    let mut parent = mock.scenario(&["isolated", "k.cl"], "").env("TMPDIR", &temporary).spawn().unwrap();
+    eventually(|| mock.tally().len() == 1);
+    let state =
+        || fs::read_to_string(format!("/proc/{}/stat", mock.tally()[0].0)).ok().filter(|stat| !stat.contains(") Z "));
+    assert!(state().is_some());
+    parent.kill().unwrap();
+    parent.wait().unwrap();
+    eventually(|| state().is_none());
+    assert_eq!(fs::read_dir(temporary).unwrap().count(), 1, "its folder is gone too");
+}
+
+#[test]
+fn executable_that_is_no_worker_is_a_clear_error() {
+    let mock = need!(Mock::new(&[]));
+    for (executable, reason) in [("/no/such/clprog", "No such file"), ("true", "Does it call `Worker::init`?")] {
+        let error =
+            uncached().source("k.cl", source(1)).worker(Worker::at(executable)).build(&mock.context()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Worker);
+        assert_has(error, reason);
+    }
+}
+
+#[test]
+fn batch_goes_on_when_its_own_workers_cannot_start() {
+    let mock = need!(Mock::new(&[]));
+    for value in [1, 2] {
+        mock.folder.write(&format!("{value}.cl"), source(value));
+    }
+    let printed = stdout_of(mock.scenario(&["batch", "2", "1.cl", "2.cl"], "").env("TMPDIR", "/no/such/folder"));
+    assert_has(&printed, "value=2 cache=Miss notes=[\"the worker's result could not be used");
+}

@@ -1,0 +1,16 @@
+use opencl_program::*;
+
+fn calls(context: &Context, queue: &Queue, kernel: &Kernel, archive: &Archive) {
+    let _ = Library::open("any.so");
+    let _ = Program::from_binaries::<&[u8]>(context, &[]);
+    let _ = Program::from_il(context, &[]);
+    let _ = Program::from_raw(context, std::ptr::null_mut());
+    let _ = Kernel::retain_raw(kernel.program(), std::ptr::null_mut());
+    let _ = BuildOptions::new().unchecked("word");
+    let _ = archive.builder_with_binaries();
+    let _ = queue.launch(kernel, 1, &[]);
+}
+
+fn main() {
+    let _ = calls;
+}

@@ -1,0 +1,21 @@
+//! `cargo xtask demo`.
+
+use crate::install::Installer;
+use crate::shell::{self, command};
+use crate::{Arguments, Result};
+
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    let installer = Installer { allowed: arguments.flag("--install") };
+    arguments.choose(&[])?;
+    shell::run(&mut command("cargo build -p opencl-program --example demo --example device"))?;
+    let example = |name: &str| command(&format!("cargo run -q -p opencl-program --example {name}"));
+    let search = example("device").output()?;
+    if !search.status.success() {
+        eprintln!("{}", String::from_utf8_lossy(&search.stderr));
+        installer.apt(&["ocl-icd-libopencl1", "pocl-opencl-icd"])?;
+        if !example("device").output()?.status.success() {
+            return Err("the demo needs an OpenCL device".into());
+        }
+    }
+    shell::run(&mut example("demo"))
+}

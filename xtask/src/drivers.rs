@@ -1,0 +1,74 @@
+//! The drivers that the tests run on, and how to make a process see only one.
+
+use crate::Result;
+use crate::install::{self, Conda};
+use crate::shell::fresh;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The Debian packages that hold the loader and the system's drivers.
+pub const PACKAGES: [&str; 4] = ["ocl-icd-libopencl1", "pocl-opencl-icd", "mesa-opencl-icd", "oclgrind"];
+
+pub struct Driver {
+    pub name: &'static str,
+    home: Home,
+    variables: &'static [(&'static str, &'static str)],
+}
+
+enum Home {
+    /// An `.icd` file of the system's.
+    Registered(&'static str),
+    /// A library that no `.icd` file names.
+    Library(&'static str),
+    Conda(Conda, &'static str),
+}
+
+pub const DRIVERS: [Driver; 6] = [
+    Driver { name: "pocl", home: Home::Registered("pocl.icd"), variables: &[] },
+    Driver {
+        name: "pocl-two-devices",
+        home: Home::Registered("pocl.icd"),
+        variables: &[("POCL_DEVICES", "basic pthread")],
+    },
+    Driver { name: "rusticl", home: Home::Registered("rusticl.icd"), variables: &[("RUSTICL_ENABLE", "llvmpipe")] },
+    Driver { name: "oclgrind", home: Home::Library("/usr/lib/oclgrind/liboclgrind-rt-icd.so"), variables: &[] },
+    Driver { name: "pocl-7", home: Home::Conda(install::POCL_7, "pocl.icd"), variables: &[] },
+    Driver { name: "intel", home: Home::Conda(install::INTEL, "intel-ocl-cpu.icd"), variables: &[] },
+];
+
+pub fn named(name: &str) -> &'static Driver {
+    DRIVERS.iter().find(|driver| driver.name == name).unwrap_or(&DRIVERS[0])
+}
+
+impl Driver {
+    fn library(&self) -> Option<String> {
+        match self.home {
+            Home::Registered(file) => fs::read_to_string(Path::new("/etc/OpenCL/vendors").join(file)).ok(),
+            Home::Library(path) => Path::new(path).exists().then(|| format!("{path}\n")),
+            Home::Conda(conda, file) => fs::read_to_string(conda.path()?.join("etc/OpenCL/vendors").join(file)).ok(),
+        }
+    }
+
+    pub fn is_installed(&self) -> bool {
+        self.library().is_some()
+    }
+
+    /// A folder that registers only this driver.
+    pub fn vendors(&self) -> Result<PathBuf> {
+        let folder = fresh(&format!("vendors/{}", self.name))?;
+        fs::write(folder.join("only.icd"), self.library().ok_or_else(|| format!("{} is not installed", self.name))?)?;
+        Ok(folder)
+    }
+
+    /// Makes `command` see only this driver, with empty caches.
+    pub fn select<'a>(&self, command: &'a mut Command) -> Result<&'a mut Command> {
+        for name in
+            ["OCL_ICD_FILENAMES", "OPENCL_PROGRAM_DEVICE", "OPENCL_PROGRAM_CACHE", "POCL_CACHE_DIR", "POCL_DEVICES"]
+        {
+            command.env_remove(name);
+        }
+        command.env("OCL_ICD_VENDORS", self.vendors()?).env("XDG_CACHE_HOME", fresh("driver-caches")?);
+        Ok(command.envs(self.variables.iter().copied()))
+    }
+}

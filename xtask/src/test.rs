@@ -1,0 +1,172 @@
+//! `cargo xtask test`: every check that CI makes.
+
+use crate::drivers::{self, DRIVERS, Driver};
+use crate::install::{self, HEADERS, INTEL, Installer, POCL_7, WINDOWS};
+use crate::shell::{self, command, fresh, target};
+use crate::{Arguments, Result, regen};
+use std::env;
+use std::process::Command;
+use std::time::Instant;
+
+/// `ocl-icd-opencl-dev` is for the peers, which link the loader.
+const TOOLS: [&str; 7] = ["opencl-c-headers", "ocl-icd-opencl-dev", "libclang-dev", "clang", "valgrind", "git", "make"];
+/// One set of features for all steps, so that they share one build.
+const TEST: &str = "cargo test -q --locked --workspace --all-features";
+
+/// Why a step did not run, if it did not.
+type Skipped = Option<&'static str>;
+type Step = (&'static str, fn() -> Result<Skipped>);
+
+const STEPS: [Step; 10] = [
+    ("lint", lint),
+    ("windows", windows),
+    ("regen", bindings),
+    ("docs", docs),
+    ("offline", || tests("--lib --bins --test offline --test mock")),
+    ("valgrind", valgrind),
+    ("cli", || tests("--test cli")),
+    ("examples", examples),
+    ("peers", peers),
+    ("outside", || tests("--test outside")),
+];
+
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    let installer = Installer { allowed: arguments.flag("--install") };
+    let names: Vec<&str> =
+        STEPS.iter().map(|(name, _)| *name).chain(DRIVERS.iter().map(|driver| driver.name)).collect();
+    let chosen = arguments.choose(&names)?;
+    installer.apt(&[&TOOLS[..], &drivers::PACKAGES].concat())?;
+    installer.darktable()?;
+    [HEADERS, POCL_7, INTEL, WINDOWS].into_iter().try_for_each(|conda| installer.conda(conda))?;
+
+    let in_ci = env::var_os("CI").is_some_and(|value| !value.is_empty());
+    let (mut summary, mut failed) = (String::new(), false);
+    for name in chosen {
+        println!("\n== {name}");
+        let start = Instant::now();
+        let step = STEPS.iter().find(|(own, _)| *own == name);
+        let verdict = match step.map_or_else(|| on_driver(drivers::named(name)), |(_, step)| step()) {
+            Ok(None) => "ok".to_owned(),
+            Ok(Some(reason)) if !in_ci => format!("SKIPPED: {reason}"),
+            Ok(Some(reason)) => format!("FAILED: CI skips nothing, but {reason}"),
+            Err(error) => format!("FAILED: {error}"),
+        };
+        failed |= verdict.starts_with("FAILED");
+        summary += &format!("\n{name:<18}{:>4} s  {verdict}", start.elapsed().as_secs());
+    }
+    println!("{summary}");
+    if failed { Err("some steps failed".into()) } else { Ok(()) }
+}
+
+/// A command that knows where the installed files are, on `driver` if that is installed.
+fn prepared(line: &str, driver: &Driver) -> Result<Command> {
+    let mut command = command(line);
+    command.envs(HEADERS.path().map(|folder| ("OPENCL_TEST_HEADERS", folder.join("include"))));
+    command.envs(install::darktable().map(|folder| ("OPENCL_TEST_DARKTABLE", folder)));
+    let other = drivers::named(if driver.name == "oclgrind" { "pocl" } else { "oclgrind" });
+    command.envs(other.vendors().ok().map(|folder| ("OPENCL_TEST_OTHER_VENDORS", folder)));
+    if driver.is_installed() {
+        driver.select(&mut command)?;
+    }
+    Ok(command)
+}
+
+fn all(lines: &[&str]) -> Result<Skipped> {
+    lines.iter().try_for_each(|line| shell::run(&mut command(line))).map(|()| None)
+}
+
+fn lint() -> Result<Skipped> {
+    all(&[
+        "cargo fmt --all --check",
+        "cargo fmt --check --manifest-path tests/peers/Cargo.toml",
+        "cargo fmt --check --manifest-path tests/fuzz/Cargo.toml",
+        "cargo clippy -q --locked --workspace --all-targets --all-features -- -D warnings",
+        "cargo check -q --locked -p opencl-program --no-default-features",
+    ])?;
+    for package in ["peers", "fuzz"] {
+        let line =
+            format!("cargo clippy -q --locked --all-targets --manifest-path tests/{package}/Cargo.toml -- -D warnings");
+        shell::run(command(&line).env("CARGO_TARGET_DIR", target("")))?;
+    }
+    Ok(None)
+}
+
+fn windows() -> Result<Skipped> {
+    let Some(sysroot) = WINDOWS.path() else { return Ok(Some("Rust's library for Windows is not installed")) };
+    // There is no assembler for Windows here, so blake3 uses its Rust code.
+    let line = "cargo check -q --locked -p opencl-program --features cli,blake3/pure --target x86_64-pc-windows-msvc";
+    shell::run(command(line).env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}\x1f-Dwarnings", sysroot.display())))?;
+    Ok(None)
+}
+
+fn bindings() -> Result<Skipped> {
+    let Some(headers) = HEADERS.path() else { return Ok(Some("the pinned headers are not installed")) };
+    regen::regenerate(&headers.join("include"), true).map(|()| None)
+}
+
+fn docs() -> Result<Skipped> {
+    let line =
+        "cargo doc -q --locked --no-deps --all-features -p opencl-sys -p opencl-program -p opencl-program-derive";
+    shell::run(command(line).env("RUSTDOCFLAGS", "-D warnings"))?;
+    tests("--doc")
+}
+
+fn tests(which: &str) -> Result<Skipped> {
+    tests_on(which, drivers::named("pocl"))
+}
+
+fn tests_on(which: &str, driver: &Driver) -> Result<Skipped> {
+    all(&[&format!("{TEST} --no-run")])?;
+    shell::run(&mut prepared(&format!("{TEST} {which}"), driver)?).map(|()| None)
+}
+
+fn on_driver(driver: &Driver) -> Result<Skipped> {
+    if driver.is_installed() { tests_on("--test driver", driver) } else { Ok(Some("the driver is not installed")) }
+}
+
+fn valgrind() -> Result<Skipped> {
+    if !shell::succeeds("valgrind --version") {
+        return Ok(Some("valgrind is not installed"));
+    }
+    let runner = "valgrind -q --error-exitcode=9 --fair-sched=yes --leak-check=full --show-leak-kinds=definite,indirect \
+                  --errors-for-leak-kinds=definite,indirect";
+    let variable = format!("CARGO_TARGET_{}_RUNNER", shell::rustc("host")?.to_uppercase().replace(['-', '.'], "_"));
+    all(&[&format!("{TEST} --no-run")])?;
+    shell::run(prepared(&format!("{TEST} --test mock"), drivers::named("pocl"))?.env(variable, runner)).map(|()| None)
+}
+
+fn examples() -> Result<Skipped> {
+    let (pocl, rusticl) = (drivers::named("pocl"), drivers::named("rusticl"));
+    let Some(kernels) = install::darktable().filter(|_| pocl.is_installed() && rusticl.is_installed()) else {
+        return Ok(Some("PoCL, Rusticl or darktable's kernels are not installed"));
+    };
+    all(&[&format!("{TEST} --no-run")])?;
+    let example = |name: &str, driver: &Driver| -> Result<Command> {
+        let mut command = Command::new(target("debug/examples").join(name));
+        driver.select(&mut command)?.current_dir(target(""));
+        Ok(command)
+    };
+    for name in ["raw", "demo", "filters"] {
+        shell::run(&mut example(name, pocl)?)?;
+    }
+    // On PoCL saving a binary costs several builds, so only the smallest few are saved.
+    for (driver, count) in [(rusticl, None), (pocl, Some("3"))] {
+        let folder = fresh("binaries")?;
+        let built = shell::read(example("binaries", driver)?.arg("save").args([&kernels, &folder]).args(count))?;
+        let loaded = shell::read(example("binaries", driver)?.arg("load").arg(&folder))?;
+        println!("darktable on {}: built {built}; loaded {loaded}", driver.name);
+        if !count.map_or(built == loaded, |count| loaded.starts_with(&format!("{count} programs"))) {
+            return Err("not every saved program was loaded".into());
+        }
+    }
+    Ok(None)
+}
+
+fn peers() -> Result<Skipped> {
+    let pocl = drivers::named("pocl");
+    if !pocl.is_installed() || !shell::read(&mut command("cc -print-file-name=libOpenCL.so"))?.starts_with('/') {
+        return Ok(Some("PoCL or libOpenCL.so is not installed"));
+    }
+    let line = "cargo test -q --locked --examples --manifest-path tests/peers/Cargo.toml";
+    shell::run(prepared(line, pocl)?.env("CARGO_TARGET_DIR", target(""))).map(|()| None)
+}
