@@ -25,8 +25,16 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         }
         let mut fuzzer = Command::new(target("fuzz").join(&host).join("release/opencl-fuzz"));
         fuzzer.env("FUZZ_TARGET", parser).current_dir(target("fuzz")).arg(corpus);
-        fuzzer.args(["-rss_limit_mb=1024", "-max_len=1024", "-timeout=30", "-verbosity=0", "-print_final_stats=1"]);
+        fuzzer.args([
+            "-rss_limit_mb=1024",
+            "-max_len=1024",
+            "-timeout=30",
+            "-verbosity=0",
+            "-print_funcs=0",
+            "-print_final_stats=1",
+        ]);
         let words = root().join("tests/fuzz/words.dict");
+        fuzzer.env("RUST_BACKTRACE", "0");
         println!("fuzzing {parser} for {seconds} s");
         shell::run(fuzzer.arg(format!("-max_total_time={seconds}")).arg(format!("-dict={}", words.display())))?;
     }

@@ -175,5 +175,5 @@ pub fn single_line(text: &str) -> Option<String> {
         }
         line.extend_from_slice(token);
     }
-    cursor.open_comment.is_none().then(|| String::from_utf8_lossy(line.trim_ascii()).into_owned())
+    cursor.open_comment.is_none().then(|| String::from_utf8_lossy(&line).trim().to_owned())
 }

@@ -265,7 +265,12 @@ fn macro_body(name: &str, value: &str) -> Result<String, TextError> {
 
 /// Quotes go around the whole word, and only where needed: Mali takes them as part of a path.
 fn quoted_if_spaced(word: &str) -> String {
-    if word.contains([' ', '\t', '\'']) { format!("\"{word}\"") } else { word.to_owned() }
+    if !word.contains(|c: char| c.is_ascii_whitespace() || c == '\'') {
+        return word.to_owned();
+    }
+    // A backslash before the closing quote would escape it.
+    let inside = word.trim_end_matches('\\');
+    format!("\"{inside}\"{}", &word[inside.len()..])
 }
 
 /// The options as one would type them.

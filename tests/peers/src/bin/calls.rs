@@ -1,0 +1,78 @@
+//! The cost of one call, beside linked C and opencl3. Both sides take turns in one process, on the same objects.
+
+use opencl_program::{Buffer, Cache, Context, Device, ProgramBuilder, Queue, device_info, sys};
+use opencl3::command_queue::CommandQueue;
+use opencl3::kernel::{ExecuteKernel, Kernel};
+use std::hint::black_box;
+use std::mem::ManuallyDrop;
+use std::ptr;
+use std::time::Instant;
+
+#[link(name = "linked", kind = "static")]
+#[link(name = "OpenCL")]
+unsafe extern "C" {
+    fn linked_queries(device: sys::cl_device_id, count: usize);
+}
+
+/// Each closure makes `count` calls. Prints the medians of 101 turns.
+fn compare(label: &str, count: usize, ours: impl Fn(usize), theirs: impl Fn(usize)) {
+    let time = |calls: &dyn Fn(usize)| {
+        let start = Instant::now();
+        calls(count);
+        start.elapsed().as_secs_f64() * 1e9 / count as f64
+    };
+    let turns: Vec<[f64; 3]> = (0..101).map(|_| (time(&ours), time(&theirs))).map(|(a, b)| [a, b, a / b]).collect();
+    let [ours, theirs, ratio] = [0, 1, 2].map(|column| {
+        let mut values: Vec<f64> = turns.iter().map(|turn| turn[column]).collect();
+        *values.select_nth_unstable_by(50, f64::total_cmp).1
+    });
+    println!("  {label:<33}{ratio:.2}  ({ours:.1} ns and {theirs:.1} ns)");
+}
+
+fn main() -> opencl_program::Result<()> {
+    let device = std::env::var("BENCH_PLATFORM").map_or_else(|_| Device::preferred(), |name| Device::select(&name))?;
+    let raw = device.as_raw();
+    let raw_queries = |count| {
+        let mut units = 0_u32;
+        for _ in 0..count {
+            // SAFETY: the device is live, and `units` has the four bytes.
+            unsafe {
+                sys::clGetDeviceInfo(raw, sys::CL_DEVICE_MAX_COMPUTE_UNITS, 4, (&raw mut units).cast(), ptr::null_mut())
+            };
+        }
+    };
+    // SAFETY: the device is live.
+    compare("raw call, over linked C:", 100_000, raw_queries, |count| unsafe { linked_queries(raw, count) });
+
+    let theirs = opencl3::device::Device::new(raw);
+    compare(
+        "typed query, over opencl3:",
+        100_000,
+        |count| (0..count).for_each(|_| _ = black_box(device.info(device_info::MaxComputeUnits).unwrap())),
+        |count| (0..count).for_each(|_| _ = black_box(theirs.max_compute_units().unwrap())),
+    );
+
+    let context = Context::new(std::slice::from_ref(&device))?;
+    let source = "kernel void k(global int *o, int v) { o[0] = v; }";
+    let kernel = ProgramBuilder::new().source("k.cl", source).cache(Cache::off()).build(&context)?.kernel("k")?;
+    let (queue, buffer) = (Queue::new(&context, &device)?, Buffer::from_slice(&context, &[0])?);
+    let their_queue = ManuallyDrop::new(CommandQueue::new(queue.as_raw(), 3));
+    let their_kernel = ManuallyDrop::new(Kernel::new(kernel.as_raw()));
+    let launches = |count, launch: &dyn Fn()| {
+        (0..count).for_each(|_| launch());
+        queue.finish().unwrap();
+    };
+    // SAFETY: one work-item writes the one element.
+    let ours = || unsafe { queue.launch(&kernel, 1, &[&buffer, &7]) }.unwrap();
+    // SAFETY: the same launch.
+    let theirs = || unsafe {
+        ExecuteKernel::new(&their_kernel)
+            .set_arg(&buffer.as_raw())
+            .set_arg(&7)
+            .set_global_work_size(1)
+            .enqueue_nd_range(&their_queue)
+            .unwrap();
+    };
+    compare("small launch, over opencl3:", 200, |count| launches(count, &ours), |count| launches(count, &theirs));
+    Ok(())
+}

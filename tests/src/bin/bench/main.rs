@@ -1,0 +1,44 @@
+//! The benchmarks behind `docs/performance.md`. `cargo xtask bench` builds the other contestants beside this.
+
+mod chart;
+#[path = "../../../bench/contest.rs"]
+mod contest;
+mod scaling;
+mod startup;
+
+use opencl_program::{Batch, Cache, Context, Program, ProgramBuilder, Worker};
+use std::env;
+use std::path::Path;
+
+fn main() {
+    Worker::init();
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["startup", runs] => startup::run(runs.parse().expect("a number of runs")),
+        ["scaling"] => scaling::run(),
+        ["chart", results @ ..] => print!("{}", chart::svg(results)),
+        ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
+        [mode @ ("serial" | "batch" | "fill"), kernels] => ours(mode, kernels.as_ref()),
+        _ => eprintln!("usage: bench startup RUNS | scaling | chart RESULTS..."),
+    }
+}
+
+/// Our contestant.
+fn ours(mode: &str, folder: &Path) {
+    let context = Context::for_default_device().unwrap();
+    let jobs = env::var("BENCH_JOBS").map_or(0, |jobs| jobs.parse().unwrap());
+    contest::contest(folder, |paths| {
+        let base = ProgramBuilder::new().include_dir(folder).cache(Cache::from_env().always_save(mode == "fill"));
+        let builders: Vec<_> = paths.iter().map(|path| base.clone().file(path)).collect();
+        let kernels = |program: opencl_program::Result<Program>| program.unwrap().kernels().unwrap();
+        match mode {
+            "serial" => builders.iter().flat_map(|builder| kernels(builder.build(&context))).collect(),
+            _ => Batch::new().jobs(jobs).build(&context, &builders).into_iter().flat_map(kernels).collect(),
+        }
+    });
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
+}

@@ -1,0 +1,60 @@
+//! How our own work grows. It runs on the mock driver, whose builds cost next to nothing.
+
+use crate::median;
+use opencl_program::{Batch, Cache, Context, ProgramBuilder};
+use opencl_tests::Folder;
+use opencl_tests::mock::{Mock, source};
+use std::time::Instant;
+
+fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    let _kept = work();
+    start.elapsed().as_secs_f64()
+}
+
+fn builders(count: usize, cache: &Cache) -> Vec<ProgramBuilder> {
+    (0..count).map(|value| ProgramBuilder::new().source("k.cl", source(value)).cache(cache.clone())).collect()
+}
+
+/// The seconds to fill a cache with `count` programs, to load them all, for 200 hits, and to list it.
+fn with_entries(context: &Context, count: usize) -> [f64; 4] {
+    let folder = Folder::with(&[]);
+    let (cache, all) = (folder.cache(), builders(count, &folder.cache()));
+    let batch = || assert!(Batch::new().build(context, &all).iter().all(Result::is_ok));
+    let hits = || all[..200].iter().for_each(|builder| drop(builder.build(context).unwrap()));
+    [seconds(batch), seconds(batch), seconds(hits), seconds(|| cache.prune().unwrap())]
+}
+
+/// The seconds for a cache hit on a program with `headers` headers of 20 KB, each included twice.
+fn with_text(context: &Context, headers: usize) -> f64 {
+    let folder = Folder::with(&[]);
+    let mut root = source(1);
+    for header in 0..headers {
+        let body: String =
+            (0..400).map(|n| format!("#define M_{header}_{n} (1 + {n}) /* a comment about it */\n")).collect();
+        folder.write(&format!("{header}.h"), format!("#pragma once\n{body}"));
+        root += &format!("#include \"{header}.h\"\n").repeat(2);
+    }
+    folder.write("k.cl", root);
+    folder.builder("k.cl").build(context).unwrap();
+    seconds(|| folder.builder("k.cl").build(context).unwrap())
+}
+
+pub fn run() {
+    let mock = Mock::new(&[]).unwrap();
+    let context = mock.context();
+    let labels = [
+        "fill, 500 and 5000 programs",
+        "load them all",
+        "200 hits among them",
+        "prune them",
+        "a hit, 2 and 20 MB of text",
+    ];
+    let measure =
+        |scale: usize| [&with_entries(&context, 500 * scale)[..], &[with_text(&context, 100 * scale)]].concat();
+    let samples: Vec<[Vec<f64>; 2]> = (0..5).map(|_| [1, 10].map(measure)).collect();
+    for (row, label) in labels.iter().enumerate() {
+        let [small, large] = [0, 1].map(|size| median(samples.iter().map(|sample| sample[size][row]).collect()));
+        println!("  {label:<30}{:>9.1} ms{:>9.1} ms{:>7.1} times", small * 1e3, large * 1e3, large / small);
+    }
+}

@@ -1,0 +1,123 @@
+//! Depending on the crates, installing `clprog`, and bundling kernels.
+
+use crate::{Package, cargo, git_url, project_file, repository, scratch};
+use opencl_program::Device;
+use opencl_tests::{Folder, assert_has, failure_of, kernel_writing, need, stdout_of};
+use std::fs;
+use std::process::Command;
+
+/// Runs the raw example and the README's, with these dependency lines.
+fn run_both(sys: &str, program: &str) {
+    let raw = Package::new(sys, &[("src/main.rs", &project_file("opencl-sys/examples/raw.rs"))]);
+    assert_has(stdout_of(&mut raw.cargo("run -q")), "built kernel `twice`");
+    drop(raw);
+
+    let readme = project_file("README.md");
+    let block = |language: &str| readme.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
+    let app = Package::new(program, &[("src/main.rs", block("rust,no_run")), ("scale.cl", block("c"))]);
+    assert_eq!(stdout_of(&mut app.cargo("run -q")), "[3.0, 6.0, 9.0]\n");
+}
+
+#[test]
+fn examples_run_by_git_url() {
+    need!(Device::preferred());
+    run_both("[dependencies]\nopencl-sys = { GIT }", "[dependencies]\nopencl-program = { GIT }");
+}
+
+#[test]
+fn examples_run_from_the_packaged_crates() {
+    need!(Device::preferred());
+    stdout_of(&mut cargo("package -q --workspace --no-verify", repository()));
+    let unpacked = Folder::with(&[]);
+    let mut patch = "[patch.crates-io]\n".to_owned();
+    for (name, version) in [("opencl-sys", "3.0.0"), ("opencl-program", "0.1.0"), ("opencl-program-derive", "0.1.0")] {
+        let file = scratch("outside").join(format!("package/{name}-{version}.crate"));
+        stdout_of(Command::new("tar").arg("xzf").arg(file).current_dir(unpacked.path("")));
+        let folder = unpacked.path(&format!("{name}-{version}"));
+        assert!(folder.join("LICENSE-MIT").is_file() && folder.join("LICENSE-APACHE").is_file());
+        patch += &format!("{name} = {{ path = {folder:?} }}\n");
+    }
+    run_both(
+        &format!("[dependencies]\nopencl-sys = \"=3.0.0\"\n{patch}"),
+        &format!("[dependencies]\nopencl-program = \"=0.1.0\"\n{patch}"),
+    );
+}
+
+#[test]
+fn cargo_install_gives_a_working_clprog() {
+    need!(Device::preferred());
+    let folder = Folder::with(&[("k.cl", &kernel_writing(1))]);
+    stdout_of(
+        cargo("install -q --debug --locked --root . opencl-program --features cli --git", &folder.path(""))
+            .arg(git_url()),
+    );
+    assert_has(
+        stdout_of(Command::new(folder.path("bin/clprog")).arg("check").arg(folder.path("k.cl"))),
+        "1 kernel from source",
+    );
+}
+
+#[test]
+fn without_default_features_the_tree_is_lean() {
+    let heavy = ["bindgen", "clang-sys", "clap", "indicatif", "anstream", "serde_json"];
+    let found = |features: &str| {
+        let app =
+            Package::new(&format!("[dependencies]\nopencl-program = {{ GIT, {features} }}"), &[("src/main.rs", "")]);
+        let tree = stdout_of(&mut app.cargo("tree -q --prefix none"));
+        heavy.into_iter().filter(|name| tree.contains(&format!("\n{name} v"))).collect::<Vec<_>>()
+    };
+    assert_eq!((found("default-features = false"), found("features = [\"cli\"]")), (vec![], heavy.to_vec()));
+}
+
+const BUILD_SCRIPT: &str = r#"
+use opencl_program::{Bundle, ProgramBuilder};
+fn main() -> opencl_program::Result<()> {
+    let builder = ProgramBuilder::new().file("kernels/k.cl").include_dir("include").define("W", 0);
+    Bundle::new(builder).check(true).write("k.clar")
+}"#;
+
+const BUNDLED_APP: &str = r#"
+use opencl_program::*;
+fn main() -> Result<()> {
+    let context = Context::for_default_device()?;
+    let archive = Archive::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/k.clar")))?;
+    let program = archive.builder().define("W", std::env::args().nth(1).unwrap()).build(&context)?;
+    let (queue, buffer) = (Queue::new(&context, &context.devices()[0])?, Buffer::from_slice(&context, &[0])?);
+    unsafe { queue.launch(&program.kernel("k")?, 1, &[&buffer]) }?;
+    println!("{}", queue.read(&buffer)?[0]);
+    Ok(())
+}"#;
+
+#[test]
+fn bundled_kernel_follows_its_files_and_outlives_them() {
+    need!(Device::preferred());
+    let kernel = format!("#include \"v.h\"\n{}", kernel_writing("V + W"));
+    let files = [
+        ("build.rs", BUILD_SCRIPT),
+        ("src/main.rs", BUNDLED_APP),
+        ("kernels/k.cl", &kernel),
+        ("include/v.h", "#define V 10"),
+    ];
+    let app = Package::new(
+        "[dependencies]\nopencl-program = { GIT }\n[build-dependencies]\nopencl-program = { GIT }",
+        &files,
+    );
+    assert_eq!(stdout_of(&mut app.cargo("run -q 1")), "11\n");
+    assert!(!failure_of(&mut app.cargo("build"), 0).contains("Compiling"), "nothing has changed");
+    for (header, value) in [("include/v.h", 20), ("kernels/v.h", 30)] {
+        app.folder.write(header, format!("#define V {value}"));
+        assert_eq!(stdout_of(&mut app.cargo("run -q 1")), format!("{}\n", value + 1));
+    }
+
+    app.folder.write("kernels/v.h", "\nconstant int V = nope;");
+    assert_has(failure_of(&mut app.cargo("build"), 101), "--> kernels/v.h:2:18");
+    app.folder.write("kernels/v.h", "#define V 40");
+    assert_has(failure_of(app.cargo("build").env("OPENCL_DYLIB_PATH", "/none"), 0), "was bundled without a check");
+
+    for folder in ["kernels", "include"] {
+        fs::remove_dir_all(app.folder.path(folder)).unwrap();
+    }
+    let executable = scratch("outside").join("debug/app");
+    assert_eq!(stdout_of(Command::new(&executable).arg("2")), "42\n");
+    assert_has(failure_of(Command::new(&executable).arg("nope"), 1), "--> kernels/k.cl:2:");
+}
