@@ -10,7 +10,7 @@ const SCALE: u32 = 2;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let context = Context::for_default_device()?;
-    let device = &context.devices()[0];
+    let device = context.device();
     println!("device: {device} ({})", device.platform());
 
     let kernels = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/kernels/demo");

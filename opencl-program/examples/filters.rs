@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Worker::init();
     let path = std::env::args_os().nth(1).unwrap_or_else(|| "filters.png".into());
     let context = Context::for_default_device()?;
-    let device = &context.devices()[0];
+    let device = context.device();
     let queue = Queue::new(&context, device)?;
     println!("device: {}", device.name());
 

@@ -1,7 +1,8 @@
 //! The one error type.
 
 use crate::objects::{BuildLog, Device, ErrorCode};
-use crate::text::{Diagnostic, TextError, printable};
+use crate::text::{BuildOptions, Diagnostic, Severity, SourceMap, TextError, printable};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -69,13 +70,16 @@ pub(crate) struct BuildFailure {
     pub code: ErrorCode,
     pub program: Option<String>,
     pub options: String,
+    /// The options as the caller gave them, where a builder moved some into the text.
+    pub given_options: Option<String>,
     pub logs: Vec<(Device, BuildLog)>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl fmt::Display for BuildFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { call, code, program, options, logs, diagnostics } = self;
+        let Self { call, code, program, options, given_options, logs, diagnostics } = self;
+        let options = given_options.as_ref().unwrap_or(options);
         let program = program.as_ref().map_or_else(|| "the program".to_owned(), |name| format!("`{name}`"));
         let devices: Vec<&str> = logs.iter().map(|(device, _)| device.name()).collect();
         let headline = format!("{program} did not build for {}", devices.join(" and "));
@@ -86,11 +90,19 @@ impl fmt::Display for BuildFailure {
         if diagnostics.is_empty() {
             write!(f, "\nthe driver's log is empty")?;
         }
+        // One forgotten define gives the same error at every use. A repeat's notes go with it.
+        let (mut seen, mut repeats, mut is_repeat) = (HashSet::new(), 0, false);
         for diagnostic in diagnostics.iter().filter(|diagnostic| !diagnostic.is_chatter()) {
-            f.write_str("\n\n")?;
-            diagnostic.fmt(f)?;
+            if diagnostic.severity() != Severity::Note {
+                is_repeat = !seen.insert(diagnostic.message());
+                repeats += usize::from(is_repeat && diagnostic.location().is_some());
+            }
+            if !is_repeat {
+                f.write_str("\n\n")?;
+                diagnostic.fmt(f)?;
+            }
         }
-        Ok(())
+        if repeats > 0 { write!(f, "\n\nthe same is said of {repeats} more places") } else { Ok(()) }
     }
 }
 
@@ -173,6 +185,15 @@ impl Error {
 
     pub(crate) fn text(error: TextError) -> Self {
         Self(Box::new(Repr::Text(error)))
+    }
+
+    /// A build error as a builder's caller should see it: in their files, with their options.
+    pub(crate) fn for_builder(mut self, name: &str, options: &BuildOptions, map: &SourceMap) -> Self {
+        if let Repr::Build(failure) = &mut *self.0 {
+            failure.diagnostics = BuildLog::diagnostics(&failure.logs, map);
+            (failure.program, failure.given_options) = (Some(name.to_owned()), Some(options.to_string()));
+        }
+        self
     }
 
     pub(crate) fn build(failure: BuildFailure) -> Self {

@@ -50,5 +50,7 @@ pub use objects::{
 pub use pipeline::{Archive, ArchivedBinary, Batch, Bundle, Cache, CacheUsage, ProgramBuilder, Progress, Worker};
 pub use text::{BuildFlag, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue, ResolvedSource, Severity};
 
+/// For `Pod`, the bound on what a [`Buffer`] holds and a kernel takes by value.
+pub use bytemuck;
 /// The raw bindings.
 pub use opencl_sys as sys;

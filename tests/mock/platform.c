@@ -50,6 +50,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, OUT) {
     case CL_DEVICE_BUILT_IN_KERNELS: return TEXT("fixed;other");
     case CL_DEVICE_PLATFORM: return VALUE(cl_platform_id, &platform);
     case CL_DEVICE_TYPE: return VALUE(cl_device_type, CL_DEVICE_TYPE_GPU);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return VALUE(size_t, 64);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return VALUE(cl_ulong, 1 << 20);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer((size_t[]){8, 8, 8}, 3 * sizeof(size_t), room, value, size);
     case CL_DEVICE_LOCAL_MEM_TYPE: return VALUE(cl_uint, 77);

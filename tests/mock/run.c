@@ -52,6 +52,11 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     }
 }
 
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, OUT) {
+    ENTER(10);
+    return answer((size_t[3]){0}, 3 * sizeof(size_t), room, value, size);
+}
+
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
     ENTER(10);
     kernel->setter = pthread_self();

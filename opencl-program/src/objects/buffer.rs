@@ -83,12 +83,7 @@ impl<T: Pod> Buffer<T> {
                 api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size)
             })
         })?;
-        if bytes.checked_rem(size_of::<T>()) != Some(0) {
-            return Err(Error::invalid(format!(
-                "{bytes} bytes are no whole number of `{}`",
-                std::any::type_name::<T>()
-            )));
-        }
+        require_whole::<T>(bytes)?;
         // SAFETY: the caller vouches for the handle.
         Ok(Self::share(unsafe { Handle::retain(platform, Kind::Buffer, raw) }?, context, bytes))
     }
@@ -97,6 +92,14 @@ impl<T: Pod> Buffer<T> {
         let (raw, registry) = (handle.raw(), context.platform().library().registry());
         let shared = Shared { handle, context: context.clone(), bytes, transferring: Mutex::new(()) };
         Self(registry.share(raw, shared), PhantomData)
+    }
+
+    /// The same memory as values of another type.
+    ///
+    /// # Errors
+    /// If its bytes are no whole number of them.
+    pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
+        require_whole::<U>(self.0.bytes).map(|()| Buffer(Arc::clone(&self.0), PhantomData))
     }
 
     /// How many values it holds. It is never 0.
@@ -110,6 +113,13 @@ impl<T: Pod> Buffer<T> {
     #[must_use]
     pub fn context(&self) -> &Context {
         &self.0.context
+    }
+}
+
+fn require_whole<T>(bytes: usize) -> Result<()> {
+    match bytes.checked_rem(size_of::<T>()) {
+        Some(0) => Ok(()),
+        _ => Err(Error::invalid(format!("{bytes} bytes are no whole number of `{}`", std::any::type_name::<T>()))),
     }
 }
 

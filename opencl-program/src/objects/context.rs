@@ -80,6 +80,12 @@ impl Context {
         &self.0.devices
     }
 
+    /// Its first device, which for most contexts is the only one.
+    #[must_use]
+    pub fn device(&self) -> &Device {
+        &self.0.devices[0]
+    }
+
     /// Its platform.
     #[must_use]
     #[inline]

@@ -91,7 +91,7 @@ impl Device {
             Some(fixed) => fixed.clone(),
             None => DeviceIdentity::of(self).map(|fixed| self.0.identity.get_or_init(|| fixed).clone())?,
         };
-        Ok(fixed.with_variables(self.platform().quirks().variables))
+        Ok(DeviceIdentity { variables: self.platform().variables().current(), ..fixed })
     }
 
     /// The devices of `all` that are in `chosen`, or all of them. The order of `all` is kept and

@@ -5,6 +5,7 @@ use super::info::{DeviceType, device_info, platform_info};
 use super::quirks::HARMLESS_VARIABLES;
 use crate::Result;
 use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{env, fmt};
 
 /// A binary is used only on a device with an equal identity.
@@ -41,24 +42,6 @@ impl DeviceIdentity {
         })
     }
 
-    /// Some drivers read their variables at each build, so we do too.
-    pub(super) fn with_variables(mut self, prefixes: &[&str]) -> Self {
-        for (name, value) in env::vars_os() {
-            let name = name.to_string_lossy();
-            if prefixes.iter().any(|prefix| name.starts_with(prefix)) && !HARMLESS_VARIABLES.contains(&&*name) {
-                self.variables.push((name.into_owned(), value.to_string_lossy().into_owned()));
-            }
-        }
-        self.variables.sort();
-        self
-    }
-
-    /// A variable that makes the compiler read a file which we do not see.
-    pub fn variable_with_hidden_file(&self) -> Option<&str> {
-        let hides = |value: &str| ["-include", "-imacros", "@"].iter().any(|option| value.contains(option));
-        self.variables.iter().find(|(_, value)| hides(value)).map(|(name, _)| name.as_str())
-    }
-
     /// Why a binary for `self` is no good for `other`, in words.
     pub fn difference(&self, other: &Self) -> &'static str {
         match () {
@@ -74,6 +57,48 @@ impl fmt::Display for DeviceIdentity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} ({}, driver {})", self.device, self.platform, self.driver_version)
     }
+}
+
+/// A driver's environment variables. Some drivers read them once and some at each build, so after a
+/// change nobody can tell which values count.
+pub(crate) struct Variables {
+    prefixes: &'static [&'static str],
+    at_start: Vec<(String, String)>,
+    have_changed: AtomicBool,
+}
+
+impl Variables {
+    pub fn new(prefixes: &'static [&'static str]) -> Self {
+        Self { prefixes, at_start: read(prefixes), have_changed: AtomicBool::new(false) }
+    }
+
+    pub fn current(&self) -> Vec<(String, String)> {
+        let now = read(self.prefixes);
+        self.have_changed.fetch_or(now != self.at_start, Relaxed);
+        now
+    }
+
+    /// Why the values last read do not decide the code, if they do not.
+    pub fn doubt(&self) -> Option<String> {
+        if self.have_changed.load(Relaxed) {
+            return Some("the driver's environment variables have changed since it was loaded".to_owned());
+        }
+        let hides = |value: &str| ["-include", "-imacros", "@"].iter().any(|option| value.contains(option));
+        let (name, _) = self.at_start.iter().find(|(_, value)| hides(value))?;
+        Some(format!("{name} makes the compiler read a file"))
+    }
+}
+
+fn read(prefixes: &[&str]) -> Vec<(String, String)> {
+    let mut variables = Vec::new();
+    for (name, value) in env::vars_os() {
+        let name = name.to_string_lossy();
+        if prefixes.iter().any(|prefix| name.starts_with(prefix)) && !HARMLESS_VARIABLES.contains(&&*name) {
+            variables.push((name.into_owned(), value.to_string_lossy().into_owned()));
+        }
+    }
+    variables.sort();
+    variables
 }
 
 fn instruction_set() -> String {

@@ -1,17 +1,16 @@
-//! A kernel, and what is known of its parameters.
+//! A kernel and its queries.
 
-use super::handle::{Handle, Kind, Raw, check};
+use super::handle::{Handle, Kind, Raw};
 use super::info::{
     AccessQualifier, AddressQualifier, Answer, ArgInfo, KernelInfo, Query, Row, Source, SubGroupInfo, TypeQualifiers,
-    Version, WorkGroupInfo, arg_info, ask, device_info, program_info,
+    Version, WorkGroupInfo, ask, device_info, program_info,
 };
-use super::launch::Expected;
+use super::launch::Checks;
 use super::library::enumerate;
 use super::program::Attachment;
 use super::{Device, ErrorCode, Program};
 use crate::{Error, Result};
 use opencl_sys::{self as sys, Api};
-use serde::{Deserialize, Serialize};
 use std::ffi::CString;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -28,32 +27,13 @@ pub(super) struct Shared {
     name: String,
     /// The devices that have code for it.
     pub devices: Vec<Device>,
-    /// What each parameter takes, from the first launch on.
-    pub expected: OnceLock<Vec<Expected>>,
+    pub checks: OnceLock<Checks>,
     /// Held from the first argument to the launch: arguments are state of the kernel object.
     pub launching: Mutex<()>,
 }
 
-/// A kernel's name and parameters, kept beside a binary that would lose them.
-///
-/// Archives store this type and [`Parameter`]: their fields and order are part of the format.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct KernelSignature {
-    pub name: String,
-    /// `None` if the driver gave none, or gives them from the binary.
-    pub parameters: Option<Vec<Parameter>>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Parameter {
-    pub name: String,
-    pub type_name: String,
-    pub address: u32,
-    pub access: u32,
-    pub qualifiers: u64,
-}
-
-owner!(Kernel, cl_kernel, program: &Program, "- Other code does not set its arguments during one of our launches.");
+owner!(Kernel, cl_kernel, program: &Program, "- Its program has not been built again since it was created.\n\
+     - Other code does not set its arguments during one of our launches.");
 
 impl Program {
     /// Creates the kernel with this name. Each call makes a new object.
@@ -72,8 +52,8 @@ impl Program {
             Ok(Kernel::share(handle, attachment, devices, name.to_owned()))
         });
         created.map_err(|error| match (error.code(), self.info(program_info::KernelNames)) {
-            (Some(code @ ErrorCode::INVALID_KERNEL_NAME), Ok(names)) => {
-                Error::call(format_args!("clCreateKernel(`{name}`) on {self}, which has {names:?},"), code.to_raw())
+            (Some(ErrorCode::INVALID_KERNEL_NAME), Ok(names)) if !names.iter().any(|own| own == name) => {
+                Error::invalid(format!("{self} has no kernel `{name}`. It has {names:?}"))
             }
             _ => error,
         })
@@ -106,24 +86,12 @@ impl Program {
     pub fn find_kernel(&self, raw: sys::cl_kernel) -> Option<Kernel> {
         self.platform().library().registry().find(raw).map(Kernel).filter(|kernel| kernel.program() == self)
     }
-
-    /// What a saved binary needs beside it. Creating the kernels also completes the binary on
-    /// drivers that compile only then, such as Mali.
-    pub(crate) fn signatures(&self) -> Result<Vec<KernelSignature>> {
-        if self.platform().quirks().binary_needs_no_kernels {
-            let names = self.info(program_info::KernelNames)?;
-            return Ok(names.into_iter().map(|name| KernelSignature { name, parameters: None }).collect());
-        }
-        let signature =
-            |kernel: Kernel| Ok(KernelSignature { parameters: kernel.parameters()?, name: kernel.0.name.clone() });
-        self.kernels()?.into_iter().map(signature).collect()
-    }
 }
 
 impl Kernel {
     fn share(handle: Handle, attachment: Attachment, devices: Vec<Device>, name: String) -> Self {
         let (raw, registry) = (handle.raw(), handle.platform.library().registry());
-        let shared = Shared { handle, attachment, name, devices, expected: OnceLock::new(), launching: Mutex::new(()) };
+        let shared = Shared { handle, attachment, name, devices, checks: OnceLock::new(), launching: Mutex::new(()) };
         Self(registry.share(raw, shared))
     }
 
@@ -181,7 +149,7 @@ impl Kernel {
     /// If the kernel is not built for the device, the query does not apply, or the driver fails.
     #[doc(alias = "clGetKernelWorkGroupInfo")]
     pub fn work_group_info<Q: Query<WorkGroupInfo>>(&self, device: &Device, query: Q) -> Result<Q::Output> {
-        self.require_device(device)?;
+        self.device_index(device)?;
         query.ask(&(self, device))
     }
 
@@ -197,56 +165,19 @@ impl Kernel {
         query: Q,
         input: &[usize],
     ) -> Result<Q::Output> {
-        self.require_device(device)?;
+        self.device_index(device)?;
         query.ask(&(self, device, input))
     }
 
     /// PoCL crashes on a device that was left out of the build.
     #[inline]
-    pub(super) fn require_device(&self, device: &Device) -> Result<()> {
-        if self.0.devices.contains(device) {
-            return Ok(());
-        }
-        Err(Error::invalid(format!("the kernel `{}` is not built for `{device}`", self.name())))
-    }
-
-    /// `None` if the driver has no information.
-    pub(super) fn parameters(&self) -> Result<Option<Vec<Parameter>>> {
-        let parameter = |index| {
-            Ok(Parameter {
-                name: self.arg_info(index, arg_info::Name)?,
-                type_name: self.arg_info(index, arg_info::TypeName)?,
-                address: self.arg_info(index, arg_info::AddressQualifier)?.to_raw(),
-                access: self.arg_info(index, arg_info::AccessQualifier)?.to_raw(),
-                qualifiers: self.arg_info(index, arg_info::TypeQualifier)?.bits(),
-            })
-        };
-        match (0..self.parameter_count()?).map(parameter).collect::<Result<_>>() {
-            Err(error) if error.code() == Some(ErrorCode::KERNEL_ARG_INFO_NOT_AVAILABLE) => Ok(None),
-            Err(error) if error.kind() == crate::ErrorKind::Unsupported => Ok(None),
-            parameters => parameters.map(Some),
-        }
+    pub(super) fn device_index(&self, device: &Device) -> Result<usize> {
+        let index = self.0.devices.iter().position(|own| own == device);
+        index.ok_or_else(|| Error::invalid(format!("the kernel `{}` is not built for `{device}`", self.name())))
     }
 
     pub(super) fn parameter_count(&self) -> Result<u32> {
         query(&self.0.handle, KernelInfo::NumArgs)
-    }
-
-    fn saved_parameter(&self, index: u32) -> Option<Parameter> {
-        let report = self.program().report()?;
-        let signature = report.kernels.iter().find(|signature| signature.name == self.name())?;
-        signature.parameters.as_ref()?.get(index as usize).cloned()
-    }
-
-    /// # Safety
-    /// The caller holds `launching`, and `value` suits the parameter at `index`.
-    #[inline]
-    pub(super) unsafe fn set_arg(&self, api: &Api, index: u32, size: usize, value: *const u8) -> Result<()> {
-        // SAFETY: the kernel is live, and the caller vouches for the rest.
-        match unsafe { api.clSetKernelArg(self.as_raw(), index, size, value.cast()) } {
-            sys::CL_SUCCESS => Ok(()),
-            status => check(&format!("clSetKernelArg(argument {index} of `{}`)", self.name()), status),
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! One driver.
 
 use super::handle::{Raw, check, lock};
+use super::identity::Variables;
 use super::info::{Answer, PlatformInfo, Query, Row, Source, Version, ask};
 use super::library::{ENUMERATION, enumerate, those_that_work};
 use super::quirks::{self, Quirks};
@@ -24,6 +25,7 @@ struct Shared {
     name: String,
     version: Version,
     quirks: Quirks,
+    variables: Variables,
     devices: OnceLock<Vec<Device>>,
 }
 
@@ -44,7 +46,8 @@ impl Platform {
         let text = |row| unsafe { query::<String>(library, raw, row) };
         let (name, version) = (text(PlatformInfo::Name)?, Version::in_text(&text(PlatformInfo::Version)?));
         let (raw, quirks) = (raw.expose_provenance(), quirks::of(&name));
-        Ok(Self(Box::leak(Box::new(Shared { raw, library, name, version, quirks, devices: OnceLock::new() }))))
+        let (variables, devices) = (Variables::new(quirks.variables), OnceLock::new());
+        Ok(Self(Box::leak(Box::new(Shared { raw, library, name, version, quirks, variables, devices }))))
     }
 
     /// The platform with this handle. Platforms are not counted, so there is nothing to retain.
@@ -132,6 +135,10 @@ impl Platform {
     #[inline]
     pub(crate) fn quirks(self) -> &'static Quirks {
         &self.0.quirks
+    }
+
+    pub(crate) fn variables(self) -> &'static Variables {
+        &self.0.variables
     }
 
     /// The way into the driver. It admits one thread at a time where the driver needs that.

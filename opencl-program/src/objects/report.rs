@@ -52,7 +52,8 @@ pub enum Bypass {
     Clock(String),
     /// The options hold unchecked text.
     UncheckedOptions,
-    /// One of the driver's environment variables names a file for the compiler to read.
+    /// One of the driver's environment variables names a file for the compiler to read, or they have
+    /// changed since the driver was loaded.
     DriverVariable(String),
     /// The folder is missing and cannot be made, or others can write to it.
     Folder(String),
@@ -68,8 +69,7 @@ impl fmt::Display for Bypass {
             Self::DriverIncludes(reason) => write!(f, "the driver resolves the includes: {reason}"),
             Self::Clock(name) => write!(f, "the source uses {name}"),
             Self::UncheckedOptions => f.write_str("the options hold unchecked text"),
-            Self::DriverVariable(name) => write!(f, "{name} makes the compiler read a file"),
-            Self::Folder(reason) => f.write_str(reason),
+            Self::DriverVariable(reason) | Self::Folder(reason) => f.write_str(reason),
             Self::LeftToDriver => f.write_str("this driver's own cache is cheaper to fill"),
         }
     }

@@ -5,6 +5,7 @@ use super::worker::Lane;
 use super::{ProgramBuilder, Worker};
 use crate::objects::large_stack_thread;
 use crate::{Context, Error, ErrorKind, Program, Result};
+use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::num::NonZero;
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -79,8 +80,15 @@ impl<'a> Batch<'a> {
     }
 
     /// Builds them all, and returns a result for each, in their order. One failure stops no other.
+    /// For all or nothing, `.into_iter().collect::<Result<Vec<_>>>()`.
     #[must_use]
-    pub fn build(mut self, context: &Context, builders: &[ProgramBuilder]) -> Vec<Result<Program>> {
+    pub fn build(
+        mut self,
+        context: &Context,
+        builders: impl IntoIterator<Item: Borrow<ProgramBuilder>>,
+    ) -> Vec<Result<Program>> {
+        let held: Vec<_> = builders.into_iter().collect();
+        let builders: Vec<&ProgramBuilder> = held.iter().map(Borrow::borrow).collect();
         let quirks = context.platform().quirks();
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         let jobs = self.jobs.map_or_else(cores, NonZero::get);
@@ -96,7 +104,7 @@ impl<'a> Batch<'a> {
 
         let mut misses = Vec::new();
         let load = |(): &mut (), index: usize| {
-            let loaded = Job::prepare(&builders[index], context).and_then(|mut job| Ok((job.load()?, job)));
+            let loaded = Job::prepare(builders[index], context).and_then(|mut job| Ok((job.load()?, job)));
             (index, loaded)
         };
         in_parallel(jobs.min(quirks.most_load_threads), (0..builders.len()).collect(), load, |(index, loaded)| {

@@ -79,12 +79,12 @@ impl ProgramBuilder {
     }
 
     /// Adds a folder to search for headers, after the including file's own and any added before.
-    /// The working directory is never searched.
+    /// The working directory is not searched, unless [the driver resolves the includes](Self::driver_includes).
     pub fn include_dir(self, folder: impl Into<PathBuf>) -> Self {
         self.map_options(|options| options.include_dir(folder))
     }
 
-    /// Defines a macro, in place of an earlier one of that name. Any value works, and `name` may have
+    /// Defines a macro, in place of an earlier one of that name. Any code works as its value, and `name` may have
     /// parameters. `true` defines it as 1, as a bare `-D NAME` does.
     pub fn define(self, name: impl Into<String>, value: impl MacroValue) -> Self {
         self.map_options(|options| options.define(name, value))
@@ -115,7 +115,7 @@ impl ProgramBuilder {
     }
 
     /// Leaves includes to the driver, as happens by itself where text alone cannot resolve them.
-    /// The cache is then bypassed.
+    /// The cache is then bypassed, and the driver searches the working directory too.
     pub fn driver_includes(mut self, enabled: bool) -> Self {
         self.config.driver_includes = enabled;
         self

@@ -5,7 +5,7 @@ use super::binary::Compiled;
 use super::cache::{Cache, Key, Store};
 use super::worker::{Lane, Request, Worker};
 use crate::info::Version;
-use crate::objects::{DeviceIdentity, Report, build_error};
+use crate::objects::{DeviceIdentity, Report};
 use crate::text::Uncacheable;
 use crate::{
     BuildFlag, BuildLog, BuildOptions, Bypass, CacheStatus, Context, Device, Error, ErrorKind, Origin, Program,
@@ -66,14 +66,15 @@ impl<'a> Job<'a> {
         if context.version() >= Version::V1_2 && !options.has_flag(BuildFlag::KernelArgInfo) {
             options = options.flag(BuildFlag::KernelArgInfo);
         }
-        let store = match (source.as_ref().map(|source| source.uncacheable.clone()), hidden_file(&identities)) {
-            (None, _) => Err(Bypass::Off),
-            _ if given.has_unchecked() => Err(Bypass::UncheckedOptions),
-            (Some(Some(Uncacheable::DriverIncludes(reason))), _) => Err(Bypass::DriverIncludes(reason)),
-            (Some(Some(Uncacheable::Clock(name))), _) => Err(Bypass::Clock(name.to_owned())),
-            (_, Some(variable)) => Err(Bypass::DriverVariable(variable.to_owned())),
-            (Some(None), None) => builder.cache.clone().unwrap_or_else(Cache::from_env).open(),
-        };
+        let store =
+            match (source.as_ref().map(|source| source.uncacheable.clone()), context.platform().variables().doubt()) {
+                (None, _) => Err(Bypass::Off),
+                _ if given.has_unchecked() => Err(Bypass::UncheckedOptions),
+                (Some(Some(Uncacheable::DriverIncludes(reason))), _) => Err(Bypass::DriverIncludes(reason)),
+                (Some(Some(Uncacheable::Clock(name))), _) => Err(Bypass::Clock(name.to_owned())),
+                (_, Some(doubt)) => Err(Bypass::DriverVariable(doubt)),
+                (Some(None), None) => builder.cache.clone().unwrap_or_else(Cache::from_env).open(),
+            };
         let name = builder.name();
         Ok(Self {
             builder,
@@ -103,8 +104,8 @@ impl<'a> Job<'a> {
                 _ if !archive.describes(self.builder) => {
                     Err("the sources or options were changed after loading".to_owned())
                 }
-                // SAFETY: the caller of `builder_with_binaries` vouches for them.
                 Some(binaries) => {
+                    // SAFETY: the caller of `builder_with_binaries` vouches for them.
                     unsafe { self.load_binaries(&binaries, Origin::Archive, CacheStatus::Bypassed(Bypass::Off)) }
                         .map_err(|error| format!("the driver refused them: {error}"))
                 }
@@ -198,7 +199,7 @@ impl<'a> Job<'a> {
     /// the driver's own cache from answering.
     fn text(&self) -> Cow<'_, [u8]> {
         let Some(source) = &self.source else { return Cow::default() };
-        if source.uncacheable.is_none() && hidden_file(&self.identities).is_none() {
+        if source.uncacheable.is_none() && self.context.platform().variables().doubt().is_none() {
             return source.text().into();
         }
         [source.text(), format!("// {:x}\n", RandomState::new().hash_one(SystemTime::now())).as_bytes()].concat().into()
@@ -220,8 +221,9 @@ impl<'a> Job<'a> {
                 return Ok((compile_here(self.context, &self.devices, &text, &self.options)?, compiled));
             }
             Ok(compiled) => match Compiled::matching(compiled.iter(), &self.identities) {
-                // SAFETY: our own worker has just had these from the driver, and the checksum shows no damage.
                 Some(binaries) => {
+                    // SAFETY: the worker, which runs with our rights and which the caller chose, has just had
+                    // these from the driver, and the checksum shows no damage.
                     unsafe { Compiled::load(self.context, &self.devices, &binaries, &self.options.flags_only()) }
                         .map(|program| (program, compiled))
                 }
@@ -239,12 +241,9 @@ impl<'a> Job<'a> {
     /// Points a build error at the builder's sources.
     fn in_users_files(&self, error: Error) -> Error {
         tracing::debug!(program = self.name, kind = ?error.kind(), "build failed");
-        match (error.code().zip(error.options()), &self.source) {
-            (Some((code, options)), Some(source)) => {
-                let name = Some(self.name.clone());
-                build_error("clBuildProgram", code, name, options.to_owned(), error.logs().to_vec(), &source.map)
-            }
-            _ => error,
+        match &self.source {
+            Some(source) => error.for_builder(&self.name, &self.builder.config.options, &source.map),
+            None => error,
         }
     }
 
@@ -273,10 +272,6 @@ impl<'a> Job<'a> {
         tracing::warn!(program = self.name, "{note}");
         self.notes.push(note);
     }
-}
-
-fn hidden_file(identities: &[DeviceIdentity]) -> Option<&str> {
-    identities.iter().find_map(DeviceIdentity::variable_with_hidden_file)
 }
 
 /// Which device has no binary, and which have.

@@ -1,15 +1,17 @@
 //! The text for a build whose includes the driver resolves.
 
 use super::load::Loaded;
-use super::tree::{NamedText, header_name};
+use super::tree::{Link, NamedText, Target, header_name};
 use super::writer::{Writer, quoted};
 use super::{Diagnostic, TextError, decode};
+use std::path::Path;
 use std::{fs, io, path};
 use tempfile::TempDir;
 
 /// Includes each source file by its absolute path, so that the driver finds its siblings first and
 /// not the working directory. Sources that have no file are written out.
 pub fn text(loaded: &Loaded) -> Result<Writer, TextError> {
+    refuse_shadowed_headers(loaded)?;
     let mut out = Writer::default();
     for &root in &loaded.tree.roots {
         let content = &loaded.tree.files[root].content;
@@ -33,6 +35,25 @@ pub fn text(loaded: &Loaded) -> Result<Writer, TextError> {
         out.unmap();
     }
     Ok(out)
+}
+
+/// We put an in-memory header before a file's sibling, and a driver would do the reverse.
+fn refuse_shadowed_headers(loaded: &Loaded) -> Result<(), TextError> {
+    for (file, path) in loaded.tree.files.iter().zip(&loaded.paths) {
+        let in_memory =
+            |link: &&Link| link.quoted && matches!(link.target, Target::File(to) if loaded.paths[to].is_none());
+        let folder = path.as_deref().and_then(Path::parent);
+        let mut siblings =
+            file.links.iter().filter(in_memory).filter_map(|link| Some(folder?.join(str::from_utf8(&link.name).ok()?)));
+        if let Some(sibling) = siblings.find(|sibling| sibling.is_file()) {
+            let fault = "the driver must resolve this program's includes, and would read";
+            return Err(TextError::source(format!(
+                "{fault} `{}` in place of the in-memory header: rename one",
+                sibling.display()
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// What the lines that include the source files are called. No diagnostic mentions them.

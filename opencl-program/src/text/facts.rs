@@ -5,6 +5,28 @@
 
 use std::collections::HashMap;
 
+/// Starts of the names that a driver may define. Code that supplies one if it is missing looks like a guard.
+const PREDEFINED: &[&str] = &[
+    "cl_",
+    "CL_",
+    "CLK_",
+    "FP_FAST_",
+    "__opencl_c",
+    "__OPENCL_VERSION__",
+    "__OPENCL_C",
+    "__IMAGE_SUPPORT__",
+    "__ENDIAN_LITTLE__",
+    "__FAST_RELAXED_MATH__",
+    "__EMBEDDED_PROFILE__",
+    "__kernel_exec",
+    "__clang",
+    "__GNUC",
+    "__STDC",
+    "__SPIR",
+    "__NV",
+    "__AMD",
+];
+
 /// A `#define`: its file, and its index among that file's directives.
 pub type Site = (usize, usize);
 
@@ -37,7 +59,7 @@ impl<'a> Facts<'a> {
     /// Whether `name` can only have been defined at `site`. Then a block that it guards either runs
     /// now or has run before, and its facts hold afterwards in both cases.
     pub fn is_only_defined_at(&self, name: &[u8], site: Site) -> bool {
-        let drivers_own = [&b"cl_"[..], b"CL_", b"__opencl_c"].iter().any(|prefix| name.starts_with(prefix));
+        let drivers_own = PREDEFINED.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
         let alone = |known: &Macro| !known.ever_undefined && !known.has_other_sites && known.first_site == Some(site);
         !drivers_own && self.macros.get(name).is_none_or(alone)
     }

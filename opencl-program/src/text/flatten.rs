@@ -183,6 +183,10 @@ impl<'a> Flattener<'a> {
     fn include(&mut self, visit: &Visit<'a>, ordinal: usize, depth: usize) -> Result<(), Stop> {
         match &self.loaded.tree.files[visit.file].links[ordinal].target {
             Target::Unavailable(reason) => self.fail(visit, reason),
+            // A file that includes itself under conditions ends where only the driver can tell.
+            Target::File(_) if depth == MAX_DEPTH && self.undecided > 0 => {
+                Err(self.needs_driver(visit, "a cycle of includes that only its conditions end"))
+            }
             Target::File(_) if depth == MAX_DEPTH => {
                 self.fail(visit, "includes are nested more than 200 deep: does a header in a cycle lack its guard?")
             }

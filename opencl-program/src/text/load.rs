@@ -56,7 +56,9 @@ pub fn load<'a>(
 ) -> Result<Loaded, TextError> {
     let named = headers.iter().map(|NamedText { name, text }| match header_name(name) {
         Some(name) => Ok((name, text.as_slice())),
-        None => Err(TextError::source(format!("the header name {name:?} must be a relative path, like `lib/a.h`"))),
+        None => {
+            Err(TextError::source(format!("the header name {name:?} must be a short relative path, like `lib/a.h`")))
+        }
     });
     let mut loader = Loader {
         loaded: Loaded::default(),
@@ -85,7 +87,11 @@ impl<'a> Loader<'a> {
         let roots = match input {
             Input::File(path) => match self.open(path, fs::metadata(path))? {
                 Target::File(index) => vec![index],
-                Target::Unavailable(reason) => return Err(TextError::source(reason)),
+                Target::Unavailable(reason) => {
+                    let start = std::env::current_dir().ok().filter(|_| path.is_relative());
+                    let start = start.map(|folder| format!(", in the working directory `{}`", folder.display()));
+                    return Err(TextError::source(reason + &start.unwrap_or_default()));
+                }
             },
             Input::Text(NamedText { name, text }) => vec![self.add_text(name, text, Home::Text)?],
             Input::Archived(tree) => {
@@ -153,7 +159,7 @@ impl<'a> Loader<'a> {
         let searched: Vec<String> = folders.iter().map(|folder| format!("`{}`", or_dot(folder).display())).collect();
         let places = match searched.is_empty() {
             _ if name.is_absolute() => String::new(),
-            true => ": no include folder was given".to_owned(),
+            true => ": no include folder was given (`include_dir`, or `-I`)".to_owned(),
             false => format!(" in {}", searched.join(", ")),
         };
         Ok(Target::Unavailable(format!("cannot find `{}`{places}", name.display())))

@@ -32,6 +32,8 @@ pub(crate) use resolved::{Uncacheable, join};
 pub(crate) use source_map::SourceMap;
 pub(crate) use tree::{Input, NamedText, SourceTree, header_name};
 
+use std::fmt;
+
 /// The most text that one program may have, with its includes.
 const MAX_TEXT: usize = 64 << 20;
 /// The most headers that may be open at once.
@@ -40,10 +42,18 @@ const MAX_DEPTH: usize = 200;
 /// What is wrong with a source or an option.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum TextError {
-    #[error("{0}")]
     Source(Box<Diagnostic>),
-    #[error("invalid build options: {0}")]
     Options(String),
+}
+
+impl fmt::Display for TextError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Options(fault) => write!(f, "invalid build options: {}", printable(fault)),
+            Self::Source(fault) if fault.location().is_none() => f.write_str(&printable(fault.message())),
+            Self::Source(fault) => f.write_str("the source cannot be used\n\n").and_then(|()| fault.fmt(f)),
+        }
+    }
 }
 
 impl TextError {

@@ -1,9 +1,12 @@
 //! Finds the preprocessor directives of one file that bear on includes.
 
-use super::lexer::{Cursor, Spliced};
+use super::lexer::{Cursor, Spliced, is_blank};
 use memchr::{memchr, memchr_iter, memmem};
 
 pub const NUL: &str = "a NUL byte, at which a driver would stop reading (UTF-16 needs a byte order mark)";
+
+const ODD_SPACE: &str = "a character beyond ASCII, such as a no-break space, at the start of a directive";
+const OPEN_COMMENT: &str = "a `/*` in the text of an `#error` or `#warning`";
 
 /// What one file holds.
 #[derive(Debug, Default)]
@@ -80,6 +83,8 @@ pub fn scan(original: &[u8]) -> Scan {
         let mut kind = None;
         if cursor.eat(b"#") || cursor.eat(b"%:") {
             kind = directive(&mut cursor, &mut includes);
+        } else if starts_with_odd_space(cursor.rest()) {
+            kind = Some(Kind::Opaque(ODD_SPACE));
         }
         let in_elif = matches!(kind, Some(Kind::Else { .. }));
         cursor.finish_line(&mut |word, after| scan.note(word, after, in_elif));
@@ -95,6 +100,14 @@ pub fn scan(original: &[u8]) -> Scan {
     scan.defect = (memchr(0, original).map(|at| (at, NUL)))
         .or(cursor.open_comment.map(|at| (spliced.original(at), "this comment is never closed")))
         .or_else(|| pair_conditionals(&mut scan.directives));
+    // After either of these we may have misread the file, so what looks like a fault may be none.
+    let doubt = scan.directives.iter().find_map(|directive| match directive.kind {
+        Kind::Opaque(construct @ (ODD_SPACE | OPEN_COMMENT)) => Some(construct),
+        _ => None,
+    });
+    if doubt.is_some() {
+        (scan.opaque, scan.defect) = (doubt, scan.defect.filter(|&(_, defect)| defect == NUL));
+    }
     scan
 }
 
@@ -120,6 +133,12 @@ impl Scan {
     }
 }
 
+/// Whether a `#` follows characters beyond ASCII. Compilers take some, such as the no-break space, as blanks.
+fn starts_with_odd_space(line: &[u8]) -> bool {
+    let lead = line.iter().take_while(|&&byte| !byte.is_ascii() || is_blank(byte)).count();
+    lead > 0 && matches!(line[lead..], [b'#', ..] | [b'%', b':', ..] | [b'/', b'*', ..])
+}
+
 /// Reads the head of a directive. The cursor stays before any word that `finish_line` must see.
 fn directive(cursor: &mut Cursor<'_>, includes: &mut usize) -> Option<Kind> {
     let keyword = cursor.token();
@@ -130,9 +149,18 @@ fn directive(cursor: &mut Cursor<'_>, includes: &mut usize) -> Option<Kind> {
         *includes += 1;
         return Some(Kind::Include { name: name.to_vec(), quoted, ordinal: *includes - 1 });
     }
+    if matches!(keyword, b"error" | b"warning") {
+        // A compiler that obeys one reads plain text to the end of the line. One that skips it sees comments.
+        let line = cursor.rest().split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let mut skipping = Cursor::new(line);
+        skipping.finish_line(&mut |_, _| {});
+        cursor.at += line.len();
+        return skipping.open_comment.map(|_| Kind::Opaque(OPEN_COMMENT));
+    }
     let mut ahead = Cursor::new(cursor.rest());
     let mut next = || ahead.token();
     Some(match keyword {
+        _ if !keyword.is_ascii() => Kind::Opaque(ODD_SPACE),
         b"include_next" => Kind::Opaque("`#include_next`"),
         b"import" | b"embed" | b"__include_macros" => Kind::Opaque("`#import` or `#embed`"),
         b"ifdef" => Kind::If { test: Test::Defined(next().to_vec()), next: 0 },

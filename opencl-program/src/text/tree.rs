@@ -77,9 +77,10 @@ pub(crate) enum Target {
 }
 
 /// The plain form of an in-memory header's name. `None` if it is absolute or leaves its root, for
-/// such a name would make a driver, or us, write outside a temporary folder.
+/// such a name would make a driver, or us, write outside a temporary folder; or if it is so long
+/// that it would crash PoCL.
 pub(crate) fn header_name(name: &str) -> Option<String> {
-    if name.starts_with('/') || name.contains(['\\', ':']) || name.contains(char::is_control) {
+    if name.starts_with('/') || name.contains(['\\', ':']) || name.contains(char::is_control) || name.len() > 255 {
         return None;
     }
     let mut parts = Vec::new();

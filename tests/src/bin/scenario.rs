@@ -31,6 +31,12 @@ fn main() -> Result<()> {
             confine(how);
             report(&saving(file).build(&context));
         }
+        ["unset", variable, file] => {
+            let context = Context::for_default_device()?;
+            // SAFETY: on the mock, this is the only thread.
+            unsafe { env::remove_var(variable) };
+            report(&saving(file).build(&context));
+        }
         ["churn", first] => churn(first.parse().unwrap())?,
         ["thin", file] => {
             let program = Program::from_sources(&Context::for_default_device()?, &[fs::read(file).unwrap()])?;

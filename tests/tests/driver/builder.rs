@@ -68,7 +68,8 @@ fn files_as_people_save_them_give_the_same_program() {
     ];
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 8] = [
+    type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [Form<'_>; 8] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| utf16(text, u16::to_le_bytes),
@@ -112,6 +113,13 @@ fn driver_resolves_what_text_cannot() {
         panic!("not bypassed")
     };
     assert_has(bypass, "k.cl:2 has an `#include` through a macro");
+}
+
+#[test]
+fn template_that_includes_itself_builds() {
+    let source = "#if PASS == 0\n#undef PASS\n#define PASS 1\n#include \"k.cl\"\n#include \"k.cl\"\nKERNEL\n#else\nint f(void);\n#endif\n";
+    let folder = Folder::with(&[("k.cl", &source.replace("KERNEL", &kernel_writing(3)))]);
+    assert_eq!(run(&folder.builder("k.cl").define("PASS", 0).build(&need!(context())).unwrap()), 3);
 }
 
 #[test]

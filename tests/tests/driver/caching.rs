@@ -29,6 +29,8 @@ fn edited_header_is_recompiled() {
         ("#include \"v.h\" // the value", true),
         ("#include <sibling.h>", true),
         ("#define H <v.h>\n#include H", false),
+        ("#warning not *.h in inc/*\n#include <v.h>\n/* a comment */", false),
+        ("\u{a0}#include <v.h>", false),
     ];
     for (include, cached) in routes {
         let source = format!("{include}\n{}", kernel_writing("V"));

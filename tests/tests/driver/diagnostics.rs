@@ -59,6 +59,15 @@ fn typo_is_found_wherever_it_stands() {
 }
 
 #[test]
+fn error_shows_the_builders_defines_and_a_repeated_message_once() {
+    let source = "kernel void k(global int *o) { o[0] = nope;\n o[1] = nope;\n o[2] = nope; }";
+    let error = uncached().source("k.cl", source).define("TILE", 8).build(&need!(context())).unwrap_err();
+    let text = error.to_string();
+    assert!(text.contains("options: -D TILE=8\n") && text.ends_with("2 more places"), "{text}");
+    assert_eq!(text.matches("undeclared").count(), 1);
+}
+
+#[test]
 fn warnings_are_the_same_from_the_cache() {
     let context = need!(context());
     let folder =

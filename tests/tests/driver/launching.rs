@@ -10,7 +10,7 @@ kernel void k(global float *o, constant float *c, local float *tmp, float4 v, uc
     barrier(CLK_LOCAL_MEM_FENCE);
     o[get_global_id(1) * get_global_size(0) + get_global_id(0)] = tmp[1 - get_local_id(0)] + get_global_id(1);
 }
-kernel void scalar(float x) {}";
+kernel void vectors(global float3 *v, float x) {}";
 
 #[test]
 fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
@@ -18,7 +18,7 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
     for origin in [Origin::Source, Origin::Cache] {
         let program = folder.builder("k.cl").build(&context).unwrap();
         assert_eq!(program.origin(), origin);
-        let (kernel, queue) = (program.kernel("k").unwrap(), Queue::new(&context, &context.devices()[0]).unwrap());
+        let (kernel, queue) = (program.kernel("k").unwrap(), Queue::new(&context, context.device()).unwrap());
         let (out, constant) =
             (Buffer::<f32>::zeroed(&context, 4).unwrap(), Buffer::from_slice(&context, &[100_f32]).unwrap());
         let good: [&dyn KernelArg; 5] = [&out, &constant, &Local::new::<f32>(2), &[0_f32, 0., 0., 20.], &3_u8];
@@ -29,24 +29,46 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
         launch(&good).unwrap();
         assert_eq!(queue.read(&out).unwrap(), [123., 123., 124., 124.]);
 
-        assert_has(launch(&good[..4]).unwrap_err(), "`k` takes 5 arguments, not 4");
-        let wrong: [(usize, &dyn KernelArg, &str); 5] = [
-            (0, &0_u64, "(`float* o`) takes a `Buffer`, not `u64`"),
+        assert_has(launch(&good[..4]).unwrap_err(), "float4 v, uchar n)` takes 5 arguments, not 4");
+        let (doubles, triples) = (out.cast::<f64>().unwrap(), Buffer::<[f32; 3]>::zeroed(&context, 4).unwrap());
+        let wrong: [(usize, &dyn KernelArg, &str); 8] = [
+            (0, &0_u64, "`float* o` of `k` takes a `Buffer<f32>`, not `u64`"),
+            (0, &doubles, "not a `Buffer<f64>`"),
+            (0, &out.cast::<i32>().unwrap(), "not a `Buffer<i32>`"),
             (2, &out, "takes a `Local`"),
             (2, &Local::new::<f32>(0), "that is not empty"),
-            (3, &[0_f32; 3], "16 bytes"),
-            (4, &3, "an integer value of 1 bytes, not `i32`"),
+            (3, &[0_f32; 3], "takes `[f32; 4]`, not `[f32; 3]`"),
+            (3, &[0; 4], "not `[i32; 4]`"),
+            (4, &3, "takes `u8`, not `i32`"),
         ];
         for (index, argument, message) in wrong {
             let mut arguments = good;
             arguments[index] = argument;
             assert_has(launch(&arguments).unwrap_err(), message);
         }
-        // SAFETY: it is refused.
-        assert_has(
-            unsafe { queue.launch(&program.kernel("scalar").unwrap(), 1, &[&2]) }.unwrap_err(),
-            "floating-point",
-        );
+        let vectors = program.kernel("vectors").unwrap();
+        // SAFETY: the kernel does nothing.
+        let launch = |buffer: &dyn KernelArg, x: &dyn KernelArg| unsafe { queue.launch(&vectors, 1, &[buffer, x]) };
+        assert_has(launch(&out, &2).unwrap_err(), "takes `f32`, not `i32`");
+        assert_has(launch(&triples, &2_f32).unwrap_err(), "takes a `Buffer<[f32; 4]>`");
+        launch(&out, &2_f32).and_then(|()| launch(&doubles.cast::<u8>()?, &2_f32)).unwrap();
+    }
+}
+
+#[test]
+fn groups_are_those_that_the_kernel_requires() {
+    let context = need!(context());
+    let source = "kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k(global int *o) { o[get_global_id(0)] = get_local_size(0); }
+                  kernel void any(global int *o) {}";
+    let (program, queue) = (built(&context, source, ""), Queue::new(&context, context.device()).unwrap());
+    let buffer = Buffer::<i32>::zeroed(&context, 8).unwrap();
+    // SAFETY: each launch has at most 8 work-items, or is refused.
+    let launch = |name: &str, size: WorkSize| unsafe { queue.launch(&program.kernel(name)?, size, &[&buffer]) };
+    launch("k", 4.into()).and_then(|()| launch("k", WorkSize::covering([5], [2]))).unwrap();
+    assert_eq!(queue.read(&buffer).unwrap(), [2, 2, 2, 2, 2, 2, 0, 0]);
+    assert_has(launch("k", WorkSize::grouped([4], [4])).unwrap_err(), "groups of [4, 1, 1]: it requires [2, 1, 1]");
+    for local in [[0, 1], [1 << 16, 1 << 16]] {
+        assert_has(launch("any", WorkSize::covering([1, 1], local)).unwrap_err(), "a group has 1 to");
     }
 }
 
@@ -54,7 +76,7 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
 fn copies_stay_inside_the_buffer() {
     let context = need!(context());
     let (queue, buffer) =
-        (Queue::new(&context, &context.devices()[0]).unwrap(), Buffer::<u16>::zeroed(&context, 4).unwrap());
+        (Queue::new(&context, context.device()).unwrap(), Buffer::<u16>::zeroed(&context, 4).unwrap());
     queue.write(&buffer, 1, &[7, 8]).unwrap();
     queue.write(&buffer, 4, &[]).unwrap();
     let mut part = [0; 2];
@@ -76,7 +98,7 @@ fn copies_stay_inside_the_buffer() {
 fn launched_kernel_survives_being_dropped_and_its_program_rebuilt() {
     let context = need!(context());
     let (program, queue) =
-        (built(&context, &kernel_writing("X"), "-DX=1"), Queue::new(&context, &context.devices()[0]).unwrap());
+        (built(&context, &kernel_writing("X"), "-DX=1"), Queue::new(&context, context.device()).unwrap());
     let buffer = Buffer::from_slice(&context, &[0]).unwrap();
     for (size, target) in [(1, buffer.clone()), (1, Buffer::from_slice(&context, &[0]).unwrap()), (0, buffer.clone())] {
         // SAFETY: at most one work-item writes the one element.

@@ -23,7 +23,7 @@ fn objects_libraries_and_their_binaries_link() {
     let callee = object(&context, source, &headers);
     let library =
         Program::link(std::slice::from_ref(&callee), None, &plain.clone().flag(BuildFlag::CreateLibrary)).unwrap();
-    assert_eq!(library.build_info(&context.devices()[0], build_info::BinaryType).unwrap(), BinaryType::LIBRARY);
+    assert_eq!(library.build_info(context.device(), build_info::BinaryType).unwrap(), BinaryType::LIBRARY);
     // SAFETY: they are the driver's own.
     let reloaded = unsafe { Program::from_binaries(&context, &library.binaries().unwrap()) }.unwrap();
     for input in [callee, library, reloaded] {
@@ -65,7 +65,7 @@ fn inputs_that_would_crash_the_linker_are_refused() {
 #[test]
 fn header_names_cannot_leave_their_folder() {
     let program = Program::from_sources(&need!(context()), &[""]).unwrap();
-    for name in ["../up.h", "a/../b.h", "/abs.h", "", "a\0.h"] {
+    for name in ["../up.h", "a/../b.h", "/abs.h", "", "a\0.h", &"n".repeat(1000)] {
         assert_has(
             program.compile(None, &BuildOptions::new(), &[(name, "")]).unwrap_err(),
             "not a plain relative path",

@@ -40,7 +40,7 @@ fn program_without_kernels_has_none() {
 #[test]
 fn unknown_kernel_name_lists_the_known_ones() {
     let program = built(&need!(context()), &kernel_writing(1), "");
-    assert_has(program.kernel("nope").unwrap_err(), "which has [\"k\"], failed with CL_INVALID_KERNEL_NAME");
+    assert_has(program.kernel("nope").unwrap_err(), "has no kernel `nope`. It has [\"k\"]");
     assert!(program.kernel("k\0").is_err());
 }
 

@@ -34,7 +34,7 @@ macro_rules! check_all {
 #[test]
 fn every_query_is_answered_or_refused() {
     let context = need!(context());
-    let (platform, device) = (context.platform(), &context.devices()[0]);
+    let (platform, device) = (context.platform(), context.device());
     let program = built(&context, SOURCE, "-cl-kernel-arg-info");
     let (kernel, have) = (program.kernel("k").unwrap(), device.version());
     check_all!(PlatformInfo, platform.version(), |row| platform.info(row));
@@ -50,7 +50,7 @@ fn every_query_is_answered_or_refused() {
 #[test]
 fn answers_have_their_own_types_and_the_right_values() {
     let context = need!(context());
-    let (platform, device) = (context.platform(), &context.devices()[0]);
+    let (platform, device) = (context.platform(), context.device());
     let program = built(&context, SOURCE, "-cl-kernel-arg-info");
     let kernel = program.kernel("k").unwrap();
     assert_eq!(platform.info(platform_info::Name).unwrap(), platform.name());
@@ -77,7 +77,7 @@ fn answers_have_their_own_types_and_the_right_values() {
 #[test]
 fn sub_group_queries_work_where_there_are_sub_groups() {
     let context = need!(context());
-    let (device, kernel) = (&context.devices()[0], built(&context, SOURCE, "").kernel("other").unwrap());
+    let (device, kernel) = (context.device(), built(&context, SOURCE, "").kernel("other").unwrap());
     let ask = |row, input: &[usize]| kernel.sub_group_info(device, row, input);
     if device.info(device_info::MaxNumSubGroups).unwrap_or(0) == 0 {
         assert_eq!(ask(SubGroupInfo::MaxNumSubGroups, &[]).unwrap_err().kind(), ErrorKind::Unsupported);
@@ -93,7 +93,7 @@ fn sub_group_queries_work_where_there_are_sub_groups() {
 #[test]
 fn queries_about_an_unbuilt_or_failed_program_do_not_crash() {
     let context = need!(context());
-    let (device, program) = (&context.devices()[0], Program::from_sources(&context, &["not C"]).unwrap());
+    let (device, program) = (context.device(), Program::from_sources(&context, &["not C"]).unwrap());
     for status in [BuildStatus::NONE, BuildStatus::ERROR] {
         ProgramInfo::ALL.iter().for_each(|&row| drop(program.info(row)));
         BuildInfo::ALL.iter().for_each(|&row| drop(program.build_info(device, row)));

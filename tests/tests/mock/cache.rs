@@ -44,6 +44,9 @@ fn driver_variables_are_in_the_key() {
     assert_has(with("UNRELATED", "2"), "Hit");
     assert_has(with("AMD_OCL_BUILD_OPTIONS", "-O0"), "Miss");
     assert_has(with("POCL_EXTRA_BUILD_FLAGS", "-include x.h"), "DriverVariable");
+    let unset_later =
+        stdout_of(mock.scenario(&["unset", "POCL_EXTRA_BUILD_FLAGS", "k.cl"], "").env("POCL_EXTRA_BUILD_FLAGS", "-DA"));
+    assert_has(unset_later, "have changed since it was loaded");
     assert_has(with("OPENCL_PROGRAM_CACHE", "off"), "Bypassed(Off)");
 }
 

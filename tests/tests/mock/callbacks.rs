@@ -65,6 +65,18 @@ fn call_returns_while_the_driver_still_blocks() {
 }
 
 #[test]
+fn builds_of_one_program_run_in_the_order_asked() {
+    let mock = need!(Mock::new(&[]));
+    let program = Program::from_sources(&mock.context(), &[source(1)]).unwrap();
+    for _ in 0..20 {
+        let pending =
+            [1, 2, 3, 4].map(|value| program.build_async(None, &BuildOptions::new().define("A", value), |_| {}));
+        pending.into_iter().for_each(|build| drop(build.wait().unwrap()));
+        assert_eq!(mock.get("options"), "-D A=4");
+    }
+}
+
+#[test]
 fn refusal_reaches_the_closure_too() {
     let mock = need!(Mock::new(&[]));
     let (sender, kinds) = mpsc::channel();

@@ -89,7 +89,7 @@ fn success_without_an_object_is_an_error() {
 fn wrong_sizes_are_errors_or_harmless() {
     let mock = need!(Mock::new(&[]));
     let context = mock.context();
-    let (device, program) = (&context.devices()[0], built(&context, &source(1)));
+    let (device, program) = (context.device(), built(&context, &source(1)));
     for size in ["3", "9", "-1", "4611686018427387904"] {
         mock.set("size", size);
         assert_has(device.info(device_info::MaxComputeUnits).unwrap_err(), "cannot be that answer");

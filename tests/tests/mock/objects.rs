@@ -171,7 +171,7 @@ static ALLOCATOR: Counting = Counting;
 fn scalar_queries_and_repeated_launches_do_not_allocate() {
     let mock = need!(Mock::new(&[]));
     let context = mock.context();
-    let (device, program) = (&context.devices()[0], built(&context, &source(1)));
+    let (device, program) = (context.device(), built(&context, &source(1)));
     let (kernel, queue) = (program.kernel("k").unwrap(), Queue::new(&context, device).unwrap());
     let buffer = Buffer::from_slice(&context, &[0]).unwrap();
     let allocations = || {

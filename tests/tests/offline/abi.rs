@@ -1,6 +1,6 @@
 //! Has a C compiler hold the bindings against the headers. `abi/generate.rs` writes the assertions.
 
-#![allow(clippy::vec_init_then_push)]
+#![allow(clippy::vec_init_then_push, clippy::type_complexity, reason = "the included code is generated")]
 
 use opencl_tests::{Folder, c, need, provided};
 use std::collections::BTreeSet;

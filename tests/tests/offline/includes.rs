@@ -43,6 +43,9 @@ fn compare(clang: &str, folder: &Folder, external: &[&str]) -> Option<Vec<String
 
 const HEADERS: usize = 5;
 
+/// Its kind of guard, and its body.
+type Header = (usize, Vec<Piece>);
+
 #[derive(Debug, Clone)]
 enum Piece {
     Line(&'static str),
@@ -131,7 +134,7 @@ fn generated_trees_preprocess_as_their_originals_do() {
         prop::sample::subsequence(vec!["X0", "X1"], 0..=2),
     );
     let (compared, delegated) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
-    let check = |(root, headers, external): (Vec<Piece>, Vec<(usize, Vec<Piece>)>, Vec<&str>)| {
+    let check = |(root, headers, external): (Vec<Piece>, Vec<Header>, Vec<&str>)| {
         let folder = Folder::with(&[("root.cl", &write(&root, &|_| true, true))]);
         for (index, (guard, body)) in headers.iter().enumerate() {
             let may_include = |other: usize| other > index || headers[other].0 != 3;
@@ -171,10 +174,11 @@ fn awkward_trees_preprocess_as_their_originals_do() {
             Some("a a"),
         ),
         (
-            "#include <a.h>",
-            "#ifndef ONE\n#define ONE\n1\n#include <a.h>\n#elif !defined TWO\n#define TWO\n2\n#include <a.h>\n#endif",
-            Some("1 2"),
+            "#ifndef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__\n#include <host.h>\n#endif\nfine",
+            "",
+            Some("fine"),
         ),
+        ("#warning it's /* closed */ and \"/*\n#include <a.h>", "a", Some("a")),
         ("#if 0\ndon't\n#include NAME\n#endif\n#ifdef NEVER\n#include <a.h>\n#endif\nfine", "#if 1\n/*", Some("fine")),
         ("#include <a.h>\n#endif", "#if 1", None),
         ("#include <a.h>\n*/", "/*", None),
@@ -196,6 +200,13 @@ fn linked_header_is_one_file_with_the_siblings_of_its_link() {
     ]);
     symlink(folder.path("in c/real.h"), folder.path("other/link.h")).unwrap();
     assert_eq!(compare(&need!(clang()), &folder, &[]).unwrap(), ["right"]);
+}
+
+#[test]
+fn driver_is_not_left_to_prefer_a_file_to_an_in_memory_header() {
+    let folder = Folder::with(&[("k.cl", "#include \"v.h\""), ("v.h", "file")]);
+    let builder = folder.builder("k.cl").header("v.h", "memory").driver_includes(true);
+    assert_has(builder.resolve().unwrap_err(), "in place of the in-memory header");
 }
 
 #[test]

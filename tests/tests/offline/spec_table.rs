@@ -16,7 +16,7 @@ fn group(header: &str, name: &str) -> BTreeMap<String, Version> {
             }
             ["#endif"] => since = Version::new(1, 0, 0),
             ["#define", constant, ..] if since <= Version::new(3, 0, 0) => {
-                drop(rows.insert(constant.to_owned(), since))
+                rows.insert(constant.to_owned(), since);
             }
             _ => {}
         }

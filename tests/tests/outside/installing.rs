@@ -82,7 +82,7 @@ fn main() -> Result<()> {
     let context = Context::for_default_device()?;
     let archive = Archive::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/k.clar")))?;
     let program = archive.builder().define("W", std::env::args().nth(1).unwrap()).build(&context)?;
-    let (queue, buffer) = (Queue::new(&context, &context.devices()[0])?, Buffer::from_slice(&context, &[0])?);
+    let (queue, buffer) = (Queue::new(&context, context.device())?, Buffer::from_slice(&context, &[0])?);
     unsafe { queue.launch(&program.kernel("k")?, 1, &[&buffer]) }?;
     println!("{}", queue.read(&buffer)?[0]);
     Ok(())

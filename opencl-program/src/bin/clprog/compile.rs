@@ -160,7 +160,7 @@ fn report(file: &Path, device: &Device, result: Result<&Program, &Error>, out: &
     if !out.json {
         match result {
             Ok(_) => diagnostics.iter().for_each(output::draw),
-            Err(error) if error.kind() == ErrorKind::Source && !diagnostics.is_empty() => output::draw(error),
+
             Err(error) => output::draw(&format_args!("error: {error:#}")),
         }
         notes.iter().for_each(|note| output::complain("note", note));

@@ -3,7 +3,7 @@
 use super::driver_options::DriverOptions;
 use super::notify::{Callback, Listener};
 use super::state::{Reservation, Stage, State};
-use super::{BuildLog, Program, log};
+use super::{BuildLog, Program};
 use crate::error::BuildFailure;
 use crate::objects::handle::{Raw, lock};
 use crate::objects::info::{BuildInfo, BuildStatus, Version};
@@ -49,7 +49,8 @@ impl Program {
     }
 
     /// Starts a [`build`](Self::build) and returns at once. `on_done` runs exactly once, on another
-    /// thread, with the build's true outcome, whatever the driver does with its callback.
+    /// thread, with the build's true outcome, whatever the driver does with its callback. Builds of one
+    /// program run in the order they were asked for.
     #[doc(alias = "pfn_notify")]
     pub fn build_async(
         &self,
@@ -94,8 +95,7 @@ impl Program {
     ) -> PendingBuild {
         let reservation = Reservation::new(self);
         let work = move || {
-            let reservation = reservation;
-            let program = &reservation.0;
+            let program = reservation.turn();
             program.run(&mut lock(&program.0.state), &request, Some(&Listener::new(Vec::new())))?;
             Ok(program.clone())
         };
@@ -262,5 +262,13 @@ pub(crate) fn build_error(
     logs: Vec<(Device, BuildLog)>,
     map: &SourceMap,
 ) -> Error {
-    Error::build(BuildFailure { call, code, program, options, diagnostics: log::diagnostics(map, &logs), logs })
+    Error::build(BuildFailure {
+        call,
+        code,
+        program,
+        options,
+        given_options: None,
+        diagnostics: BuildLog::diagnostics(&logs, map),
+        logs,
+    })
 }

@@ -17,7 +17,8 @@ impl Program {
     /// Links compiled programs and libraries into a new executable, or with
     /// [`BuildFlag::CreateLibrary`] into a new library.
     ///
-    /// `None` means the devices that the first input is compiled for.
+    /// `None` means the devices that the first input is compiled for. Oclgrind ends the process if two inputs
+    /// define one symbol, which cannot be seen beforehand.
     ///
     /// # Errors
     /// [`ErrorKind::Build`](crate::ErrorKind::Build) if the linker fails, with its log on every driver
@@ -33,7 +34,7 @@ impl Program {
     }
 
     /// Starts a [`link`](Self::link), as [`build_async`](Self::build_async) starts a build. It waits for
-    /// compiles of its inputs that are under way.
+    /// compiles of its inputs that are under way, and links what they hold when its thread gets to them.
     pub fn link_async(
         inputs: &[Self],
         devices: Option<&[Device]>,

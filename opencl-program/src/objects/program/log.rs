@@ -23,6 +23,14 @@ impl BuildLog {
         &self.0
     }
 
+    /// The records of all logs. Devices of one driver say the same things, and PoCL says some twice, so
+    /// a located record is kept once.
+    pub(crate) fn diagnostics(logs: &[(Device, Self)], map: &SourceMap) -> Vec<Diagnostic> {
+        let mut seen = HashSet::new();
+        let all = logs.iter().flat_map(|(_, log)| map.diagnostics(&log.to_string()));
+        all.filter(|diagnostic| diagnostic.location().is_none() || seen.insert(diagnostic.clone())).collect()
+    }
+
     /// The log with every `from` changed to `to`.
     pub(super) fn replace(self, from: &str, to: &str) -> Self {
         let (mut bytes, mut copied) = (Vec::new(), 0);
@@ -45,12 +53,4 @@ impl fmt::Debug for BuildLog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("BuildLog").field(&self.to_string()).finish()
     }
-}
-
-/// The records of all logs. Devices of one driver say the same things, and PoCL says some twice, so
-/// a located record is kept once.
-pub(super) fn diagnostics(map: &SourceMap, logs: &[(Device, BuildLog)]) -> Vec<Diagnostic> {
-    let mut seen = HashSet::new();
-    let all = logs.iter().flat_map(|(_, log)| map.diagnostics(&log.to_string()));
-    all.filter(|diagnostic| diagnostic.location().is_none() || seen.insert(diagnostic.clone())).collect()
 }

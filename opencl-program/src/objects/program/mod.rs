@@ -146,7 +146,7 @@ impl Program {
             .iter()
             .map(|device| Ok((device.clone(), self.build_info(device, super::info::build_info::Log)?)));
         let logs = logs.collect::<Result<Vec<_>>>()?;
-        let mut diagnostics = log::diagnostics(&self.source_map(), &logs);
+        let mut diagnostics = BuildLog::diagnostics(&logs, &self.source_map());
         diagnostics.retain(|diagnostic| matches!(diagnostic.severity(), Severity::Warning | Severity::Note));
         Ok(diagnostics)
     }

@@ -8,7 +8,7 @@ use crate::objects::{Device, Origin};
 use crate::{Error, Result};
 use std::borrow::Cow;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
@@ -27,27 +27,46 @@ pub struct State {
     pub aliases: Vec<(String, String)>,
 }
 
-/// Counts background builds from the moment they are asked for, which is before their thread has the lock.
+/// Lines background builds up from the moment they are asked for, which is before their thread has the lock.
 #[derive(Default)]
 pub struct Gate {
-    pending: Mutex<usize>,
-    idle: Condvar,
+    /// Their tickets, oldest first.
+    pending: Mutex<Vec<u64>>,
+    moved: Condvar,
 }
 
 /// One background build's place in its program's [`Gate`].
-pub struct Reservation(pub Program);
+pub struct Reservation {
+    program: Program,
+    ticket: u64,
+}
 
 impl Reservation {
     pub fn new(program: &Program) -> Self {
-        *lock(&program.0.gate.pending) += 1;
-        Self(program.clone())
+        let mut pending = lock(&program.0.gate.pending);
+        let ticket = pending.last().map_or(0, |last| last + 1);
+        pending.push(ticket);
+        Self { program: program.clone(), ticket }
+    }
+
+    /// The program, once the builds that were asked for earlier have ended.
+    pub fn turn(&self) -> &Program {
+        self.program.0.gate.wait_until(|pending| pending.first() == Some(&self.ticket));
+        &self.program
     }
 }
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        *lock(&self.0.0.gate.pending) -= 1;
-        self.0.0.gate.idle.notify_all();
+        let gate = &self.program.0.gate;
+        lock(&gate.pending).retain(|&ticket| ticket != self.ticket);
+        gate.moved.notify_all();
+    }
+}
+
+impl Gate {
+    fn wait_until(&self, condition: impl Fn(&[u64]) -> bool) {
+        drop(self.moved.wait_while(lock(&self.pending), |pending| !condition(pending)));
     }
 }
 
@@ -62,12 +81,11 @@ impl Drop for Attachment {
 
 impl Program {
     pub(super) fn is_building(&self) -> bool {
-        *lock(&self.0.gate.pending) > 0
+        !lock(&self.0.gate.pending).is_empty()
     }
 
     pub(super) fn wait_for_background_builds(&self) {
-        let Gate { pending, idle } = &self.0.gate;
-        drop(idle.wait_while(lock(pending), |pending| *pending > 0).unwrap_or_else(PoisonError::into_inner));
+        self.0.gate.wait_until(<[u64]>::is_empty);
     }
 
     /// The state, once every build that has been asked for has ended.

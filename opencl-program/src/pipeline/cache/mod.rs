@@ -51,6 +51,7 @@ impl Cache {
     }
 
     /// A cache in `folder`, which is made when first needed. Other files there are left alone.
+    /// Never copy entries into it from someone whom you would not let run code.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         Self { folder: Some(folder.into()), ..Self::off() }
     }

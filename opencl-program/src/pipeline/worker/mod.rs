@@ -52,6 +52,9 @@ impl Worker {
 
     /// A `clprog` of the same version as this crate, or any such executable that calls
     /// [`init`](Self::init). A bare name is looked for in `PATH`.
+    ///
+    /// It runs with your rights, as any `Command` would, and the binaries that it returns are loaded
+    /// into this process.
     #[must_use]
     pub fn at(executable: impl Into<PathBuf>) -> Self {
         Self { executable: Some(executable.into()), timeout: None, optional: false }
