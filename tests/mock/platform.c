@@ -7,6 +7,10 @@ static struct _cl_platform_id { int unused; } platform;
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *found) {
     ENTER(10);
     if (is("platforms", "0")) return -1001;
+    /* Like Khronos' loader, it splits this variable where it stands. The mock is the second entry. */
+    char *list = is("listed", "1") ? getenv("OCL_ICD_FILENAMES") : NULL, *colon = list ? strchr(list, ':') : NULL;
+    if (colon) *colon = 0, count("found_in_list", 1);
+    if (list && !count("found_in_list", 0)) return -1001;
     /* Like PoCL, it cannot start on two threads at once. */
     if (count("starting", 1) > 1) violation("two threads enumerate at once");
     usleep(200);

@@ -42,14 +42,9 @@ impl Program {
     /// If the program is not built or has no such kernel. The error lists the kernels that it has.
     #[doc(alias = "clCreateKernel")]
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
-        let c_name = CString::new(name).map_err(|_| Error::invalid("a kernel's name cannot hold a NUL"))?;
         let created = self.attach(|attachment, devices| {
-            // SAFETY: the program is built and locked, and the name ends in a NUL.
-            let create =
-                |api: &Api, status: &mut i32| unsafe { api.clCreateKernel(self.as_raw(), c_name.as_ptr(), status) };
-            // SAFETY: `create` makes a kernel.
-            let handle = unsafe { Handle::create(self.platform(), Kind::Kernel, "clCreateKernel", create) }?;
-            Ok(Kernel::share(handle, attachment, devices, name.to_owned()))
+            let spare = self.spare_kernels().remove(name);
+            Ok(Kernel::share(spare.map_or_else(|| self.create_kernel(name), Ok)?, attachment, devices, name.to_owned()))
         });
         created.map_err(|error| match (error.code(), self.info(program_info::KernelNames)) {
             (Some(ErrorCode::INVALID_KERNEL_NAME), Ok(names)) if !names.iter().any(|own| own == name) => {
@@ -57,6 +52,26 @@ impl Program {
             }
             _ => error,
         })
+    }
+
+    /// Call it only inside `attach`.
+    fn create_kernel(&self, name: &str) -> Result<Handle> {
+        let name = CString::new(name).map_err(|_| Error::invalid("a kernel's name cannot hold a NUL"))?;
+        // SAFETY: the program is built and locked, and the name ends in a NUL.
+        let create = |api: &Api, status: &mut i32| unsafe { api.clCreateKernel(self.as_raw(), name.as_ptr(), status) };
+        // SAFETY: `create` makes a kernel.
+        unsafe { Handle::create(self.platform(), Kind::Kernel, "clCreateKernel", create) }
+    }
+
+    /// On a driver that compiles when a kernel is created, does that now and on this thread. The first
+    /// call of [`kernel`](Self::kernel) for each name gets the result, or meets the failure itself.
+    pub(crate) fn create_kernels_ahead(&self) {
+        if self.platform().quirks().compiles_at_kernel_creation {
+            for name in self.info(program_info::KernelNames).unwrap_or_default() {
+                let _ = self
+                    .attach(|_, _| self.create_kernel(&name).map(|kernel| self.spare_kernels().insert(name, kernel)));
+            }
+        }
     }
 
     /// Creates every kernel of the program.

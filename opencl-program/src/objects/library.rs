@@ -4,6 +4,7 @@ use super::handle::{Raw, Registry, check, lock};
 use super::{Platform, exit};
 use crate::{Error, ErrorKind, Result};
 use opencl_sys::{self as sys, Api};
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 use std::{fmt, ptr};
@@ -12,6 +13,14 @@ use std::{fmt, ptr};
 pub(super) static ENUMERATION: Mutex<()> = Mutex::new(());
 
 static OPENED: Mutex<Vec<Library>> = Mutex::new(Vec::new());
+
+/// The name and value of the variable that lists drivers, as it was before we first used a loader.
+/// Khronos' loader cuts it in place at its first separator, so a child would inherit one driver.
+pub(crate) fn driver_list() -> Option<(&'static str, &'static OsStr)> {
+    const NAME: &str = "OCL_ICD_FILENAMES";
+    static VALUE: OnceLock<Option<OsString>> = OnceLock::new();
+    Some((NAME, VALUE.get_or_init(|| std::env::var_os(NAME)).as_deref()?))
+}
 
 /// An OpenCL library. It is never unloaded.
 ///
@@ -50,6 +59,7 @@ impl Library {
     }
 
     fn of(api: &Api) -> Self {
+        driver_list();
         let mut opened = lock(&OPENED);
         if let Some(known) = opened.iter().find(|known| known.0.api.path() == api.path()) {
             return *known;

@@ -41,6 +41,7 @@ pub use report::{Bypass, CacheStatus, Origin};
 pub use work_size::WorkSize;
 
 pub(crate) use identity::DeviceIdentity;
+pub(crate) use library::driver_list;
 pub(crate) use program::build_error;
 pub(crate) use report::Report;
 pub(crate) use signature::KernelSignature;

@@ -1,6 +1,7 @@
 //! What differs by driver, as data. `docs/drivers.md` has the observations behind each value.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// How one driver behaves.
 #[derive(Debug, Clone, Copy)]
@@ -25,10 +26,14 @@ pub(crate) struct Quirks {
     pub include_folder_wins: bool,
     /// Where it keeps embedded headers, if `#include <name>` finds them only with an `-I` for that.
     pub embedded_header_folder: Option<fn() -> PathBuf>,
+    /// `-w` and `-Werror` stay in force for every later build of the process.
+    pub warning_flags_stick: bool,
     /// A binary is whole, with argument info, without its kernels ever being created.
     pub binary_needs_no_kernels: bool,
     /// Asking for a binary costs more than the build, and the driver has a sound cache of its own.
     pub binary_is_costly: bool,
+    /// Most of its compiling happens when a kernel is created.
+    pub compiles_at_kernel_creation: bool,
     /// Threads compile side by side, so worker processes gain nothing.
     pub compiles_in_parallel: bool,
     /// More threads than this only slow each other's compiles.
@@ -37,6 +42,9 @@ pub(crate) struct Quirks {
     pub most_load_threads: usize,
     /// More worker processes than this lose more in start-up than they gain.
     pub most_workers: usize,
+    /// Processes create their contexts one at a time, this far apart. Workers that start together are all
+    /// ready only when the last one is.
+    pub worker_spacing: Duration,
     /// Prefixes of the environment variables that can change its code.
     pub variables: &'static [&'static str],
 }
@@ -53,12 +61,15 @@ const UNKNOWN: Quirks = Quirks {
     working_directory_wins: true,
     include_folder_wins: true,
     embedded_header_folder: None,
+    warning_flags_stick: false,
     binary_needs_no_kernels: false,
     binary_is_costly: false,
+    compiles_at_kernel_creation: false,
     compiles_in_parallel: false,
     most_compile_threads: usize::MAX,
     most_load_threads: usize::MAX,
     most_workers: 8,
+    worker_spacing: Duration::ZERO,
     variables: &[
         "AMD_OCL_",
         "AMD_COMGR_",
@@ -109,6 +120,7 @@ const DRIVERS: [(&str, Quirks); 5] = [
             cache_needs_include_option: true,
             working_directory_wins: true,
             binary_needs_no_kernels: true,
+            compiles_at_kernel_creation: true,
             compiles_in_parallel: true,
             variables: &["RUSTICL_", "CLC_"],
             ..KNOWN
@@ -143,7 +155,10 @@ const DRIVERS: [(&str, Quirks); 5] = [
         "NVIDIA CUDA",
         Quirks {
             include_folder_wins: true,
+            warning_flags_stick: true,
             most_load_threads: 4,
+            most_workers: 12,
+            worker_spacing: Duration::from_millis(130),
             variables: &["__NV_CL", "NV_CL", "CUDA_FORCE_"],
             ..KNOWN
         },

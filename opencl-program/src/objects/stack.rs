@@ -1,4 +1,4 @@
-//! Threads with room for a compiler, which recurses once for each term of a long expression.
+//! Stacks with room for a compiler, which recurses once for each term of a long expression.
 
 use crate::{Error, ErrorKind, Result};
 use std::cell::Cell;
@@ -24,9 +24,28 @@ pub(crate) fn large_stack_thread<T>(work: impl FnOnce() -> T + Send) -> (thread:
 
 /// Runs `work` on a large stack and waits for it.
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    if IS_LARGE.get() {
-        return work();
+    if IS_LARGE.get() { work() } else { elsewhere(work) }
+}
+
+/// Switches this thread's stack. A new thread costs NVIDIA about as much as loading a binary.
+#[cfg(unix)]
+fn elsewhere<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| {
+        stacker::grow(SIZE, || {
+            IS_LARGE.set(true);
+            work()
+        })
+    }));
+    // stacker panics when it gets no memory.
+    match (IS_LARGE.replace(false), outcome) {
+        (_, Ok(result)) => result,
+        (true, Err(payload)) => panic::resume_unwind(payload),
+        (false, Err(_)) => Err(no_thread(io::ErrorKind::OutOfMemory.into())),
     }
+}
+
+#[cfg(not(unix))]
+fn elsewhere<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread::scope(|scope| {
         let (builder, work) = large_stack_thread(work);
         let thread = builder.spawn_scoped(scope, work).map_err(no_thread)?;
@@ -35,5 +54,5 @@ pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -
 }
 
 pub(super) fn no_thread(cause: io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot start a thread for the compiler: {cause}"))
+    Error::new(ErrorKind::Io, format!("cannot get a thread or stack for the compiler: {cause}"))
 }

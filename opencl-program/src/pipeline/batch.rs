@@ -9,6 +9,7 @@ use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::num::NonZero;
 use std::sync::{Mutex, PoisonError, mpsc};
+use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 /// Builds many programs on all cores.
@@ -104,30 +105,36 @@ impl<'a> Batch<'a> {
 
         let mut misses = Vec::new();
         let load = |(): &mut (), index: usize| {
-            let loaded = Job::prepare(builders[index], context).and_then(|mut job| Ok((job.load()?, job)));
+            let loaded = Job::prepare(builders[index], context)
+                .and_then(|mut job| Ok((job.load()?.inspect(Program::create_kernels_ahead), job)));
             (index, loaded)
         };
-        in_parallel(jobs.min(quirks.most_load_threads), (0..builders.len()).collect(), load, |(index, loaded)| {
-            match loaded {
+        in_parallel(
+            jobs.min(quirks.most_load_threads),
+            Duration::ZERO,
+            (0..builders.len()).collect(),
+            load,
+            |(index, loaded)| match loaded {
                 Ok((None, job)) => misses.push((index, job)),
                 Ok((Some(program), _)) => record(index, Ok(program)),
                 Err(error) => record(index, Err(error)),
-            }
-        });
+            },
+        );
 
         misses.sort_by_key(|(_, job)| Reverse(job.size()));
         let implicit = Worker::implicit().filter(|_| !quirks.compiles_in_parallel && jobs.min(misses.len()) > 1);
         let fallback = self.worker.or(implicit);
         let worker_for = |index: usize| builders[index].worker.as_ref().or(fallback.as_ref());
-        let lanes = match misses.iter().any(|(index, _)| worker_for(*index).is_some()) {
-            true if self.jobs.is_some() => jobs,
-            true => jobs.min(quirks.most_workers),
-            false => jobs.min(quirks.most_compile_threads),
+        let (lanes, spacing) = match misses.iter().any(|(index, _)| worker_for(*index).is_some()) {
+            true if self.jobs.is_some() => (jobs, quirks.worker_spacing),
+            true => (jobs.min(quirks.most_workers), quirks.worker_spacing),
+            false => (jobs.min(quirks.most_compile_threads), Duration::ZERO),
         };
         tracing::debug!(programs = builders.len(), to_compile = misses.len(), lanes, "batch");
-        let compile =
-            |lane: &mut Lane, (index, mut job): (usize, Job<'_>)| (index, job.compile(worker_for(index), lane));
-        in_parallel(lanes, misses, compile, |(index, result)| record(index, result));
+        let compile = |lane: &mut Lane, (index, mut job): (usize, Job<'_>)| {
+            (index, job.compile(worker_for(index), lane).inspect(Program::create_kernels_ahead))
+        };
+        in_parallel(lanes, spacing, misses, compile, |(index, result)| record(index, result));
 
         let no_thread = || Err(Error::new(ErrorKind::Io, "cannot start a thread for the compiler"));
         results.into_iter().map(|result| result.unwrap_or_else(no_thread)).collect()
@@ -135,21 +142,26 @@ impl<'a> Batch<'a> {
 }
 
 /// Works through `items` in order on up to `threads` large stacks, each with a state of its own, and
-/// hands each outcome to `deliver` on this thread.
+/// hands each outcome to `deliver` on this thread. The threads begin `spacing` apart.
 fn in_parallel<State: Default, Item: Send, Outcome: Send>(
     threads: usize,
+    spacing: Duration,
     items: Vec<Item>,
     work: impl Fn(&mut State, Item) -> Outcome + Sync,
     deliver: impl FnMut(Outcome),
 ) {
     let threads = threads.min(items.len());
     let queue = Mutex::new(items.into_iter());
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let (start, queue) = (Instant::now(), || queue.lock().unwrap_or_else(PoisonError::into_inner));
+    let next = || queue().next();
     thread::scope(|scope| {
         let (sender, outcomes) = mpsc::channel();
-        for _ in 0..threads {
+        for place in 0..threads as u32 {
             let (sender, work, next) = (sender.clone(), &work, &next);
             let (builder, run) = large_stack_thread(move || {
+                while start.elapsed() < spacing * place && queue().len() > 0 {
+                    thread::sleep(Duration::from_millis(5));
+                }
                 let mut state = State::default();
                 while next().is_some_and(|item| sender.send(work(&mut state, item)).is_ok()) {}
             });

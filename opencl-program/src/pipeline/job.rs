@@ -199,7 +199,10 @@ impl<'a> Job<'a> {
     /// the driver's own cache from answering.
     fn text(&self) -> Cow<'_, [u8]> {
         let Some(source) = &self.source else { return Cow::default() };
-        if source.uncacheable.is_none() && self.context.platform().variables().doubt().is_none() {
+        let platform = self.context.platform();
+        // That cache keeps no warnings, either.
+        let needs_warnings = platform.quirks().leaves_warnings_to_us(&self.options);
+        if source.uncacheable.is_none() && platform.variables().doubt().is_none() && !needs_warnings {
             return source.text().into();
         }
         [source.text(), format!("// {:x}\n", RandomState::new().hash_one(SystemTime::now())).as_bytes()].concat().into()

@@ -38,8 +38,8 @@ struct Macro {
     has_other_sites: bool,
 }
 
-#[derive(Default)]
 pub struct Facts<'a> {
+    /// Only those that some conditional tests.
     macros: HashMap<&'a [u8], Macro>,
     /// Macros in the order they became certain.
     lasting: Vec<&'a [u8]>,
@@ -52,6 +52,10 @@ pub struct Facts<'a> {
 pub struct Mark(usize, usize);
 
 impl<'a> Facts<'a> {
+    pub fn about(tested: impl Iterator<Item = &'a [u8]>) -> Self {
+        Self { macros: tested.map(|name| (name, Macro::default())).collect(), lasting: Vec::new(), fragile: Vec::new() }
+    }
+
     pub fn is_defined(&self, name: &[u8]) -> bool {
         self.macros.get(name).is_some_and(|known| known.defined)
     }
@@ -60,26 +64,28 @@ impl<'a> Facts<'a> {
     /// now or has run before, and its facts hold afterwards in both cases.
     pub fn is_only_defined_at(&self, name: &[u8], site: Site) -> bool {
         let drivers_own = PREDEFINED.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
-        let alone = |known: &Macro| !known.ever_undefined && !known.has_other_sites && known.first_site == Some(site);
+        let alone = |known: &Macro| {
+            !known.ever_undefined && !known.has_other_sites && known.first_site.is_none_or(|first| first == site)
+        };
         !drivers_own && self.macros.get(name).is_none_or(alone)
     }
 
     pub fn define(&mut self, name: &'a [u8], site: Site) {
-        let known = self.macros.entry(name).or_default();
+        let Some(known) = self.macros.get_mut(name) else { return };
         known.has_other_sites |= *known.first_site.get_or_insert(site) != site;
         self.conclude(name);
     }
 
     /// Records that `name` is defined, by whichever route.
     pub fn conclude(&mut self, name: &'a [u8]) {
-        let known = self.macros.entry(name).or_default();
+        let Some(known) = self.macros.get_mut(name) else { return };
         if !std::mem::replace(&mut known.defined, true) {
             if known.ever_undefined { &mut self.fragile } else { &mut self.lasting }.push(name);
         }
     }
 
     pub fn undefine(&mut self, name: &'a [u8]) {
-        let known = self.macros.entry(name).or_default();
+        let Some(known) = self.macros.get_mut(name) else { return };
         (known.defined, known.ever_undefined) = (false, true);
     }
 

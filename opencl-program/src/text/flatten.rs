@@ -29,11 +29,15 @@ pub enum Stop {
 pub fn flatten(loaded: &Loaded) -> Result<(Writer, Option<&'static str>), Stop> {
     let files = &loaded.tree.files;
     let once_macros: Vec<String> = files.iter().map(|f| format!("__opencl_program_once_{}", f.original)).collect();
+    let tested = loaded.scans.iter().flat_map(|scan| &scan.directives).filter_map(|directive| match &directive.kind {
+        Kind::If { test: Test::Defined(name) | Test::NotDefined(name), .. } => Some(name.as_slice()),
+        _ => None,
+    });
     let mut flattener = Flattener {
         loaded,
         once_macros: &once_macros,
         out: Writer::default(),
-        facts: Facts::default(),
+        facts: Facts::about(tested.chain(once_macros.iter().map(String::as_bytes))),
         visited: vec![false; files.len()],
         undecided: 0,
         guarded_repeats: 0,

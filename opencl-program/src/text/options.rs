@@ -153,6 +153,12 @@ impl BuildOptions {
         self.unchecked.iter().any(|text| text.contains(&flag)) || self.items.contains(&Item::Flag(flag))
     }
 
+    pub(crate) fn without_flag(mut self, flag: BuildFlag) -> Self {
+        let unwanted = Item::Flag(flag.to_string());
+        self.items.retain(|item| *item != unwanted);
+        self
+    }
+
     pub(crate) fn has_unchecked(&self) -> bool {
         !self.unchecked.is_empty()
     }

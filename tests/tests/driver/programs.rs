@@ -81,8 +81,9 @@ fn typed_flags_take_effect() {
     let program = Program::from_sources(&context, &[kernel_writing("__OPENCL_C_VERSION__")]).unwrap();
     program.build(None, &BuildOptions::new().language(LanguageVersion::Cl1_2).flag(BuildFlag::NoWarnings)).unwrap();
     assert_eq!(run(&program), 120);
-    let warned = Program::from_sources(&context, &["#warning careful"]).unwrap();
-    let strict = warned.build(None, &BuildOptions::new().flag(BuildFlag::WarningsAsErrors));
+    let warned = opencl_tests::uncached().source("k.cl", "#warning careful");
+    let strict = warned.clone().flag(BuildFlag::WarningsAsErrors).build(&context);
+    warned.build(&context).expect("the flag does not outlast its build");
     assert_eq!(strict.is_ok(), is(&context, "Oclgrind"), "only Oclgrind ignores -Werror");
 }
 

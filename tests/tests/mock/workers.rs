@@ -106,6 +106,16 @@ fn worker_does_not_outlive_a_killed_parent() {
 }
 
 #[test]
+fn worker_sees_every_driver_though_the_loader_cuts_their_list() {
+    let mock = need!(Mock::new(&[]));
+    mock.folder.write("k.cl", source(3));
+    assert_has(
+        stdout_of(mock.scenario(&["isolated", "k.cl"], "listed=1").env("OCL_ICD_FILENAMES", "other:mock")),
+        "value=3",
+    );
+}
+
+#[test]
 fn executable_that_is_no_worker_is_a_clear_error() {
     let mock = need!(Mock::new(&[]));
     for (executable, reason) in [("/no/such/clprog", "No such file"), ("true", "Does it call `Worker::init`?")] {

@@ -8,7 +8,7 @@ use crate::error::BuildFailure;
 use crate::objects::handle::{Raw, lock};
 use crate::objects::info::{BuildInfo, BuildStatus, Version};
 use crate::objects::{Device, ErrorCode, Origin, PendingBuild, Queue, exit, on_large_stack};
-use crate::text::{BuildOptions, SourceMap, header_name};
+use crate::text::{BuildOptions, Severity, SourceMap, header_name};
 use crate::{Error, ErrorKind, Result};
 use opencl_sys as sys;
 use std::ffi::{CString, c_void};
@@ -116,6 +116,7 @@ impl Program {
         let extra = embedded.map(|folder| folder()).into_iter().chain(current);
         let options = DriverOptions::new(&extra.fold(request.options.clone(), BuildOptions::include_dir), quirks)?;
         let _in_driver = in_driver()?;
+        self.spare_kernels().clear();
         if state.stages.is_some() {
             // Oclgrind would free the code of a kernel that was launched and dropped, but has not run.
             Queue::finish_all(self.context())?;
@@ -149,7 +150,9 @@ impl Program {
             _ => Ok(Vec::new()),
         };
 
-        let succeeded = |index: usize| statuses.as_ref().is_ok_and(|all| all.get(index) == Some(&BuildStatus::SUCCESS));
+        let warned = quirks.leaves_warnings_to_us(&request.options) && self.has_warnings(state, &devices);
+        let succeeded =
+            |index: usize| !warned && statuses.as_ref().is_ok_and(|all| all.get(index) == Some(&BuildStatus::SUCCESS));
         for (device, stage) in self.devices().iter().zip(&mut stages) {
             match devices.iter().position(|built| built == device) {
                 Some(index) => *stage = if succeeded(index) { success } else { Stage::Failed },
@@ -243,6 +246,12 @@ impl Program {
         self.platform().call(|api| unsafe {
             api.clCompileProgram(raw, count, list, options, headers.len() as u32, programs, names, callback, user_data)
         })
+    }
+
+    fn has_warnings(&self, state: &State, devices: &[Device]) -> bool {
+        let logs = devices.iter().filter_map(|device| self.driver_log(state, device).ok());
+        let mut records = logs.flat_map(|log| SourceMap::default().diagnostics(&log.to_string()));
+        records.any(|record| record.severity() == Severity::Warning)
     }
 
     pub(super) fn statuses(&self, devices: &[Device]) -> Result<Vec<BuildStatus>> {

@@ -1,7 +1,7 @@
 //! Options as one particular driver needs them.
 
 use crate::objects::quirks::Quirks;
-use crate::text::BuildOptions;
+use crate::text::{BuildFlag, BuildOptions};
 use crate::{Error, Result};
 use std::ffi::{CString, c_char};
 use std::path::{self, Path, PathBuf};
@@ -31,6 +31,15 @@ impl FromStr for BuildOptions {
     }
 }
 
+impl Quirks {
+    /// Whether it falls to us to fail a build that has warnings, since the driver does not get `-Werror`.
+    pub(crate) fn leaves_warnings_to_us(&self, options: &BuildOptions) -> bool {
+        self.warning_flags_stick
+            && options.has_flag(BuildFlag::WarningsAsErrors)
+            && !options.has_flag(BuildFlag::NoWarnings)
+    }
+}
+
 /// The string for one call, and the links that it names.
 pub struct DriverOptions {
     text: CString,
@@ -42,6 +51,10 @@ pub struct DriverOptions {
 impl DriverOptions {
     pub fn new(options: &BuildOptions, quirks: &Quirks) -> Result<Self> {
         let (mut links, mut aliases) = (None, Vec::new());
+        let mut options = options.clone();
+        if quirks.warning_flags_stick {
+            options = options.without_flag(BuildFlag::NoWarnings).without_flag(BuildFlag::WarningsAsErrors);
+        }
         let text = options.render(|folder| {
             let is_plain = folder.to_str().is_some_and(|path| !path.contains([' ', '\t', '\'', '"']));
             let needs_alias = quirks.no_quoted_folders && !is_plain;

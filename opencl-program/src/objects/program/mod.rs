@@ -19,10 +19,11 @@ use super::{Bypass, CacheStatus, Context, Device, Origin, Platform, Report};
 use crate::Result;
 use crate::text::{Diagnostic, Severity, SourceMap};
 use state::{Gate, State};
+use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// Source or binaries for some devices, and what has been built from them.
 ///
@@ -36,6 +37,8 @@ use std::sync::{Arc, Mutex};
 pub struct Program(Arc<Shared>);
 
 struct Shared {
+    /// Kernels that were created ahead of need, by name. First, so that they are released first.
+    spare_kernels: Mutex<HashMap<String, Handle>>,
     handle: Handle,
     context: Context,
     devices: Vec<Device>,
@@ -68,8 +71,18 @@ owner!(
 impl Program {
     fn share(handle: Handle, context: &Context, devices: Vec<Device>, made_from: Origin) -> Self {
         let (raw, state) = (handle.raw(), Mutex::new(State::default()));
-        let (gate, kernels, labels) = Default::default();
-        let shared = Shared { handle, context: context.clone(), devices, made_from, state, gate, kernels, labels };
+        let (spare_kernels, gate, kernels, labels) = Default::default();
+        let shared = Shared {
+            spare_kernels,
+            handle,
+            context: context.clone(),
+            devices,
+            made_from,
+            state,
+            gate,
+            kernels,
+            labels,
+        };
         Self(context.platform().library().registry().share(raw, shared))
     }
 
@@ -149,6 +162,10 @@ impl Program {
         let mut diagnostics = BuildLog::diagnostics(&logs, &self.source_map());
         diagnostics.retain(|diagnostic| matches!(diagnostic.severity(), Severity::Warning | Severity::Note));
         Ok(diagnostics)
+    }
+
+    pub(super) fn spare_kernels(&self) -> MutexGuard<'_, HashMap<String, Handle>> {
+        lock(&self.0.spare_kernels)
     }
 
     fn source_map(&self) -> Arc<SourceMap> {

@@ -57,6 +57,7 @@ fn compile(folder: &Path, cached: &mut Option<Context>, request: Request) -> Res
     // The parent's caller has vouched for the unchecked text.
     let options = request.unchecked.into_iter().fold(request.options, BuildOptions::with_unchecked);
     let program = job::compile_here(context, &devices, &request.text, &options)?;
+    program.create_kernels_ahead();
     Compiled::take_from(&program, request.with_code)
 }
 

@@ -46,6 +46,8 @@ impl Worker {
     /// once, and from then on batches use workers wherever those are faster than threads.
     pub fn init() -> Self {
         child::serve_if_asked();
+        // Before another crate can load OpenCL.
+        crate::objects::driver_list();
         OPTED_IN.store(true, Relaxed);
         Self { executable: None, timeout: None, optional: false }
     }

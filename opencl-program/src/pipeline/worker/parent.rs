@@ -2,7 +2,7 @@
 
 use super::Worker;
 use super::protocol::{DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix};
-use crate::objects::build_error;
+use crate::objects::{build_error, driver_list};
 use crate::pipeline::binary::Compiled;
 use crate::pipeline::format;
 use crate::text::SourceMap;
@@ -61,7 +61,7 @@ fn failed(message: String) -> Error {
 
 struct Process {
     worker: Worker,
-    child: Child,
+    child: Running,
     lines: Receiver<Vec<u8>>,
     printed: VecDeque<u8>,
     folder: TempDir,
@@ -99,8 +99,19 @@ impl Process {
         let (sender, lines) = mpsc::sync_channel(64);
         thread::Builder::new().name("opencl-worker".to_owned()).spawn(move || forward_lines(output, &sender))?;
         let mut command = Command::new(executable);
-        command.env(VARIABLE, folder.path()).stdin(Stdio::piped()).stdout(input.try_clone()?).stderr(input);
-        Ok(Self { worker: worker.clone(), child: command.spawn()?, lines, printed: VecDeque::new(), folder })
+        command
+            .envs(driver_list())
+            .env(VARIABLE, folder.path())
+            .stdin(Stdio::piped())
+            .stdout(input.try_clone()?)
+            .stderr(input);
+        Ok(Self {
+            worker: worker.clone(),
+            child: Running(Some(command.spawn()?)),
+            lines,
+            printed: VecDeque::new(),
+            folder,
+        })
     }
 
     fn ask(&mut self, name: &str, request: &Request, timeout: Option<Duration>) -> Result<Reply> {
@@ -108,7 +119,7 @@ impl Process {
         let frame =
             format::encode(request).map_err(|error| failed(format!("cannot send `{name}` to a worker: {error}")))?;
         // If the worker has died, waiting for it tells how.
-        let _ = self.child.stdin.as_mut().map(|input| input.write_all(&frame));
+        let _ = self.child.0.as_mut().and_then(|child| child.stdin.as_mut()).map(|input| input.write_all(&frame));
         let mut signal = self.next_signal(Some(START_LIMIT));
         if signal.as_deref().is_ok_and(|signal| signal == STARTED) {
             signal = self.next_signal(timeout);
@@ -150,7 +161,7 @@ impl Process {
                 }
                 Err(quiet) => quiet,
             };
-            match self.child.try_wait() {
+            match self.child.0.as_mut().map_or(Ok(None), Child::try_wait) {
                 Ok(Some(status)) => return Err(Silence::Ended(status.to_string())),
                 Err(cause) => return Err(Silence::Ended(cause.to_string())),
                 Ok(None) if quiet == RecvTimeoutError::Disconnected => thread::sleep(Duration::from_millis(2)),
@@ -180,9 +191,20 @@ fn forward_lines(output: PipeReader, sender: &SyncSender<Vec<u8>>) {
     }
 }
 
-impl Drop for Process {
+/// A child that is killed when dropped. It is `None` only then.
+struct Running(Option<Child>);
+
+impl Running {
+    fn id(&self) -> Option<u32> {
+        self.0.as_ref().map(Child::id)
+    }
+}
+
+impl Drop for Running {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        let Some(mut child) = self.0.take() else { return };
+        let _ = child.kill();
+        // NVIDIA takes a tenth of a second to clear up after each, one after the other.
+        let _ = thread::Builder::new().spawn(move || child.wait());
     }
 }

@@ -2,11 +2,14 @@
 
 use crate::median;
 use opencl_program::{Batch, Cache, Context, ProgramBuilder};
-use opencl_tests::Folder;
 use opencl_tests::mock::{Mock, source};
+use opencl_tests::{Folder, stdout_of};
+use std::process::Command;
 use std::time::Instant;
 
 fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    // What an earlier step wrote is not this one's cost.
+    stdout_of(&mut Command::new("sync"));
     let start = Instant::now();
     let _kept = work();
     start.elapsed().as_secs_f64()
