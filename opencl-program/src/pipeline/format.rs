@@ -41,12 +41,13 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 /// Reads a file that holds one frame. Its size is checked against its header before the rest is read.
 pub fn read_file<T: DeserializeOwned>(mut file: &File, size: u64, path: &Path) -> Result<T> {
     let unreadable = |cause| Error::io("read", path, cause);
-    let mut bytes = vec![0; HEADER.min(size.try_into().unwrap_or(HEADER))];
-    file.read_exact(&mut bytes).map_err(unreadable)?;
-    check_size(&bytes, size)?;
-    let rest = size - HEADER as u64;
-    bytes.try_reserve_exact(rest.try_into().unwrap_or(usize::MAX)).map_err(|error| unreadable(error.into()))?;
-    file.take(rest).read_to_end(&mut bytes).map_err(unreadable)?;
+    let mut header = vec![0; HEADER.min(size.try_into().unwrap_or(HEADER))];
+    file.read_exact(&mut header).map_err(unreadable)?;
+    check_size(&header, size)?;
+    let bytes = bytemuck::try_zeroed_vec(size.try_into().unwrap_or(usize::MAX));
+    let mut bytes = bytes.map_err(|()| unreadable(io::ErrorKind::OutOfMemory.into()))?;
+    bytes[..HEADER].copy_from_slice(&header);
+    file.read_exact(&mut bytes[HEADER..]).map_err(unreadable)?;
     decode(&bytes)
 }
 

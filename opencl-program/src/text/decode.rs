@@ -3,7 +3,7 @@
 use super::{MAX_TEXT, TextError};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::{File, Metadata};
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 /// Reads the source file that `metadata` describes. A result longer than [`MAX_TEXT`] is cut short.
@@ -13,7 +13,8 @@ pub fn read(path: &Path, metadata: &Metadata) -> io::Result<Vec<u8>> {
         let kind = if metadata.is_dir() { "a folder" } else { "a FIFO, device or socket" };
         return Err(io::Error::other(format!("it is {kind}, not a regular file")));
     }
-    decode(File::open(path)?, metadata.len())
+    // With room for all of it, a file takes one read and not one for each step of the decoder.
+    decode(BufReader::with_capacity(metadata.len().min(1 << 20) as usize + 1, File::open(path)?), metadata.len())
 }
 
 /// The same for text that the caller holds.

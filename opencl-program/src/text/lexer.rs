@@ -1,6 +1,6 @@
 //! As much of C's lexical rules as it takes to tell a directive from a comment or a string.
 
-use memchr::{memchr, memchr_iter, memmem};
+use memchr::{memchr, memchr_iter};
 use std::borrow::Cow;
 
 /// A text with its line splices (backslash, newline) removed.
@@ -44,16 +44,27 @@ pub fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
-/// The bytes at which [`Cursor::finish_line`] has something to decide.
-const STOPS: [bool; 256] = {
-    let mut table = [false; 256];
-    let (stops, mut index) = (b"\n/\"'_", 0);
-    while index < stops.len() {
-        table[stops[index] as usize] = true;
-        index += 1;
+/// How far it is to the next byte at which [`Cursor::finish_line`] has something to decide.
+/// Underscores are common and rarely matter, so only a doubled one, or that of `_Pragma`, counts.
+fn distance_to_stop(text: &[u8]) -> usize {
+    let is_stop = |byte: u8, next: u8| {
+        (byte == b'\n')
+            | (byte == b'/')
+            | (byte == b'"')
+            | (byte == b'\'')
+            | ((byte == b'_') & ((next == b'_') | (next == b'P')))
+    };
+    let mut at = 0;
+    // With no branch inside a block, the compiler tests its 16 bytes at once.
+    while let Some(block) = text[at..].first_chunk::<17>() {
+        let stops: [u8; 16] = std::array::from_fn(|index| u8::from(is_stop(block[index], block[index + 1])));
+        match u128::from_le_bytes(stops) {
+            0 => at += 16,
+            found => return at + found.trailing_zeros() as usize / 8,
+        }
     }
-    table
-};
+    (at..text.len()).find(|&at| is_stop(text[at], text.get(at + 1).copied().unwrap_or(0))).unwrap_or(text.len())
+}
 
 /// A position in spliced text.
 pub struct Cursor<'a> {
@@ -90,10 +101,12 @@ impl<'a> Cursor<'a> {
     pub fn skip_space(&mut self) {
         loop {
             match self.rest() {
-                [byte, ..] if is_blank(*byte) => self.at += 1,
+                rest @ [byte, ..] if is_blank(*byte) => {
+                    self.at += rest.iter().take_while(|&&byte| is_blank(byte)).count()
+                }
                 [b'/', b'/', rest @ ..] => self.at += 2 + memchr(b'\n', rest).unwrap_or(rest.len()),
-                [b'/', b'*', rest @ ..] => match memmem::find(rest, b"*/") {
-                    Some(end) => self.at += end + 4,
+                [b'/', b'*', rest @ ..] => match memchr_iter(b'/', rest).find(|&slash| rest[..slash].ends_with(b"*")) {
+                    Some(slash) => self.at += slash + 3,
                     None => self.open_comment = Some(std::mem::replace(&mut self.at, self.text.len())),
                 },
                 _ => return,
@@ -125,11 +138,11 @@ impl<'a> Cursor<'a> {
         Some((&rest[..length], close == b'"'))
     }
 
-    /// Moves to the newline that ends this line. `notable` sees each word that starts with `_`, with
+    /// Moves to the newline that ends this line. `notable` sees each word that starts with `__` or `_P`, with
     /// the text after it, and `R"` for a raw string.
     pub fn finish_line(&mut self, notable: &mut impl FnMut(&[u8], &[u8])) {
         loop {
-            self.at += self.rest().iter().take_while(|&&byte| !STOPS[usize::from(byte)]).count();
+            self.at += distance_to_stop(self.rest());
             let before = self.at.checked_sub(1).map(|index| self.text[index]);
             match self.rest() {
                 [] | [b'\n', ..] => return,
