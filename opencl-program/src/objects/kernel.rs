@@ -8,7 +8,7 @@ use super::info::{
 use super::launch::Checks;
 use super::library::enumerate;
 use super::program::Attachment;
-use super::{Device, ErrorCode, Program};
+use super::{Device, ErrorCode, Program, on_large_stack};
 use crate::{Error, Result};
 use opencl_sys::{self as sys, Api};
 use std::ffi::CString;
@@ -60,7 +60,8 @@ impl Program {
         // SAFETY: the program is built and locked, and the name ends in a NUL.
         let create = |api: &Api, status: &mut i32| unsafe { api.clCreateKernel(self.as_raw(), name.as_ptr(), status) };
         // SAFETY: `create` makes a kernel.
-        unsafe { Handle::create(self.platform(), Kind::Kernel, "clCreateKernel", create) }
+        let created = || unsafe { Handle::create(self.platform(), Kind::Kernel, "clCreateKernel", create) };
+        if self.platform().quirks().compiles_at_kernel_creation { on_large_stack(created) } else { created() }
     }
 
     /// On a driver that compiles when a kernel is created, does that now and on this thread. The first

@@ -45,4 +45,4 @@ pub(crate) use library::driver_list;
 pub(crate) use program::build_error;
 pub(crate) use report::Report;
 pub(crate) use signature::KernelSignature;
-pub(crate) use stack::{large_stack_thread, on_large_stack};
+pub(crate) use stack::{build_thread, on_large_stack};

@@ -1,7 +1,7 @@
 //! A build that runs in the background.
 
 use super::handle::lock;
-use super::stack::{large_stack_thread, no_thread};
+use super::stack::{build_thread, no_thread, on_large_stack};
 use super::{Program, exit};
 use crate::{Error, Result};
 use std::panic::{self, AssertUnwindSafe};
@@ -48,9 +48,9 @@ impl PendingBuild {
                 }));
             }
         });
-        let (builder, run) = large_stack_thread({
+        let (builder, run) = build_thread({
             let finish = Arc::clone(&finish);
-            move || finish(panic::catch_unwind(AssertUnwindSafe(work)))
+            move || finish(panic::catch_unwind(AssertUnwindSafe(|| on_large_stack(work))))
         });
         if let Err(cause) = builder.spawn(run) {
             finish(Ok(Err(no_thread(cause))));

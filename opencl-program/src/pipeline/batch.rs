@@ -3,7 +3,7 @@
 use super::job::Job;
 use super::worker::Lane;
 use super::{ProgramBuilder, Worker};
-use crate::objects::large_stack_thread;
+use crate::objects::{build_thread, on_large_stack};
 use crate::{Context, Error, ErrorKind, Program, Result};
 use std::borrow::Borrow;
 use std::cmp::Reverse;
@@ -105,8 +105,10 @@ impl<'a> Batch<'a> {
 
         let mut misses = Vec::new();
         let load = |(): &mut (), index: usize| {
-            let loaded = Job::prepare(builders[index], context)
-                .and_then(|mut job| Ok((job.load()?.inspect(Program::create_kernels_ahead), job)));
+            let loaded = on_large_stack(|| {
+                let mut job = Job::prepare(builders[index], context)?;
+                Ok((job.load()?.inspect(Program::create_kernels_ahead), job))
+            });
             (index, loaded)
         };
         in_parallel(
@@ -132,7 +134,7 @@ impl<'a> Batch<'a> {
         };
         tracing::debug!(programs = builders.len(), to_compile = misses.len(), lanes, "batch");
         let compile = |lane: &mut Lane, (index, mut job): (usize, Job<'_>)| {
-            (index, job.compile(worker_for(index), lane).inspect(Program::create_kernels_ahead))
+            (index, on_large_stack(|| job.compile(worker_for(index), lane).inspect(Program::create_kernels_ahead)))
         };
         in_parallel(lanes, spacing, misses, compile, |(index, result)| record(index, result));
 
@@ -141,7 +143,7 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// Works through `items` in order on up to `threads` large stacks, each with a state of its own, and
+/// Works through `items` in order on up to `threads` threads, each with a state of its own, and
 /// hands each outcome to `deliver` on this thread. The threads begin `spacing` apart.
 fn in_parallel<State: Default, Item: Send, Outcome: Send>(
     threads: usize,
@@ -158,7 +160,7 @@ fn in_parallel<State: Default, Item: Send, Outcome: Send>(
         let (sender, outcomes) = mpsc::channel();
         for place in 0..threads as u32 {
             let (sender, work, next) = (sender.clone(), &work, &next);
-            let (builder, run) = large_stack_thread(move || {
+            let (builder, run) = build_thread(move || {
                 while start.elapsed() < spacing * place && queue().len() > 0 {
                     thread::sleep(Duration::from_millis(5));
                 }
