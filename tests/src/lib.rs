@@ -65,7 +65,7 @@ pub fn provided(variable: &str) -> Result<PathBuf, String> {
 pub fn executable(name: &str) -> Result<PathBuf, String> {
     let own = env::current_exe().unwrap();
     let found = own.ancestors().skip(1).take(2).map(|folder| folder.join(name)).find(|path| path.is_file());
-    found.ok_or_else(|| format!("`{name}` is not built: run `cargo test --workspace --all-features`"))
+    found.ok_or_else(|| format!("`{name}` is not built: run `cargo build --workspace --all-features`"))
 }
 
 /// The helper that plays an application in a process of its own.

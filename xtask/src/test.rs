@@ -4,14 +4,16 @@ use crate::drivers::{self, DRIVERS, Driver};
 use crate::install::{self, HEADERS, INTEL, Installer, POCL_7, WINDOWS};
 use crate::shell::{self, command, fresh, target};
 use crate::{Arguments, Result, regen};
-use std::env;
 use std::process::Command;
 use std::time::Instant;
+use std::{env, panic, thread};
 
 /// `ocl-icd-opencl-dev` is for the peers, which link the loader.
 const TOOLS: [&str; 7] = ["opencl-c-headers", "ocl-icd-opencl-dev", "libclang-dev", "clang", "valgrind", "git", "make"];
 /// One set of features for all steps, so that they share one build.
 const TEST: &str = "cargo test -q --locked --workspace --all-features";
+/// The tests run `clprog` and the examples, which `cargo test` alone would not build.
+const BUILD: &str = "cargo build -q --locked --workspace --all-features --bins --examples --tests";
 
 /// Why a step did not run, if it did not.
 type Skipped = Option<&'static str>;
@@ -22,12 +24,12 @@ const STEPS: [Step; 10] = [
     ("windows", windows),
     ("regen", bindings),
     ("docs", docs),
-    ("offline", || tests("--lib --bins --test offline --test mock")),
-    ("valgrind", valgrind),
+    ("offline", || tests("--lib --test offline --test mock")),
     ("cli", || tests("--test cli")),
-    ("examples", examples),
     ("peers", peers),
     ("outside", || tests("--test outside")),
+    ("valgrind", valgrind),
+    ("examples", examples),
 ];
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
@@ -39,30 +41,48 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     installer.darktable()?;
     [HEADERS, POCL_7, INTEL, WINDOWS].into_iter().try_for_each(|conda| installer.conda(conda))?;
 
-    let in_ci = env::var_os("CI").is_some_and(|value| !value.is_empty());
-    let (mut summary, mut failed) = (String::new(), false);
-    for name in chosen {
-        println!("\n== {name}");
-        let start = Instant::now();
-        let step = STEPS.iter().find(|(own, _)| *own == name);
-        let verdict = match step.map_or_else(|| on_driver(drivers::named(name)), |(_, step)| step()) {
-            Ok(None) => "ok".to_owned(),
-            Ok(Some(reason)) if !in_ci => format!("SKIPPED: {reason}"),
-            Ok(Some(reason)) => format!("FAILED: CI skips nothing, but {reason}"),
-            Err(error) => format!("FAILED: {error}"),
-        };
-        failed |= verdict.starts_with("FAILED");
-        summary += &format!("\n{name:<18}{:>4} s  {verdict}", start.elapsed().as_secs());
-    }
-    println!("{summary}");
-    if failed { Err("some steps failed".into()) } else { Ok(()) }
+    let outcomes = thread::scope(|scope| {
+        let (mut outcomes, mut beside) = (Vec::new(), None);
+        for name in chosen {
+            // Valgrind uses one core, and so for the most part do the steps after it.
+            match name {
+                "valgrind" if beside.is_none() => beside = Some(scope.spawn(|| take_step(name))),
+                _ => outcomes.push(take_step(name)),
+            }
+        }
+        outcomes.extend(beside.map(|thread| thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))));
+        outcomes
+    });
+    println!();
+    outcomes.iter().for_each(|(_, line)| println!("{line}"));
+    if outcomes.iter().all(|(passed, _)| *passed) { Ok(()) } else { Err("some steps failed".into()) }
 }
 
-/// A command that knows where the installed files are, on `driver` if that is installed.
-fn prepared(line: &str, driver: &Driver) -> Result<Command> {
+/// Whether the step is good enough, and its line in the summary.
+fn take_step(name: &str) -> (bool, String) {
+    println!("\n== {name}");
+    let (start, in_ci) = (Instant::now(), env::var_os("CI").is_some_and(|value| !value.is_empty()));
+    let step = STEPS.iter().find(|(own, _)| *own == name);
+    let (passed, verdict) = match step.map_or_else(|| on_driver(drivers::named(name)), |(_, step)| step()) {
+        Ok(None) => (true, "ok".to_owned()),
+        Ok(Some(reason)) if !in_ci => (true, format!("SKIPPED: {reason}")),
+        Ok(Some(reason)) => (false, format!("FAILED: CI skips nothing, but {reason}")),
+        Err(error) => (false, format!("FAILED: {error}")),
+    };
+    (passed, format!("{name:<18}{:>4} s  {verdict}", start.elapsed().as_secs()))
+}
+
+/// A command that knows where the installed files are.
+fn informed(line: &str) -> Command {
     let mut command = command(line);
     command.envs(HEADERS.path().map(|folder| ("OPENCL_TEST_HEADERS", folder.join("include"))));
     command.envs(install::darktable().map(|folder| ("OPENCL_TEST_DARKTABLE", folder)));
+    command
+}
+
+/// The same, on `driver` if that is installed.
+fn prepared(line: &str, driver: &Driver) -> Result<Command> {
+    let mut command = informed(line);
     let other = drivers::named(if driver.name == "oclgrind" { "pocl" } else { "oclgrind" });
     command.envs(other.vendors().ok().map(|folder| ("OPENCL_TEST_OTHER_VENDORS", folder)));
     if driver.is_installed() {
@@ -116,7 +136,7 @@ fn tests(which: &str) -> Result<Skipped> {
 }
 
 fn tests_on(which: &str, driver: &Driver) -> Result<Skipped> {
-    all(&[&format!("{TEST} --no-run")])?;
+    all(&[BUILD])?;
     shell::run(&mut prepared(&format!("{TEST} {which}"), driver)?).map(|()| None)
 }
 
@@ -131,8 +151,8 @@ fn valgrind() -> Result<Skipped> {
     let runner = "valgrind -q --error-exitcode=9 --fair-sched=yes --leak-check=full --show-leak-kinds=definite,indirect \
                   --errors-for-leak-kinds=definite,indirect";
     let variable = format!("CARGO_TARGET_{}_RUNNER", shell::rustc("host")?.to_uppercase().replace(['-', '.'], "_"));
-    all(&[&format!("{TEST} --no-run")])?;
-    shell::run(prepared(&format!("{TEST} --test mock"), drivers::named("pocl"))?.env(variable, runner)).map(|()| None)
+    all(&[BUILD])?;
+    shell::run(informed(&format!("{TEST} --test mock")).env(variable, runner)).map(|()| None)
 }
 
 fn examples() -> Result<Skipped> {
@@ -140,7 +160,7 @@ fn examples() -> Result<Skipped> {
     let Some(kernels) = install::darktable().filter(|_| pocl.is_installed() && rusticl.is_installed()) else {
         return Ok(Some("PoCL, Rusticl or darktable's kernels are not installed"));
     };
-    all(&[&format!("{TEST} --no-run")])?;
+    all(&[BUILD])?;
     let example = |name: &str, driver: &Driver| -> Result<Command> {
         let mut command = Command::new(target("debug/examples").join(name));
         driver.select(&mut command)?.current_dir(target(""));

@@ -59,7 +59,7 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
 fn groups_are_those_that_the_kernel_requires() {
     let context = need!(context());
     let source = "kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k(global int *o) { o[get_global_id(0)] = get_local_size(0); }
-                  kernel void any(global int *o) {}";
+                  kernel void unbound(global int *o) {}";
     let (program, queue) = (built(&context, source, ""), Queue::new(&context, context.device()).unwrap());
     let buffer = Buffer::<i32>::zeroed(&context, 8).unwrap();
     // SAFETY: each launch has at most 8 work-items, or is refused.
@@ -68,7 +68,7 @@ fn groups_are_those_that_the_kernel_requires() {
     assert_eq!(queue.read(&buffer).unwrap(), [2, 2, 2, 2, 2, 2, 0, 0]);
     assert_has(launch("k", WorkSize::grouped([4], [4])).unwrap_err(), "groups of [4, 1, 1]: it requires [2, 1, 1]");
     for local in [[0, 1], [1 << 16, 1 << 16]] {
-        assert_has(launch("any", WorkSize::covering([1, 1], local)).unwrap_err(), "a group has 1 to");
+        assert_has(launch("unbound", WorkSize::covering([1, 1], local)).unwrap_err(), "a group has 1 to");
     }
 }
 

@@ -118,7 +118,12 @@ fn worker_sees_every_driver_though_the_loader_cuts_their_list() {
 #[test]
 fn executable_that_is_no_worker_is_a_clear_error() {
     let mock = need!(Mock::new(&[]));
-    for (executable, reason) in [("/no/such/clprog", "No such file"), ("true", "Does it call `Worker::init`?")] {
+    // Under valgrind a failed `exec` shows only as an exit status, so the system's reason is not checked.
+    let reasons = [
+        ("/no/such/clprog", "cannot use `/no/such/clprog` as a worker"),
+        ("true", "(exit status: 0). Does it call `Worker::init`?"),
+    ];
+    for (executable, reason) in reasons {
         let error =
             uncached().source("k.cl", source(1)).worker(Worker::at(executable)).build(&mock.context()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Worker);

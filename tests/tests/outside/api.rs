@@ -40,7 +40,10 @@ fn public_api_is_as_recorded() {
         let lines = lines.filter(|line| {
             !(line.starts_with("impl core::") && line.contains("_info::") && !line.ends_with("::NumKernels"))
         });
-        let current: BTreeSet<String> = lines.map(|line| line.replace("opencl_program::", "")).collect();
+        // Private modules may move.
+        let paths = ["opencl_program::", "bindings::core_part::", "loader::", "objects::argument::"];
+        let plain = |line: String| paths.iter().fold(line, |line, path| line.replace(path, ""));
+        let current: BTreeSet<String> = lines.map(plain).collect();
 
         let path = root().join(format!("tests/api/{name}.txt"));
         if env::var_os("UPDATE_API").is_some() {

@@ -86,7 +86,13 @@ impl Process {
         match process.next_signal(Some(START_LIMIT)) {
             Ok(signal) if signal == READY => Ok(process),
             Ok(signal) => Err(cannot(format!("it is of another version: it says `{signal}`, and we need `{READY}`"))),
-            Err(_) => Err(cannot(format!("it did not answer. Does it call `Worker::init`?{}", process.output()))),
+            Err(silence) => {
+                let what = match silence {
+                    Silence::Ended(status) => format!("it ended with no answer ({status})"),
+                    Silence::TimedOut(limit) => format!("it did not answer in {limit:?}"),
+                };
+                Err(cannot(format!("{what}. Does it call `Worker::init`?{}", process.output())))
+            }
         }
     }
 
