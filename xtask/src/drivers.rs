@@ -6,6 +6,7 @@ use crate::shell::fresh;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The Debian packages that hold the loader and the system's drivers.
 pub const PACKAGES: [&str; 4] = ["ocl-icd-libopencl1", "pocl-opencl-icd", "mesa-opencl-icd", "oclgrind"];
@@ -56,7 +57,7 @@ impl Driver {
 
     /// A folder that registers only this driver.
     pub fn vendors(&self) -> Result<PathBuf> {
-        let folder = fresh(&format!("vendors/{}", self.name))?;
+        let folder = unshared_folder()?;
         fs::write(folder.join("only.icd"), self.library().ok_or_else(|| format!("{} is not installed", self.name))?)?;
         Ok(folder)
     }
@@ -68,7 +69,13 @@ impl Driver {
         {
             command.env_remove(name);
         }
-        command.env("OCL_ICD_VENDORS", self.vendors()?).env("XDG_CACHE_HOME", fresh("driver-caches")?);
+        command.env("OCL_ICD_VENDORS", self.vendors()?).env("XDG_CACHE_HOME", unshared_folder()?);
         Ok(command.envs(self.variables.iter().copied()))
     }
+}
+
+/// An empty folder that no other step of this run has.
+fn unshared_folder() -> Result<PathBuf> {
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    fresh(&format!("drivers/{}", NEXT.fetch_add(1, Relaxed)))
 }

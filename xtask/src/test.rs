@@ -11,9 +11,9 @@ use std::{env, panic, thread};
 /// `ocl-icd-opencl-dev` is for the peers, which link the loader.
 const TOOLS: [&str; 7] = ["opencl-c-headers", "ocl-icd-opencl-dev", "libclang-dev", "clang", "valgrind", "git", "make"];
 /// One set of features for all steps, so that they share one build.
-const TEST: &str = "cargo test -q --locked --workspace --all-features";
+const TEST: &str = "cargo test -q --locked --workspace --exclude xtask --all-features";
 /// The tests run `clprog` and the examples, which `cargo test` alone would not build.
-const BUILD: &str = "cargo build -q --locked --workspace --all-features --bins --examples --tests";
+const BUILD: &str = "cargo build -q --locked --workspace --exclude xtask --all-features --bins --examples --tests";
 
 /// Why a step did not run, if it did not.
 type Skipped = Option<&'static str>;
@@ -24,13 +24,15 @@ const STEPS: [Step; 10] = [
     ("windows", windows),
     ("regen", bindings),
     ("docs", docs),
-    ("offline", || tests("--lib --test offline --test mock")),
-    ("cli", || tests("--test cli")),
-    ("peers", peers),
     ("outside", || tests("--test outside")),
     ("valgrind", valgrind),
+    ("offline", || tests("--lib --test offline --test mock")),
+    ("cli", || tests("--test cli")),
     ("examples", examples),
+    ("peers", peers),
 ];
+/// Most tests keep one core busy, so these run beside the others. Neither writes to the workspace's build.
+const BESIDE: [&str; 2] = ["outside", "valgrind"];
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let installer = Installer { allowed: arguments.flag("--install") };
@@ -41,17 +43,14 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     installer.darktable()?;
     [HEADERS, POCL_7, INTEL, WINDOWS].into_iter().try_for_each(|conda| installer.conda(conda))?;
 
-    let outcomes = thread::scope(|scope| {
-        let (mut outcomes, mut beside) = (Vec::new(), None);
-        for name in chosen {
-            // Valgrind uses one core, and so for the most part do the steps after it.
-            match name {
-                "valgrind" if beside.is_none() => beside = Some(scope.spawn(|| take_step(name))),
-                _ => outcomes.push(take_step(name)),
-            }
-        }
-        outcomes.extend(beside.map(|thread| thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload))));
-        outcomes
+    let (first, later) = chosen.split_at(chosen.iter().position(|name| BESIDE.contains(name)).unwrap_or(chosen.len()));
+    let (beside, rest): (Vec<&str>, _) = later.iter().partition(|name| BESIDE.contains(name));
+    let take = |names: &[&str]| names.iter().map(|name| take_step(name)).collect::<Vec<_>>();
+    let mut outcomes = take(first);
+    thread::scope(|scope| {
+        let beside = scope.spawn(|| take(&beside));
+        outcomes.extend(take(&rest));
+        outcomes.extend(beside.join().unwrap_or_else(|payload| panic::resume_unwind(payload)));
     });
     println!();
     outcomes.iter().for_each(|(_, line)| println!("{line}"));
@@ -72,17 +71,11 @@ fn take_step(name: &str) -> (bool, String) {
     (passed, format!("{name:<18}{:>4} s  {verdict}", start.elapsed().as_secs()))
 }
 
-/// A command that knows where the installed files are.
-fn informed(line: &str) -> Command {
+/// A command that knows where the installed files are, on `driver` if that is installed.
+fn prepared(line: &str, driver: &Driver) -> Result<Command> {
     let mut command = command(line);
     command.envs(HEADERS.path().map(|folder| ("OPENCL_TEST_HEADERS", folder.join("include"))));
     command.envs(install::darktable().map(|folder| ("OPENCL_TEST_DARKTABLE", folder)));
-    command
-}
-
-/// The same, on `driver` if that is installed.
-fn prepared(line: &str, driver: &Driver) -> Result<Command> {
-    let mut command = informed(line);
     let other = drivers::named(if driver.name == "oclgrind" { "pocl" } else { "oclgrind" });
     command.envs(other.vendors().ok().map(|folder| ("OPENCL_TEST_OTHER_VENDORS", folder)));
     if driver.is_installed() {
@@ -114,7 +107,8 @@ fn lint() -> Result<Skipped> {
 fn windows() -> Result<Skipped> {
     let Some(sysroot) = WINDOWS.path() else { return Ok(Some("Rust's library for Windows is not installed")) };
     // There is no assembler for Windows here, so blake3 uses its Rust code.
-    let line = "cargo check -q --locked -p opencl-program --features cli,blake3/pure --target x86_64-pc-windows-msvc";
+    let line = "cargo check -q --locked -p opencl-program --no-default-features --features cli,blake3/pure \
+                --target x86_64-pc-windows-msvc";
     shell::run(command(line).env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}\x1f-Dwarnings", sysroot.display())))?;
     Ok(None)
 }
@@ -125,8 +119,7 @@ fn bindings() -> Result<Skipped> {
 }
 
 fn docs() -> Result<Skipped> {
-    let line =
-        "cargo doc -q --locked --no-deps --all-features -p opencl-sys -p opencl-program -p opencl-program-derive";
+    let line = "cargo doc -q --locked --no-deps --workspace --exclude xtask --all-features";
     shell::run(command(line).env("RUSTDOCFLAGS", "-D warnings"))?;
     tests("--doc")
 }
@@ -152,7 +145,7 @@ fn valgrind() -> Result<Skipped> {
                   --errors-for-leak-kinds=definite,indirect";
     let variable = format!("CARGO_TARGET_{}_RUNNER", shell::rustc("host")?.to_uppercase().replace(['-', '.'], "_"));
     all(&[BUILD])?;
-    shell::run(informed(&format!("{TEST} --test mock")).env(variable, runner)).map(|()| None)
+    shell::run(prepared(&format!("{TEST} --test mock"), drivers::named("pocl"))?.env(variable, runner)).map(|()| None)
 }
 
 fn examples() -> Result<Skipped> {
