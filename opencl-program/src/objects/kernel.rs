@@ -75,7 +75,7 @@ impl Program {
         }
     }
 
-    /// Creates every kernel of the program.
+    /// Creates every kernel of the program, sorted by name.
     ///
     /// # Errors
     /// If the program is not built, or the driver fails.
@@ -94,7 +94,10 @@ impl Program {
             let adopt = |raw| unsafe { Handle::adopt(self.platform(), Kind::Kernel, raw) };
             Ok((attachment, created.into_iter().map(adopt).collect::<Vec<_>>()))
         })?;
-        handles.into_iter().map(|handle| Kernel::describe(self, handle)).collect()
+        let mut kernels =
+            handles.into_iter().map(|handle| Kernel::describe(self, handle)).collect::<Result<Vec<_>>>()?;
+        kernels.sort_by(|left, right| left.name().cmp(right.name()));
+        Ok(kernels)
     }
 
     /// The live [`Kernel`] of this program that has this handle, if any. A null handle has none.

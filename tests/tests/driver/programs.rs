@@ -38,6 +38,14 @@ fn program_without_kernels_has_none() {
 }
 
 #[test]
+fn kernels_come_sorted_by_name() {
+    let source =
+        ["e", "b", "d", "a", "f", "c"].map(|name| format!("kernel void {name}(global int *o) {{}}\n")).concat();
+    let kernels = built(&need!(context()), &source, "").kernels().unwrap();
+    assert_eq!(kernels.iter().map(|kernel| kernel.name()).collect::<String>(), "abcdef");
+}
+
+#[test]
 fn unknown_kernel_name_lists_the_known_ones() {
     let program = built(&need!(context()), &kernel_writing(1), "");
     assert_has(program.kernel("nope").unwrap_err(), "has no kernel `nope`. It has [\"k\"]");

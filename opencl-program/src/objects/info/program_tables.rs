@@ -32,7 +32,7 @@ pub enum ProgramInfo {
     /// How many kernels it has.
     #[info(CL_PROGRAM_NUM_KERNELS, usize, "1.2")]
     NumKernels,
-    /// The names of its kernels.
+    /// The names of its kernels, sorted.
     #[info(CL_PROGRAM_KERNEL_NAMES, Vec<String>, "1.2")]
     KernelNames,
     /// The module that it was made from, if any.

@@ -45,7 +45,10 @@ impl Program {
         if info::<usize>(&self.0.handle, ProgramInfo::NumKernels)? == 0 {
             return Ok(Vec::new());
         }
-        info(&self.0.handle, ProgramInfo::KernelNames)
+        let mut names: Vec<String> = info(&self.0.handle, ProgramInfo::KernelNames)?;
+        // Rusticl's order changes from run to run.
+        names.sort_unstable();
+        Ok(names)
     }
 }
 
