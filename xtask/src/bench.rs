@@ -36,6 +36,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     for name in chosen {
         let mut bench = Command::new(stage.join("bench"));
         bench.envs(install::python().map(|python| ("PYTHON", python)));
+        // NumPy would bring in the system's C++ library first, which is too old for Intel's runtime.
+        bench
+            .envs(INTEL.path().filter(|_| name == "intel").map(|home| ("LD_PRELOAD", home.join("lib/libstdc++.so.6"))));
         println!("\n## {name}");
         match drivers::named(name) {
             _ if name == "scaling" => shell::run(bench.arg("scaling"))?,

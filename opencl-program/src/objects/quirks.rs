@@ -38,8 +38,8 @@ pub(crate) struct Quirks {
     pub compiles_in_parallel: bool,
     /// More threads than this only slow each other's compiles.
     pub most_compile_threads: usize,
-    /// More threads than this only slow each other's loading of binaries.
-    pub most_load_threads: usize,
+    /// Threads that load binaries only queue for one lock.
+    pub loads_one_at_a_time: bool,
     /// More worker processes than this lose more in start-up than they gain.
     pub most_workers: usize,
     /// Processes create their contexts one at a time, this far apart. Workers that start together are all
@@ -67,7 +67,7 @@ const UNKNOWN: Quirks = Quirks {
     compiles_at_kernel_creation: false,
     compiles_in_parallel: false,
     most_compile_threads: usize::MAX,
-    most_load_threads: usize::MAX,
+    loads_one_at_a_time: false,
     most_workers: 8,
     worker_spacing: Duration::ZERO,
     variables: &[
@@ -135,7 +135,7 @@ const DRIVERS: [(&str, Quirks); 5] = [
             working_directory_wins: true,
             binary_needs_no_kernels: true,
             most_compile_threads: 1,
-            most_load_threads: 1,
+            loads_one_at_a_time: true,
             most_workers: usize::MAX,
             variables: &["OCLGRIND_"],
             ..KNOWN
@@ -156,7 +156,7 @@ const DRIVERS: [(&str, Quirks); 5] = [
         Quirks {
             include_folder_wins: true,
             warning_flags_stick: true,
-            most_load_threads: 4,
+            loads_one_at_a_time: true,
             most_workers: 12,
             worker_spacing: Duration::from_millis(130),
             variables: &["__NV_CL", "NV_CL", "CUDA_FORCE_"],

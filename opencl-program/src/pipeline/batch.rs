@@ -104,24 +104,11 @@ impl<'a> Batch<'a> {
         };
 
         let mut misses = Vec::new();
-        let load = |(): &mut (), index: usize| {
-            let loaded = on_large_stack(|| {
-                let mut job = Job::prepare(builders[index], context)?;
-                Ok((job.load()?.inspect(Program::create_kernels_ahead), job))
-            });
-            (index, loaded)
-        };
-        in_parallel(
-            jobs.min(quirks.most_load_threads),
-            Duration::ZERO,
-            (0..builders.len()).collect(),
-            load,
-            |(index, loaded)| match loaded {
-                Ok((None, job)) => misses.push((index, job)),
-                Ok((Some(program), _)) => record(index, Ok(program)),
-                Err(error) => record(index, Err(error)),
-            },
-        );
+        load_all(context, &builders, jobs, |index, loaded| match loaded {
+            Ok((None, job)) => misses.push((index, job)),
+            Ok((Some(program), _)) => record(index, Ok(program)),
+            Err(error) => record(index, Err(error)),
+        });
 
         misses.sort_by_key(|(_, job)| Reverse(job.size()));
         let implicit = Worker::implicit().filter(|_| !quirks.compiles_in_parallel && jobs.min(misses.len()) > 1);
@@ -143,6 +130,31 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// Hands `deliver` each builder's job, with its program if that needs no compiling.
+fn load_all<'a>(
+    context: &'a Context,
+    builders: &[&'a ProgramBuilder],
+    jobs: usize,
+    mut deliver: impl FnMut(usize, Result<(Option<Program>, Job<'a>)>),
+) {
+    let indices = (0..builders.len()).collect();
+    let prepare = |index: usize| Job::prepare(builders[index], context);
+    let load = |mut job: Job<'a>| Ok((job.load()?.inspect(Program::create_kernels_ahead), job));
+    if context.platform().quirks().loads_one_at_a_time {
+        // Two threads read the files faster than the driver takes them on this one.
+        let read = |(): &mut (), index| {
+            let mut job = on_large_stack(|| prepare(index));
+            job.iter_mut().for_each(Job::read_ahead);
+            (index, job)
+        };
+        let finish = |(index, job): (usize, Result<Job<'a>>)| deliver(index, on_large_stack(|| load(job?)));
+        in_parallel(jobs.min(2), Duration::ZERO, indices, read, finish);
+    } else {
+        let work = |(): &mut (), index| (index, on_large_stack(|| load(prepare(index)?)));
+        in_parallel(jobs, Duration::ZERO, indices, work, |(index, loaded)| deliver(index, loaded));
+    }
+}
+
 /// Works through `items` in order on up to `threads` threads, each with a state of its own, and
 /// hands each outcome to `deliver` on this thread. The threads begin `spacing` apart.
 fn in_parallel<State: Default, Item: Send, Outcome: Send>(
@@ -157,7 +169,8 @@ fn in_parallel<State: Default, Item: Send, Outcome: Send>(
     let (start, queue) = (Instant::now(), || queue.lock().unwrap_or_else(PoisonError::into_inner));
     let next = || queue().next();
     thread::scope(|scope| {
-        let (sender, outcomes) = mpsc::channel();
+        // Bounded, since an outcome may hold a whole binary.
+        let (sender, outcomes) = mpsc::sync_channel(16);
         for place in 0..threads as u32 {
             let (sender, work, next) = (sender.clone(), &work, &next);
             let (builder, run) = build_thread(move || {

@@ -29,6 +29,8 @@ pub struct Job<'a> {
     options: BuildOptions,
     fingerprint: [u8; 32],
     store: Result<Store, Bypass>,
+    /// What [`read_ahead`](Self::read_ahead) found.
+    entries: Option<Result<Option<Vec<Compiled>>>>,
     /// An entry was there and was no good, so somebody wants this program saved.
     repair: bool,
     notes: Vec<String>,
@@ -86,6 +88,7 @@ impl<'a> Job<'a> {
             options,
             fingerprint,
             store,
+            entries: None,
             repair: false,
             notes,
         })
@@ -128,9 +131,19 @@ impl<'a> Job<'a> {
         self.identities.iter().map(|identity| Key { fingerprint: &self.fingerprint, identity })
     }
 
+    /// Does the part of [`load`](Self::load) that needs no driver.
+    pub fn read_ahead(&mut self) {
+        self.entries = self.store.as_ref().ok().map(|store| self.read_entries(store));
+    }
+
+    /// One for each device, or `None` if any is missing.
+    fn read_entries(&self, store: &Store) -> Result<Option<Vec<Compiled>>> {
+        self.keys().map(|key| store.read(key)).collect()
+    }
+
     fn load_cached(&mut self) -> Option<Program> {
         let store = self.store.as_ref().ok()?;
-        let loaded = match self.keys().map(|key| store.read(key)).collect::<Result<Option<Vec<_>>>>() {
+        let loaded = match self.entries.take().unwrap_or_else(|| self.read_entries(store)) {
             Ok(entries) => {
                 let entries = entries?;
                 // SAFETY: only this user can write the folder, and the checksums show no damage.

@@ -51,6 +51,22 @@ fn crash_and_hang_cost_only_their_own_programs() {
 }
 
 #[test]
+fn batch_loads_hits_and_repairs_entries_whether_or_not_the_driver_loads_in_parallel() {
+    for platform in ["Mock", "NVIDIA CUDA"] {
+        let mock = need!(Mock::new(&[("name", platform)]));
+        let builder = |value| ProgramBuilder::new().source("k.cl", source(value)).cache(mock.folder.cache());
+        let hits = || {
+            let programs = Batch::new().build(&mock.context(), (0..20).map(builder)).into_iter().map(Result::unwrap);
+            let checked = programs.zip(0..).inspect(|(program, value)| assert_eq!(run(program), *value));
+            checked.filter(|(program, _)| program.cache_status() == CacheStatus::Hit).count()
+        };
+        assert_eq!([hits(), hits()], [0, 20]);
+        fs::write(&mock.folder.cache_files("clcache")[0], "cut").unwrap();
+        assert_eq!([hits(), hits()], [19, 20]);
+    }
+}
+
+#[test]
 fn empty_batch_and_missing_file_are_fine() {
     let mock = need!(Mock::new(&[]));
     assert!(Batch::new().build(&mock.context(), &[]).is_empty());

@@ -54,10 +54,9 @@ pub fn run(runs: usize) {
     let (stage, warm) = (Stage { folder, platform }, TempDir::new().unwrap());
     let [_, kernels, _] = stage.time("bare save", warm.path()).unwrap();
     stage.time("bench fill", warm.path()).unwrap();
-    // One untimed run each fills whatever cache it has. ocl gives the driver what opencl3 does.
+    // One untimed run each fills whatever cache it has.
     let prime = |&&(label, line, _): &&(&str, &str, usize)| {
-        label == "ocl"
-            || stage.time(line, warm.path()).inspect_err(|reason| println!("{label} cannot run here: {reason}")).is_ok()
+        stage.time(line, warm.path()).inspect_err(|reason| println!("{label} cannot run here: {reason}")).is_ok()
     };
     let able: Vec<_> = WARM.iter().filter(prime).collect();
 
