@@ -32,7 +32,7 @@ pub(crate) struct Quirks {
     pub binary_needs_no_kernels: bool,
     /// Asking for a binary costs more than the build, and the driver has a sound cache of its own.
     pub binary_is_costly: bool,
-    /// Most of its compiling happens when a kernel is created.
+    /// Creating a kernel is a large part of its work, and one that threads can share.
     pub compiles_at_kernel_creation: bool,
     /// Threads compile side by side, so worker processes gain nothing.
     pub compiles_in_parallel: bool,
@@ -145,6 +145,7 @@ const DRIVERS: [(&str, Quirks); 5] = [
         "Intel(R) OpenCL",
         Quirks {
             rebuild_keeps_old_state: true,
+            compiles_at_kernel_creation: true,
             most_compile_threads: 1,
             most_workers: usize::MAX,
             variables: &["CL_CONFIG_", "IGC_", "NEO", "VOLCANO_"],

@@ -25,7 +25,10 @@ fn with_entries(context: &Context, count: usize) -> [f64; 4] {
     let (cache, all) = (folder.cache(), builders(count, &folder.cache()));
     let batch = || assert!(Batch::new().build(context, &all).iter().all(Result::is_ok));
     let hits = || all[..200].iter().for_each(|builder| drop(builder.build(context).unwrap()));
-    [seconds(batch), seconds(batch), seconds(hits), seconds(|| cache.prune().unwrap())]
+    let (fill, load) = (seconds(batch), seconds(batch));
+    // The first allocations after a batch pay for tidying the heap that it freed.
+    hits();
+    [fill, load, seconds(hits), seconds(|| cache.prune().unwrap())]
 }
 
 /// The seconds for a cache hit on a program with `headers` headers of 20 KB, each included twice.
