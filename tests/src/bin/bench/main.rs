@@ -16,6 +16,7 @@ fn main() {
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["startup", runs] => startup::run(runs.parse().expect("a number of runs")),
         ["scaling"] => scaling::run(),
+        ["hit", file] => println!("{}", scaling::hit(file)),
         ["chart", results @ ..] => print!("{}", chart::svg(results)),
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
         [mode @ ("serial" | "batch" | "fill"), kernels] => ours(mode, kernels.as_ref()),

@@ -1,7 +1,7 @@
 //! How our own work grows. It runs on the mock driver, whose builds cost next to nothing.
 
 use crate::median;
-use opencl_program::{Batch, Cache, Context, ProgramBuilder};
+use opencl_program::{Batch, Cache, Context, Origin, ProgramBuilder};
 use opencl_tests::mock::{Mock, source};
 use opencl_tests::{Folder, stdout_of};
 use std::process::Command;
@@ -32,7 +32,7 @@ fn with_entries(context: &Context, count: usize) -> [f64; 4] {
 }
 
 /// The seconds for a cache hit on a program with `headers` headers of 20 KB, each included twice.
-fn with_text(context: &Context, headers: usize) -> f64 {
+fn with_text(mock: &Mock, headers: usize) -> f64 {
     let folder = Folder::with(&[]);
     let mut root = source(1);
     for header in 0..headers {
@@ -41,9 +41,22 @@ fn with_text(context: &Context, headers: usize) -> f64 {
         folder.write(&format!("{header}.h"), format!("#pragma once\n{body}"));
         root += &format!("#include \"{header}.h\"\n").repeat(2);
     }
-    folder.write("k.cl", root);
-    folder.builder("k.cl").build(context).unwrap();
-    seconds(|| folder.builder("k.cl").build(context).unwrap())
+    let file = folder.write("k.cl", root);
+    folder.builder("k.cl").build(&mock.context()).unwrap();
+    // In a fresh process. In this one the small case would reuse freed memory, and only the large one pay for new pages.
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    mock.prepare(&mut command, "");
+    stdout_of(command.env("OPENCL_PROGRAM_CACHE", folder.path("cache")).arg("hit").arg(file)).trim().parse().unwrap()
+}
+
+/// The seconds to load the program of `file` from the cache.
+pub fn hit(file: &str) -> f64 {
+    let context = Context::for_default_device().unwrap();
+    seconds(|| {
+        let program = ProgramBuilder::new().file(file).build(&context).unwrap();
+        assert_eq!(program.origin(), Origin::Cache);
+        program
+    })
 }
 
 pub fn run() {
@@ -56,8 +69,7 @@ pub fn run() {
         "prune them",
         "a hit, 2 and 20 MB of text",
     ];
-    let measure =
-        |scale: usize| [&with_entries(&context, 500 * scale)[..], &[with_text(&context, 100 * scale)]].concat();
+    let measure = |scale: usize| [&with_entries(&context, 500 * scale)[..], &[with_text(&mock, 100 * scale)]].concat();
     let samples: Vec<[Vec<f64>; 2]> = (0..5).map(|_| [1, 10].map(measure)).collect();
     for (row, label) in labels.iter().enumerate() {
         let [small, large] = [0, 1].map(|size| median(samples.iter().map(|sample| sample[size][row]).collect()));
