@@ -28,9 +28,11 @@ fn decode(bytes: impl Read, expected: u64) -> io::Result<Vec<u8>> {
     let mut text = Vec::with_capacity(expected.min(limit) as usize + 1);
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     decoder.take(limit).read_to_end(&mut text)?;
-    if text.len() > MAX_TEXT {
-        return Ok(text);
-    }
+    Ok(if text.len() > MAX_TEXT { text } else { end_lines(text) })
+}
+
+/// Makes every line end in `\n`, which the scanner relies on.
+pub fn end_lines(mut text: Vec<u8>) -> Vec<u8> {
     if memchr::memchr(b'\r', &text).is_some() {
         let mut after_return = false;
         text.retain_mut(|byte| {
@@ -45,5 +47,5 @@ fn decode(bytes: impl Read, expected: u64) -> io::Result<Vec<u8>> {
     if text.last() != Some(&b'\n') {
         text.push(b'\n');
     }
-    Ok(text)
+    text
 }

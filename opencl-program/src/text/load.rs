@@ -211,7 +211,9 @@ impl<'a> Loader<'a> {
     fn archived(&mut self, tree: &'a SourceTree, index: usize) -> Result<usize, TextError> {
         let SourceFile { content, original, .. } = tree.files.get(index).ok_or_else(damaged_tree)?;
         self.once(Key::Archived(tree, index), |loader| {
-            let added = loader.add_text(&content.name, &content.text, Home::Archived { tree, index })?;
+            // It was decoded before it was stored. A second pass could take its first bytes for a BOM.
+            let text = decode::end_lines(content.text.clone());
+            let added = loader.add(content.name.clone(), text, Home::Archived { tree, index })?;
             loader.same_file_as(added, Key::Archived(tree, *original));
             Ok(added)
         })

@@ -94,3 +94,15 @@ fn define_added_later_can_switch_off_a_guarded_header() {
     let text = String::from_utf8(archive.builder().define("A", 1).resolve().unwrap().text().to_vec()).unwrap();
     assert!(text.find("#line 2 \"k.cl\"").unwrap() < text.find("body").unwrap(), "{text}");
 }
+
+#[test]
+fn archived_text_is_not_decoded_again() {
+    // Once decoded, each of these still starts like a byte order mark.
+    let sources: [&[u8]; 3] =
+        [b"\xef\xbb\xbf\xef\xbb\xbfx", b"\xef\xbb\xbf\xff\xfexy", b"\xfe\xff\xfe\xff\xfe\xff\x00x"];
+    for source in sources {
+        let builder = uncached().source("k.cl", source);
+        let restored = Archive::new(&builder).unwrap().builder();
+        assert_eq!(restored.resolve().unwrap().text(), builder.resolve().unwrap().text());
+    }
+}
