@@ -19,7 +19,7 @@ fn builders(count: usize, cache: &Cache) -> Vec<ProgramBuilder> {
     (0..count).map(|value| ProgramBuilder::new().source("k.cl", source(value)).cache(cache.clone())).collect()
 }
 
-/// The seconds to fill a cache with `count` programs, to load them all, for 200 hits, and to list it.
+/// The seconds to fill a cache with `count` programs, to load them all, for 200 hits, and to prune it.
 fn with_entries(context: &Context, count: usize) -> [f64; 4] {
     let folder = Folder::with(&[]);
     let (cache, all) = (folder.cache(), builders(count, &folder.cache()));
