@@ -7,6 +7,7 @@ mod includes;
 mod limits;
 mod parsers;
 mod spec_table;
+mod stored;
 
 use proptest::test_runner::{Config, RngSeed};
 
