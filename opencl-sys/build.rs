@@ -20,7 +20,11 @@ mod fresh {
     use std::path::{Path, PathBuf};
     use std::{env, fs};
 
-    const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/include", "/usr/include", "/opt/homebrew/include"];
+    const SYSTEM_FOLDERS: [&str; 3] = [
+        "/usr/local/include",
+        "/usr/include",
+        "/opt/homebrew/include",
+    ];
 
     pub fn write() -> Result<()> {
         println!("cargo::rerun-if-changed=src/bindings");
@@ -28,11 +32,15 @@ mod fresh {
         println!("cargo::rerun-if-env-changed=LIBCLANG_PATH");
         if let Some(folder) = env::var_os("OPENCL_HEADERS_DIR").filter(|value| !value.is_empty()) {
             let folder = PathBuf::from(folder);
-            return write_from(&folder)
-                .map_err(|error| format!("OPENCL_HEADERS_DIR={}: {error}", folder.display()).into());
+            return write_from(&folder).map_err(|error| {
+                format!("OPENCL_HEADERS_DIR={}: {error}", folder.display()).into()
+            });
         }
         let mut folders = SYSTEM_FOLDERS.iter().map(Path::new);
-        if let Some(Err(error)) = folders.find(|f| f.join("CL/cl.h").is_file()).map(write_from) {
+        if let Some(Err(error)) = folders
+            .find(|f| f.join("CL/cl.h").is_file())
+            .map(write_from)
+        {
             // Shown by `cargo build -vv`. Nobody asked for these headers, so it is no warning.
             eprintln!("using the checked-in bindings: {error}");
         }

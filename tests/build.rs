@@ -17,7 +17,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     ];
     for (name, path) in bindings {
         println!("cargo::rerun-if-changed={path}");
-        fs::write(out.join(format!("abi_{name}.rs")), generate::assertions(&fs::read_to_string(path)?)?.to_string())?;
+        fs::write(
+            out.join(format!("abi_{name}.rs")),
+            generate::assertions(&fs::read_to_string(path)?)?.to_string(),
+        )?;
     }
 
     println!("cargo::rerun-if-changed=../docs");
@@ -25,9 +28,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     for entry in fs::read_dir("../docs")? {
         pages.push(fs::canonicalize(entry?.path())?);
     }
-    let modules = pages.iter().filter(|page| page.extension().is_some_and(|extension| extension == "md")).map(|page| {
-        let name = page.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().replace('-', "_");
-        format!("#[doc = include_str!({page:?})] mod {name} {{}}\n")
-    });
-    Ok(fs::write(out.join("pages.rs"), modules.collect::<String>())?)
+    let modules = pages
+        .iter()
+        .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
+        .map(|page| {
+            let name = page
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase()
+                .replace('-', "_");
+            format!("#[doc = include_str!({page:?})] mod {name} {{}}\n")
+        });
+    Ok(fs::write(
+        out.join("pages.rs"),
+        modules.collect::<String>(),
+    )?)
 }

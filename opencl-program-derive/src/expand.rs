@@ -11,7 +11,9 @@ pub fn table(table: &Table) -> TokenStream {
     let (majors, minors): (Vec<u32>, Vec<u32>) = rows.iter().map(|row| row.since).unzip();
     let markers = rows.iter().map(marker);
     let queries = rows.iter().map(|row| typed_query(table, row));
-    let module_doc = format!("A marker type for each [`{name}`], which asks for the answer as its own Rust type.");
+    let module_doc = format!(
+        "A marker type for each [`{name}`], which asks for the answer as its own Rust type."
+    );
     quote! {
         impl #name {
             /// Every query in this table.
@@ -71,7 +73,15 @@ pub fn table(table: &Table) -> TokenStream {
     }
 }
 
-fn marker(Row { name, docs, constant, output, since: (major, minor) }: &Row) -> TokenStream {
+fn marker(
+    Row {
+        name,
+        docs,
+        constant,
+        output,
+        since: (major, minor),
+    }: &Row,
+) -> TokenStream {
     let alias = constant.to_string();
     let output = quote!(#output).to_string().replace(' ', "");
     let summary = format!(" `{constant}`, since OpenCL {major}.{minor}. Gives `{output}`.");
@@ -85,7 +95,14 @@ fn marker(Row { name, docs, constant, output, since: (major, minor) }: &Row) -> 
     }
 }
 
-fn typed_query(Table { name: table, module, .. }: &Table, Row { name, output, .. }: &Row) -> TokenStream {
+fn typed_query(
+    Table {
+        name: table,
+        module,
+        ..
+    }: &Table,
+    Row { name, output, .. }: &Row,
+) -> TokenStream {
     quote! {
         impl Query<#table> for #module::#name {
             type Output = #output;

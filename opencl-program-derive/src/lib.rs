@@ -24,5 +24,9 @@ mod table;
 #[proc_macro_derive(InfoTable, attributes(info))]
 pub fn derive_info_table(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = syn::parse_macro_input!(input as syn::DeriveInput);
-    table::Table::parse(&input).map_or_else(syn::Error::into_compile_error, |table| expand::table(&table)).into()
+    table::Table::parse(&input)
+        .map_or_else(syn::Error::into_compile_error, |table| {
+            expand::table(&table)
+        })
+        .into()
 }

@@ -1,7 +1,9 @@
 //! Reads and checks a spec table.
 
 use syn::parse::ParseStream;
-use syn::{Attribute, Data, DeriveInput, Error, Fields, Ident, LitStr, Result, Token, Type, Variant};
+use syn::{
+    Attribute, Data, DeriveInput, Error, Fields, Ident, LitStr, Result, Token, Type, Variant,
+};
 
 const ROW_FORM: &str = "a row is written `#[info(CL_CONSTANT, RustType, \"MAJOR.MINOR\")]`";
 
@@ -22,17 +24,22 @@ pub struct Row {
 impl Table {
     pub fn parse(input: &DeriveInput) -> Result<Self> {
         let Data::Enum(data) = &input.data else {
-            return Err(Error::new_spanned(&input.ident, "a spec table is an enum with one variant per query"));
+            return Err(Error::new_spanned(
+                &input.ident,
+                "a spec table is an enum with one variant per query",
+            ));
         };
         let form = "a spec table names the module for its marker types: `#[info(module = name)]`";
-        let module = info_attribute(&input.attrs, &input.ident, form)?.parse_args_with(|input: ParseStream| {
-            let key: Ident = input.parse()?;
-            if key != "module" {
-                return Err(Error::new_spanned(key, form));
-            }
-            input.parse::<Token![=]>()?;
-            input.parse()
-        })?;
+        let module = info_attribute(&input.attrs, &input.ident, form)?.parse_args_with(
+            |input: ParseStream| {
+                let key: Ident = input.parse()?;
+                if key != "module" {
+                    return Err(Error::new_spanned(key, form));
+                }
+                input.parse::<Token![=]>()?;
+                input.parse()
+            },
+        )?;
         let mut rows: Vec<Row> = Vec::new();
         for variant in &data.variants {
             let row = Row::parse(variant)?;
@@ -42,14 +49,21 @@ impl Table {
             }
             rows.push(row);
         }
-        Ok(Self { name: input.ident.clone(), module, rows })
+        Ok(Self {
+            name: input.ident.clone(),
+            module,
+            rows,
+        })
     }
 }
 
 impl Row {
     fn parse(variant: &Variant) -> Result<Self> {
         if !matches!(variant.fields, Fields::Unit) || variant.discriminant.is_some() {
-            return Err(Error::new_spanned(variant, "a row has no fields and no value; `#[info(..)]` gives both"));
+            return Err(Error::new_spanned(
+                variant,
+                "a row has no fields and no value; `#[info(..)]` gives both",
+            ));
         }
         let attribute = info_attribute(&variant.attrs, &variant.ident, ROW_FORM)?;
         let columns = |input: ParseStream| {
@@ -59,23 +73,51 @@ impl Row {
             input.parse::<Token![,]>()?;
             Ok((constant, output, input.parse::<LitStr>()?))
         };
-        let (constant, output, since) =
-            attribute.parse_args_with(columns).map_err(|error| Error::new(error.span(), ROW_FORM))?;
+        let (constant, output, since) = attribute
+            .parse_args_with(columns)
+            .map_err(|error| Error::new(error.span(), ROW_FORM))?;
         if !constant.to_string().starts_with("CL_") {
-            return Err(Error::new_spanned(constant, "the first column is the query's `CL_` constant"));
+            return Err(Error::new_spanned(
+                constant,
+                "the first column is the query's `CL_` constant",
+            ));
         }
-        let since = version(&since.value())
-            .ok_or_else(|| Error::new_spanned(since, "the version is written \"MAJOR.MINOR\", such as \"1.2\""))?;
-        let docs = variant.attrs.iter().filter(|attribute| attribute.path().is_ident("doc")).cloned().collect();
-        Ok(Self { name: variant.ident.clone(), docs, constant, output, since })
+        let since = version(&since.value()).ok_or_else(|| {
+            Error::new_spanned(
+                since,
+                "the version is written \"MAJOR.MINOR\", such as \"1.2\"",
+            )
+        })?;
+        let docs = variant
+            .attrs
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("doc"))
+            .cloned()
+            .collect();
+        Ok(Self {
+            name: variant.ident.clone(),
+            docs,
+            constant,
+            output,
+            since,
+        })
     }
 }
 
-fn info_attribute<'a>(attributes: &'a [Attribute], owner: &Ident, form: &str) -> Result<&'a Attribute> {
-    let mut found = attributes.iter().filter(|attribute| attribute.path().is_ident("info"));
+fn info_attribute<'a>(
+    attributes: &'a [Attribute],
+    owner: &Ident,
+    form: &str,
+) -> Result<&'a Attribute> {
+    let mut found = attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("info"));
     match (found.next(), found.next()) {
         (Some(only), None) => Ok(only),
-        (_, Some(second)) => Err(Error::new_spanned(second, "only one `#[info(..)]` is allowed here")),
+        (_, Some(second)) => Err(Error::new_spanned(
+            second,
+            "only one `#[info(..)]` is allowed here",
+        )),
         (None, None) => Err(Error::new_spanned(owner, form)),
     }
 }

@@ -21,7 +21,12 @@ fn main() -> Result<()> {
         ["save", sources, out] => save(sources.as_ref(), out.as_ref(), usize::MAX)?,
         ["save", sources, out, count] => save(sources.as_ref(), out.as_ref(), count.parse()?)?,
         ["load", folder] => load(folder.as_ref())?,
-        _ => return Err("usage: binaries save KERNEL_FOLDER BINARY_FOLDER [COUNT] | load BINARY_FOLDER".into()),
+        _ => {
+            return Err(
+                "usage: binaries save KERNEL_FOLDER BINARY_FOLDER [COUNT] | load BINARY_FOLDER"
+                    .into(),
+            );
+        }
     };
     println!("{programs} programs, {kernels} kernels");
     Ok(())
@@ -29,7 +34,9 @@ fn main() -> Result<()> {
 
 /// Smallest first.
 fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|own| own == extension));
     paths.sort_by_key(|path| path.metadata().map_or(0, |metadata| metadata.len()));
     Ok(paths)
@@ -46,7 +53,10 @@ fn save(sources: &Path, out: &Path, count: usize) -> Result<(usize, usize)> {
         kernels += program.kernels()?.len();
         if index < count {
             let name = path.with_extension("bin");
-            fs::write(out.join(name.file_name().ok_or("no file name")?), &program.binaries()?[0].1)?;
+            fs::write(
+                out.join(name.file_name().ok_or("no file name")?),
+                &program.binaries()?[0].1,
+            )?;
         }
     }
     Ok((paths.len(), kernels))
@@ -57,7 +67,9 @@ fn load(folder: &Path) -> Result<(usize, usize)> {
     let (paths, mut kernels) = (files(folder, "bin")?, 0);
     for path in &paths {
         // SAFETY: the user names a folder that `save` wrote on this device.
-        let program = unsafe { Program::from_binaries(&context, &[(context.devices()[0].clone(), fs::read(path)?)]) }?;
+        let program = unsafe {
+            Program::from_binaries(&context, &[(context.devices()[0].clone(), fs::read(path)?)])
+        }?;
         program.build(None, &BuildOptions::new())?;
         kernels += program.kernels()?.len();
     }

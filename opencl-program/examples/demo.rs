@@ -22,15 +22,26 @@ fn main() -> Result<(), Box<dyn Error>> {
         .define("DEGREE", DEGREE)
         .build(&context)?;
     let kernel = program.kernel("evaluate")?;
-    println!("built {} files in {:.0?} (origin: {:?})", program.files().len(), start.elapsed(), program.origin());
+    println!(
+        "built {} files in {:.0?} (origin: {:?})",
+        program.files().len(),
+        start.elapsed(),
+        program.origin()
+    );
 
     let values: Vec<u32> = (0..1000).collect();
-    let (input, output) = (Buffer::from_slice(&context, &values)?, Buffer::<u32>::zeroed(&context, values.len())?);
+    let (input, output) = (
+        Buffer::from_slice(&context, &values)?,
+        Buffer::<u32>::zeroed(&context, values.len())?,
+    );
     let queue = Queue::new(&context, device)?;
     // SAFETY: each work-item touches only its own element, and both buffers have one for each.
     unsafe { queue.launch(&kernel, values.len(), &[&input, &output, &SCALE]) }?;
 
-    let expected: Vec<u32> = values.iter().map(|x| SCALE * (0..=DEGREE).map(|n| x.pow(n)).sum::<u32>()).collect();
+    let expected: Vec<u32> = values
+        .iter()
+        .map(|x| SCALE * (0..=DEGREE).map(|n| x.pow(n)).sum::<u32>())
+        .collect();
     if queue.read(&output)? != expected {
         return Err("the kernel's result differs from the host's".into());
     }

@@ -5,7 +5,9 @@
 //!
 //! `cargo run --example filters [FILE]` writes `FILE`, or `filters.png`.
 
-use opencl_program::{Batch, Buffer, Context, Kernel, ProgramBuilder, Queue, WorkSize, Worker, device_info};
+use opencl_program::{
+    Batch, Buffer, Context, Kernel, ProgramBuilder, Queue, WorkSize, Worker, device_info,
+};
 use std::error::Error;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -23,7 +25,9 @@ type Pixel = [f32; 4];
 fn main() -> Result<(), Box<dyn Error>> {
     // Lets the batch compile in several processes.
     Worker::init();
-    let path = std::env::args_os().nth(1).unwrap_or_else(|| "filters.png".into());
+    let path = std::env::args_os()
+        .nth(1)
+        .unwrap_or_else(|| "filters.png".into());
     let context = Context::for_default_device()?;
     let device = context.device();
     let queue = Queue::new(&context, device)?;
@@ -34,10 +38,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     let shared = shared.defines([("WIDTH", WIDTH), ("HEIGHT", HEIGHT)]);
     let builder = |file: &str| shared.clone().file(folder.join(file));
     let largest_group = device.info(device_info::MaxWorkGroupSize)?;
-    let tiles: Vec<usize> = TILES.into_iter().filter(|tile| tile * tile <= largest_group).collect();
+    let tiles: Vec<usize> = TILES
+        .into_iter()
+        .filter(|tile| tile * tile <= largest_group)
+        .collect();
     let mut builders = vec![builder("edges.cl"), builder("ink.cl")];
-    builders.extend(tiles.iter().map(|tile| builder("blur.cl").define("RADIUS", RADIUS).define("TILE", tile)));
-    let programs = Batch::new().build(&context, &builders).into_iter().collect::<Result<Vec<_>, _>>()?;
+    builders.extend(tiles.iter().map(|tile| {
+        builder("blur.cl")
+            .define("RADIUS", RADIUS)
+            .define("TILE", tile)
+    }));
+    let programs = Batch::new()
+        .build(&context, &builders)
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()?;
     let (edges, ink) = (programs[0].kernel("edges")?, programs[1].kernel("ink")?);
 
     let picture = paint();
@@ -48,20 +62,38 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("blur with TILE={tile}: {time:.2?}");
         trials.push((time, tile, blurred));
     }
-    let (_, tile, blurred) = trials.into_iter().min_by_key(|(time, ..)| *time).ok_or("no tile fits the device")?;
+    let (_, tile, blurred) = trials
+        .into_iter()
+        .min_by_key(|(time, ..)| *time)
+        .ok_or("no tile fits the device")?;
 
     let slopes = Buffer::<f32>::zeroed(&context, WIDTH * HEIGHT)?;
     let output = Buffer::<[u8; 4]>::zeroed(&context, WIDTH * HEIGHT)?;
     // SAFETY: both buffers hold a whole picture, reads are clamped to it, and each work-item writes its own pixel.
     unsafe { queue.launch(&edges, [WIDTH, HEIGHT], &[&blurred, &slopes]) }?;
     // SAFETY: the three buffers hold a whole picture, and each work-item touches only its own pixel.
-    unsafe { queue.launch(&ink, [WIDTH, HEIGHT], &[&blurred, &slopes, &STRENGTH, &output]) }?;
+    unsafe {
+        queue.launch(
+            &ink,
+            [WIDTH, HEIGHT],
+            &[&blurred, &slopes, &STRENGTH, &output],
+        )
+    }?;
     let result = queue.read(&output)?;
 
     // The device may round differently, by one step.
     for (i, (got, expected)) in result.iter().zip(filter_on_host(&picture)).enumerate() {
-        if got.iter().zip(expected).any(|(got, expected)| got.abs_diff(expected) > 1) {
-            return Err(format!("pixel ({}, {}) is {got:?}, not {expected:?}", i % WIDTH, i / WIDTH).into());
+        if got
+            .iter()
+            .zip(expected)
+            .any(|(got, expected)| got.abs_diff(expected) > 1)
+        {
+            return Err(format!(
+                "pixel ({}, {}) is {got:?}, not {expected:?}",
+                i % WIDTH,
+                i / WIDTH
+            )
+            .into());
         }
     }
 
@@ -70,7 +102,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut writer = encoder.write_header()?;
     writer.write_image_data(result.as_flattened())?;
     writer.finish()?;
-    println!("chose TILE={tile}, verified {} pixels, and wrote {}", result.len(), path.display());
+    println!(
+        "chose TILE={tile}, verified {} pixels, and wrote {}",
+        result.len(),
+        path.display()
+    );
     Ok(())
 }
 
@@ -87,7 +123,13 @@ fn time_blur(
         let start = Instant::now();
         // SAFETY: both buffers hold a whole picture, reads are clamped to it, and each work-item writes its own
         // pixel. The group is the kernel's tile, which needs at most 6400 bytes of local memory.
-        unsafe { queue.launch(blur, WorkSize::grouped([WIDTH, HEIGHT], [tile, tile]), &[input, &output]) }?;
+        unsafe {
+            queue.launch(
+                blur,
+                WorkSize::grouped([WIDTH, HEIGHT], [tile, tile]),
+                &[input, &output],
+            )
+        }?;
         queue.finish()?;
         best = best.min(start.elapsed());
     }
@@ -123,19 +165,25 @@ fn filter_on_host(picture: &[Pixel]) -> Vec<[u8; 4]> {
         }
         sum.map(|sum| sum / (2 * RADIUS + 1).pow(2) as f32)
     });
-    let luma: Vec<f32> = blurred.iter().map(|[r, g, b]| 0.2126 * r + 0.7152 * g + 0.0722 * b).collect();
+    let luma: Vec<f32> = blurred
+        .iter()
+        .map(|[r, g, b]| 0.2126 * r + 0.7152 * g + 0.0722 * b)
+        .collect();
     each_pixel(|x, y| {
         let across = luma[pixel_at(x + 1, y)] - luma[pixel_at(x - 1, y)];
         let down = luma[pixel_at(x, y + 1)] - luma[pixel_at(x, y - 1)];
         let shade = (1.0 - STRENGTH * across.hypot(down)).max(0.0);
-        let [red, green, blue] = blurred[pixel_at(x, y)].map(|value| (value * shade * 255.0).round() as u8);
+        let [red, green, blue] =
+            blurred[pixel_at(x, y)].map(|value| (value * shade * 255.0).round() as u8);
         [red, green, blue, 255]
     })
 }
 
 /// The value of `pixel` at each `(x, y)`, row after row.
 fn each_pixel<T>(pixel: impl Fn(isize, isize) -> T) -> Vec<T> {
-    (0..WIDTH * HEIGHT).map(|i| pixel((i % WIDTH) as isize, (i / WIDTH) as isize)).collect()
+    (0..WIDTH * HEIGHT)
+        .map(|i| pixel((i % WIDTH) as isize, (i / WIDTH) as isize))
+        .collect()
 }
 
 /// As in `picture.h`.

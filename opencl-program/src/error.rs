@@ -54,13 +54,21 @@ enum Repr {
     #[error("{}", printable(.1))]
     Message(ErrorKind, String),
     #[error("{} failed with {code}{}", printable(call), code.likely_cause())]
-    Call { call: String, code: ErrorCode, statuses: Vec<(Device, ErrorCode)> },
+    Call {
+        call: String,
+        code: ErrorCode,
+        statuses: Vec<(Device, ErrorCode)>,
+    },
     #[error(transparent)]
     Text(TextError),
     #[error(transparent)]
     Build(BuildFailure),
     #[error("cannot {action} `{}`: {cause}", printable(&path.to_string_lossy()))]
-    Io { action: &'static str, path: PathBuf, cause: io::Error },
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        cause: io::Error,
+    },
 }
 
 /// A build, compile or link that the driver turned down.
@@ -78,12 +86,27 @@ pub(crate) struct BuildFailure {
 
 impl fmt::Display for BuildFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { call, code, program, options, given_options, logs, diagnostics } = self;
+        let Self {
+            call,
+            code,
+            program,
+            options,
+            given_options,
+            logs,
+            diagnostics,
+        } = self;
         let options = given_options.as_ref().unwrap_or(options);
-        let program = program.as_ref().map_or_else(|| "the program".to_owned(), |name| format!("`{name}`"));
+        let program = program
+            .as_ref()
+            .map_or_else(|| "the program".to_owned(), |name| format!("`{name}`"));
         let devices: Vec<&str> = logs.iter().map(|(device, _)| device.name()).collect();
         let headline = format!("{program} did not build for {}", devices.join(" and "));
-        write!(f, "{} ({call} failed with {code}{})", printable(&headline), code.likely_cause())?;
+        write!(
+            f,
+            "{} ({call} failed with {code}{})",
+            printable(&headline),
+            code.likely_cause()
+        )?;
         if !options.is_empty() {
             write!(f, "\noptions: {}", printable(options))?;
         }
@@ -92,7 +115,10 @@ impl fmt::Display for BuildFailure {
         }
         // One forgotten define gives the same error at every use. A repeat's notes go with it.
         let (mut seen, mut repeats, mut is_repeat) = (HashSet::new(), 0, false);
-        for diagnostic in diagnostics.iter().filter(|diagnostic| !diagnostic.is_chatter()) {
+        for diagnostic in diagnostics
+            .iter()
+            .filter(|diagnostic| !diagnostic.is_chatter())
+        {
             if diagnostic.severity() != Severity::Note {
                 is_repeat = !seen.insert(diagnostic.message());
                 repeats += usize::from(is_repeat && diagnostic.location().is_some());
@@ -102,7 +128,11 @@ impl fmt::Display for BuildFailure {
                 diagnostic.fmt(f)?;
             }
         }
-        if repeats > 0 { write!(f, "\n\nthe same is said of {repeats} more places") } else { Ok(()) }
+        if repeats > 0 {
+            write!(f, "\n\nthe same is said of {repeats} more places")
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -142,19 +172,31 @@ impl Error {
     /// For a failed build: each device's log, as the driver wrote it.
     #[must_use]
     pub fn logs(&self) -> &[(Device, BuildLog)] {
-        if let Repr::Build(failure) = &*self.0 { &failure.logs } else { &[] }
+        if let Repr::Build(failure) = &*self.0 {
+            &failure.logs
+        } else {
+            &[]
+        }
     }
 
     /// For a failed build: the options that the driver was given.
     #[must_use]
     pub fn options(&self) -> Option<&str> {
-        if let Repr::Build(failure) = &*self.0 { Some(&failure.options) } else { None }
+        if let Repr::Build(failure) = &*self.0 {
+            Some(&failure.options)
+        } else {
+            None
+        }
     }
 
     /// For binaries that a driver refused: what it said of each device's.
     #[must_use]
     pub fn binary_statuses(&self) -> &[(Device, ErrorCode)] {
-        if let Repr::Call { statuses, .. } = &*self.0 { statuses } else { &[] }
+        if let Repr::Call { statuses, .. } = &*self.0 {
+            statuses
+        } else {
+            &[]
+        }
     }
 
     #[cold]
@@ -175,12 +217,24 @@ impl Error {
     }
 
     #[cold]
-    pub(crate) fn binaries_refused(call: impl fmt::Display, status: i32, statuses: Vec<(Device, ErrorCode)>) -> Self {
-        Self(Box::new(Repr::Call { call: call.to_string(), code: ErrorCode::from_raw(status), statuses }))
+    pub(crate) fn binaries_refused(
+        call: impl fmt::Display,
+        status: i32,
+        statuses: Vec<(Device, ErrorCode)>,
+    ) -> Self {
+        Self(Box::new(Repr::Call {
+            call: call.to_string(),
+            code: ErrorCode::from_raw(status),
+            statuses,
+        }))
     }
 
     pub(crate) fn io(action: &'static str, path: &Path, cause: io::Error) -> Self {
-        Self(Box::new(Repr::Io { action, path: path.to_owned(), cause }))
+        Self(Box::new(Repr::Io {
+            action,
+            path: path.to_owned(),
+            cause,
+        }))
     }
 
     pub(crate) fn text(error: TextError) -> Self {
@@ -188,10 +242,16 @@ impl Error {
     }
 
     /// A build error as a builder's caller should see it: in their files, with their options.
-    pub(crate) fn for_builder(mut self, name: &str, options: &BuildOptions, map: &SourceMap) -> Self {
+    pub(crate) fn for_builder(
+        mut self,
+        name: &str,
+        options: &BuildOptions,
+        map: &SourceMap,
+    ) -> Self {
         if let Repr::Build(failure) = &mut *self.0 {
             failure.diagnostics = BuildLog::diagnostics(&failure.logs, map);
-            (failure.program, failure.given_options) = (Some(name.to_owned()), Some(options.to_string()));
+            (failure.program, failure.given_options) =
+                (Some(name.to_owned()), Some(options.to_string()));
         }
         self
     }

@@ -40,15 +40,20 @@ pub use error::{Error, ErrorKind, Result};
 pub use objects::info;
 #[doc(inline)]
 pub use objects::info::markers::{
-    arg_info, build_info, context_info, device_info, kernel_info, platform_info, program_info, sub_group_info,
-    work_group_info,
+    arg_info, build_info, context_info, device_info, kernel_info, platform_info, program_info,
+    sub_group_info, work_group_info,
 };
 pub use objects::{
-    Buffer, BuildLog, Bypass, CacheStatus, Context, Device, ErrorCode, Kernel, KernelArg, Library, Local, Origin,
-    PendingBuild, Platform, Program, Queue, WorkSize,
+    Buffer, BuildLog, Bypass, CacheStatus, Context, Device, ErrorCode, Kernel, KernelArg, Library,
+    Local, Origin, PendingBuild, Platform, Program, Queue, WorkSize,
 };
-pub use pipeline::{Archive, ArchivedBinary, Batch, Bundle, Cache, CacheUsage, ProgramBuilder, Progress, Worker};
-pub use text::{BuildFlag, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue, ResolvedSource, Severity};
+pub use pipeline::{
+    Archive, ArchivedBinary, Batch, Bundle, Cache, CacheUsage, ProgramBuilder, Progress, Worker,
+};
+pub use text::{
+    BuildFlag, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue, ResolvedSource,
+    Severity,
+};
 
 /// For `Pod`, the bound on what a [`Buffer`] holds and a kernel takes by value.
 pub use bytemuck;

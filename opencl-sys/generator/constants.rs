@@ -48,13 +48,25 @@ const OVERRIDES: &[(&str, Option<&str>)] = &[
     ("CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL", Some("size_t")),
     ("CL_UUID_SIZE*", Some("size_t")),
     ("CL_LUID_SIZE*", Some("size_t")),
-    ("CL_SEMAPHORE_TYPE_BINARY_KHR", Some("cl_semaphore_type_khr")),
+    (
+        "CL_SEMAPHORE_TYPE_BINARY_KHR",
+        Some("cl_semaphore_type_khr"),
+    ),
     ("CL_GRALLOC_RESOURCE_NOT_ACQUIRED_IMG", Some("cl_int")),
     ("CL_INVALID_GRALLOC_OBJECT_IMG", Some("cl_int")),
     ("CL_MEM_PROTECTED_ALLOC_ARM", Some("cl_mem_flags")),
-    ("CL_DEVICE_PARTITION_BY_NAMES_INTEL", Some("cl_device_partition_property")),
-    ("CL_PARTITION_BY_NAMES_LIST_END_INTEL", Some("cl_device_partition_property")),
-    ("CL_UNIFIED_SHARED_MEMORY_*", Some("cl_device_unified_shared_memory_capabilities_intel")),
+    (
+        "CL_DEVICE_PARTITION_BY_NAMES_INTEL",
+        Some("cl_device_partition_property"),
+    ),
+    (
+        "CL_PARTITION_BY_NAMES_LIST_END_INTEL",
+        Some("cl_device_partition_property"),
+    ),
+    (
+        "CL_UNIFIED_SHARED_MEMORY_*",
+        Some("cl_device_unified_shared_memory_capabilities_intel"),
+    ),
 ];
 
 /// C declarations for the numeric macros in `headers`.
@@ -74,7 +86,9 @@ pub fn declarations(headers: &str) -> String {
             }
         }
         after_blank = line.is_empty();
-        let Some((name, value)) = definition(line) else { continue };
+        let Some((name, value)) = definition(line) else {
+            continue;
+        };
         let numeric = value.starts_with(|c: char| c.is_ascii_digit() || "(+-".contains(c))
             || value.starts_with("CL_MAKE_VERSION")
             || words(value).next().is_some_and(|word| seen.contains(word));
@@ -82,18 +96,27 @@ pub fn declarations(headers: &str) -> String {
             && seen.insert(name)
             && let Some(c_type) = type_of(name, value, group)
         {
-            out += &format!("#ifdef {name}\nstatic const {c_type} {PREFIX}{name} = {name};\n#endif\n");
+            out +=
+                &format!("#ifdef {name}\nstatic const {c_type} {PREFIX}{name} = {name};\n#endif\n");
         }
     }
     out
 }
 
 fn type_of<'a>(name: &str, value: &str, group: Option<&'a str>) -> Option<&'a str> {
-    let matches = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |p| name.starts_with(p));
+    let matches = |pattern: &str| {
+        pattern
+            .strip_suffix('*')
+            .map_or(pattern == name, |p| name.starts_with(p))
+    };
     if let Some((_, c_type)) = OVERRIDES.iter().find(|(pattern, _)| matches(pattern)) {
         *c_type
     } else if name.starts_with("CL_M_") {
-        Some(if name.ends_with("_F") { "cl_float" } else { "cl_double" })
+        Some(if name.ends_with("_F") {
+            "cl_float"
+        } else {
+            "cl_double"
+        })
     } else if name.ends_with("_EXTENSION_VERSION") {
         Some("cl_version")
     } else {
@@ -110,18 +133,28 @@ fn type_of<'a>(name: &str, value: &str, group: Option<&'a str>) -> Option<&'a st
 
 /// The name and value of an object-like `#define CL_...`.
 fn definition(line: &str) -> Option<(&str, &str)> {
-    let rest = line.strip_prefix('#')?.trim_start().strip_prefix("define")?.trim_start();
+    let rest = line
+        .strip_prefix('#')?
+        .trim_start()
+        .strip_prefix("define")?
+        .trim_start();
     let (name, value) = rest.split_once(char::is_whitespace)?;
     (name.starts_with("CL_") && !name.contains('(')).then_some((name, value.trim_start()))
 }
 
 /// The names that one-line, non-pointer `typedef`s declare.
 fn type_names(headers: &str) -> HashSet<&str> {
-    let lines = headers.lines().filter_map(|line| line.trim_start().strip_prefix("typedef"));
+    let lines = headers
+        .lines()
+        .filter_map(|line| line.trim_start().strip_prefix("typedef"));
     let declarations = lines.filter_map(|line| Some(line.split_once(';')?.0));
-    declarations.filter(|d| !d.contains('*')).filter_map(|d| words(d).last()).collect()
+    declarations
+        .filter(|d| !d.contains('*'))
+        .filter_map(|d| words(d).last())
+        .collect()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
 }

@@ -47,7 +47,8 @@ pub fn generate(headers: &Path, scratch: &Path) -> Result<Bindings> {
     fs::write(scratch.join("stdint.h"), STDINT)?;
     fs::write(scratch.join("stddef.h"), STDDEF)?;
     let core = reshape::core(run_bindgen(headers, scratch, CORE_HEADERS)?);
-    let extensions = reshape::extensions(run_bindgen(headers, scratch, ALL_HEADERS)?).without(&core);
+    let extensions =
+        reshape::extensions(run_bindgen(headers, scratch, ALL_HEADERS)?).without(&core);
     Ok(Bindings { core, extensions })
 }
 
@@ -89,7 +90,9 @@ fn run_bindgen(headers: &Path, scratch: &Path, names: &[&str]) -> Result<syn::Fi
     let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| builder.generate()));
     panic::set_hook(hook);
     let bindings = outcome.map_err(|payload| {
-        let cause = payload.downcast_ref::<String>().map_or("no reason given", String::as_str);
+        let cause = payload
+            .downcast_ref::<String>()
+            .map_or("no reason given", String::as_str);
         format!("bindgen could not run (is libclang installed?): {cause}")
     })??;
     Ok(syn::parse_file(&bindings.to_string())?)

@@ -45,23 +45,30 @@ impl Part {
 
     /// The names that this part defines.
     pub fn names(&self) -> impl Iterator<Item = String> {
-        let functions = self.functions.iter().map(|function| function.sig.ident.to_string());
+        let functions = self
+            .functions
+            .iter()
+            .map(|function| function.sig.ident.to_string());
         self.items.iter().filter_map(name).chain(functions)
     }
 
     /// This part less whatever `other` defines too.
     pub fn without(mut self, other: &Self) -> Self {
         let taken: HashSet<String> = other.names().collect();
-        self.items.retain(|item| name(item).is_none_or(|name| !taken.contains(&name)));
-        self.functions.retain(|function| !taken.contains(&function.sig.ident.to_string()));
+        self.items
+            .retain(|item| name(item).is_none_or(|name| !taken.contains(&name)));
+        self.functions
+            .retain(|function| !taken.contains(&function.sig.ident.to_string()));
         self
     }
 
     /// The part as a Rust file.
     pub fn print(&self) -> String {
         let (items, functions) = (&self.items, &self.functions);
-        let text = prettyplease::unparse(&parse_quote!(#(#items)* extern "system" { #(#functions)* }));
-        let banner = "// @generated from the Khronos OpenCL headers by `cargo xtask regen`. Do not edit.\n";
+        let text =
+            prettyplease::unparse(&parse_quote!(#(#items)* extern "system" { #(#functions)* }));
+        let banner =
+            "// @generated from the Khronos OpenCL headers by `cargo xtask regen`. Do not edit.\n";
         banner.to_owned() + &text.replace(EXTERN_BLOCK, MACRO_CALL)
     }
 }

@@ -19,7 +19,9 @@ pub fn extensions(file: syn::File) -> Part {
     let aliases: HashMap<String, &Type> = aliases(&items).collect();
     let functions = self::aliases(&items)
         .filter_map(|(name, pointer)| {
-            let target = aliases.get(&pointer.to_token_stream().to_string()).unwrap_or(&pointer);
+            let target = aliases
+                .get(&pointer.to_token_stream().to_string())
+                .unwrap_or(&pointer);
             function(&format_ident!("{}", name.strip_suffix("_fn")?), target)
         })
         .collect();
@@ -49,7 +51,9 @@ fn simplify(file: syn::File) -> (Vec<Item>, Vec<ForeignItemFn>) {
             }
             Item::Union(anonymous) if is_anonymous(&anonymous.ident) => {
                 let first = anonymous.fields.named[0].clone();
-                simplifier.first_members.insert(anonymous.ident.to_string(), first);
+                simplifier
+                    .first_members
+                    .insert(anonymous.ident.to_string(), first);
             }
             _ => {}
         }
@@ -58,16 +62,22 @@ fn simplify(file: syn::File) -> (Vec<Item>, Vec<ForeignItemFn>) {
     for mut item in file.items {
         simplifier.visit_item_mut(&mut item);
         match item {
-            Item::ForeignMod(block) => functions.extend(block.items.into_iter().filter_map(|item| match item {
-                ForeignItem::Fn(function) => Some(function),
-                _ => None,
-            })),
-            Item::Struct(s) if is_anonymous(&s.ident) || simplifier.opaque.contains(&s.ident.to_string()) => {}
+            Item::ForeignMod(block) => {
+                functions.extend(block.items.into_iter().filter_map(|item| match item {
+                    ForeignItem::Fn(function) => Some(function),
+                    _ => None,
+                }))
+            }
+            Item::Struct(s)
+                if is_anonymous(&s.ident) || simplifier.opaque.contains(&s.ident.to_string()) => {}
             Item::Union(u) if is_anonymous(&u.ident) => {}
             // The vector types are unions of views of one array, `s`.
             Item::Union(vector) if is_named(&vector.fields.named[0], "s") => {
                 let (name, array) = (&vector.ident, &vector.fields.named[0]);
-                let layout = vector.attrs.iter().filter(|attribute| attribute.path().is_ident("repr"));
+                let layout = vector
+                    .attrs
+                    .iter()
+                    .filter(|attribute| attribute.path().is_ident("repr"));
                 items.push(parse_quote! {
                     #(#layout)* #[derive(Debug, Copy, Clone, Default, PartialEq)]
                     pub struct #name { #array }
@@ -99,7 +109,9 @@ impl VisitMut for Simplifier {
     fn visit_type_mut(&mut self, ty: &mut Type) {
         visit_mut::visit_type_mut(self, ty);
         let Type::Path(path) = ty else { return };
-        let Some(last) = path.path.segments.last().cloned() else { return };
+        let Some(last) = path.path.segments.last().cloned() else {
+            return;
+        };
         if self.opaque.contains(&last.ident.to_string()) {
             *ty = parse_quote!(c_void);
         } else if path.path.leading_colon.is_some() {
@@ -110,9 +122,13 @@ impl VisitMut for Simplifier {
 
     fn visit_item_struct_mut(&mut self, item: &mut syn::ItemStruct) {
         for field in &mut item.fields {
-            if let Some(first) = self.first_members.get(&field.ty.to_token_stream().to_string()) {
+            if let Some(first) = self
+                .first_members
+                .get(&field.ty.to_token_stream().to_string())
+            {
                 *field = first.clone();
-                item.attrs.retain(|attribute| !attribute.path().is_ident("derive"));
+                item.attrs
+                    .retain(|attribute| !attribute.path().is_ident("derive"));
                 item.attrs.push(parse_quote!(#[derive(Debug, Copy, Clone)]));
             }
         }

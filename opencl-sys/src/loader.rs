@@ -48,7 +48,10 @@ static SYSTEM: OnceLock<Result<Api, LoadError>> = OnceLock::new();
 /// When no candidate could be opened. The error lists each one and why.
 #[inline]
 pub fn load() -> Result<&'static Api, LoadError> {
-    SYSTEM.get_or_init(open_system).as_ref().map_err(Clone::clone)
+    SYSTEM
+        .get_or_init(open_system)
+        .as_ref()
+        .map_err(Clone::clone)
 }
 
 #[inline]
@@ -65,7 +68,11 @@ fn open_system() -> Result<Api, LoadError> {
     let chosen = env::var_os(PATH_VARIABLE).filter(|value| !value.is_empty());
     let candidates: Vec<PathBuf> = match &chosen {
         Some(list) => match list.to_str() {
-            Some(list) => list.split(';').filter(|entry| !entry.is_empty()).map(Into::into).collect(),
+            Some(list) => list
+                .split(';')
+                .filter(|entry| !entry.is_empty())
+                .map(Into::into)
+                .collect(),
             None => vec![list.into()],
         },
         None => SYSTEM_NAMES.iter().map(Into::into).collect(),
@@ -75,7 +82,10 @@ fn open_system() -> Result<Api, LoadError> {
         // SAFETY: like any linked library, the one that the system or the user names is trusted.
         match unsafe { Api::from_path(&path) } {
             Ok(api) if api.has("clGetPlatformIDs") => return Ok(api),
-            Ok(_) => attempts.push((path, "it has no clGetPlatformIDs, so it is not an OpenCL loader".to_owned())),
+            Ok(_) => attempts.push((
+                path,
+                "it has no clGetPlatformIDs, so it is not an OpenCL loader".to_owned(),
+            )),
             Err(error) => attempts.extend(error.attempts),
         }
     }
@@ -112,7 +122,10 @@ impl Api {
         // libloading opens with RTLD_LOCAL. With RTLD_GLOBAL, Oclgrind's newer calls loop forever.
         // SAFETY: the caller vouches for the initialisers.
         let library = unsafe { Library::new(path) }.map_err(|error| LoadError {
-            attempts: vec![(path.to_owned(), error.source().unwrap_or(&error).to_string())],
+            attempts: vec![(
+                path.to_owned(),
+                error.source().unwrap_or(&error).to_string(),
+            )],
             advice: "check the path, and that the libraries it needs are installed",
         })?;
         // Drivers keep threads and exit handlers, so unloading one crashes the process.
@@ -124,7 +137,10 @@ impl Api {
         };
         // SAFETY: the caller vouches for the symbols, and the library is never closed.
         let api = unsafe { Self::from_resolver(resolve) };
-        Ok(Self { path: Some(path.to_owned()), ..api })
+        Ok(Self {
+            path: Some(path.to_owned()),
+            ..api
+        })
     }
 
     /// Fills the table by asking `resolve` for each function's address.
@@ -137,7 +153,11 @@ impl Api {
         let table = unsafe { core_part::Table::resolve(&mut resolve) };
         // SAFETY: the contract is the same.
         let extensions = unsafe { extension_part::Table::resolve(&mut resolve) };
-        Self { table, exported: Extensions { table: extensions }, path: None }
+        Self {
+            table,
+            exported: Extensions { table: extensions },
+            path: None,
+        }
     }
 
     /// The name or path that was opened, unless the table came from a resolver.
@@ -149,7 +169,9 @@ impl Api {
 
 impl fmt::Debug for Api {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Api").field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("Api")
+            .field("path", &self.path)
+            .finish_non_exhaustive()
     }
 }
 
@@ -172,10 +194,13 @@ impl Extensions {
     pub unsafe fn load(api: &Api, platform: cl_platform_id) -> Self {
         let mut resolve = |name: &CStr| {
             // SAFETY: the caller vouches for the platform, and `name` ends in a NUL.
-            unsafe { api.clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr()) }.cast_const()
+            unsafe { api.clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr()) }
+                .cast_const()
         };
         // SAFETY: the driver gives null or the function of that name.
-        Self { table: unsafe { extension_part::Table::resolve(&mut resolve) } }
+        Self {
+            table: unsafe { extension_part::Table::resolve(&mut resolve) },
+        }
     }
 }
 
@@ -195,7 +220,9 @@ pub struct LoadError {
 impl LoadError {
     /// Each name that was tried, and why it failed.
     pub fn attempts(&self) -> impl Iterator<Item = (&Path, &str)> {
-        self.attempts.iter().map(|(path, reason)| (path.as_path(), reason.as_str()))
+        self.attempts
+            .iter()
+            .map(|(path, reason)| (path.as_path(), reason.as_str()))
     }
 }
 

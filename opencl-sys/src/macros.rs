@@ -3,8 +3,8 @@
 #![allow(non_snake_case)]
 
 use crate::{
-    CL_VERSION_MAJOR_MASK, CL_VERSION_MINOR_BITS, CL_VERSION_MINOR_MASK, CL_VERSION_PATCH_BITS, CL_VERSION_PATCH_MASK,
-    cl_uint, cl_version,
+    CL_VERSION_MAJOR_MASK, CL_VERSION_MINOR_BITS, CL_VERSION_MINOR_MASK, CL_VERSION_PATCH_BITS,
+    CL_VERSION_PATCH_MASK, cl_uint, cl_version,
 };
 
 const MAJOR_SHIFT: cl_uint = CL_VERSION_MINOR_BITS + CL_VERSION_PATCH_BITS;
@@ -41,7 +41,11 @@ pub use {
 };
 
 /// Marks a dispatch table of `cl_khr_icd` 2. Its value depends on the width of a pointer.
-pub const CL_ICD2_TAG_KHR: isize = (if isize::BITS == 32 { 0x434C_3331_i64 } else { 0x4F50_454E_434C_3331 }) as isize;
+pub const CL_ICD2_TAG_KHR: isize = (if isize::BITS == 32 {
+    0x434C_3331_i64
+} else {
+    0x4F50_454E_434C_3331
+}) as isize;
 
 /// Asks `clImportMemoryARM` for the whole allocation. It is the target's `SIZE_MAX`.
 pub const CL_IMPORT_MEMORY_WHOLE_ALLOCATION_ARM: usize = usize::MAX;

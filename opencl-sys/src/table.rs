@@ -29,7 +29,10 @@ impl Unavailable for () {
 /// # Safety
 /// `errcode_ret` is null or valid for a write.
 #[cold]
-pub(crate) unsafe fn unavailable<T: Unavailable>(status: cl_int, errcode_ret: Option<*mut cl_int>) -> T {
+pub(crate) unsafe fn unavailable<T: Unavailable>(
+    status: cl_int,
+    errcode_ret: Option<*mut cl_int>,
+) -> T {
     if let Some(target) = errcode_ret.filter(|target| !target.is_null()) {
         // SAFETY: the caller promises that a non-null pointer is writable.
         unsafe { target.write(status) };

@@ -51,23 +51,50 @@ pub fn assertions(bindings: &str) -> syn::Result<impl ToTokens + std::fmt::Displ
 }
 
 fn struct_name(name: &str) -> String {
-    if name.starts_with('_') { format!("struct {name}") } else { name.to_owned() }
+    if name.starts_with('_') {
+        format!("struct {name}")
+    } else {
+        name.to_owned()
+    }
 }
 
 fn c_function(inputs: &[&Type], output: &ReturnType) -> String {
     let inputs: Vec<String> = inputs.iter().map(|ty| c_type(ty)).collect();
-    let output = if let ReturnType::Type(_, ty) = output { c_type(ty) } else { "void".to_owned() };
-    format!("typeof({output} (*)({}))", if inputs.is_empty() { "void".to_owned() } else { inputs.join(", ") })
+    let output = if let ReturnType::Type(_, ty) = output {
+        c_type(ty)
+    } else {
+        "void".to_owned()
+    };
+    format!(
+        "typeof({output} (*)({}))",
+        if inputs.is_empty() {
+            "void".to_owned()
+        } else {
+            inputs.join(", ")
+        }
+    )
 }
 
 fn c_type(ty: &Type) -> String {
     let text = ty.to_token_stream().to_string();
     match ty {
         Type::Ptr(pointer) => {
-            format!("{} {}*", c_type(&pointer.elem), if text.starts_with("* const") { "const " } else { "" })
+            format!(
+                "{} {}*",
+                c_type(&pointer.elem),
+                if text.starts_with("* const") {
+                    "const "
+                } else {
+                    ""
+                }
+            )
         }
         Type::Array(array) => {
-            format!("typeof({}[{}])", c_type(&array.elem), array.len.to_token_stream().to_string().replace("usize", ""))
+            format!(
+                "typeof({}[{}])",
+                c_type(&array.elem),
+                array.len.to_token_stream().to_string().replace("usize", "")
+            )
         }
         _ => match text.split_once(" fn ").and_then(|(_, rest)| callback(rest)) {
             Some(function) => function,
@@ -80,7 +107,9 @@ fn c_type(ty: &Type) -> String {
                 "c_uchar" => "unsigned char".to_owned(),
                 "i8" | "i16" | "i32" | "i64" => format!("int{}_t", &text[1..]),
                 "u8" | "u16" | "u32" | "u64" => format!("uint{}_t", &text[1..]),
-                name => name.strip_prefix("c_").map_or_else(|| struct_name(name), str::to_owned),
+                name => name
+                    .strip_prefix("c_")
+                    .map_or_else(|| struct_name(name), str::to_owned),
             },
         },
     }
@@ -88,11 +117,18 @@ fn c_type(ty: &Type) -> String {
 
 /// From what follows `fn` in `Option<unsafe extern "system" fn(..) -> T>`.
 fn callback(rest: &str) -> Option<String> {
-    let signature = rest.trim_end().strip_suffix('>')?.trim_end().trim_end_matches(',');
+    let signature = rest
+        .trim_end()
+        .strip_suffix('>')?
+        .trim_end()
+        .trim_end_matches(',');
     let signature: syn::Signature = syn::parse_str(&format!("fn callback {signature}")).ok()?;
-    let inputs = signature
-        .inputs
-        .iter()
-        .filter_map(|input| if let syn::FnArg::Typed(arg) = input { Some(&*arg.ty) } else { None });
+    let inputs = signature.inputs.iter().filter_map(|input| {
+        if let syn::FnArg::Typed(arg) = input {
+            Some(&*arg.ty)
+        } else {
+            None
+        }
+    });
     Some(c_function(&inputs.collect::<Vec<_>>(), &signature.output))
 }

@@ -2,5 +2,8 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=src/linked.c");
-    cc::Build::new().file("src/linked.c").opt_level(2).compile("linked");
+    cc::Build::new()
+        .file("src/linked.c")
+        .opt_level(2)
+        .compile("linked");
 }

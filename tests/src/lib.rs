@@ -29,7 +29,10 @@ macro_rules! need {
 
 /// Says that this test cannot run here. In CI that is a failure.
 pub fn skip(reason: &str) {
-    assert!(env::var_os("CI").is_none_or(|value| value.is_empty()), "this test cannot be skipped in CI: {reason}");
+    assert!(
+        env::var_os("CI").is_none_or(|value| value.is_empty()),
+        "this test cannot be skipped in CI: {reason}"
+    );
     announce("SKIPPED", reason);
 }
 
@@ -40,7 +43,10 @@ pub fn unsupported(feature: &str) {
 
 fn announce(label: &str, text: &str) {
     // Straight to the stream, past the test harness's capture.
-    let line = format!("{label} {}: {text}\n", thread::current().name().unwrap_or(""));
+    let line = format!(
+        "{label} {}: {text}\n",
+        thread::current().name().unwrap_or("")
+    );
     io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
@@ -64,8 +70,15 @@ pub fn provided(variable: &str) -> Result<PathBuf, String> {
 /// One of the workspace's executables: beside this one, or above it as cargo lays them out.
 pub fn executable(name: &str) -> Result<PathBuf, String> {
     let own = env::current_exe().unwrap();
-    let found = own.ancestors().skip(1).take(2).map(|folder| folder.join(name)).find(|path| path.is_file());
-    found.ok_or_else(|| format!("`{name}` is not built: run `cargo build --workspace --all-features`"))
+    let found = own
+        .ancestors()
+        .skip(1)
+        .take(2)
+        .map(|folder| folder.join(name))
+        .find(|path| path.is_file());
+    found.ok_or_else(|| {
+        format!("`{name}` is not built: run `cargo build --workspace --all-features`")
+    })
 }
 
 /// The helper that plays an application in a process of its own.
@@ -77,15 +90,27 @@ pub fn scenario(arguments: &[&str]) -> Command {
 
 /// Runs a command that must succeed, and returns its standard output.
 pub fn stdout_of(command: &mut Command) -> String {
-    let Output { status, stdout, stderr } = command.output().unwrap();
+    let Output {
+        status,
+        stdout,
+        stderr,
+    } = command.output().unwrap();
     let stdout = String::from_utf8_lossy(&stdout).into_owned();
-    assert!(status.success(), "{command:?}: {status}\n{stdout}\n{}", String::from_utf8_lossy(&stderr));
+    assert!(
+        status.success(),
+        "{command:?}: {status}\n{stdout}\n{}",
+        String::from_utf8_lossy(&stderr)
+    );
     stdout
 }
 
 /// Runs a command that must end with this status, and returns all that it printed.
 pub fn failure_of(command: &mut Command, code: i32) -> String {
-    let Output { status, stdout, stderr } = command.output().unwrap();
+    let Output {
+        status,
+        stdout,
+        stderr,
+    } = command.output().unwrap();
     let printed = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
     assert_eq!(status.code(), Some(code), "{command:?}\n{printed}");
     printed
@@ -103,7 +128,10 @@ pub fn assert_has(value: impl ToString, part: &str) {
 pub fn eventually(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(60), "the condition never held");
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "the condition never held"
+        );
         thread::sleep(Duration::from_millis(2));
     }
 }
@@ -115,7 +143,10 @@ pub fn kernel_writing(expression: impl std::fmt::Display) -> String {
 
 /// Runs such a kernel on one device and returns what it wrote.
 pub fn run_on(program: &Program, device: &Device) -> Result<i32> {
-    let (queue, buffer) = (Queue::new(program.context(), device)?, Buffer::from_slice(program.context(), &[-1])?);
+    let (queue, buffer) = (
+        Queue::new(program.context(), device)?,
+        Buffer::from_slice(program.context(), &[-1])?,
+    );
     // SAFETY: every kernel `k` of these tests writes only the first element of its one argument.
     unsafe { queue.launch(&program.kernel("k")?, 1, &[&buffer]) }?;
     Ok(queue.read(&buffer)?[0])
@@ -124,8 +155,15 @@ pub fn run_on(program: &Program, device: &Device) -> Result<i32> {
 /// Runs such a kernel on each device, and returns what they all wrote.
 #[track_caller]
 pub fn run(program: &Program) -> i32 {
-    let values: Vec<i32> = program.devices().iter().map(|device| run_on(program, device).unwrap()).collect();
-    assert!(values.iter().all(|value| *value == values[0]), "the devices disagree: {values:?}");
+    let values: Vec<i32> = program
+        .devices()
+        .iter()
+        .map(|device| run_on(program, device).unwrap())
+        .collect();
+    assert!(
+        values.iter().all(|value| *value == values[0]),
+        "the devices disagree: {values:?}"
+    );
     values[0]
 }
 
@@ -169,13 +207,20 @@ impl Folder {
 
     /// The files in that cache with this extension.
     pub fn cache_files(&self, extension: &str) -> Vec<PathBuf> {
-        let paths = fs::read_dir(self.path("cache")).into_iter().flatten().map(|entry| entry.unwrap().path());
-        paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
+        let paths = fs::read_dir(self.path("cache"))
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path());
+        paths
+            .filter(|path| path.extension().is_some_and(|own| own == extension))
+            .collect()
     }
 
     /// A builder of one of its files, with that cache.
     pub fn builder(&self, name: &str) -> ProgramBuilder {
-        ProgramBuilder::new().file(self.path(name)).cache(self.cache())
+        ProgramBuilder::new()
+            .file(self.path(name))
+            .cache(self.cache())
     }
 }
 

@@ -17,10 +17,15 @@ fn image() -> Result<Vec<u8>, String> {
     static IMAGE: OnceLock<Result<Vec<u8>, String>> = OnceLock::new();
     let compile = || {
         let folder = Folder::with(&[]);
-        let sources =
-            ["control.c", "platform.c", "program.c", "run.c"].map(|name| root().join("tests/mock").join(name));
+        let sources = ["control.c", "platform.c", "program.c", "run.c"]
+            .map(|name| root().join("tests/mock").join(name));
         let flags = ["-shared", "-pthread", "-Werror", "-Wl,-Bsymbolic", "-o"];
-        stdout_of(c::compiler(0)?.args(sources).args(flags).arg(folder.path("mock.so")));
+        stdout_of(
+            c::compiler(0)?
+                .args(sources)
+                .args(flags)
+                .arg(folder.path("mock.so")),
+        );
         Ok(fs::read(folder.path("mock.so")).unwrap())
     };
     IMAGE.get_or_init(compile).clone()
@@ -45,15 +50,23 @@ impl Mock {
     pub fn without(symbols: &[&str], settings: &[(&str, &str)]) -> Result<Self, String> {
         let mut image = image()?;
         for name in symbols.iter().map(|name| format!("{name}\0")) {
-            while let Some(at) = image.windows(name.len()).position(|window| window == name.as_bytes()) {
+            while let Some(at) = image
+                .windows(name.len())
+                .position(|window| window == name.as_bytes())
+            {
                 image[at] = b'_';
             }
         }
         let folder = Folder::with(&[]);
         // SAFETY: it is our own library.
         let control = unsafe { libloading::Library::new(folder.write("mock.so", image)) }.unwrap();
-        let mock = Self { folder, control: keep(control) };
-        settings.iter().for_each(|(key, value)| mock.set(key, value));
+        let mock = Self {
+            folder,
+            control: keep(control),
+        };
+        settings
+            .iter()
+            .for_each(|(key, value)| mock.set(key, value));
         Ok(mock)
     }
 
@@ -82,8 +95,12 @@ impl Mock {
 
     /// Makes `command` run in its folder, on this driver. Each compile adds a line to the tally.
     pub fn prepare(&self, command: &mut Command, settings: &str) {
-        command.env("OPENCL_DYLIB_PATH", self.path()).env("MOCK_CL", format!("tally=tally,{settings}"));
-        command.env("OPENCL_PROGRAM_CACHE", self.folder.path("cache")).env_remove("OPENCL_PROGRAM_DEVICE");
+        command
+            .env("OPENCL_DYLIB_PATH", self.path())
+            .env("MOCK_CL", format!("tally=tally,{settings}"));
+        command
+            .env("OPENCL_PROGRAM_CACHE", self.folder.path("cache"))
+            .env_remove("OPENCL_PROGRAM_DEVICE");
         command.current_dir(self.folder.path(""));
     }
 
@@ -91,7 +108,9 @@ impl Mock {
     pub fn tally(&self) -> Vec<(i32, usize)> {
         let text = fs::read_to_string(self.folder.path("tally")).unwrap_or_default();
         let lines = text.lines().filter_map(|line| line.split_once(' '));
-        lines.map(|(process, length)| (process.parse().unwrap(), length.parse().unwrap())).collect()
+        lines
+            .map(|(process, length)| (process.parse().unwrap(), length.parse().unwrap()))
+            .collect()
     }
 
     fn function<F: Copy>(&self, name: &str) -> F {
@@ -102,15 +121,22 @@ impl Mock {
     /// Changes a setting.
     pub fn set(&self, key: &str, value: &str) {
         let (key, value) = (CString::new(key).unwrap(), CString::new(value).unwrap());
-        self.function::<extern "C" fn(*const c_char, *const c_char)>("mock_set")(key.as_ptr(), value.as_ptr());
+        self.function::<extern "C" fn(*const c_char, *const c_char)>("mock_set")(
+            key.as_ptr(),
+            value.as_ptr(),
+        );
     }
 
     /// A setting, or something that the driver has noted, such as `options`.
     pub fn get(&self, key: &str) -> String {
         let key = CString::new(key).unwrap();
-        let text = self.function::<extern "C" fn(*const c_char) -> *const c_char>("mock_get")(key.as_ptr());
+        let text = self.function::<extern "C" fn(*const c_char) -> *const c_char>("mock_get")(
+            key.as_ptr(),
+        );
         // SAFETY: it points at a static string that ends in a NUL.
-        unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned()
+        unsafe { CStr::from_ptr(text) }
+            .to_string_lossy()
+            .into_owned()
     }
 
     /// A counter. Each function has one under its name.
@@ -133,7 +159,9 @@ impl Drop for Mock {
         if !thread::panicking() {
             // A background build lets go of its program just after it reports.
             eventually(|| {
-                self.count("threads") == 0 && self.count("live") == 0 && self.count("retains") == self.count("releases")
+                self.count("threads") == 0
+                    && self.count("live") == 0
+                    && self.count("retains") == self.count("releases")
             });
             assert_eq!(self.count("violations"), 0, "{}", self.get("violation"));
         }

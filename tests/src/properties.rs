@@ -3,33 +3,49 @@
 use opencl_program::{Archive, BuildOptions, ProgramBuilder, Severity};
 
 fn assert_printable(text: &str) {
-    assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'), "{text:?}");
+    assert!(
+        !text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'),
+        "{text:?}"
+    );
 }
 
 /// `data` is a source and the headers `a`, `b` and so on, parted by the byte 1.
 pub fn includes(data: &[u8]) {
     // An absolute include would read this machine's files.
-    if data.windows(2).any(|pair| matches!(pair, [b'"' | b'<', b'/' | b'\\']))
+    if data
+        .windows(2)
+        .any(|pair| matches!(pair, [b'"' | b'<', b'/' | b'\\']))
         || data.starts_with(b"\xff")
         || data.starts_with(b"\xfe")
     {
         return;
     }
     let mut parts = data.split(|&byte| byte == 1);
-    let builder = ProgramBuilder::new().source("k", parts.next().unwrap_or_default()).define("D", 1);
-    let builder = parts.zip('a'..='f').fold(builder, |builder, (text, name)| builder.header(name, text));
+    let builder = ProgramBuilder::new()
+        .source("k", parts.next().unwrap_or_default())
+        .define("D", 1);
+    let builder = parts
+        .zip('a'..='f')
+        .fold(builder, |builder, (text, name)| builder.header(name, text));
     match builder.resolve() {
         Err(error) => assert_printable(&error.to_string()),
         Ok(resolved) => {
             assert!(!resolved.text().contains(&0) && resolved.text().ends_with(b"\n"));
-            for diagnostic in
-                resolved.diagnostics("<kernel>:5:2: error: x\n<kernel>:14:900: note: y\na:2:1: warning: z")
+            for diagnostic in resolved
+                .diagnostics("<kernel>:5:2: error: x\n<kernel>:14:900: note: y\na:2:1: warning: z")
             {
                 assert_printable(&diagnostic.to_string());
             }
             if let Ok(archive) = Archive::new(&builder) {
-                let restored = Archive::from_bytes(&archive.to_bytes().unwrap()).unwrap().builder().resolve().unwrap();
-                assert!(restored.text() == resolved.text(), "an archive changed the text");
+                let restored = Archive::from_bytes(&archive.to_bytes().unwrap())
+                    .unwrap()
+                    .builder()
+                    .resolve()
+                    .unwrap();
+                assert!(
+                    restored.text() == resolved.text(),
+                    "an archive changed the text"
+                );
             }
         }
     }
@@ -38,13 +54,23 @@ pub fn includes(data: &[u8]) {
 /// `data` is an option string, and also a macro's value.
 pub fn options(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    if let Ok(resolved) = ProgramBuilder::new().source("k", "end").define("A", &*text).resolve() {
+    if let Ok(resolved) = ProgramBuilder::new()
+        .source("k", "end")
+        .define("A", &*text)
+        .resolve()
+    {
         let lines: Vec<&[u8]> = resolved.text().split(|&byte| byte == b'\n').collect();
-        assert!(lines.len() == 5 && !lines[1].trim_ascii_end().ends_with(b"\\"), "a value left its line");
+        assert!(
+            lines.len() == 5 && !lines[1].trim_ascii_end().ends_with(b"\\"),
+            "a value left its line"
+        );
     }
     match text.parse::<BuildOptions>() {
         Err(error) => assert_printable(&error.to_string()),
-        Ok(options) => assert_eq!(options.to_string().parse::<BuildOptions>().unwrap(), options),
+        Ok(options) => assert_eq!(
+            options.to_string().parse::<BuildOptions>().unwrap(),
+            options
+        ),
     }
 }
 
@@ -55,21 +81,47 @@ pub fn logs(data: &[u8]) {
         .source("k.cl", b"a\xe9 b\n#include <h.h>\n".to_vec());
     let log = String::from_utf8_lossy(data);
     let diagnostics = builder.resolve().unwrap().diagnostics(&log);
-    diagnostics.iter().for_each(|diagnostic| assert_printable(&diagnostic.to_string()));
+    diagnostics
+        .iter()
+        .for_each(|diagnostic| assert_printable(&diagnostic.to_string()));
     if !log.contains(':') {
-        let kept: Vec<&str> = diagnostics.iter().map(|diagnostic| diagnostic.message()).collect();
-        assert_eq!(kept, log.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect::<Vec<_>>());
-        assert!(diagnostics.iter().all(|diagnostic| matches!(diagnostic.severity(), Severity::Info | Severity::Error)));
+        let kept: Vec<&str> = diagnostics
+            .iter()
+            .map(|diagnostic| diagnostic.message())
+            .collect();
+        assert_eq!(
+            kept,
+            log.lines()
+                .map(str::trim_end)
+                .filter(|line| !line.is_empty())
+                .collect::<Vec<_>>()
+        );
+        assert!(
+            diagnostics.iter().all(|diagnostic| matches!(
+                diagnostic.severity(),
+                Severity::Info | Severity::Error
+            ))
+        );
     }
 }
 
 /// `data` is an archive's payload. It gets a sound frame, as a forger would give it.
 pub fn archive(data: &[u8]) {
     assert!(Archive::from_bytes(data).is_err() || data.starts_with(b"\x89CLPROG"));
-    let mut bytes = [&b"\x89CLPROG\n\x01\0\0\0"[..], &(data.len() as u64).to_le_bytes(), data].concat();
+    let mut bytes = [
+        &b"\x89CLPROG\n\x01\0\0\0"[..],
+        &(data.len() as u64).to_le_bytes(),
+        data,
+    ]
+    .concat();
     bytes.extend(blake3::hash(&bytes).as_bytes());
-    let Ok(archive) = Archive::from_bytes(&bytes) else { return };
-    assert_eq!(Archive::from_bytes(&archive.to_bytes().unwrap()).unwrap(), archive);
+    let Ok(archive) = Archive::from_bytes(&bytes) else {
+        return;
+    };
+    assert_eq!(
+        Archive::from_bytes(&archive.to_bytes().unwrap()).unwrap(),
+        archive
+    );
     match archive.builder().without_includes().resolve() {
         Ok(resolved) => assert!(resolved.files().is_empty(), "an archive read a file"),
         Err(error) => assert_printable(&error.to_string()),

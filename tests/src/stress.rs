@@ -1,12 +1,17 @@
 //! Eight threads at once, on shared and separate objects.
 
 use crate::run_on;
-use opencl_program::{Buffer, BuildOptions, Context, Device, ErrorKind, Program, Queue, build_info, program_info};
+use opencl_program::{
+    Buffer, BuildOptions, Context, Device, ErrorKind, Program, Queue, build_info, program_info,
+};
 use std::sync::{Barrier, OnceLock};
 use std::thread;
 
 /// One round. `first_device` does the enumeration, and `source` gives a kernel `k` that writes a value.
-pub fn round(first_device: &(impl Fn() -> Device + Sync), source: &(impl Fn(i32) -> String + Sync)) {
+pub fn round(
+    first_device: &(impl Fn() -> Device + Sync),
+    source: &(impl Fn(i32) -> String + Sync),
+) {
     let (barrier, shared, kernel) = (Barrier::new(8), OnceLock::new(), OnceLock::new());
     let options = BuildOptions::new();
     let work = |number: i32| {
@@ -15,7 +20,10 @@ pub fn round(first_device: &(impl Fn() -> Device + Sync), source: &(impl Fn(i32)
         let new_context = || Context::new(std::slice::from_ref(&device)).unwrap();
         let (program, queue) = shared.get_or_init(|| {
             let context = new_context();
-            (Program::from_sources(&context, &[source(100)]).unwrap(), Queue::new(&context, &device).unwrap())
+            (
+                Program::from_sources(&context, &[source(100)]).unwrap(),
+                Queue::new(&context, &device).unwrap(),
+            )
         });
         // It may be refused because another thread has a kernel already, or the driver builds only once.
         let built = match number % 2 {
@@ -23,10 +31,10 @@ pub fn round(first_device: &(impl Fn() -> Device + Sync), source: &(impl Fn(i32)
             _ => program.build_async(None, &options, |_| {}).wait().map(drop),
         };
         assert!(
-            built
-                .as_ref()
-                .err()
-                .is_none_or(|error| matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported)),
+            built.as_ref().err().is_none_or(|error| matches!(
+                error.kind(),
+                ErrorKind::InvalidInput | ErrorKind::Unsupported
+            )),
             "{built:?}"
         );
         assert_eq!(program.info(program_info::KernelNames).unwrap(), ["k"]);
@@ -39,9 +47,16 @@ pub fn round(first_device: &(impl Fn() -> Device + Sync), source: &(impl Fn(i32)
         assert_eq!(queue.read(&buffer).unwrap(), [100]);
         assert!(!program.binaries().unwrap()[0].1.is_empty());
         // SAFETY: `program` keeps the handle alive.
-        assert_eq!(unsafe { Program::retain_raw(program.context(), program.as_raw()) }.unwrap(), *program);
+        assert_eq!(
+            unsafe { Program::retain_raw(program.context(), program.as_raw()) }.unwrap(),
+            *program
+        );
 
-        let context = if number < 4 { new_context() } else { program.context().clone() };
+        let context = if number < 4 {
+            new_context()
+        } else {
+            program.context().clone()
+        };
         let own = Program::from_sources(&context, &[source(number)]).unwrap();
         own.build(None, &options).unwrap();
         assert_eq!(run_on(&own, &device).unwrap(), number);

@@ -8,28 +8,52 @@ use std::fs;
 use std::process::Command;
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    let (installer, stage_only) = (Installer { allowed: arguments.flag("--install") }, arguments.flag("--stage"));
+    let (installer, stage_only) = (
+        Installer {
+            allowed: arguments.flag("--install"),
+        },
+        arguments.flag("--stage"),
+    );
     let runs = arguments.value("--runs")?.unwrap_or_else(|| "3".to_owned());
     let chosen = arguments.choose(&["rusticl", "pocl", "intel", "scaling"])?;
-    installer.apt(&[&["opencl-c-headers", "ocl-icd-opencl-dev"][..], &drivers::PACKAGES[..3]].concat())?;
+    installer.apt(
+        &[
+            &["opencl-c-headers", "ocl-icd-opencl-dev"][..],
+            &drivers::PACKAGES[..3],
+        ]
+        .concat(),
+    )?;
     installer.darktable()?;
     installer.conda(INTEL)?;
     installer.pyopencl()?;
     let kernels = install::darktable().ok_or("the benchmark needs darktable's kernels")?;
 
     let stage = shell::fresh("bench")?;
-    for package in ["-p opencl-tests --bin bench", "--bins --manifest-path tests/peers/Cargo.toml"] {
+    for package in [
+        "-p opencl-tests --bin bench",
+        "--bins --manifest-path tests/peers/Cargo.toml",
+    ] {
         let mut build = command(&format!("cargo build -q --locked --release {package}"));
-        shell::run(build.env("CARGO_TARGET_DIR", target("")).env("CARGO_PROFILE_RELEASE_STRIP", "true"))?;
+        shell::run(
+            build
+                .env("CARGO_TARGET_DIR", target(""))
+                .env("CARGO_PROFILE_RELEASE_STRIP", "true"),
+        )?;
     }
     for name in ["bench", "contestant", "calls"] {
         fs::copy(target("release").join(name), stage.join(name))?;
     }
     shell::run(command("cc -O2 tests/bench/bare.c -lOpenCL -o").arg(stage.join("bare")))?;
-    fs::copy(root().join("tests/bench/with_pyopencl.py"), stage.join("with_pyopencl.py"))?;
+    fs::copy(
+        root().join("tests/bench/with_pyopencl.py"),
+        stage.join("with_pyopencl.py"),
+    )?;
     shell::run(command("cp -r").arg(kernels).arg(stage.join("kernels")))?;
     if stage_only {
-        println!("copy {} to any machine, and there run: bench/bench startup {runs}", stage.display());
+        println!(
+            "copy {} to any machine, and there run: bench/bench startup {runs}",
+            stage.display()
+        );
         return Ok(());
     }
 
@@ -37,12 +61,18 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         let mut bench = Command::new(stage.join("bench"));
         bench.envs(install::python().map(|python| ("PYTHON", python)));
         // NumPy would bring in the system's C++ library first, which is too old for Intel's runtime.
-        bench
-            .envs(INTEL.path().filter(|_| name == "intel").map(|home| ("LD_PRELOAD", home.join("lib/libstdc++.so.6"))));
+        bench.envs(
+            INTEL
+                .path()
+                .filter(|_| name == "intel")
+                .map(|home| ("LD_PRELOAD", home.join("lib/libstdc++.so.6"))),
+        );
         println!("\n## {name}");
         match drivers::named(name) {
             _ if name == "scaling" => shell::run(bench.arg("scaling"))?,
-            driver if driver.is_installed() => shell::run(driver.select(&mut bench)?.args(["startup", &runs]))?,
+            driver if driver.is_installed() => {
+                shell::run(driver.select(&mut bench)?.args(["startup", &runs]))?
+            }
             _ => println!("skipped: the driver is not installed"),
         }
     }

@@ -5,9 +5,13 @@ use crate::shell::{self, command};
 use crate::{Arguments, Result};
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    let installer = Installer { allowed: arguments.flag("--install") };
+    let installer = Installer {
+        allowed: arguments.flag("--install"),
+    };
     arguments.choose(&[])?;
-    shell::run(&mut command("cargo build -p opencl-program --example demo --example device"))?;
+    shell::run(&mut command(
+        "cargo build -p opencl-program --example demo --example device",
+    ))?;
     let example = |name: &str| command(&format!("cargo run -q -p opencl-program --example {name}"));
     let search = example("device").output()?;
     if !search.status.success() {

@@ -9,7 +9,12 @@ use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The Debian packages that hold the loader and the system's drivers.
-pub const PACKAGES: [&str; 4] = ["ocl-icd-libopencl1", "pocl-opencl-icd", "mesa-opencl-icd", "oclgrind"];
+pub const PACKAGES: [&str; 4] = [
+    "ocl-icd-libopencl1",
+    "pocl-opencl-icd",
+    "mesa-opencl-icd",
+    "oclgrind",
+];
 
 pub struct Driver {
     pub name: &'static str,
@@ -26,28 +31,55 @@ enum Home {
 }
 
 pub const DRIVERS: [Driver; 6] = [
-    Driver { name: "pocl", home: Home::Registered("pocl.icd"), variables: &[] },
+    Driver {
+        name: "pocl",
+        home: Home::Registered("pocl.icd"),
+        variables: &[],
+    },
     Driver {
         name: "pocl-two-devices",
         home: Home::Registered("pocl.icd"),
         variables: &[("POCL_DEVICES", "basic pthread")],
     },
-    Driver { name: "rusticl", home: Home::Registered("rusticl.icd"), variables: &[("RUSTICL_ENABLE", "llvmpipe")] },
-    Driver { name: "oclgrind", home: Home::Library("/usr/lib/oclgrind/liboclgrind-rt-icd.so"), variables: &[] },
-    Driver { name: "pocl-7", home: Home::Conda(install::POCL_7, "pocl.icd"), variables: &[] },
-    Driver { name: "intel", home: Home::Conda(install::INTEL, "intel-ocl-cpu.icd"), variables: &[] },
+    Driver {
+        name: "rusticl",
+        home: Home::Registered("rusticl.icd"),
+        variables: &[("RUSTICL_ENABLE", "llvmpipe")],
+    },
+    Driver {
+        name: "oclgrind",
+        home: Home::Library("/usr/lib/oclgrind/liboclgrind-rt-icd.so"),
+        variables: &[],
+    },
+    Driver {
+        name: "pocl-7",
+        home: Home::Conda(install::POCL_7, "pocl.icd"),
+        variables: &[],
+    },
+    Driver {
+        name: "intel",
+        home: Home::Conda(install::INTEL, "intel-ocl-cpu.icd"),
+        variables: &[],
+    },
 ];
 
 pub fn named(name: &str) -> &'static Driver {
-    DRIVERS.iter().find(|driver| driver.name == name).unwrap_or(&DRIVERS[0])
+    DRIVERS
+        .iter()
+        .find(|driver| driver.name == name)
+        .unwrap_or(&DRIVERS[0])
 }
 
 impl Driver {
     fn library(&self) -> Option<String> {
         match self.home {
-            Home::Registered(file) => fs::read_to_string(Path::new("/etc/OpenCL/vendors").join(file)).ok(),
+            Home::Registered(file) => {
+                fs::read_to_string(Path::new("/etc/OpenCL/vendors").join(file)).ok()
+            }
             Home::Library(path) => Path::new(path).exists().then(|| format!("{path}\n")),
-            Home::Conda(conda, file) => fs::read_to_string(conda.path()?.join("etc/OpenCL/vendors").join(file)).ok(),
+            Home::Conda(conda, file) => {
+                fs::read_to_string(conda.path()?.join("etc/OpenCL/vendors").join(file)).ok()
+            }
         }
     }
 
@@ -58,18 +90,28 @@ impl Driver {
     /// A folder that registers only this driver.
     pub fn vendors(&self) -> Result<PathBuf> {
         let folder = unshared_folder()?;
-        fs::write(folder.join("only.icd"), self.library().ok_or_else(|| format!("{} is not installed", self.name))?)?;
+        fs::write(
+            folder.join("only.icd"),
+            self.library()
+                .ok_or_else(|| format!("{} is not installed", self.name))?,
+        )?;
         Ok(folder)
     }
 
     /// Makes `command` see only this driver, with empty caches.
     pub fn select<'a>(&self, command: &'a mut Command) -> Result<&'a mut Command> {
-        for name in
-            ["OCL_ICD_FILENAMES", "OPENCL_PROGRAM_DEVICE", "OPENCL_PROGRAM_CACHE", "POCL_CACHE_DIR", "POCL_DEVICES"]
-        {
+        for name in [
+            "OCL_ICD_FILENAMES",
+            "OPENCL_PROGRAM_DEVICE",
+            "OPENCL_PROGRAM_CACHE",
+            "POCL_CACHE_DIR",
+            "POCL_DEVICES",
+        ] {
             command.env_remove(name);
         }
-        command.env("OCL_ICD_VENDORS", self.vendors()?).env("XDG_CACHE_HOME", unshared_folder()?);
+        command
+            .env("OCL_ICD_VENDORS", self.vendors()?)
+            .env("XDG_CACHE_HOME", unshared_folder()?);
         Ok(command.envs(self.variables.iter().copied()))
     }
 }

@@ -10,12 +10,19 @@ const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-l
                         -Cllvm-args=-sanitizer-coverage-trace-compares";
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    let seconds: u32 = arguments.value("--seconds")?.map_or(Ok(600), |seconds| seconds.parse())?;
+    let seconds: u32 = arguments
+        .value("--seconds")?
+        .map_or(Ok(600), |seconds| seconds.parse())?;
     let parsers = arguments.choose(&["includes", "options", "logs", "archive"])?;
     // Naming the target keeps the flags away from build scripts.
     let host = shell::rustc("host")?;
-    let line = format!("cargo build -q --release --manifest-path tests/fuzz/Cargo.toml --target {host}");
-    shell::run(command(&line).env("RUSTFLAGS", COVERAGE).env("CARGO_TARGET_DIR", target("fuzz")))?;
+    let line =
+        format!("cargo build -q --release --manifest-path tests/fuzz/Cargo.toml --target {host}");
+    shell::run(
+        command(&line)
+            .env("RUSTFLAGS", COVERAGE)
+            .env("CARGO_TARGET_DIR", target("fuzz")),
+    )?;
     for parser in parsers {
         let corpus = target("fuzz/corpus").join(parser);
         fs::create_dir_all(&corpus)?;
@@ -24,7 +31,10 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
             fs::write(corpus.join("payload"), &fixture[20..fixture.len() - 32])?;
         }
         let mut fuzzer = Command::new(target("fuzz").join(&host).join("release/opencl-fuzz"));
-        fuzzer.env("FUZZ_TARGET", parser).current_dir(target("fuzz")).arg(corpus);
+        fuzzer
+            .env("FUZZ_TARGET", parser)
+            .current_dir(target("fuzz"))
+            .arg(corpus);
         fuzzer.args([
             "-rss_limit_mb=1024",
             "-max_len=1024",
@@ -36,7 +46,11 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         let words = root().join("tests/fuzz/words.dict");
         fuzzer.env("RUST_BACKTRACE", "0");
         println!("fuzzing {parser} for {seconds} s");
-        shell::run(fuzzer.arg(format!("-max_total_time={seconds}")).arg(format!("-dict={}", words.display())))?;
+        shell::run(
+            fuzzer
+                .arg(format!("-max_total_time={seconds}"))
+                .arg(format!("-dict={}", words.display())),
+        )?;
     }
     Ok(())
 }

@@ -15,12 +15,26 @@ pub struct Conda {
     purpose: &'static str,
 }
 
-pub const HEADERS: Conda =
-    Conda { folder: "headers", package: "opencl-headers=2025.06.13", purpose: "the pinned headers" };
-pub const POCL_7: Conda = Conda { folder: "pocl7", package: "pocl-cpu=7.1", purpose: "PoCL 7.1" };
-pub const INTEL: Conda = Conda { folder: "intel", package: "intel-opencl-rt=2026.2", purpose: "Intel's CPU runtime" };
-pub const WINDOWS: Conda =
-    Conda { folder: "windows", package: "rust-std-x86_64-pc-windows-msvc={rust}", purpose: "the check for Windows" };
+pub const HEADERS: Conda = Conda {
+    folder: "headers",
+    package: "opencl-headers=2025.06.13",
+    purpose: "the pinned headers",
+};
+pub const POCL_7: Conda = Conda {
+    folder: "pocl7",
+    package: "pocl-cpu=7.1",
+    purpose: "PoCL 7.1",
+};
+pub const INTEL: Conda = Conda {
+    folder: "intel",
+    package: "intel-opencl-rt=2026.2",
+    purpose: "Intel's CPU runtime",
+};
+pub const WINDOWS: Conda = Conda {
+    folder: "windows",
+    package: "rust-std-x86_64-pc-windows-msvc={rust}",
+    purpose: "the check for Windows",
+};
 
 impl Conda {
     /// Where it is, if it is installed.
@@ -38,7 +52,10 @@ pub fn darktable() -> Option<PathBuf> {
 /// The Python that has PyOpenCL, if it is installed.
 pub fn python() -> Option<PathBuf> {
     Some(target("deps/python/bin/python")).filter(|python| {
-        Command::new(python).args(["-c", "import pyopencl"]).output().is_ok_and(|output| output.status.success())
+        Command::new(python)
+            .args(["-c", "import pyopencl"])
+            .output()
+            .is_ok_and(|output| output.status.success())
     })
 }
 
@@ -56,7 +73,9 @@ impl Installer {
                 return true;
             }
             (false, true) => println!("missing {what}. Pass --install, or run: {how}"),
-            (_, false) => println!("leaving out {what}, as there is no {tool} here. With it, this would run: {how}"),
+            (_, false) => println!(
+                "leaving out {what}, as there is no {tool} here. With it, this would run: {how}"
+            ),
         }
         false
     }
@@ -68,8 +87,15 @@ impl Installer {
                 .output()
                 .is_ok_and(|output| output.stdout == b"installed")
         };
-        let missing: Vec<&str> = packages.iter().copied().filter(|package| !is_installed(package)).collect();
-        let line = format!("apt-get install -y -qq --no-install-recommends {}", missing.join(" "));
+        let missing: Vec<&str> = packages
+            .iter()
+            .copied()
+            .filter(|package| !is_installed(package))
+            .collect();
+        let line = format!(
+            "apt-get install -y -qq --no-install-recommends {}",
+            missing.join(" ")
+        );
         if missing.is_empty() || !self.may("system packages", "apt-get", &line) {
             return Ok(());
         }
@@ -78,10 +104,18 @@ impl Installer {
     }
 
     pub fn conda(&self, conda: Conda) -> Result<()> {
-        let (package, folder) =
-            (conda.package.replace("{rust}", &shell::rustc("release")?), target("deps").join(conda.folder));
+        let (package, folder) = (
+            conda.package.replace("{rust}", &shell::rustc("release")?),
+            target("deps").join(conda.folder),
+        );
         let line = format!("micromamba create -y -q -c conda-forge {package} -p");
-        if conda.path().is_none() && self.may(conda.purpose, "micromamba", &format!("{line} {}", folder.display())) {
+        if conda.path().is_none()
+            && self.may(
+                conda.purpose,
+                "micromamba",
+                &format!("{line} {}", folder.display()),
+            )
+        {
             // Some packages exist only for x86-64, or not for this Rust. What needs them is then skipped.
             if let Err(error) = shell::run(command(&line).arg(&folder)) {
                 println!("leaving out {}: {error}", conda.purpose);
@@ -97,20 +131,38 @@ impl Installer {
             return Ok(());
         }
         let folder = shell::fresh("deps/download")?;
-        let download = || shell::run(command("apt-get download -qq darktable").current_dir(&folder));
+        let download =
+            || shell::run(command("apt-get download -qq darktable").current_dir(&folder));
         // The package lists may be missing or old.
-        download().or_else(|_| shell::run(&mut as_root("apt-get update -qq")?).and_then(|()| download()))?;
-        let package = fs::read_dir(&folder)?.next().ok_or("apt-get downloaded nothing")??.path();
-        shell::run(command("dpkg -x").arg(package).arg(target("deps/darktable")))?;
+        download().or_else(|_| {
+            shell::run(&mut as_root("apt-get update -qq")?).and_then(|()| download())
+        })?;
+        let package = fs::read_dir(&folder)?
+            .next()
+            .ok_or("apt-get downloaded nothing")??
+            .path();
+        shell::run(
+            command("dpkg -x")
+                .arg(package)
+                .arg(target("deps/darktable")),
+        )?;
         Ok(fs::remove_dir_all(folder)?)
     }
 
     pub fn pyopencl(&self) -> Result<()> {
         if python().is_none()
-            && self.may("PyOpenCL", "python3", "python3 -m venv target/deps/python, and its pip install pyopencl")
+            && self.may(
+                "PyOpenCL",
+                "python3",
+                "python3 -m venv target/deps/python, and its pip install pyopencl",
+            )
         {
             let made = shell::run(command("python3 -m venv").arg(target("deps/python")));
-            let pip = || shell::run(Command::new(target("deps/python/bin/pip")).args(["install", "-q", "pyopencl"]));
+            let pip = || {
+                shell::run(
+                    Command::new(target("deps/python/bin/pip")).args(["install", "-q", "pyopencl"]),
+                )
+            };
             if let Err(error) = made.and_then(|()| pip()) {
                 println!("leaving out PyOpenCL: {error}");
             }
@@ -120,6 +172,12 @@ impl Installer {
 }
 
 fn as_root(line: &str) -> Result<Command> {
-    let sudo = if shell::read(&mut command("id -u"))? == "0" { "" } else { "sudo" };
-    Ok(command(&format!("{sudo} env DEBIAN_FRONTEND=noninteractive {line}")))
+    let sudo = if shell::read(&mut command("id -u"))? == "0" {
+        ""
+    } else {
+        "sudo"
+    };
+    Ok(command(&format!(
+        "{sudo} env DEBIAN_FRONTEND=noninteractive {line}"
+    )))
 }

@@ -30,12 +30,22 @@ struct Arguments(Vec<String>);
 
 impl Arguments {
     fn flag(&mut self, name: &str) -> bool {
-        self.0.iter().position(|word| word == name).map(|index| self.0.remove(index)).is_some()
+        self.0
+            .iter()
+            .position(|word| word == name)
+            .map(|index| self.0.remove(index))
+            .is_some()
     }
 
     fn value(&mut self, name: &str) -> Result<Option<String>> {
-        let Some(index) = self.0.iter().position(|word| word == name) else { return Ok(None) };
-        let value = self.0.get(index + 1).cloned().ok_or_else(|| format!("{name} needs a value"))?;
+        let Some(index) = self.0.iter().position(|word| word == name) else {
+            return Ok(None);
+        };
+        let value = self
+            .0
+            .get(index + 1)
+            .cloned()
+            .ok_or_else(|| format!("{name} needs a value"))?;
         self.0.drain(index..index + 2);
         Ok(Some(value))
     }
@@ -43,8 +53,11 @@ impl Arguments {
     /// The remaining words, each of which must be one of `choices`. None means all.
     fn choose<'a>(self, choices: &[&'a str]) -> Result<Vec<&'a str>> {
         if let Some(word) = self.0.iter().find(|word| !choices.contains(&word.as_str())) {
-            let known =
-                if choices.is_empty() { String::new() } else { format!(": choose from {}", choices.join(", ")) };
+            let known = if choices.is_empty() {
+                String::new()
+            } else {
+                format!(": choose from {}", choices.join(", "))
+            };
             return Err(format!("`{word}` is not expected here{known}\n\n{USAGE}").into());
         }
         Ok(choices

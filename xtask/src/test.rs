@@ -9,11 +9,20 @@ use std::time::Instant;
 use std::{env, panic, thread};
 
 /// `ocl-icd-opencl-dev` is for the peers, which link the loader.
-const TOOLS: [&str; 7] = ["opencl-c-headers", "ocl-icd-opencl-dev", "libclang-dev", "clang", "valgrind", "git", "make"];
+const TOOLS: [&str; 7] = [
+    "opencl-c-headers",
+    "ocl-icd-opencl-dev",
+    "libclang-dev",
+    "clang",
+    "valgrind",
+    "git",
+    "make",
+];
 /// One set of features for all steps, so that they share one build.
 const TEST: &str = "cargo test -q --locked --workspace --exclude xtask --all-features";
 /// The tests run `clprog` and the examples, which `cargo test` alone would not build.
-const BUILD: &str = "cargo build -q --locked --workspace --exclude xtask --all-features --bins --examples --tests";
+const BUILD: &str =
+    "cargo build -q --locked --workspace --exclude xtask --all-features --bins --examples --tests";
 
 /// Why a step did not run, if it did not.
 type Skipped = Option<&'static str>;
@@ -35,49 +44,89 @@ const STEPS: [Step; 10] = [
 const BESIDE: [&str; 2] = ["outside", "valgrind"];
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    let installer = Installer { allowed: arguments.flag("--install") };
-    let names: Vec<&str> =
-        STEPS.iter().map(|(name, _)| *name).chain(DRIVERS.iter().map(|driver| driver.name)).collect();
+    let installer = Installer {
+        allowed: arguments.flag("--install"),
+    };
+    let names: Vec<&str> = STEPS
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(DRIVERS.iter().map(|driver| driver.name))
+        .collect();
     let chosen = arguments.choose(&names)?;
     installer.apt(&[&TOOLS[..], &drivers::PACKAGES].concat())?;
     installer.darktable()?;
-    [HEADERS, POCL_7, INTEL, WINDOWS].into_iter().try_for_each(|conda| installer.conda(conda))?;
+    [HEADERS, POCL_7, INTEL, WINDOWS]
+        .into_iter()
+        .try_for_each(|conda| installer.conda(conda))?;
 
-    let (first, later) = chosen.split_at(chosen.iter().position(|name| BESIDE.contains(name)).unwrap_or(chosen.len()));
+    let (first, later) = chosen.split_at(
+        chosen
+            .iter()
+            .position(|name| BESIDE.contains(name))
+            .unwrap_or(chosen.len()),
+    );
     let (beside, rest): (Vec<&str>, _) = later.iter().partition(|name| BESIDE.contains(name));
     let take = |names: &[&str]| names.iter().map(|name| take_step(name)).collect::<Vec<_>>();
     let mut outcomes = take(first);
     thread::scope(|scope| {
         let beside = scope.spawn(|| take(&beside));
         outcomes.extend(take(&rest));
-        outcomes.extend(beside.join().unwrap_or_else(|payload| panic::resume_unwind(payload)));
+        outcomes.extend(
+            beside
+                .join()
+                .unwrap_or_else(|payload| panic::resume_unwind(payload)),
+        );
     });
     println!();
     outcomes.iter().for_each(|(_, line)| println!("{line}"));
-    if outcomes.iter().all(|(passed, _)| *passed) { Ok(()) } else { Err("some steps failed".into()) }
+    if outcomes.iter().all(|(passed, _)| *passed) {
+        Ok(())
+    } else {
+        Err("some steps failed".into())
+    }
 }
 
 /// Whether the step is good enough, and its line in the summary.
 fn take_step(name: &str) -> (bool, String) {
     println!("\n== {name}");
-    let (start, in_ci) = (Instant::now(), env::var_os("CI").is_some_and(|value| !value.is_empty()));
+    let (start, in_ci) = (
+        Instant::now(),
+        env::var_os("CI").is_some_and(|value| !value.is_empty()),
+    );
     let step = STEPS.iter().find(|(own, _)| *own == name);
-    let (passed, verdict) = match step.map_or_else(|| on_driver(drivers::named(name)), |(_, step)| step()) {
-        Ok(None) => (true, "ok".to_owned()),
-        Ok(Some(reason)) if !in_ci => (true, format!("SKIPPED: {reason}")),
-        Ok(Some(reason)) => (false, format!("FAILED: CI skips nothing, but {reason}")),
-        Err(error) => (false, format!("FAILED: {error}")),
-    };
-    (passed, format!("{name:<18}{:>4} s  {verdict}", start.elapsed().as_secs()))
+    let (passed, verdict) =
+        match step.map_or_else(|| on_driver(drivers::named(name)), |(_, step)| step()) {
+            Ok(None) => (true, "ok".to_owned()),
+            Ok(Some(reason)) if !in_ci => (true, format!("SKIPPED: {reason}")),
+            Ok(Some(reason)) => (false, format!("FAILED: CI skips nothing, but {reason}")),
+            Err(error) => (false, format!("FAILED: {error}")),
+        };
+    (
+        passed,
+        format!("{name:<18}{:>4} s  {verdict}", start.elapsed().as_secs()),
+    )
 }
 
 /// A command that knows where the installed files are, on `driver` if that is installed.
 fn prepared(line: &str, driver: &Driver) -> Result<Command> {
     let mut command = command(line);
-    command.envs(HEADERS.path().map(|folder| ("OPENCL_TEST_HEADERS", folder.join("include"))));
+    command.envs(
+        HEADERS
+            .path()
+            .map(|folder| ("OPENCL_TEST_HEADERS", folder.join("include"))),
+    );
     command.envs(install::darktable().map(|folder| ("OPENCL_TEST_DARKTABLE", folder)));
-    let other = drivers::named(if driver.name == "oclgrind" { "pocl" } else { "oclgrind" });
-    command.envs(other.vendors().ok().map(|folder| ("OPENCL_TEST_OTHER_VENDORS", folder)));
+    let other = drivers::named(if driver.name == "oclgrind" {
+        "pocl"
+    } else {
+        "oclgrind"
+    });
+    command.envs(
+        other
+            .vendors()
+            .ok()
+            .map(|folder| ("OPENCL_TEST_OTHER_VENDORS", folder)),
+    );
     if driver.is_installed() {
         driver.select(&mut command)?;
     }
@@ -85,7 +134,10 @@ fn prepared(line: &str, driver: &Driver) -> Result<Command> {
 }
 
 fn all(lines: &[&str]) -> Result<Skipped> {
-    lines.iter().try_for_each(|line| shell::run(&mut command(line))).map(|()| None)
+    lines
+        .iter()
+        .try_for_each(|line| shell::run(&mut command(line)))
+        .map(|()| None)
 }
 
 fn lint() -> Result<Skipped> {
@@ -97,24 +149,32 @@ fn lint() -> Result<Skipped> {
         "cargo check -q --locked -p opencl-program --no-default-features",
     ])?;
     for package in ["peers", "fuzz"] {
-        let line =
-            format!("cargo clippy -q --locked --all-targets --manifest-path tests/{package}/Cargo.toml -- -D warnings");
+        let line = format!(
+            "cargo clippy -q --locked --all-targets --manifest-path tests/{package}/Cargo.toml -- -D warnings"
+        );
         shell::run(command(&line).env("CARGO_TARGET_DIR", target("")))?;
     }
     Ok(None)
 }
 
 fn windows() -> Result<Skipped> {
-    let Some(sysroot) = WINDOWS.path() else { return Ok(Some("Rust's library for Windows is not installed")) };
+    let Some(sysroot) = WINDOWS.path() else {
+        return Ok(Some("Rust's library for Windows is not installed"));
+    };
     // There is no assembler for Windows here, so blake3 uses its Rust code.
     let line = "cargo check -q --locked -p opencl-program --no-default-features --features cli,blake3/pure \
                 --target x86_64-pc-windows-msvc";
-    shell::run(command(line).env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}\x1f-Dwarnings", sysroot.display())))?;
+    shell::run(command(line).env(
+        "CARGO_ENCODED_RUSTFLAGS",
+        format!("--sysroot={}\x1f-Dwarnings", sysroot.display()),
+    ))?;
     Ok(None)
 }
 
 fn bindings() -> Result<Skipped> {
-    let Some(headers) = HEADERS.path() else { return Ok(Some("the pinned headers are not installed")) };
+    let Some(headers) = HEADERS.path() else {
+        return Ok(Some("the pinned headers are not installed"));
+    };
     regen::regenerate(&headers.join("include"), true).map(|()| None)
 }
 
@@ -134,7 +194,11 @@ fn tests_on(which: &str, driver: &Driver) -> Result<Skipped> {
 }
 
 fn on_driver(driver: &Driver) -> Result<Skipped> {
-    if driver.is_installed() { tests_on("--test driver", driver) } else { Ok(Some("the driver is not installed")) }
+    if driver.is_installed() {
+        tests_on("--test driver", driver)
+    } else {
+        Ok(Some("the driver is not installed"))
+    }
 }
 
 fn valgrind() -> Result<Skipped> {
@@ -143,15 +207,27 @@ fn valgrind() -> Result<Skipped> {
     }
     let runner = "valgrind -q --error-exitcode=9 --fair-sched=yes --leak-check=full --show-leak-kinds=definite,indirect \
                   --errors-for-leak-kinds=definite,indirect";
-    let variable = format!("CARGO_TARGET_{}_RUNNER", shell::rustc("host")?.to_uppercase().replace(['-', '.'], "_"));
+    let variable = format!(
+        "CARGO_TARGET_{}_RUNNER",
+        shell::rustc("host")?
+            .to_uppercase()
+            .replace(['-', '.'], "_")
+    );
     all(&[BUILD])?;
-    shell::run(prepared(&format!("{TEST} --test mock"), drivers::named("pocl"))?.env(variable, runner)).map(|()| None)
+    shell::run(
+        prepared(&format!("{TEST} --test mock"), drivers::named("pocl"))?.env(variable, runner),
+    )
+    .map(|()| None)
 }
 
 fn examples() -> Result<Skipped> {
     let (pocl, rusticl) = (drivers::named("pocl"), drivers::named("rusticl"));
-    let Some(kernels) = install::darktable().filter(|_| pocl.is_installed() && rusticl.is_installed()) else {
-        return Ok(Some("PoCL, Rusticl or darktable's kernels are not installed"));
+    let Some(kernels) =
+        install::darktable().filter(|_| pocl.is_installed() && rusticl.is_installed())
+    else {
+        return Ok(Some(
+            "PoCL, Rusticl or darktable's kernels are not installed",
+        ));
     };
     all(&[BUILD])?;
     let example = |name: &str, driver: &Driver| -> Result<Command> {
@@ -165,10 +241,20 @@ fn examples() -> Result<Skipped> {
     // On PoCL saving a binary costs several builds, so only the smallest few are saved.
     for (driver, count) in [(rusticl, None), (pocl, Some("3"))] {
         let folder = fresh("binaries")?;
-        let built = shell::read(example("binaries", driver)?.arg("save").args([&kernels, &folder]).args(count))?;
+        let built = shell::read(
+            example("binaries", driver)?
+                .arg("save")
+                .args([&kernels, &folder])
+                .args(count),
+        )?;
         let loaded = shell::read(example("binaries", driver)?.arg("load").arg(&folder))?;
-        println!("darktable on {}: built {built}; loaded {loaded}", driver.name);
-        if !count.map_or(built == loaded, |count| loaded.starts_with(&format!("{count} programs"))) {
+        println!(
+            "darktable on {}: built {built}; loaded {loaded}",
+            driver.name
+        );
+        if !count.map_or(built == loaded, |count| {
+            loaded.starts_with(&format!("{count} programs"))
+        }) {
             return Err("not every saved program was loaded".into());
         }
     }
@@ -177,7 +263,9 @@ fn examples() -> Result<Skipped> {
 
 fn peers() -> Result<Skipped> {
     let pocl = drivers::named("pocl");
-    if !pocl.is_installed() || !shell::read(&mut command("cc -print-file-name=libOpenCL.so"))?.starts_with('/') {
+    if !pocl.is_installed()
+        || !shell::read(&mut command("cc -print-file-name=libOpenCL.so"))?.starts_with('/')
+    {
         return Ok(Some("PoCL or libOpenCL.so is not installed"));
     }
     let line = "cargo test -q --locked --examples --manifest-path tests/peers/Cargo.toml";

@@ -15,7 +15,9 @@ impl Local {
     /// Room for `len` values of `T`.
     #[must_use]
     pub fn new<T: Pod>(len: usize) -> Self {
-        Self { bytes: len.saturating_mul(size_of::<T>()) }
+        Self {
+            bytes: len.saturating_mul(size_of::<T>()),
+        }
     }
 }
 
@@ -78,12 +80,19 @@ impl RustType {
                 ($($lanes:literal)*) => { $(TypeId::of::<T>() == TypeId::of::<[Lane; $lanes]>())||* };
             }
             let matches = TypeId::of::<T>() == TypeId::of::<Lane>() || is_vector!(2 3 4 8 16);
-            matches.then_some(Shape { is_float, width: size_of::<Lane>(), lanes: size_of::<T>() / size_of::<Lane>() })
+            matches.then_some(Shape {
+                is_float,
+                width: size_of::<Lane>(),
+                lanes: size_of::<T>() / size_of::<Lane>(),
+            })
         }
         macro_rules! first_of {
             ($($lane:ty),*) => { shape::<T, f32>(true).or(shape::<T, f64>(true))$(.or(shape::<T, $lane>(false)))* };
         }
-        Self { name: type_name::<T>(), shape: first_of!(i8, u8, i16, u16, i32, u32, i64, u64) }
+        Self {
+            name: type_name::<T>(),
+            shape: first_of!(i8, u8, i16, u16, i32, u32, i64, u64),
+        }
     }
 }
 

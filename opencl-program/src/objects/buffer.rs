@@ -49,12 +49,17 @@ impl<T: Pod> Buffer<T> {
         if bytes == 0 {
             return Err(Error::invalid("a buffer cannot be empty"));
         }
-        let (flags, host) = (sys::CL_MEM_READ_WRITE | sys::CL_MEM_COPY_HOST_PTR, values.as_ptr().cast_mut().cast());
+        let (flags, host) = (
+            sys::CL_MEM_READ_WRITE | sys::CL_MEM_COPY_HOST_PTR,
+            values.as_ptr().cast_mut().cast(),
+        );
         // SAFETY: `host` has `bytes` bytes, which the driver only reads, and only during the call.
-        let create =
-            |api: &Api, status: &mut i32| unsafe { api.clCreateBuffer(context.as_raw(), flags, bytes, host, status) };
+        let create = |api: &Api, status: &mut i32| unsafe {
+            api.clCreateBuffer(context.as_raw(), flags, bytes, host, status)
+        };
         // SAFETY: `create` makes a buffer.
-        let handle = unsafe { Handle::create(context.platform(), Kind::Buffer, "clCreateBuffer", create) }?;
+        let handle =
+            unsafe { Handle::create(context.platform(), Kind::Buffer, "clCreateBuffer", create) }?;
         Ok(Self::share(handle, context, bytes))
     }
 
@@ -67,8 +72,13 @@ impl<T: Pod> Buffer<T> {
         for device in context.devices() {
             largest = device.info(device_info::MaxMemAllocSize)?.max(largest);
         }
-        if len.checked_mul(size_of::<T>()).is_none_or(|bytes| bytes as u64 > largest) {
-            return Err(Error::invalid(format!("{len} values pass the largest buffer, which has {largest} bytes")));
+        if len
+            .checked_mul(size_of::<T>())
+            .is_none_or(|bytes| bytes as u64 > largest)
+        {
+            return Err(Error::invalid(format!(
+                "{len} values pass the largest buffer, which has {largest} bytes"
+            )));
         }
         Self::from_slice(context, &zeros(len)?)
     }
@@ -79,18 +89,32 @@ impl<T: Pod> Buffer<T> {
         let platform = context.platform();
         let bytes: usize = platform.call(|api| {
             // SAFETY: the caller vouches for the handle, and `ask` for the buffer.
-            ask(platform.library(), "clGetMemObjectInfo", MemSize, |name, out| unsafe {
-                api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size)
-            })
+            ask(
+                platform.library(),
+                "clGetMemObjectInfo",
+                MemSize,
+                |name, out| unsafe {
+                    api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size)
+                },
+            )
         })?;
         require_whole::<T>(bytes)?;
         // SAFETY: the caller vouches for the handle.
-        Ok(Self::share(unsafe { Handle::retain(platform, Kind::Buffer, raw) }?, context, bytes))
+        Ok(Self::share(
+            unsafe { Handle::retain(platform, Kind::Buffer, raw) }?,
+            context,
+            bytes,
+        ))
     }
 
     fn share(handle: Handle, context: &Context, bytes: usize) -> Self {
         let (raw, registry) = (handle.raw(), context.platform().library().registry());
-        let shared = Shared { handle, context: context.clone(), bytes, transferring: Mutex::new(()) };
+        let shared = Shared {
+            handle,
+            context: context.clone(),
+            bytes,
+            transferring: Mutex::new(()),
+        };
         Self(registry.share(raw, shared), PhantomData)
     }
 
@@ -119,12 +143,16 @@ impl<T: Pod> Buffer<T> {
 fn require_whole<T>(bytes: usize) -> Result<()> {
     match bytes.checked_rem(size_of::<T>()) {
         Some(0) => Ok(()),
-        _ => Err(Error::invalid(format!("{bytes} bytes are no whole number of `{}`", std::any::type_name::<T>()))),
+        _ => Err(Error::invalid(format!(
+            "{bytes} bytes are no whole number of `{}`",
+            std::any::type_name::<T>()
+        ))),
     }
 }
 
 pub(super) fn zeros<T: Pod>(len: usize) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(len).map_err(|()| Error::new(ErrorKind::Io, format!("no host memory for {len} values")))
+    bytemuck::try_zeroed_vec(len)
+        .map_err(|()| Error::new(ErrorKind::Io, format!("no host memory for {len} values")))
 }
 
 #[derive(Clone, Copy)]
@@ -144,6 +172,9 @@ impl<T> Clone for Buffer<T> {
 
 impl<T: Pod> fmt::Debug for Buffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Buffer").field("raw", &self.as_raw()).field("len", &self.len()).finish()
+        f.debug_struct("Buffer")
+            .field("raw", &self.as_raw())
+            .field("len", &self.len())
+            .finish()
     }
 }

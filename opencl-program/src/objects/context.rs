@@ -36,19 +36,38 @@ impl Context {
     /// If the list is empty or spans platforms, or the driver fails.
     #[doc(alias = "clCreateContext")]
     pub fn new(devices: &[Device]) -> Result<Self> {
-        let platform = devices.first().ok_or_else(|| Error::invalid("a context needs a device"))?.platform();
+        let platform = devices
+            .first()
+            .ok_or_else(|| Error::invalid("a context needs a device"))?
+            .platform();
         if let Some(other) = devices.iter().find(|device| device.platform() != platform) {
-            let message = format!("a context has one platform, but `{other}` is not a device of `{platform}`");
+            let message = format!(
+                "a context has one platform, but `{other}` is not a device of `{platform}`"
+            );
             return Err(Error::invalid(message));
         }
-        let firsts = devices.iter().enumerate().filter(|(index, device)| !devices[..*index].contains(device));
+        let firsts = devices
+            .iter()
+            .enumerate()
+            .filter(|(index, device)| !devices[..*index].contains(device));
         let devices: Vec<Device> = firsts.map(|(_, device)| device.clone()).collect();
         let handles = Device::handles(&devices);
-        let properties = [sys::CL_CONTEXT_PLATFORM, platform.as_raw().expose_provenance() as isize, 0];
+        let properties = [
+            sys::CL_CONTEXT_PLATFORM,
+            platform.as_raw().expose_provenance() as isize,
+            0,
+        ];
         let (list, count) = (handles.as_ptr(), handles.len() as u32);
         // SAFETY: the properties end in 0, and `list` holds `count` live devices of that platform.
         let create = |api: &sys::Api, status: &mut i32| unsafe {
-            api.clCreateContext(properties.as_ptr(), count, list, None, ptr::null_mut(), status)
+            api.clCreateContext(
+                properties.as_ptr(),
+                count,
+                list,
+                None,
+                ptr::null_mut(),
+                status,
+            )
         };
         // SAFETY: `create` makes a context.
         let handle = unsafe { Handle::create(platform, Kind::Context, "clCreateContext", create) }?;
@@ -63,15 +82,27 @@ impl Context {
         }
         // SAFETY: the caller vouches for the handle.
         let devices: Vec<Device> = unsafe { query(library, raw, ContextInfo::Devices) }?;
-        let first = devices.first().ok_or_else(|| Error::new(ErrorKind::Driver, "the context lists no device"))?;
+        let first = devices
+            .first()
+            .ok_or_else(|| Error::new(ErrorKind::Driver, "the context lists no device"))?;
         // SAFETY: a context is of its devices' platform.
         let handle = unsafe { Handle::retain(first.platform(), Kind::Context, raw) }?;
         Ok(Self::share(handle, devices))
     }
 
     fn share(handle: Handle, devices: Vec<Device>) -> Self {
-        let version = devices.iter().map(Device::version).fold(handle.platform.version(), Version::min);
-        Self(handle.platform.library().registry().share(handle.raw(), Shared { handle, devices, version }))
+        let version = devices
+            .iter()
+            .map(Device::version)
+            .fold(handle.platform.version(), Version::min);
+        Self(handle.platform.library().registry().share(
+            handle.raw(),
+            Shared {
+                handle,
+                devices,
+                version,
+            },
+        ))
     }
 
     /// Its devices. There is at least one.
@@ -118,7 +149,9 @@ impl Context {
 unsafe fn query<A: Answer>(library: Library, raw: Raw, row: ContextInfo) -> Result<A> {
     // SAFETY: the caller vouches for the handle, and `ask` for the buffer.
     ask(library, "clGetContextInfo", row, |name, out| unsafe {
-        library.api().clGetContextInfo(raw, name, out.room, out.value, out.size)
+        library
+            .api()
+            .clGetContextInfo(raw, name, out.room, out.value, out.size)
     })
 }
 
@@ -128,14 +161,19 @@ impl Source<ContextInfo> for Context {
         match row {
             ContextInfo::Devices => A::known(self.0.devices.clone()),
             // SAFETY: `self` keeps the context alive.
-            _ => self.platform().call(|_| unsafe { query(self.platform().library(), self.as_raw(), row) }),
+            _ => self
+                .platform()
+                .call(|_| unsafe { query(self.platform().library(), self.as_raw(), row) }),
         }
     }
 }
 
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Context").field("raw", &self.as_raw()).field("devices", &self.devices()).finish()
+        f.debug_struct("Context")
+            .field("raw", &self.as_raw())
+            .field("devices", &self.devices())
+            .finish()
     }
 }
 

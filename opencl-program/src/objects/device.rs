@@ -31,7 +31,11 @@ impl Device {
         }
         // SAFETY: the caller vouches for the handle.
         let platform: Platform = unsafe { query(library, raw, DeviceInfo::Platform) }?;
-        if let Some(root) = platform.devices()?.into_iter().find(|device| device.as_raw() == raw) {
+        if let Some(root) = platform
+            .devices()?
+            .into_iter()
+            .find(|device| device.as_raw() == raw)
+        {
             return Ok(root);
         }
         // SAFETY: the device has just named its platform.
@@ -42,13 +46,31 @@ impl Device {
     /// `raw` is a live device of `platform`.
     pub(super) unsafe fn describe(platform: Platform, raw: Raw, counted: bool) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
-        let text = |row| platform.call(|_| unsafe { query::<String>(platform.library(), raw, row) });
+        let text =
+            |row| platform.call(|_| unsafe { query::<String>(platform.library(), raw, row) });
         let name = text(DeviceInfo::Name)?.trim().to_owned();
         let version = Version::in_text(&text(DeviceInfo::Version)?).min(platform.version());
         // SAFETY: the caller vouches for the handle.
-        let handle =
-            unsafe { Handle::retain(platform, if counted { Kind::SubDevice } else { Kind::RootDevice }, raw) }?;
-        Ok(Self(platform.library().registry().share(raw, Shared { handle, name, version, identity: OnceLock::new() })))
+        let handle = unsafe {
+            Handle::retain(
+                platform,
+                if counted {
+                    Kind::SubDevice
+                } else {
+                    Kind::RootDevice
+                },
+                raw,
+            )
+        }?;
+        Ok(Self(platform.library().registry().share(
+            raw,
+            Shared {
+                handle,
+                name,
+                version,
+                identity: OnceLock::new(),
+            },
+        )))
     }
 
     /// Its platform.
@@ -82,29 +104,44 @@ impl Device {
     }
 
     pub(super) fn has_extension(&self, name: &str) -> Result<bool> {
-        Ok(self.info(device_info::Extensions)?.iter().any(|extension| extension == name))
+        Ok(self
+            .info(device_info::Extensions)?
+            .iter()
+            .any(|extension| extension == name))
     }
 
     /// Everything about the device that can change a program's code.
     pub(crate) fn identity(&self) -> Result<DeviceIdentity> {
         let fixed = match self.0.identity.get() {
             Some(fixed) => fixed.clone(),
-            None => DeviceIdentity::of(self).map(|fixed| self.0.identity.get_or_init(|| fixed).clone())?,
+            None => DeviceIdentity::of(self)
+                .map(|fixed| self.0.identity.get_or_init(|| fixed).clone())?,
         };
-        Ok(DeviceIdentity { variables: self.platform().variables().current(), ..fixed })
+        Ok(DeviceIdentity {
+            variables: self.platform().variables().current(),
+            ..fixed
+        })
     }
 
     /// The devices of `all` that are in `chosen`, or all of them. The order of `all` is kept and
     /// repeats are dropped: PoCL orders binaries as a build lists devices, and crashes on a repeat.
     pub(crate) fn subset(all: &[Self], chosen: Option<&[Self]>, owner: &str) -> Result<Vec<Self>> {
-        let Some(chosen) = chosen else { return Ok(all.to_vec()) };
+        let Some(chosen) = chosen else {
+            return Ok(all.to_vec());
+        };
         if chosen.is_empty() {
             return Err(Error::invalid("the list of devices is empty"));
         }
         if let Some(stranger) = chosen.iter().find(|device| !all.contains(device)) {
-            return Err(Error::invalid(format!("the device `{stranger}` is not one of the {owner}'s")));
+            return Err(Error::invalid(format!(
+                "the device `{stranger}` is not one of the {owner}'s"
+            )));
         }
-        Ok(all.iter().filter(|device| chosen.contains(device)).cloned().collect())
+        Ok(all
+            .iter()
+            .filter(|device| chosen.contains(device))
+            .cloned()
+            .collect())
     }
 
     pub(super) fn handles(devices: &[Self]) -> Vec<Raw> {
@@ -118,7 +155,9 @@ impl Device {
 unsafe fn query<A: Answer>(library: Library, raw: Raw, row: DeviceInfo) -> Result<A> {
     // SAFETY: the caller vouches for the handle, and `ask` for the buffer.
     ask(library, "clGetDeviceInfo", row, |name, out| unsafe {
-        library.api().clGetDeviceInfo(raw, name, out.room, out.value, out.size)
+        library
+            .api()
+            .clGetDeviceInfo(raw, name, out.room, out.value, out.size)
     })
 }
 

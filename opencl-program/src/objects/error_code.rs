@@ -77,20 +77,32 @@ impl ErrorCode {
     pub(crate) fn likely_cause(self) -> &'static str {
         match self {
             Self::OUT_OF_HOST_MEMORY => ": the process is out of memory",
-            Self::OUT_OF_RESOURCES => ": the device ran out of memory or registers, or an earlier kernel faulted",
+            Self::OUT_OF_RESOURCES => {
+                ": the device ran out of memory or registers, or an earlier kernel faulted"
+            }
             Self::MEM_OBJECT_ALLOCATION_FAILURE => ": the device is out of memory",
             Self::DEVICE_NOT_AVAILABLE => ": the device is in exclusive use, or was lost",
-            Self::COMPILER_NOT_AVAILABLE | Self::LINKER_NOT_AVAILABLE => ": the device takes only binaries",
-            Self::KERNEL_ARG_INFO_NOT_AVAILABLE => ": build from source with `BuildFlag::KernelArgInfo`",
-            Self::INVALID_BINARY => ": the binary is for another device or driver version, or is damaged",
-            Self::INVALID_BUILD_OPTIONS | Self::INVALID_COMPILER_OPTIONS | Self::INVALID_LINKER_OPTIONS => {
-                ": the driver does not know one of the options"
+            Self::COMPILER_NOT_AVAILABLE | Self::LINKER_NOT_AVAILABLE => {
+                ": the device takes only binaries"
             }
+            Self::KERNEL_ARG_INFO_NOT_AVAILABLE => {
+                ": build from source with `BuildFlag::KernelArgInfo`"
+            }
+            Self::INVALID_BINARY => {
+                ": the binary is for another device or driver version, or is damaged"
+            }
+            Self::INVALID_BUILD_OPTIONS
+            | Self::INVALID_COMPILER_OPTIONS
+            | Self::INVALID_LINKER_OPTIONS => ": the driver does not know one of the options",
             Self::INVALID_PROGRAM_EXECUTABLE => ": the program is not built for the device",
-            Self::INVALID_KERNEL_NAME => ": there is no such kernel, or it calls a function that is not defined",
+            Self::INVALID_KERNEL_NAME => {
+                ": there is no such kernel, or it calls a function that is not defined"
+            }
             Self::INVALID_KERNEL_DEFINITION => ": the kernel's parameters differ between devices",
             Self::INVALID_ARG_SIZE => ": the value's size is not the parameter's",
-            Self::INVALID_ARG_VALUE | Self::INVALID_MEM_OBJECT => ": the parameter takes another kind of argument",
+            Self::INVALID_ARG_VALUE | Self::INVALID_MEM_OBJECT => {
+                ": the parameter takes another kind of argument"
+            }
             Self::INVALID_WORK_GROUP_SIZE | Self::INVALID_WORK_ITEM_SIZE => {
                 ": the local size must divide the global size, fit the device and match `reqd_work_group_size`"
             }
@@ -98,7 +110,9 @@ impl ErrorCode {
             Self::INVALID_BUFFER_SIZE => ": the size is above the device's largest allocation",
             Self::INVALID_SPEC_ID => ": the module has no specialization constant with that number",
             Self::INVALID_OPERATION => ": the driver or the object's state does not allow the call",
-            Self::INVALID_VALUE => ": the driver does not accept an argument, or does not know the query",
+            Self::INVALID_VALUE => {
+                ": the driver does not accept an argument, or does not know the query"
+            }
             _ => "",
         }
     }

@@ -16,7 +16,11 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 #[inline]
 pub(super) fn check(call: &str, status: i32) -> Result<()> {
-    if status == opencl_sys::CL_SUCCESS { Ok(()) } else { Err(Error::call(call, status)) }
+    if status == opencl_sys::CL_SUCCESS {
+        Ok(())
+    } else {
+        Err(Error::call(call, status))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,15 +63,26 @@ impl Handle {
         let raw = platform.call(|api| create(api, &mut status));
         check(call, status)?;
         if raw.is_null() {
-            return Err(Error::new(ErrorKind::Driver, format!("{call} reported success but returned no object")));
+            return Err(Error::new(
+                ErrorKind::Driver,
+                format!("{call} reported success but returned no object"),
+            ));
         }
-        Ok(Self { raw, kind, platform })
+        Ok(Self {
+            raw,
+            kind,
+            platform,
+        })
     }
 
     /// # Safety
     /// The caller owns a reference to `raw`, an object of this kind and platform, and gives it up.
     pub unsafe fn adopt(platform: Platform, kind: Kind, raw: Raw) -> Self {
-        Self { raw, kind, platform }
+        Self {
+            raw,
+            kind,
+            platform,
+        }
     }
 
     /// # Safety
@@ -75,7 +90,13 @@ impl Handle {
     pub unsafe fn retain(platform: Platform, kind: Kind, raw: Raw) -> Result<Self> {
         use opencl_sys::Api;
         let (call, retain): (_, unsafe fn(&Api, Raw) -> i32) = match kind {
-            Kind::RootDevice => return Ok(Self { raw, kind, platform }),
+            Kind::RootDevice => {
+                return Ok(Self {
+                    raw,
+                    kind,
+                    platform,
+                });
+            }
             Kind::SubDevice => ("clRetainDevice", Api::clRetainDevice),
             Kind::Context => ("clRetainContext", Api::clRetainContext),
             Kind::Program => ("clRetainProgram", Api::clRetainProgram),
@@ -85,7 +106,11 @@ impl Handle {
         };
         // SAFETY: the caller vouches for the handle, and the function is the one for its kind.
         check(call, platform.call(|api| unsafe { retain(api, raw) }))?;
-        Ok(Self { raw, kind, platform })
+        Ok(Self {
+            raw,
+            kind,
+            platform,
+        })
     }
 
     #[inline]
@@ -122,7 +147,9 @@ impl Drop for Handle {
             Kind::Queue => Api::clReleaseCommandQueue,
             Kind::Buffer => Api::clReleaseMemObject,
         };
-        let Some(_in_driver) = exit::InDriver::enter() else { return };
+        let Some(_in_driver) = exit::InDriver::enter() else {
+            return;
+        };
         // SAFETY: we own one reference, and the function is the one for its kind.
         let status = self.platform.call(|api| unsafe { release(api, self.raw) });
         if status != opencl_sys::CL_SUCCESS {
@@ -143,7 +170,9 @@ impl Registry {
 
     pub fn all<T: Any + Send + Sync>(&self) -> Vec<Arc<T>> {
         let live: Vec<_> = lock(&self.0).values().filter_map(Weak::upgrade).collect();
-        live.into_iter().filter_map(|object| object.downcast().ok()).collect()
+        live.into_iter()
+            .filter_map(|object| object.downcast().ok())
+            .collect()
     }
 
     /// Registers `state`, unless another thread has just wrapped the same handle.
@@ -156,12 +185,17 @@ impl Registry {
         }
         // Dropping a state locks the map again.
         drop(map);
-        earlier.and_then(|earlier| earlier.downcast().ok()).unwrap_or(state)
+        earlier
+            .and_then(|earlier| earlier.downcast().ok())
+            .unwrap_or(state)
     }
 
     fn forget_if_dead(&self, raw: Raw) {
         let mut map = lock(&self.0);
-        if map.get(&raw.addr()).is_some_and(|state| state.strong_count() == 0) {
+        if map
+            .get(&raw.addr())
+            .is_some_and(|state| state.strong_count() == 0)
+        {
             map.remove(&raw.addr());
         }
     }

@@ -37,7 +37,11 @@ impl DeviceIdentity {
             driver_version: device.info(device_info::DriverVersion)?,
             address_bits: device.info(device_info::AddressBits)?,
             extensions: device.info(device_info::Extensions)?.join(" "),
-            host: if is_cpu { instruction_set() } else { String::new() },
+            host: if is_cpu {
+                instruction_set()
+            } else {
+                String::new()
+            },
             variables: Vec::new(),
         })
     }
@@ -45,7 +49,9 @@ impl DeviceIdentity {
     /// Why a binary for `self` is no good for `other`, in words.
     pub fn difference(&self, other: &Self) -> &'static str {
         match () {
-            () if (&self.platform, &self.device) != (&other.platform, &other.device) => "another device",
+            () if (&self.platform, &self.device) != (&other.platform, &other.device) => {
+                "another device"
+            }
             () if self.variables != other.variables => "other environment variables for the driver",
             () if self.host != other.host => "another processor",
             () => "another version of the driver",
@@ -55,7 +61,11 @@ impl DeviceIdentity {
 
 impl fmt::Display for DeviceIdentity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({}, driver {})", self.device, self.platform, self.driver_version)
+        write!(
+            f,
+            "{} ({}, driver {})",
+            self.device, self.platform, self.driver_version
+        )
     }
 }
 
@@ -69,7 +79,11 @@ pub(crate) struct Variables {
 
 impl Variables {
     pub fn new(prefixes: &'static [&'static str]) -> Self {
-        Self { prefixes, at_start: read(prefixes), have_changed: AtomicBool::new(false) }
+        Self {
+            prefixes,
+            at_start: read(prefixes),
+            have_changed: AtomicBool::new(false),
+        }
     }
 
     pub fn current(&self) -> Vec<(String, String)> {
@@ -81,9 +95,15 @@ impl Variables {
     /// Why the values last read do not decide the code, if they do not.
     pub fn doubt(&self) -> Option<String> {
         if self.have_changed.load(Relaxed) {
-            return Some("the driver's environment variables have changed since it was loaded".to_owned());
+            return Some(
+                "the driver's environment variables have changed since it was loaded".to_owned(),
+            );
         }
-        let hides = |value: &str| ["-include", "-imacros", "@"].iter().any(|option| value.contains(option));
+        let hides = |value: &str| {
+            ["-include", "-imacros", "@"]
+                .iter()
+                .any(|option| value.contains(option))
+        };
         let (name, _) = self.at_start.iter().find(|(_, value)| hides(value))?;
         Some(format!("{name} makes the compiler read a file"))
     }
@@ -93,7 +113,9 @@ fn read(prefixes: &[&str]) -> Vec<(String, String)> {
     let mut variables = Vec::new();
     for (name, value) in env::vars_os() {
         let name = name.to_string_lossy();
-        if prefixes.iter().any(|prefix| name.starts_with(prefix)) && !HARMLESS_VARIABLES.contains(&&*name) {
+        if prefixes.iter().any(|prefix| name.starts_with(prefix))
+            && !HARMLESS_VARIABLES.contains(&&*name)
+        {
             variables.push((name.into_owned(), value.to_string_lossy().into_owned()));
         }
     }

@@ -2,8 +2,8 @@
 
 use super::handle::{Handle, Kind, Raw};
 use super::info::{
-    AccessQualifier, AddressQualifier, Answer, ArgInfo, KernelInfo, Query, Row, Source, SubGroupInfo, TypeQualifiers,
-    Version, WorkGroupInfo, ask, device_info, program_info,
+    AccessQualifier, AddressQualifier, Answer, ArgInfo, KernelInfo, Query, Row, Source,
+    SubGroupInfo, TypeQualifiers, Version, WorkGroupInfo, ask, device_info, program_info,
 };
 use super::launch::Checks;
 use super::library::enumerate;
@@ -44,24 +44,41 @@ impl Program {
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
         let created = self.attach(|attachment, devices| {
             let spare = self.spare_kernels().remove(name);
-            Ok(Kernel::share(spare.map_or_else(|| self.create_kernel(name), Ok)?, attachment, devices, name.to_owned()))
+            Ok(Kernel::share(
+                spare.map_or_else(|| self.create_kernel(name), Ok)?,
+                attachment,
+                devices,
+                name.to_owned(),
+            ))
         });
-        created.map_err(|error| match (error.code(), self.info(program_info::KernelNames)) {
-            (Some(ErrorCode::INVALID_KERNEL_NAME), Ok(names)) if !names.iter().any(|own| own == name) => {
-                Error::invalid(format!("{self} has no kernel `{name}`. It has {names:?}"))
-            }
-            _ => error,
-        })
+        created.map_err(
+            |error| match (error.code(), self.info(program_info::KernelNames)) {
+                (Some(ErrorCode::INVALID_KERNEL_NAME), Ok(names))
+                    if !names.iter().any(|own| own == name) =>
+                {
+                    Error::invalid(format!("{self} has no kernel `{name}`. It has {names:?}"))
+                }
+                _ => error,
+            },
+        )
     }
 
     /// Call it only inside `attach`.
     fn create_kernel(&self, name: &str) -> Result<Handle> {
-        let name = CString::new(name).map_err(|_| Error::invalid("a kernel's name cannot hold a NUL"))?;
+        let name =
+            CString::new(name).map_err(|_| Error::invalid("a kernel's name cannot hold a NUL"))?;
         // SAFETY: the program is built and locked, and the name ends in a NUL.
-        let create = |api: &Api, status: &mut i32| unsafe { api.clCreateKernel(self.as_raw(), name.as_ptr(), status) };
+        let create = |api: &Api, status: &mut i32| unsafe {
+            api.clCreateKernel(self.as_raw(), name.as_ptr(), status)
+        };
         // SAFETY: `create` makes a kernel.
-        let created = || unsafe { Handle::create(self.platform(), Kind::Kernel, "clCreateKernel", create) };
-        if self.platform().quirks().compiles_at_kernel_creation { on_large_stack(created) } else { created() }
+        let created =
+            || unsafe { Handle::create(self.platform(), Kind::Kernel, "clCreateKernel", create) };
+        if self.platform().quirks().compiles_at_kernel_creation {
+            on_large_stack(created)
+        } else {
+            created()
+        }
     }
 
     /// On a driver that compiles when a kernel is created, does that now and on this thread. The first
@@ -69,8 +86,10 @@ impl Program {
     pub(crate) fn create_kernels_ahead(&self) {
         if self.platform().quirks().compiles_at_kernel_creation {
             for name in self.info(program_info::KernelNames).unwrap_or_default() {
-                let _ = self
-                    .attach(|_, _| self.create_kernel(&name).map(|kernel| self.spare_kernels().insert(name, kernel)));
+                let _ = self.attach(|_, _| {
+                    self.create_kernel(&name)
+                        .map(|kernel| self.spare_kernels().insert(name, kernel))
+                });
             }
         }
     }
@@ -83,19 +102,34 @@ impl Program {
     pub fn kernels(&self) -> Result<Vec<Kernel>> {
         // By name where names can be had: Oclgrind's call for all hands out broken kernels as good ones.
         if self.context().version() >= Version::V1_2 {
-            return self.info(program_info::KernelNames)?.iter().map(|name| self.kernel(name)).collect();
+            return self
+                .info(program_info::KernelNames)?
+                .iter()
+                .map(|name| self.kernel(name))
+                .collect();
         }
         let (_attachment, handles) = self.attach(|attachment, _| {
-            let created = enumerate("clCreateKernelsInProgram", i32::MIN, |room, kernels, count| {
-                // SAFETY: the program is built and locked, and `enumerate` passes room for `room` handles.
-                self.platform().call(|api| unsafe { api.clCreateKernelsInProgram(self.as_raw(), room, kernels, count) })
-            })?;
+            let created = enumerate(
+                "clCreateKernelsInProgram",
+                i32::MIN,
+                |room, kernels, count| {
+                    // SAFETY: the program is built and locked, and `enumerate` passes room for `room` handles.
+                    self.platform().call(|api| unsafe {
+                        api.clCreateKernelsInProgram(self.as_raw(), room, kernels, count)
+                    })
+                },
+            )?;
             // SAFETY: the driver has given us a reference to each.
             let adopt = |raw| unsafe { Handle::adopt(self.platform(), Kind::Kernel, raw) };
-            Ok((attachment, created.into_iter().map(adopt).collect::<Vec<_>>()))
+            Ok((
+                attachment,
+                created.into_iter().map(adopt).collect::<Vec<_>>(),
+            ))
         })?;
-        let mut kernels =
-            handles.into_iter().map(|handle| Kernel::describe(self, handle)).collect::<Result<Vec<_>>>()?;
+        let mut kernels = handles
+            .into_iter()
+            .map(|handle| Kernel::describe(self, handle))
+            .collect::<Result<Vec<_>>>()?;
         kernels.sort_by(|left, right| left.name().cmp(right.name()));
         Ok(kernels)
     }
@@ -103,14 +137,26 @@ impl Program {
     /// The live [`Kernel`] of this program that has this handle, if any. A null handle has none.
     #[must_use]
     pub fn find_kernel(&self, raw: sys::cl_kernel) -> Option<Kernel> {
-        self.platform().library().registry().find(raw).map(Kernel).filter(|kernel| kernel.program() == self)
+        self.platform()
+            .library()
+            .registry()
+            .find(raw)
+            .map(Kernel)
+            .filter(|kernel| kernel.program() == self)
     }
 }
 
 impl Kernel {
     fn share(handle: Handle, attachment: Attachment, devices: Vec<Device>, name: String) -> Self {
         let (raw, registry) = (handle.raw(), handle.platform.library().registry());
-        let shared = Shared { handle, attachment, name, devices, checks: OnceLock::new(), launching: Mutex::new(()) };
+        let shared = Shared {
+            handle,
+            attachment,
+            name,
+            devices,
+            checks: OnceLock::new(),
+            launching: Mutex::new(()),
+        };
         Self(registry.share(raw, shared))
     }
 
@@ -126,7 +172,9 @@ impl Kernel {
             return Ok(kernel);
         }
         // SAFETY: the caller vouches for the handle.
-        Self::describe(program, unsafe { Handle::retain(program.platform(), Kind::Kernel, raw) }?)
+        Self::describe(program, unsafe {
+            Handle::retain(program.platform(), Kind::Kernel, raw)
+        }?)
     }
 
     /// The function's name.
@@ -167,7 +215,11 @@ impl Kernel {
     /// # Errors
     /// If the kernel is not built for the device, the query does not apply, or the driver fails.
     #[doc(alias = "clGetKernelWorkGroupInfo")]
-    pub fn work_group_info<Q: Query<WorkGroupInfo>>(&self, device: &Device, query: Q) -> Result<Q::Output> {
+    pub fn work_group_info<Q: Query<WorkGroupInfo>>(
+        &self,
+        device: &Device,
+        query: Q,
+    ) -> Result<Q::Output> {
         self.device_index(device)?;
         query.ask(&(self, device))
     }
@@ -192,7 +244,12 @@ impl Kernel {
     #[inline]
     pub(super) fn device_index(&self, device: &Device) -> Result<usize> {
         let index = self.0.devices.iter().position(|own| own == device);
-        index.ok_or_else(|| Error::invalid(format!("the kernel `{}` is not built for `{device}`", self.name())))
+        index.ok_or_else(|| {
+            Error::invalid(format!(
+                "the kernel `{}` is not built for `{device}`",
+                self.name()
+            ))
+        })
     }
 
     pub(super) fn parameter_count(&self) -> Result<u32> {
@@ -204,9 +261,14 @@ impl Kernel {
 fn query<A: Answer>(kernel: &Handle, row: KernelInfo) -> Result<A> {
     kernel.platform.call(|api| {
         // SAFETY: the handle keeps the kernel alive, and `ask` vouches for the buffer.
-        ask(kernel.platform.library(), "clGetKernelInfo", row, |name, out| unsafe {
-            api.clGetKernelInfo(kernel.raw(), name, out.room, out.value, out.size)
-        })
+        ask(
+            kernel.platform.library(),
+            "clGetKernelInfo",
+            row,
+            |name, out| unsafe {
+                api.clGetKernelInfo(kernel.raw(), name, out.room, out.value, out.size)
+            },
+        )
     })
 }
 
@@ -231,20 +293,37 @@ impl Source<ArgInfo> for (&Kernel, u32) {
                 ArgInfo::TypeName => A::known(saved.type_name),
                 ArgInfo::AddressQualifier => A::known(AddressQualifier::from_raw(saved.address)),
                 ArgInfo::AccessQualifier => A::known(AccessQualifier::from_raw(saved.access)),
-                ArgInfo::TypeQualifier => A::known(TypeQualifiers::from_bits_retain(saved.qualifiers)),
+                ArgInfo::TypeQualifier => {
+                    A::known(TypeQualifiers::from_bits_retain(saved.qualifiers))
+                }
             };
         }
         let context = kernel.program().context();
         context.require("clGetKernelArgInfo", Version::V1_2)?;
         let count = kernel.parameter_count()?;
         if index >= count {
-            return Err(Error::invalid(format!("`{}` has {count} parameters, so none at {index}", kernel.name())));
+            return Err(Error::invalid(format!(
+                "`{}` has {count} parameters, so none at {index}",
+                kernel.name()
+            )));
         }
         context.platform().call(|api| {
             // SAFETY: the kernel is live and has that parameter, and `ask` vouches for the buffer.
-            ask(context.platform().library(), "clGetKernelArgInfo", row, |name, out| unsafe {
-                api.clGetKernelArgInfo(kernel.as_raw(), index, name, out.room, out.value, out.size)
-            })
+            ask(
+                context.platform().library(),
+                "clGetKernelArgInfo",
+                row,
+                |name, out| unsafe {
+                    api.clGetKernelArgInfo(
+                        kernel.as_raw(),
+                        index,
+                        name,
+                        out.room,
+                        out.value,
+                        out.size,
+                    )
+                },
+            )
         })
     }
 }
@@ -257,9 +336,21 @@ impl Source<WorkGroupInfo> for (&Kernel, &Device) {
         let _no_launch = super::handle::lock(&kernel.0.launching);
         device.platform().call(|api| {
             // SAFETY: the kernel is live and built for the device, and `ask` vouches for the buffer.
-            ask(device.platform().library(), "clGetKernelWorkGroupInfo", row, |name, out| unsafe {
-                api.clGetKernelWorkGroupInfo(kernel.as_raw(), device.as_raw(), name, out.room, out.value, out.size)
-            })
+            ask(
+                device.platform().library(),
+                "clGetKernelWorkGroupInfo",
+                row,
+                |name, out| unsafe {
+                    api.clGetKernelWorkGroupInfo(
+                        kernel.as_raw(),
+                        device.as_raw(),
+                        name,
+                        out.room,
+                        out.value,
+                        out.size,
+                    )
+                },
+            )
         })
     }
 }
@@ -267,43 +358,65 @@ impl Source<WorkGroupInfo> for (&Kernel, &Device) {
 impl Source<SubGroupInfo> for (&Kernel, &Device, &[usize]) {
     fn read<A: Answer>(&self, row: SubGroupInfo) -> Result<A> {
         let (kernel, device, input) = *self;
-        device.platform().require("clGetKernelSubGroupInfo", device.version(), Version::V2_1)?;
+        device
+            .platform()
+            .require("clGetKernelSubGroupInfo", device.version(), Version::V2_1)?;
         if device.info(device_info::MaxNumSubGroups)? == 0 {
             return Err(Error::unsupported(format!("`{device}` has no sub-groups")));
         }
         let lengths = match row {
-            SubGroupInfo::MaxSubGroupSizeForNdrange | SubGroupInfo::SubGroupCountForNdrange => 1..=3,
+            SubGroupInfo::MaxSubGroupSizeForNdrange | SubGroupInfo::SubGroupCountForNdrange => {
+                1..=3
+            }
             SubGroupInfo::LocalSizeForSubGroupCount => 1..=1,
             SubGroupInfo::MaxNumSubGroups | SubGroupInfo::CompileNumSubGroups => 0..=0,
         };
         // Drivers divide by these numbers and by their product.
-        let product = input.iter().try_fold(1_u32, |product, &n| product.checked_mul(n.try_into().ok()?));
+        let product = input
+            .iter()
+            .try_fold(1_u32, |product, &n| product.checked_mul(n.try_into().ok()?));
         if !lengths.contains(&input.len()) || product.is_none_or(|product| product == 0) {
-            return Err(Error::invalid(format!("{row} takes {lengths:?} sizes above zero, not {input:?}")));
+            return Err(Error::invalid(format!(
+                "{row} takes {lengths:?} sizes above zero, not {input:?}"
+            )));
         }
-        let (size, input) =
-            (size_of_val(input), if input.is_empty() { std::ptr::null() } else { input.as_ptr().cast() });
+        let (size, input) = (
+            size_of_val(input),
+            if input.is_empty() {
+                std::ptr::null()
+            } else {
+                input.as_ptr().cast()
+            },
+        );
         device.platform().call(|api| {
             // SAFETY: the kernel is built for a device with sub-groups, `input` has `size` bytes, and
             // `ask` vouches for the buffer.
-            ask(device.platform().library(), "clGetKernelSubGroupInfo", row, |name, out| unsafe {
-                api.clGetKernelSubGroupInfo(
-                    kernel.as_raw(),
-                    device.as_raw(),
-                    name,
-                    size,
-                    input,
-                    out.room,
-                    out.value,
-                    out.size,
-                )
-            })
+            ask(
+                device.platform().library(),
+                "clGetKernelSubGroupInfo",
+                row,
+                |name, out| unsafe {
+                    api.clGetKernelSubGroupInfo(
+                        kernel.as_raw(),
+                        device.as_raw(),
+                        name,
+                        size,
+                        input,
+                        out.room,
+                        out.value,
+                        out.size,
+                    )
+                },
+            )
         })
     }
 }
 
 impl fmt::Debug for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Kernel").field("raw", &self.as_raw()).field("name", &self.name()).finish()
+        f.debug_struct("Kernel")
+            .field("raw", &self.as_raw())
+            .field("name", &self.name())
+            .finish()
     }
 }

@@ -25,7 +25,12 @@ impl Kernel {
             Some(parameters) => parameters.iter().map(Expected::of).collect(),
             None => vec![Expected::default(); self.parameter_count()? as usize],
         };
-        let groups = self.0.devices.iter().map(|device| GroupLimits::of(self, device)).collect::<Result<_>>()?;
+        let groups = self
+            .0
+            .devices
+            .iter()
+            .map(|device| GroupLimits::of(self, device))
+            .collect::<Result<_>>()?;
         Ok(self.0.checks.get_or_init(|| Checks { parameters, groups }))
     }
 }
@@ -55,14 +60,19 @@ impl Queue {
         size: impl Into<WorkSize>,
         arguments: &[&dyn KernelArg],
     ) -> Result<()> {
-        let (size, name, Checks { parameters, groups }) = (size.into(), kernel.name(), kernel.checks()?);
+        let (size, name, Checks { parameters, groups }) =
+            (size.into(), kernel.name(), kernel.checks()?);
         if kernel.program().context() != self.context() {
-            return Err(Error::invalid(format!("the kernel `{name}` and the queue are of different contexts")));
+            return Err(Error::invalid(format!(
+                "the kernel `{name}` and the queue are of different contexts"
+            )));
         }
         let group = size.group(&groups[kernel.device_index(self.device())?], name)?;
         if arguments.len() != parameters.len() {
-            let declarations =
-                parameters.iter().map(|parameter| &*parameter.declaration).filter(|text| !text.is_empty());
+            let declarations = parameters
+                .iter()
+                .map(|parameter| &*parameter.declaration)
+                .filter(|text| !text.is_empty());
             let signature = format!("{name}({})", declarations.collect::<Vec<_>>().join(", "));
             return Err(Error::invalid(format!(
                 "`{signature}` takes {} arguments, not {}",
@@ -79,34 +89,61 @@ impl Queue {
                 };
                 let argument = argument.argument();
                 if !parameter.accepts(&argument) {
-                    return Err(Error::invalid(format!("{} {}", which(), parameter.mismatch(&argument))));
+                    return Err(Error::invalid(format!(
+                        "{} {}",
+                        which(),
+                        parameter.mismatch(&argument)
+                    )));
                 }
                 let (bytes, value) = match &argument {
                     Argument::Buffer(_, context, _) if *context != self.context() => {
-                        return Err(Error::invalid(format!("{} is given a buffer of another context", which())));
+                        return Err(Error::invalid(format!(
+                            "{} is given a buffer of another context",
+                            which()
+                        )));
                     }
                     Argument::Buffer(raw, ..) => (size_of::<Raw>(), ptr::from_ref(raw).cast()),
                     Argument::Local(bytes) => (*bytes, ptr::null()),
                     Argument::Value(bytes, _) => (bytes.len(), bytes.as_ptr().cast()),
                 };
                 // SAFETY: we hold the kernel's lock, and what we could not check the caller has promised.
-                let status = unsafe { api.clSetKernelArg(kernel.as_raw(), index as u32, bytes, value) };
+                let status =
+                    unsafe { api.clSetKernelArg(kernel.as_raw(), index as u32, bytes, value) };
                 if status != opencl_sys::CL_SUCCESS {
-                    return Err(Error::call(format_args!("clSetKernelArg for {}", which()), status));
+                    return Err(Error::call(
+                        format_args!("clSetKernelArg for {}", which()),
+                        status,
+                    ));
                 }
             }
-            let WorkSize { dimensions, global, .. } = size;
+            let WorkSize {
+                dimensions, global, ..
+            } = size;
             if global.contains(&0) {
                 return Ok(());
             }
             let (queue, raw, none) = (self.as_raw(), kernel.as_raw(), ptr::null());
-            let (items, local) = (global.as_ptr(), group.as_ref().map_or(none, |group| group.as_ptr()));
+            let (items, local) = (
+                global.as_ptr(),
+                group.as_ref().map_or(none, |group| group.as_ptr()),
+            );
             // SAFETY: every argument is set, the sizes have three entries, and the caller vouches for the kernel.
             let status = unsafe {
-                api.clEnqueueNDRangeKernel(queue, raw, dimensions, none, items, local, 0, ptr::null(), ptr::null_mut())
+                api.clEnqueueNDRangeKernel(
+                    queue,
+                    raw,
+                    dimensions,
+                    none,
+                    items,
+                    local,
+                    0,
+                    ptr::null(),
+                    ptr::null_mut(),
+                )
             };
             if status != opencl_sys::CL_SUCCESS {
-                let groups = group.map_or_else(String::new, |group| format!(" in groups of {group:?}"));
+                let groups =
+                    group.map_or_else(String::new, |group| format!(" in groups of {group:?}"));
                 return Err(Error::call(
                     format_args!("clEnqueueNDRangeKernel for `{name}` on {global:?}{groups}"),
                     status,

@@ -19,7 +19,10 @@ static OPENED: Mutex<Vec<Library>> = Mutex::new(Vec::new());
 pub(crate) fn driver_list() -> Option<(&'static str, &'static OsStr)> {
     const NAME: &str = "OCL_ICD_FILENAMES";
     static VALUE: OnceLock<Option<OsString>> = OnceLock::new();
-    Some((NAME, VALUE.get_or_init(|| std::env::var_os(NAME)).as_deref()?))
+    Some((
+        NAME,
+        VALUE.get_or_init(|| std::env::var_os(NAME)).as_deref()?,
+    ))
 }
 
 /// An OpenCL library. It is never unloaded.
@@ -55,7 +58,9 @@ impl Library {
     /// [`ErrorKind::NoLibrary`] if it cannot be opened.
     pub unsafe fn open(path: impl AsRef<Path>) -> Result<Self> {
         // SAFETY: the caller vouches for the library.
-        unsafe { Api::from_path(path) }.map(|api| Self::of(&api)).map_err(no_library)
+        unsafe { Api::from_path(path) }
+            .map(|api| Self::of(&api))
+            .map_err(no_library)
     }
 
     fn of(api: &Api) -> Self {
@@ -64,7 +69,11 @@ impl Library {
         if let Some(known) = opened.iter().find(|known| known.0.api.path() == api.path()) {
             return *known;
         }
-        let shared = Shared { api: api.clone(), platforms: OnceLock::new(), registry: Registry::default() };
+        let shared = Shared {
+            api: api.clone(),
+            platforms: OnceLock::new(),
+            registry: Registry::default(),
+        };
         let library = Self(Box::leak(Box::new(shared)));
         opened.push(library);
         library
@@ -87,13 +96,19 @@ impl Library {
         if let Some(platforms) = self.0.platforms.get() {
             return Ok(platforms.clone());
         }
-        let handles = enumerate("clGetPlatformIDs", sys::CL_PLATFORM_NOT_FOUND_KHR, |room, handles, count| {
-            // SAFETY: `enumerate` passes room for `room` handles.
-            unsafe { self.api().clGetPlatformIDs(room, handles, count) }
-        })?;
+        let handles = enumerate(
+            "clGetPlatformIDs",
+            sys::CL_PLATFORM_NOT_FOUND_KHR,
+            |room, handles, count| {
+                // SAFETY: `enumerate` passes room for `room` handles.
+                unsafe { self.api().clGetPlatformIDs(room, handles, count) }
+            },
+        )?;
         exit::after_load();
         // SAFETY: the library has just given us these handles.
-        let described = handles.into_iter().map(|raw| unsafe { Platform::describe(self, raw) });
+        let described = handles
+            .into_iter()
+            .map(|raw| unsafe { Platform::describe(self, raw) });
         let platforms = those_that_work(described)?;
         if platforms.is_empty() {
             let message = "the OpenCL library loaded, but found no driver\nhelp: install your GPU vendor's OpenCL \
@@ -121,7 +136,9 @@ impl Library {
         if self.api().has(function) {
             return Ok(());
         }
-        Err(Error::unsupported(format!("the OpenCL library has no {function}: install a newer ICD loader")))
+        Err(Error::unsupported(format!(
+            "the OpenCL library has no {function}: install a newer ICD loader"
+        )))
     }
 
     pub(super) fn registry(self) -> &'static Registry {
@@ -134,7 +151,11 @@ fn no_library(error: sys::LoadError) -> Error {
 }
 
 /// Asks for a count and then for that many handles. The status `none` means that there are none.
-pub(super) fn enumerate(call: &str, none: i32, list: impl Fn(u32, *mut Raw, *mut u32) -> i32) -> Result<Vec<Raw>> {
+pub(super) fn enumerate(
+    call: &str,
+    none: i32,
+    list: impl Fn(u32, *mut Raw, *mut u32) -> i32,
+) -> Result<Vec<Raw>> {
     let mut count = 0;
     let status = list(0, ptr::null_mut(), &mut count);
     if status == none || (status == sys::CL_SUCCESS && count == 0) {
@@ -160,7 +181,9 @@ pub(super) fn those_that_work<T>(results: impl Iterator<Item = Result<T>>) -> Re
             }
         }
     }
-    failure.filter(|_| working.is_empty()).map_or(Ok(working), Err)
+    failure
+        .filter(|_| working.is_empty())
+        .map_or(Ok(working), Err)
 }
 
 impl PartialEq for Library {

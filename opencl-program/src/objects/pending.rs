@@ -44,13 +44,20 @@ impl PendingBuild {
             move |result: thread::Result<Result<Program>>| {
                 let on_done = lock(&on_done).take();
                 shared.finish(result.and_then(|result| {
-                    panic::catch_unwind(AssertUnwindSafe(|| on_done.map(|on_done| on_done(&result)))).map(|_| result)
+                    panic::catch_unwind(AssertUnwindSafe(|| {
+                        on_done.map(|on_done| on_done(&result))
+                    }))
+                    .map(|_| result)
                 }));
             }
         });
         let (builder, run) = build_thread({
             let finish = Arc::clone(&finish);
-            move || finish(panic::catch_unwind(AssertUnwindSafe(|| on_large_stack(work))))
+            move || {
+                finish(panic::catch_unwind(AssertUnwindSafe(|| {
+                    on_large_stack(work)
+                })))
+            }
         });
         if let Err(cause) = builder.spawn(run) {
             finish(Ok(Err(no_thread(cause))));
@@ -63,15 +70,26 @@ impl PendingBuild {
     /// # Errors
     /// The build's own.
     pub fn wait(self) -> Result<Program> {
-        let progress = self.0.finished.wait_while(lock(&self.0.progress), |progress| !progress.finished);
-        let outcome = progress.unwrap_or_else(PoisonError::into_inner).outcome.take();
+        let progress = self
+            .0
+            .finished
+            .wait_while(lock(&self.0.progress), |progress| !progress.finished);
+        let outcome = progress
+            .unwrap_or_else(PoisonError::into_inner)
+            .outcome
+            .take();
         deliver(outcome)
     }
 
     /// Blocks for at most `timeout`, and returns whether [`wait`](Self::wait) would now return at once.
     #[must_use]
     pub fn wait_timeout(&self, timeout: Duration) -> bool {
-        let waited = self.0.finished.wait_timeout_while(lock(&self.0.progress), timeout, |progress| !progress.finished);
+        let waited =
+            self.0
+                .finished
+                .wait_timeout_while(lock(&self.0.progress), timeout, |progress| {
+                    !progress.finished
+                });
         waited.unwrap_or_else(PoisonError::into_inner).0.finished
     }
 }
@@ -90,7 +108,8 @@ impl Shared {
 }
 
 fn deliver(outcome: Option<thread::Result<Result<Program>>>) -> Result<Program> {
-    let outcome = outcome.ok_or_else(|| Error::invalid("this build's result has been taken already"))?;
+    let outcome =
+        outcome.ok_or_else(|| Error::invalid("this build's result has been taken already"))?;
     outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
 }
 
@@ -111,6 +130,8 @@ impl Future for PendingBuild {
 
 impl fmt::Debug for PendingBuild {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PendingBuild").field("finished", &self.wait_timeout(Duration::ZERO)).finish()
+        f.debug_struct("PendingBuild")
+            .field("finished", &self.wait_timeout(Duration::ZERO))
+            .finish()
     }
 }

@@ -44,10 +44,21 @@ impl Platform {
     pub(super) unsafe fn describe(library: Library, raw: Raw) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
         let text = |row| unsafe { query::<String>(library, raw, row) };
-        let (name, version) = (text(PlatformInfo::Name)?, Version::in_text(&text(PlatformInfo::Version)?));
+        let (name, version) = (
+            text(PlatformInfo::Name)?,
+            Version::in_text(&text(PlatformInfo::Version)?),
+        );
         let (raw, quirks) = (raw.expose_provenance(), quirks::of(&name));
         let (variables, devices) = (Variables::new(quirks.variables), OnceLock::new());
-        Ok(Self(Box::leak(Box::new(Shared { raw, library, name, version, quirks, variables, devices }))))
+        Ok(Self(Box::leak(Box::new(Shared {
+            raw,
+            library,
+            name,
+            version,
+            quirks,
+            variables,
+            devices,
+        }))))
     }
 
     /// The platform with this handle. Platforms are not counted, so there is nothing to retain.
@@ -55,7 +66,10 @@ impl Platform {
     /// # Errors
     /// If `library` has no such platform.
     pub fn from_raw(library: Library, raw: sys::cl_platform_id) -> Result<Self> {
-        let found = library.platforms()?.into_iter().find(|platform| platform.0.raw == raw.addr());
+        let found = library
+            .platforms()?
+            .into_iter()
+            .find(|platform| platform.0.raw == raw.addr());
         found.ok_or_else(|| Error::invalid("the cl_platform_id is not one of this library's"))
     }
 
@@ -96,13 +110,23 @@ impl Platform {
         if let Some(devices) = self.0.devices.get() {
             return Ok(devices.clone());
         }
-        let handles = enumerate("clGetDeviceIDs", sys::CL_DEVICE_NOT_FOUND, |room, handles, count| {
-            // SAFETY: the platform is live, and `enumerate` passes room for `room` handles.
-            self.call(|api| unsafe { api.clGetDeviceIDs(self.as_raw(), sys::CL_DEVICE_TYPE_ALL, room, handles, count) })
-        })?;
+        let handles = enumerate(
+            "clGetDeviceIDs",
+            sys::CL_DEVICE_NOT_FOUND,
+            |room, handles, count| {
+                // SAFETY: the platform is live, and `enumerate` passes room for `room` handles.
+                self.call(|api| unsafe {
+                    api.clGetDeviceIDs(self.as_raw(), sys::CL_DEVICE_TYPE_ALL, room, handles, count)
+                })
+            },
+        )?;
         exit::after_load();
         // SAFETY: the platform has just given us these handles.
-        let devices = those_that_work(handles.into_iter().map(|raw| unsafe { Device::describe(self, raw, false) }))?;
+        let devices = those_that_work(
+            handles
+                .into_iter()
+                .map(|raw| unsafe { Device::describe(self, raw, false) }),
+        )?;
         Ok(self.0.devices.get_or_init(|| devices).clone())
     }
 
@@ -123,7 +147,10 @@ impl Platform {
     pub fn unload_compiler(self) -> Result<()> {
         self.require("clUnloadPlatformCompiler", self.version(), Version::V1_2)?;
         // SAFETY: the platform is live and has the call.
-        check("clUnloadPlatformCompiler", self.call(|api| unsafe { api.clUnloadPlatformCompiler(self.as_raw()) }))
+        check(
+            "clUnloadPlatformCompiler",
+            self.call(|api| unsafe { api.clUnloadPlatformCompiler(self.as_raw()) }),
+        )
     }
 
     /// Refuses `function` unless `have` is new enough: an older driver's dispatch table is too short for it.
@@ -144,13 +171,19 @@ impl Platform {
     /// The way into the driver. It admits one thread at a time where the driver needs that.
     #[inline]
     pub(super) fn call<T>(self, call: impl FnOnce(&'static Api) -> T) -> T {
-        let _alone = if self.0.quirks.single_threaded { OneThread::enter() } else { None };
+        let _alone = if self.0.quirks.single_threaded {
+            OneThread::enter()
+        } else {
+            None
+        };
         call(self.0.library.api())
     }
 }
 
 /// The lock on single-threaded drivers. A thread that holds it may enter again, as callbacks do.
-pub(super) struct OneThread(#[expect(dead_code, reason = "held for its drop")] MutexGuard<'static, ()>);
+pub(super) struct OneThread(
+    #[expect(dead_code, reason = "held for its drop")] MutexGuard<'static, ()>,
+);
 
 thread_local! {
     static HOLDS_LOCK: Cell<bool> = const { Cell::new(false) };
@@ -175,7 +208,9 @@ impl Drop for OneThread {
 unsafe fn query<A: Answer>(library: Library, raw: Raw, row: PlatformInfo) -> Result<A> {
     // SAFETY: the caller vouches for the handle, and `ask` for the buffer.
     ask(library, "clGetPlatformInfo", row, |name, out| unsafe {
-        library.api().clGetPlatformInfo(raw, name, out.room, out.value, out.size)
+        library
+            .api()
+            .clGetPlatformInfo(raw, name, out.room, out.value, out.size)
     })
 }
 

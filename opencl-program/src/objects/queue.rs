@@ -40,7 +40,14 @@ impl Queue {
             api.clCreateCommandQueue(context.as_raw(), device.as_raw(), 0, status)
         };
         // SAFETY: `create` makes a queue.
-        let handle = unsafe { Handle::create(context.platform(), Kind::Queue, "clCreateCommandQueue", create) }?;
+        let handle = unsafe {
+            Handle::create(
+                context.platform(),
+                Kind::Queue,
+                "clCreateCommandQueue",
+                create,
+            )
+        }?;
         Ok(Self::share(handle, context, device.clone()))
     }
 
@@ -49,17 +56,34 @@ impl Queue {
     unsafe fn wrap(context: &Context, raw: Raw) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::retain(context.platform(), Kind::Queue, raw) }?;
-        let properties: QueueProperties = query(&handle, QueueRow(sys::CL_QUEUE_PROPERTIES, "CL_QUEUE_PROPERTIES"))?;
-        let device: Option<Device> = query(&handle, QueueRow(sys::CL_QUEUE_DEVICE, "CL_QUEUE_DEVICE"))?;
-        let device = device.filter(|_| !properties.contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE));
-        Ok(Self::share(handle, context, device.ok_or_else(|| Error::invalid("the queue is not an in-order one"))?))
+        let properties: QueueProperties = query(
+            &handle,
+            QueueRow(sys::CL_QUEUE_PROPERTIES, "CL_QUEUE_PROPERTIES"),
+        )?;
+        let device: Option<Device> =
+            query(&handle, QueueRow(sys::CL_QUEUE_DEVICE, "CL_QUEUE_DEVICE"))?;
+        let device =
+            device.filter(|_| !properties.contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE));
+        Ok(Self::share(
+            handle,
+            context,
+            device.ok_or_else(|| Error::invalid("the queue is not an in-order one"))?,
+        ))
     }
 
     fn share(handle: Handle, context: &Context, device: Device) -> Self {
         let registry = context.platform().library().registry();
         let names = context.platform().quirks().single_threaded_devices;
         let single_threaded = names.iter().any(|start| device.name().starts_with(start));
-        Self(registry.share(handle.raw(), Shared { handle, context: context.clone(), device, single_threaded }))
+        Self(registry.share(
+            handle.raw(),
+            Shared {
+                handle,
+                context: context.clone(),
+                device,
+                single_threaded,
+            },
+        ))
     }
 
     /// The way into the driver for this queue's commands.
@@ -97,12 +121,33 @@ impl Queue {
     ///
     /// # Errors
     /// If the range is not inside the buffer, the buffer is of another context, or the driver fails.
-    pub fn read_into<T: Pod>(&self, buffer: &Buffer<T>, offset: usize, values: &mut [T]) -> Result<()> {
+    pub fn read_into<T: Pod>(
+        &self,
+        buffer: &Buffer<T>,
+        offset: usize,
+        values: &mut [T],
+    ) -> Result<()> {
         let (queue, memory, host) = (self.as_raw(), buffer.as_raw(), values.as_mut_ptr().cast());
         // SAFETY: the range is inside the buffer, `host` has room for it, and the call blocks.
-        self.transfer("clEnqueueReadBuffer", buffer, offset, values.len(), |api, start, bytes| unsafe {
-            api.clEnqueueReadBuffer(queue, memory, sys::CL_TRUE, start, bytes, host, 0, ptr::null(), ptr::null_mut())
-        })
+        self.transfer(
+            "clEnqueueReadBuffer",
+            buffer,
+            offset,
+            values.len(),
+            |api, start, bytes| unsafe {
+                api.clEnqueueReadBuffer(
+                    queue,
+                    memory,
+                    sys::CL_TRUE,
+                    start,
+                    bytes,
+                    host,
+                    0,
+                    ptr::null(),
+                    ptr::null_mut(),
+                )
+            },
+        )
     }
 
     /// Waits for the work so far, and copies `values` to the buffer's element `offset` on.
@@ -113,9 +158,25 @@ impl Queue {
     pub fn write<T: Pod>(&self, buffer: &Buffer<T>, offset: usize, values: &[T]) -> Result<()> {
         let (queue, memory, host) = (self.as_raw(), buffer.as_raw(), values.as_ptr().cast());
         // SAFETY: the range is inside the buffer, `host` holds that many bytes, and the call blocks.
-        self.transfer("clEnqueueWriteBuffer", buffer, offset, values.len(), |api, start, bytes| unsafe {
-            api.clEnqueueWriteBuffer(queue, memory, sys::CL_TRUE, start, bytes, host, 0, ptr::null(), ptr::null_mut())
-        })
+        self.transfer(
+            "clEnqueueWriteBuffer",
+            buffer,
+            offset,
+            values.len(),
+            |api, start, bytes| unsafe {
+                api.clEnqueueWriteBuffer(
+                    queue,
+                    memory,
+                    sys::CL_TRUE,
+                    start,
+                    bytes,
+                    host,
+                    0,
+                    ptr::null(),
+                    ptr::null_mut(),
+                )
+            },
+        )
     }
 
     fn transfer<T: Pod>(
@@ -127,7 +188,9 @@ impl Queue {
         copy: impl FnOnce(&Api, usize, usize) -> i32,
     ) -> Result<()> {
         if buffer.context() != self.context() {
-            return Err(Error::invalid("the buffer and the queue are of different contexts"));
+            return Err(Error::invalid(
+                "the buffer and the queue are of different contexts",
+            ));
         }
         if offset.checked_add(len).is_none_or(|end| end > buffer.len()) {
             return Err(Error::invalid(format!(
@@ -137,7 +200,11 @@ impl Queue {
         }
         let _alone = lock(&buffer.0.transferring);
         let copy = |api| copy(api, offset * size_of::<T>(), len * size_of::<T>());
-        let status = if len == 0 { sys::CL_SUCCESS } else { self.call(copy) };
+        let status = if len == 0 {
+            sys::CL_SUCCESS
+        } else {
+            self.call(copy)
+        };
         // A blocking write may return before the buffer has changed, and a failed copy before the
         // driver has let go of the host's memory.
         let finished = self.finish();
@@ -155,20 +222,30 @@ impl Queue {
 
     pub(super) fn finish_all(context: &Context) -> Result<()> {
         let queues = context.platform().library().registry().all::<Shared>();
-        queues.iter().filter(|queue| queue.context == *context).try_for_each(|queue| queue.finish())
+        queues
+            .iter()
+            .filter(|queue| queue.context == *context)
+            .try_for_each(|queue| queue.finish())
     }
 }
 
 impl Shared {
     #[inline]
     fn call<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
-        let _alone = if self.single_threaded { OneThread::enter() } else { None };
+        let _alone = if self.single_threaded {
+            OneThread::enter()
+        } else {
+            None
+        };
         self.handle.platform.call(call)
     }
 
     fn finish(&self) -> Result<()> {
         // SAFETY: the handle keeps the queue alive.
-        check("clFinish", self.call(|api| unsafe { api.clFinish(self.handle.raw()) }))
+        check(
+            "clFinish",
+            self.call(|api| unsafe { api.clFinish(self.handle.raw()) }),
+        )
     }
 }
 
@@ -193,14 +270,22 @@ impl Row for QueueRow {
 fn query<A: Answer>(queue: &Handle, row: QueueRow) -> Result<A> {
     queue.platform.call(|api| {
         // SAFETY: the handle keeps the queue alive, and `ask` vouches for the buffer.
-        ask(queue.platform.library(), "clGetCommandQueueInfo", row, |name, out| unsafe {
-            api.clGetCommandQueueInfo(queue.raw(), name, out.room, out.value, out.size)
-        })
+        ask(
+            queue.platform.library(),
+            "clGetCommandQueueInfo",
+            row,
+            |name, out| unsafe {
+                api.clGetCommandQueueInfo(queue.raw(), name, out.room, out.value, out.size)
+            },
+        )
     })
 }
 
 impl fmt::Debug for Queue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Queue").field("raw", &self.as_raw()).field("device", self.device()).finish()
+        f.debug_struct("Queue")
+            .field("raw", &self.as_raw())
+            .field("device", self.device())
+            .finish()
     }
 }

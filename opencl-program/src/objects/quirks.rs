@@ -167,9 +167,18 @@ const DRIVERS: [(&str, Quirks); 5] = [
 ];
 
 /// Variables under those prefixes that only say where to cache, what to print or which devices to show.
-pub(super) const HARMLESS_VARIABLES: &[&str] =
-    &["POCL_CACHE_DIR", "POCL_KERNEL_CACHE", "POCL_DEBUG", "POCL_DEVICES", "RUSTICL_ENABLE", "GPU_DEVICE_ORDINAL"];
+pub(super) const HARMLESS_VARIABLES: &[&str] = &[
+    "POCL_CACHE_DIR",
+    "POCL_KERNEL_CACHE",
+    "POCL_DEBUG",
+    "POCL_DEVICES",
+    "RUSTICL_ENABLE",
+    "GPU_DEVICE_ORDINAL",
+];
 
 pub(super) fn of(platform_name: &str) -> Quirks {
-    DRIVERS.iter().find(|(name, _)| platform_name.starts_with(name)).map_or(UNKNOWN, |&(_, quirks)| quirks)
+    DRIVERS
+        .iter()
+        .find(|(name, _)| platform_name.starts_with(name))
+        .map_or(UNKNOWN, |&(_, quirks)| quirks)
 }

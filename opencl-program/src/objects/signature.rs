@@ -30,10 +30,20 @@ impl Program {
     pub(crate) fn signatures(&self) -> Result<Vec<KernelSignature>> {
         if self.platform().quirks().binary_needs_no_kernels {
             let names = self.info(program_info::KernelNames)?;
-            return Ok(names.into_iter().map(|name| KernelSignature { name, parameters: None }).collect());
+            return Ok(names
+                .into_iter()
+                .map(|name| KernelSignature {
+                    name,
+                    parameters: None,
+                })
+                .collect());
         }
-        let signature =
-            |kernel: Kernel| Ok(KernelSignature { parameters: kernel.parameters()?, name: kernel.name().to_owned() });
+        let signature = |kernel: Kernel| {
+            Ok(KernelSignature {
+                parameters: kernel.parameters()?,
+                name: kernel.name().to_owned(),
+            })
+        };
         self.kernels()?.into_iter().map(signature).collect()
     }
 }
@@ -50,8 +60,13 @@ impl Kernel {
                 qualifiers: self.arg_info(index, arg_info::TypeQualifier)?.bits(),
             })
         };
-        match (0..self.parameter_count()?).map(parameter).collect::<Result<_>>() {
-            Err(error) if error.code() == Some(ErrorCode::KERNEL_ARG_INFO_NOT_AVAILABLE) => Ok(None),
+        match (0..self.parameter_count()?)
+            .map(parameter)
+            .collect::<Result<_>>()
+        {
+            Err(error) if error.code() == Some(ErrorCode::KERNEL_ARG_INFO_NOT_AVAILABLE) => {
+                Ok(None)
+            }
             Err(error) if error.kind() == crate::ErrorKind::Unsupported => Ok(None),
             parameters => parameters.map(Some),
         }
@@ -59,7 +74,10 @@ impl Kernel {
 
     pub(super) fn saved_parameter(&self, index: u32) -> Option<Parameter> {
         let report = self.program().report()?;
-        let signature = report.kernels.iter().find(|signature| signature.name == self.name())?;
+        let signature = report
+            .kernels
+            .iter()
+            .find(|signature| signature.name == self.name())?;
         signature.parameters.as_ref()?.get(index as usize).cloned()
     }
 }

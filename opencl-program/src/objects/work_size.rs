@@ -24,7 +24,10 @@ impl WorkSize {
     #[must_use]
     #[inline]
     pub fn grouped<const N: usize>(global: [usize; N], local: [usize; N]) -> Self {
-        Self { local: Some(Self::from(local).global), ..global.into() }
+        Self {
+            local: Some(Self::from(local).global),
+            ..global.into()
+        }
     }
 
     /// Whole groups of `local`, as many as cover `items`. The kernel must ignore the work-items that
@@ -32,7 +35,11 @@ impl WorkSize {
     #[must_use]
     #[inline]
     pub fn covering<const N: usize>(items: [usize; N], local: [usize; N]) -> Self {
-        let round_up = |axis: usize| items[axis].checked_next_multiple_of(local[axis]).unwrap_or(items[axis]);
+        let round_up = |axis: usize| {
+            items[axis]
+                .checked_next_multiple_of(local[axis])
+                .unwrap_or(items[axis])
+        };
         Self::grouped(std::array::from_fn(round_up), local)
     }
 
@@ -40,14 +47,22 @@ impl WorkSize {
     /// wrong results, so we check.
     #[inline]
     pub(super) fn group(&self, limits: &GroupLimits, kernel: &str) -> Result<Option<[usize; 3]>> {
-        let Some(group) = self.local.or(limits.required) else { return Ok(None) };
-        let items = group.iter().fold(1_usize, |items, &side| items.saturating_mul(side));
+        let Some(group) = self.local.or(limits.required) else {
+            return Ok(None);
+        };
+        let items = group
+            .iter()
+            .fold(1_usize, |items, &side| items.saturating_mul(side));
         let fault = match limits.required {
             Some(required) if required != group => format!("it requires {required:?}"),
-            _ if items == 0 || items > limits.largest => format!("a group has 1 to {} work-items", limits.largest),
+            _ if items == 0 || items > limits.largest => {
+                format!("a group has 1 to {} work-items", limits.largest)
+            }
             _ => return Ok(Some(group)),
         };
-        Err(Error::invalid(format!("`{kernel}` cannot run in groups of {group:?}: {fault}")))
+        Err(Error::invalid(format!(
+            "`{kernel}` cannot run in groups of {group:?}: {fault}"
+        )))
     }
 }
 
@@ -57,7 +72,11 @@ impl<const N: usize> From<[usize; N]> for WorkSize {
         const { assert!(N >= 1 && N <= 3, "a launch has 1, 2 or 3 dimensions") };
         let mut global = [1; 3];
         global[..N].copy_from_slice(&sizes);
-        Self { dimensions: N as u32, global, local: None }
+        Self {
+            dimensions: N as u32,
+            global,
+            local: None,
+        }
     }
 }
 
@@ -79,6 +98,9 @@ impl GroupLimits {
         let required = kernel.work_group_info(device, work_group_info::CompileWorkGroupSize)?;
         // The device's limit, since NVIDIA runs larger groups than it reports for the kernel.
         let largest = device.info(device_info::MaxWorkGroupSize)?;
-        Ok(Self { required: Some(required).filter(|sides| !sides.contains(&0)), largest })
+        Ok(Self {
+            required: Some(required).filter(|sides| !sides.contains(&0)),
+            largest,
+        })
     }
 }

@@ -54,18 +54,28 @@ impl Archive {
     /// hold unchecked text. Binaries of a program that needs the driver for its includes can still be
     /// saved, in an archive of the builder [without its sources](ProgramBuilder::without_sources).
     pub fn new(builder: &ProgramBuilder) -> Result<Self> {
-        let mut contents = Contents { name: builder.name(), config: builder.config.clone(), ..Contents::default() };
-        let Config { options, headers, .. } = &builder.config;
+        let mut contents = Contents {
+            name: builder.name(),
+            config: builder.config.clone(),
+            ..Contents::default()
+        };
+        let Config {
+            options, headers, ..
+        } = &builder.config;
         if options.has_unchecked() {
-            return Err(Error::invalid("unchecked options cannot be saved: safe code could read them back"));
+            return Err(Error::invalid(
+                "unchecked options cannot be saved: safe code could read them back",
+            ));
         }
         if !builder.sources.is_empty() {
             if let Some(Uncacheable::DriverIncludes(reason)) = builder.resolve()?.uncacheable {
-                let message =
-                    format!("the source cannot be archived, as only a driver can resolve its includes: {reason}");
+                let message = format!(
+                    "the source cannot be archived, as only a driver can resolve its includes: {reason}"
+                );
                 return Err(Error::new(ErrorKind::Source, message));
             }
-            let tree = ResolvedSource::tree_for_archive(&builder.sources, headers, options).map_err(Error::text)?;
+            let tree = ResolvedSource::tree_for_archive(&builder.sources, headers, options)
+                .map_err(Error::text)?;
             (contents.source, contents.config.headers) = (Some(Arc::new(tree)), Vec::new());
         }
         Ok(Self(Arc::new(contents)))
@@ -77,22 +87,33 @@ impl Archive {
     /// Unless a builder with this archive's options and source made the program, or if the driver
     /// gives no binary.
     pub fn add_binaries(&mut self, program: &Program) -> Result<()> {
-        let other =
-            |what: &str| Error::invalid(format!("{program} {what}, so its binaries do not belong in this archive"));
-        let report = program.report().ok_or_else(|| other("is not as a `ProgramBuilder` made it"))?;
+        let other = |what: &str| {
+            Error::invalid(format!(
+                "{program} {what}, so its binaries do not belong in this archive"
+            ))
+        };
+        let report = program
+            .report()
+            .ok_or_else(|| other("is not as a `ProgramBuilder` made it"))?;
         if !report.options.same_code_as(&self.0.config.options) {
             return Err(other("was built with other options"));
         }
         let own = match &self.0.source {
-            Some(_) => Some(job::fingerprint(&self.builder().resolve()?, &self.0.config.options)),
+            Some(_) => Some(job::fingerprint(
+                &self.builder().resolve()?,
+                &self.0.config.options,
+            )),
             None => self.0.fingerprint,
         };
         if own.is_some_and(|own| own != report.fingerprint) {
             return Err(other("was built from another source"));
         }
-        let binaries = Compiled::take_from(program, true)?.into_iter().map(ArchivedBinary);
+        let binaries = Compiled::take_from(program, true)?
+            .into_iter()
+            .map(ArchivedBinary);
         let contents = Arc::make_mut(&mut self.0);
-        (contents.name, contents.fingerprint) = (program.name().unwrap_or_default(), Some(report.fingerprint));
+        (contents.name, contents.fingerprint) =
+            (program.name().unwrap_or_default(), Some(report.fingerprint));
         contents.add(binaries);
         Ok(())
     }
@@ -105,10 +126,15 @@ impl Archive {
         let (ours, theirs) = (&*self.0, &*other.0);
         let same_source = match (&ours.source, &theirs.source) {
             (Some(left), Some(right)) => left == right,
-            _ => self.fingerprint()?.zip(other.fingerprint()?).is_none_or(|(left, right)| left == right),
+            _ => self
+                .fingerprint()?
+                .zip(other.fingerprint()?)
+                .is_none_or(|(left, right)| left == right),
         };
         if !same_source || !ours.config.options.same_code_as(&theirs.config.options) {
-            return Err(Error::invalid("the archives differ in source or options, so they cannot be merged"));
+            return Err(Error::invalid(
+                "the archives differ in source or options, so they cannot be merged",
+            ));
         }
         let contents = Arc::make_mut(&mut self.0);
         contents.fingerprint = contents.fingerprint.or(theirs.fingerprint);
@@ -120,7 +146,10 @@ impl Archive {
         if self.0.fingerprint.is_some() || self.0.source.is_none() {
             return Ok(self.0.fingerprint);
         }
-        Ok(Some(job::fingerprint(&self.builder().resolve()?, &self.0.config.options)))
+        Ok(Some(job::fingerprint(
+            &self.builder().resolve()?,
+            &self.0.config.options,
+        )))
     }
 
     /// The archive without its source, its in-memory headers, or the logs, which may quote them.
@@ -128,7 +157,10 @@ impl Archive {
     pub fn without_source(mut self) -> Self {
         let contents = Arc::make_mut(&mut self.0);
         (contents.source, contents.config.headers) = (None, Vec::new());
-        contents.binaries.iter_mut().for_each(|binary| binary.0.log.clear());
+        contents
+            .binaries
+            .iter_mut()
+            .for_each(|binary| binary.0.log.clear());
         self
     }
 
@@ -137,7 +169,11 @@ impl Archive {
     /// Defines and options can be added, and an in-memory header takes the place of an archived one.
     pub fn builder(&self) -> ProgramBuilder {
         let sources = self.0.source.iter().cloned().map(Input::Archived).collect();
-        ProgramBuilder { sources, config: self.0.config.clone(), ..ProgramBuilder::new() }
+        ProgramBuilder {
+            sources,
+            config: self.0.config.clone(),
+            ..ProgramBuilder::new()
+        }
     }
 
     /// A [`builder`](Self::builder) that first tries the archive's binaries, if they are for exactly the
@@ -148,13 +184,18 @@ impl Archive {
     /// The archive comes from someone whom you would let run code in this process. The checksum rules
     /// out damage but not forgery, and drivers crash on forged binaries, or run them.
     pub unsafe fn builder_with_binaries(&self) -> ProgramBuilder {
-        ProgramBuilder { trusted: Some(self.clone()), ..self.builder() }
+        ProgramBuilder {
+            trusted: Some(self.clone()),
+            ..self.builder()
+        }
     }
 
     /// Whether the binaries are still what `builder` would compile.
     pub(super) fn describes(&self, builder: &ProgramBuilder) -> bool {
         let (own, given) = (&self.0.config, &builder.config);
-        own.options == given.options && own.headers == given.headers && self.builder().sources == builder.sources
+        own.options == given.options
+            && own.headers == given.headers
+            && self.builder().sources == builder.sources
     }
 
     /// The saved options, with the defines and include folders.
@@ -164,8 +205,15 @@ impl Archive {
 
     /// The name and text of each source file and header that it holds.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let sources = self.0.source.iter().flat_map(|tree| &tree.files).map(|file| &file.content);
-        sources.chain(&self.0.config.headers).map(|file| (file.name.as_str(), file.text.as_slice()))
+        let sources = self
+            .0
+            .source
+            .iter()
+            .flat_map(|tree| &tree.files)
+            .map(|file| &file.content);
+        sources
+            .chain(&self.0.config.headers)
+            .map(|file| (file.name.as_str(), file.text.as_slice()))
     }
 
     /// The binaries that it holds.
@@ -205,27 +253,38 @@ impl Archive {
     /// As for [`from_bytes`](Self::from_bytes), or if the path is not a regular file that can be read.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let opened = fs::metadata(path).and_then(|metadata| require_file(&metadata)).and_then(|()| File::open(path));
+        let opened = fs::metadata(path)
+            .and_then(|metadata| require_file(&metadata))
+            .and_then(|()| File::open(path));
         let sized = opened.and_then(|file| Ok((file.metadata()?.len(), file)));
         let (size, file) = sized.map_err(|cause| Error::io("read", path, cause))?;
-        format::read_file(&file, size, path).map(Self).map_err(|error| match error.kind() {
-            ErrorKind::Archive => Error::new(ErrorKind::Archive, format!("{}: {error}", path.display())),
-            _ => error,
-        })
+        format::read_file(&file, size, path)
+            .map(Self)
+            .map_err(|error| match error.kind() {
+                ErrorKind::Archive => {
+                    Error::new(ErrorKind::Archive, format!("{}: {error}", path.display()))
+                }
+                _ => error,
+            })
     }
 }
 
 impl Contents {
     fn add(&mut self, binaries: impl Iterator<Item = ArchivedBinary>) {
         for binary in binaries {
-            self.binaries.retain(|earlier| earlier.0.identity != binary.0.identity);
+            self.binaries
+                .retain(|earlier| earlier.0.identity != binary.0.identity);
             self.binaries.push(binary);
         }
     }
 }
 
 fn require_file(metadata: &fs::Metadata) -> io::Result<()> {
-    if metadata.is_file() { Ok(()) } else { Err(io::Error::other("it is not a regular file")) }
+    if metadata.is_file() {
+        Ok(())
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
 }
 
 fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -233,7 +292,10 @@ fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&path).ok();
     existing.as_ref().map_or(Ok(()), require_file)?;
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     // Made as any new file is, so that the umask decides who can read it.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     if let Some(existing) = existing {

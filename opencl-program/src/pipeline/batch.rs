@@ -66,18 +66,27 @@ impl<'a> Batch<'a> {
 
     /// Compiles at most this many programs at once. 0 restores the default.
     pub fn jobs(self, jobs: usize) -> Self {
-        Self { jobs: NonZero::new(jobs), ..self }
+        Self {
+            jobs: NonZero::new(jobs),
+            ..self
+        }
     }
 
     /// Compiles in this worker on every driver, so that a compiler's crash or hang costs one program.
     /// A builder's own worker comes first.
     pub fn worker(self, worker: Worker) -> Self {
-        Self { worker: Some(worker), ..self }
+        Self {
+            worker: Some(worker),
+            ..self
+        }
     }
 
     /// Calls `on_progress` on the calling thread as each program finishes.
     pub fn on_progress(self, on_progress: impl FnMut(Progress<'_>) + 'a) -> Self {
-        Self { on_progress: Some(Box::new(on_progress)), ..self }
+        Self {
+            on_progress: Some(Box::new(on_progress)),
+            ..self
+        }
     }
 
     /// Builds them all, and returns a result for each, in their order. One failure stops no other.
@@ -98,7 +107,12 @@ impl<'a> Batch<'a> {
         let mut record = |index: usize, result: Result<Program>| {
             finished += 1;
             if let Some(on_progress) = &mut self.on_progress {
-                on_progress(Progress { index, result: &result, finished, total: builders.len() });
+                on_progress(Progress {
+                    index,
+                    result: &result,
+                    finished,
+                    total: builders.len(),
+                });
             }
             results[index] = Some(result);
         };
@@ -111,7 +125,8 @@ impl<'a> Batch<'a> {
         });
 
         misses.sort_by_key(|(_, job)| Reverse(job.size()));
-        let implicit = Worker::implicit().filter(|_| !quirks.compiles_in_parallel && jobs.min(misses.len()) > 1);
+        let implicit = Worker::implicit()
+            .filter(|_| !quirks.compiles_in_parallel && jobs.min(misses.len()) > 1);
         let fallback = self.worker.or(implicit);
         let worker_for = |index: usize| builders[index].worker.as_ref().or(fallback.as_ref());
         let (lanes, spacing) = match misses.iter().any(|(index, _)| worker_for(*index).is_some()) {
@@ -119,14 +134,35 @@ impl<'a> Batch<'a> {
             true => (jobs.min(quirks.most_workers), quirks.worker_spacing),
             false => (jobs.min(quirks.most_compile_threads), Duration::ZERO),
         };
-        tracing::debug!(programs = builders.len(), to_compile = misses.len(), lanes, "batch");
+        tracing::debug!(
+            programs = builders.len(),
+            to_compile = misses.len(),
+            lanes,
+            "batch"
+        );
         let compile = |lane: &mut Lane, (index, mut job): (usize, Job<'_>)| {
-            (index, on_large_stack(|| job.compile(worker_for(index), lane).inspect(Program::create_kernels_ahead)))
+            (
+                index,
+                on_large_stack(|| {
+                    job.compile(worker_for(index), lane)
+                        .inspect(Program::create_kernels_ahead)
+                }),
+            )
         };
-        in_parallel(lanes, spacing, misses, compile, |(index, result)| record(index, result));
+        in_parallel(lanes, spacing, misses, compile, |(index, result)| {
+            record(index, result)
+        });
 
-        let no_thread = || Err(Error::new(ErrorKind::Io, "cannot start a thread for the compiler"));
-        results.into_iter().map(|result| result.unwrap_or_else(no_thread)).collect()
+        let no_thread = || {
+            Err(Error::new(
+                ErrorKind::Io,
+                "cannot start a thread for the compiler",
+            ))
+        };
+        results
+            .into_iter()
+            .map(|result| result.unwrap_or_else(no_thread))
+            .collect()
     }
 }
 
@@ -147,11 +183,14 @@ fn load_all<'a>(
             job.iter_mut().for_each(Job::read_ahead);
             (index, job)
         };
-        let finish = |(index, job): (usize, Result<Job<'a>>)| deliver(index, on_large_stack(|| load(job?)));
+        let finish =
+            |(index, job): (usize, Result<Job<'a>>)| deliver(index, on_large_stack(|| load(job?)));
         in_parallel(jobs.min(2), Duration::ZERO, indices, read, finish);
     } else {
         let work = |(): &mut (), index| (index, on_large_stack(|| load(prepare(index)?)));
-        in_parallel(jobs, Duration::ZERO, indices, work, |(index, loaded)| deliver(index, loaded));
+        in_parallel(jobs, Duration::ZERO, indices, work, |(index, loaded)| {
+            deliver(index, loaded)
+        });
     }
 }
 
@@ -166,7 +205,9 @@ fn in_parallel<State: Default, Item: Send, Outcome: Send>(
 ) {
     let threads = threads.min(items.len());
     let queue = Mutex::new(items.into_iter());
-    let (start, queue) = (Instant::now(), || queue.lock().unwrap_or_else(PoisonError::into_inner));
+    let (start, queue) = (Instant::now(), || {
+        queue.lock().unwrap_or_else(PoisonError::into_inner)
+    });
     let next = || queue().next();
     thread::scope(|scope| {
         // Bounded, since an outcome may hold a whole binary.
@@ -192,6 +233,9 @@ fn in_parallel<State: Default, Item: Send, Outcome: Send>(
 
 impl fmt::Debug for Batch<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Batch").field("jobs", &self.jobs).field("worker", &self.worker).finish_non_exhaustive()
+        f.debug_struct("Batch")
+            .field("jobs", &self.jobs)
+            .field("worker", &self.worker)
+            .finish_non_exhaustive()
     }
 }

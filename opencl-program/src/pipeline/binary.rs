@@ -60,16 +60,31 @@ impl fmt::Debug for ArchivedBinary {
 impl Compiled {
     /// One for each device that `program` is built for. Without `with_code`, `code` stays empty.
     pub fn take_from(program: &Program, with_code: bool) -> Result<Vec<Self>> {
-        let saved = program.report().map(|report| report.kernels.clone()).filter(|kernels| !kernels.is_empty());
+        let saved = program
+            .report()
+            .map(|report| report.kernels.clone())
+            .filter(|kernels| !kernels.is_empty());
         // Before the binaries, which on some drivers are complete only once the kernels exist.
         let kernels = saved.map_or_else(|| program.signatures(), Ok)?;
         let codes = match with_code {
             true => program.binaries()?,
-            false => program.built_devices()?.into_iter().map(|device| (device, Vec::new())).collect(),
+            false => program
+                .built_devices()?
+                .into_iter()
+                .map(|device| (device, Vec::new()))
+                .collect(),
         };
         let one = |(device, code): (Device, Vec<u8>)| {
-            let log = program.build_info(&device, build_info::Log)?.as_bytes().to_vec();
-            Ok(Self { identity: device.identity()?, code, log, kernels: kernels.clone() })
+            let log = program
+                .build_info(&device, build_info::Log)?
+                .as_bytes()
+                .to_vec();
+            Ok(Self {
+                identity: device.identity()?,
+                code,
+                log,
+                kernels: kernels.clone(),
+            })
         };
         codes.into_iter().map(one).collect()
     }
@@ -84,7 +99,11 @@ impl Compiled {
         binaries: &[&Self],
         flags: &BuildOptions,
     ) -> Result<Program> {
-        let pairs: Vec<_> = devices.iter().cloned().zip(binaries.iter().map(|binary| &binary.code)).collect();
+        let pairs: Vec<_> = devices
+            .iter()
+            .cloned()
+            .zip(binaries.iter().map(|binary| &binary.code))
+            .collect();
         // SAFETY: the caller vouches for the bytes.
         let program = unsafe { Program::from_binaries(context, &pairs) }?;
         program.build(None, flags)?;
@@ -96,7 +115,10 @@ impl Compiled {
         held: impl Iterator<Item = &'a Self> + Clone,
         wanted: &[DeviceIdentity],
     ) -> Option<Vec<&'a Self>> {
-        wanted.iter().map(|identity| held.clone().find(|binary| binary.identity == *identity)).collect()
+        wanted
+            .iter()
+            .map(|identity| held.clone().find(|binary| binary.identity == *identity))
+            .collect()
     }
 }
 
@@ -105,11 +127,19 @@ pub(super) mod list {
     use super::{ArchivedBinary, Compiled};
     use serde::{Deserialize, Deserializer, Serializer};
 
-    pub fn serialize<S: Serializer>(binaries: &[ArchivedBinary], serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(
+        binaries: &[ArchivedBinary],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(binaries.iter().map(|binary| &binary.0))
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<ArchivedBinary>, D::Error> {
-        Ok(Vec::<Compiled>::deserialize(deserializer)?.into_iter().map(ArchivedBinary).collect())
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Vec<ArchivedBinary>, D::Error> {
+        Ok(Vec::<Compiled>::deserialize(deserializer)?
+            .into_iter()
+            .map(ArchivedBinary)
+            .collect())
     }
 }

@@ -7,7 +7,8 @@ use super::{Archive, Cache, Worker};
 use crate::objects::on_large_stack;
 use crate::text::{Input, NamedText};
 use crate::{
-    BuildFlag, BuildOptions, Context, Device, Error, MacroValue, PendingBuild, Program, ResolvedSource, Result,
+    BuildFlag, BuildOptions, Context, Device, Error, MacroValue, PendingBuild, Program,
+    ResolvedSource, Result,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -60,15 +61,23 @@ impl ProgramBuilder {
 
     /// Adds source text. Diagnostics and `__FILE__` call it `name`.
     pub fn source(mut self, name: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
-        self.sources.push(Input::Text(NamedText { name: name.into(), text: text.into() }));
+        self.sources.push(Input::Text(NamedText {
+            name: name.into(),
+            text: text.into(),
+        }));
         self
     }
 
     /// Makes `text` what `#include "name"` and `#include <name>` find, ahead of any file.
     /// It replaces an earlier header of that name.
     pub fn header(mut self, name: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
-        let header = NamedText { name: name.into(), text: text.into() };
-        self.config.headers.retain(|earlier| earlier.name != header.name);
+        let header = NamedText {
+            name: name.into(),
+            text: text.into(),
+        };
+        self.config
+            .headers
+            .retain(|earlier| earlier.name != header.name);
         self.config.headers.push(header);
         self
     }
@@ -92,10 +101,18 @@ impl ProgramBuilder {
 
     /// Defines each macro of a map or list. They are sorted by name, so that the order of a hash map
     /// cannot change the cache key.
-    pub fn defines(self, macros: impl IntoIterator<Item = (impl Into<String>, impl MacroValue)>) -> Self {
-        let mut macros: Vec<_> = macros.into_iter().map(|(name, value)| (name.into(), value)).collect();
+    pub fn defines(
+        self,
+        macros: impl IntoIterator<Item = (impl Into<String>, impl MacroValue)>,
+    ) -> Self {
+        let mut macros: Vec<_> = macros
+            .into_iter()
+            .map(|(name, value)| (name.into(), value))
+            .collect();
         macros.sort_by(|(left, _), (right, _)| left.cmp(right));
-        macros.into_iter().fold(self, |builder, (name, value)| builder.define(name, value))
+        macros
+            .into_iter()
+            .fold(self, |builder, (name, value)| builder.define(name, value))
     }
 
     /// Adds a flag.
@@ -203,28 +220,60 @@ impl ProgramBuilder {
     /// is missing, unreadable or past a limit.
     pub fn resolve(&self) -> Result<ResolvedSource> {
         if self.sources.is_empty() {
-            return Err(Error::invalid("the builder has no source: add one with `file` or `source`"));
+            return Err(Error::invalid(
+                "the builder has no source: add one with `file` or `source`",
+            ));
         }
-        let Config { options, headers, driver_includes, .. } = &self.config;
+        let Config {
+            options,
+            headers,
+            driver_includes,
+            ..
+        } = &self.config;
         let asked = driver_includes.then_some("the builder asks for it");
         // Unchecked text may hold `-I` or `-D`, which we would not see.
-        let reason = asked.or(options.has_unchecked().then_some("the options hold unchecked text"));
+        let reason = asked.or(options
+            .has_unchecked()
+            .then_some("the options hold unchecked text"));
         ResolvedSource::new(&self.sources, headers, options, reason).map_err(Error::text)
     }
 
     pub(super) fn name(&self) -> String {
         let archived = || self.trusted.as_ref().map(|archive| archive.0.name.clone());
-        self.sources.first().map(Input::name).or_else(archived).unwrap_or_default()
+        self.sources
+            .first()
+            .map(Input::name)
+            .or_else(archived)
+            .unwrap_or_default()
     }
 }
 
 /// One line, like a compiler's command line.
 impl fmt::Display for ProgramBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Config { options, headers, devices, .. } = &self.config;
-        let mut parts: Vec<String> = self.sources.iter().map(Input::name).chain([options.to_string()]).collect();
-        parts.extend(headers.iter().map(|header| format!("[header {}]", header.name)));
-        parts.extend(devices.iter().flatten().map(|device| format!("[device {}]", device.name)));
+        let Config {
+            options,
+            headers,
+            devices,
+            ..
+        } = &self.config;
+        let mut parts: Vec<String> = self
+            .sources
+            .iter()
+            .map(Input::name)
+            .chain([options.to_string()])
+            .collect();
+        parts.extend(
+            headers
+                .iter()
+                .map(|header| format!("[header {}]", header.name)),
+        );
+        parts.extend(
+            devices
+                .iter()
+                .flatten()
+                .map(|device| format!("[device {}]", device.name)),
+        );
         parts.retain(|part| !part.is_empty());
         f.write_str(&parts.join(" "))
     }

@@ -31,7 +31,10 @@ impl Bundle {
     /// A bundle of the builder's sources and configuration. Its defines are defaults, which the
     /// application can replace.
     pub fn new(builder: ProgramBuilder) -> Self {
-        Self { builder, check: false }
+        Self {
+            builder,
+            check: false,
+        }
     }
 
     /// Also compiles the kernel on this machine's default device, so that a typo fails `cargo build`.
@@ -46,7 +49,8 @@ impl Bundle {
     /// Outside a build script, as for [`Archive::new`], or if the check fails.
     pub fn write(&self, name: impl AsRef<Path>) -> Result<()> {
         let out = env::var_os("OUT_DIR").map(PathBuf::from);
-        let out = out.ok_or_else(|| Error::invalid("OUT_DIR is not set: `Bundle` is for build scripts"))?;
+        let out =
+            out.ok_or_else(|| Error::invalid("OUT_DIR is not set: `Bundle` is for build scripts"))?;
         for path in watched(&self.builder.resolve()?, &out) {
             println!("cargo::rerun-if-changed={}", path.display());
         }
@@ -59,14 +63,26 @@ impl Bundle {
 
     fn compile(&self, archive: &Archive) -> Result<()> {
         println!("cargo::rerun-if-env-changed=OPENCL_PROGRAM_DEVICE");
-        let warn = |text: String| text.lines().for_each(|line| println!("cargo::warning={line}"));
+        let warn = |text: String| {
+            text.lines()
+                .for_each(|line| println!("cargo::warning={line}"))
+        };
         match Context::for_default_device() {
             Ok(context) => {
-                let builder = ProgramBuilder { worker: self.builder.worker.clone(), ..archive.builder() };
+                let builder = ProgramBuilder {
+                    worker: self.builder.worker.clone(),
+                    ..archive.builder()
+                };
                 let program = builder.cache(Cache::off()).build(&context)?;
-                program.warnings()?.iter().for_each(|warning| warn(warning.to_string()));
+                program
+                    .warnings()?
+                    .iter()
+                    .for_each(|warning| warn(warning.to_string()));
             }
-            Err(error) => warn(format!("`{}` was bundled without a check: {error}", self.builder.name())),
+            Err(error) => warn(format!(
+                "`{}` was bundled without a check: {error}",
+                self.builder.name()
+            )),
         }
         Ok(())
     }
@@ -76,7 +92,16 @@ impl Bundle {
 fn watched<'a>(source: &'a ResolvedSource, out: &Path) -> BTreeSet<&'a Path> {
     // Cargo runs the script every time for a path that is missing, or a folder that holds its own output.
     let out = fs::canonicalize(out).unwrap_or_else(|_| out.to_owned());
-    let existing = source.searched.iter().filter_map(|folder| folder.ancestors().find(|folder| folder.is_dir()));
-    let folders = existing.filter(|folder| fs::canonicalize(folder).is_ok_and(|folder| !out.starts_with(folder)));
-    source.files().iter().map(PathBuf::as_path).chain(folders).collect()
+    let existing = source
+        .searched
+        .iter()
+        .filter_map(|folder| folder.ancestors().find(|folder| folder.is_dir()));
+    let folders = existing
+        .filter(|folder| fs::canonicalize(folder).is_ok_and(|folder| !out.starts_with(folder)));
+    source
+        .files()
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(folders)
+        .collect()
 }

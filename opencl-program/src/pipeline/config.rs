@@ -31,17 +31,32 @@ pub struct DeviceChoice {
 impl DeviceChoice {
     pub fn of(device: &Device) -> Self {
         let siblings = device.platform().devices().unwrap_or_default();
-        let ordinal = siblings.iter().filter(|other| other.name() == device.name()).position(|other| other == device);
-        let (platform, name) = (device.platform().name().to_owned(), device.name().to_owned());
-        Self { platform, name, ordinal: ordinal.unwrap_or(0), live: Some(device.clone()) }
+        let ordinal = siblings
+            .iter()
+            .filter(|other| other.name() == device.name())
+            .position(|other| other == device);
+        let (platform, name) = (
+            device.platform().name().to_owned(),
+            device.name().to_owned(),
+        );
+        Self {
+            platform,
+            name,
+            ordinal: ordinal.unwrap_or(0),
+            live: Some(device.clone()),
+        }
     }
 
     /// The same device among `devices`, or else one of the same model.
     pub fn find(&self, devices: &[Device]) -> Option<Device> {
-        let mut alike =
-            devices.iter().filter(|device| device.name() == self.name && device.platform().name() == self.platform);
+        let mut alike = devices.iter().filter(|device| {
+            device.name() == self.name && device.platform().name() == self.platform
+        });
         let first = alike.clone().next();
-        alike.find(|device| Self::of(device) == *self).or(first).cloned()
+        alike
+            .find(|device| Self::of(device) == *self)
+            .or(first)
+            .cloned()
     }
 
     fn key(&self) -> (&str, &str, usize) {
@@ -66,11 +81,21 @@ impl Hash for DeviceChoice {
 impl Config {
     /// The devices to build for. A saved choice of which none is here falls back to all, with a note.
     pub fn devices_in(&self, context: &Context, notes: &mut Vec<String>) -> Result<Vec<Device>> {
-        let Some(choices) = &self.devices else { return Ok(context.devices().to_vec()) };
-        let found = choices.iter().filter_map(|choice| choice.live.clone().or_else(|| choice.find(context.devices())));
+        let Some(choices) = &self.devices else {
+            return Ok(context.devices().to_vec());
+        };
+        let found = choices.iter().filter_map(|choice| {
+            choice
+                .live
+                .clone()
+                .or_else(|| choice.find(context.devices()))
+        });
         let found: Vec<Device> = found.collect();
         if found.is_empty() && !choices.is_empty() {
-            notes.push("none of the saved devices is in this context, so all of the context's are used".to_owned());
+            notes.push(
+                "none of the saved devices is in this context, so all of the context's are used"
+                    .to_owned(),
+            );
             return Ok(context.devices().to_vec());
         }
         Device::subset(context.devices(), Some(&found), "context")

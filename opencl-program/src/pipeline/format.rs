@@ -16,8 +16,8 @@ const CHECKSUM: usize = blake3::OUT_LEN;
 pub fn encode(payload: &impl Serialize) -> Result<Vec<u8>> {
     let start = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 8]].concat();
     // The codec drops the reason. Callers rule out the only other one, unchecked options.
-    let mut bytes =
-        postcard::to_extend(payload, start).map_err(|_| Error::invalid("a path that is not UTF-8 cannot be saved"))?;
+    let mut bytes = postcard::to_extend(payload, start)
+        .map_err(|_| Error::invalid("a path that is not UTF-8 cannot be saved"))?;
     let length = (bytes.len() - HEADER) as u64;
     bytes[HEADER - 8..HEADER].copy_from_slice(&length.to_le_bytes());
     let checksum = blake3::hash(&bytes);
@@ -63,21 +63,32 @@ pub fn read_frame(stream: &mut impl Read) -> io::Result<Vec<u8>> {
 fn check_size(start: &[u8], size: u64) -> Result<()> {
     match claimed_size(start)? {
         claimed if claimed == size => Ok(()),
-        claimed => Err(refused(format!("it is cut short or damaged: it claims {claimed} bytes and has {size}"))),
+        claimed => Err(refused(format!(
+            "it is cut short or damaged: it claims {claimed} bytes and has {size}"
+        ))),
     }
 }
 
 /// The size of the whole frame, by its header.
 fn claimed_size(start: &[u8]) -> Result<u64> {
-    let rest = start.strip_prefix(&MAGIC).ok_or_else(|| refused("it is not an archive, or it is cut short"))?;
-    let fields = rest.split_first_chunk().and_then(|(version, rest)| Some((*version, *rest.first_chunk()?)));
+    let rest = start
+        .strip_prefix(&MAGIC)
+        .ok_or_else(|| refused("it is not an archive, or it is cut short"))?;
+    let fields = rest
+        .split_first_chunk()
+        .and_then(|(version, rest)| Some((*version, *rest.first_chunk()?)));
     let (version, length) = fields.ok_or_else(|| refused("it is cut short"))?;
     match u32::from_le_bytes(version) {
         VERSION => Ok(u64::from_le_bytes(length).saturating_add((HEADER + CHECKSUM) as u64)),
-        other => Err(refused(format!("it has format version {other}, and this release reads {VERSION}: upgrade"))),
+        other => Err(refused(format!(
+            "it has format version {other}, and this release reads {VERSION}: upgrade"
+        ))),
     }
 }
 
 fn refused(reason: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Archive, format!("cannot use the archive: {reason}"))
+    Error::new(
+        ErrorKind::Archive,
+        format!("cannot use the archive: {reason}"),
+    )
 }

@@ -41,7 +41,11 @@ pub struct Location {
 
 impl Location {
     pub(super) fn new(file: &str, line: u32, column: Option<u32>) -> Self {
-        Self { file: file.to_owned(), line, column }
+        Self {
+            file: file.to_owned(),
+            line,
+            column,
+        }
     }
 
     /// The file's path as the builder reached it, or the name of a string.
@@ -96,35 +100,68 @@ impl Excerpt {
 
     fn new(line: &[u8], column: Option<u32>) -> Self {
         let indent = line.len() - line.trim_ascii_start().len();
-        let at = column.map_or(indent, |column| column.saturating_sub(1) as usize).min(line.len());
+        let at = column
+            .map_or(indent, |column| column.saturating_sub(1) as usize)
+            .min(line.len());
         let show = |bytes: &[u8]| printable(&String::from_utf8_lossy(bytes));
         let before = show(&line[at.saturating_sub(Self::REACH)..at]);
-        Self { caret: before.len(), text: before + &show(&line[at..line.len().min(at + Self::REACH)]) }
+        Self {
+            caret: before.len(),
+            text: before + &show(&line[at..line.len().min(at + Self::REACH)]),
+        }
     }
 
     /// The word at the caret, or else one character.
     fn span(&self) -> std::ops::Range<usize> {
         let rest = &self.text[self.caret..];
-        let word = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+        let word = rest
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+            .count();
         self.caret..self.caret + word.max(rest.chars().next().map_or(0, char::len_utf8))
     }
 }
 
 impl Diagnostic {
     pub(super) fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into(), location: None, included_from: Vec::new(), excerpt: None }
+        Self {
+            severity,
+            message: message.into(),
+            location: None,
+            included_from: Vec::new(),
+            excerpt: None,
+        }
     }
 
-    pub(super) fn located(self, location: Location, line: Option<&[u8]>, included_from: Vec<Location>) -> Self {
+    pub(super) fn located(
+        self,
+        location: Location,
+        line: Option<&[u8]>,
+        included_from: Vec<Location>,
+    ) -> Self {
         let excerpt = line.map(|line| Excerpt::new(line, location.column));
-        Self { location: Some(location), included_from, excerpt, ..self }
+        Self {
+            location: Some(location),
+            included_from,
+            excerpt,
+            ..self
+        }
     }
 
     /// An error of our own, at a byte of a file.
-    pub(super) fn at_offset(file: &NamedText, offset: usize, message: &str, included_from: Vec<Location>) -> Self {
+    pub(super) fn at_offset(
+        file: &NamedText,
+        offset: usize,
+        message: &str,
+        included_from: Vec<Location>,
+    ) -> Self {
         let before = &file.text[..offset];
         let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-        let location = Location::new(&file.name, count_lines(before) + 1, Some((offset - start + 1) as u32));
+        let location = Location::new(
+            &file.name,
+            count_lines(before) + 1,
+            Some((offset - start + 1) as u32),
+        );
         let line = file.text[start..].split(|&byte| byte == b'\n').next();
         Self::new(Severity::Error, message).located(location, line, included_from)
     }
@@ -155,9 +192,16 @@ impl Diagnostic {
 
     /// Whether this is a line that a driver prints whatever the source.
     pub(crate) fn is_chatter(&self) -> bool {
-        let endings =
-            [" started", " done", "Compilation failed", "the program", "LLVM compilation action.", "when called."];
-        self.severity == Severity::Info && endings.iter().any(|ending| self.message.ends_with(ending))
+        let endings = [
+            " started",
+            " done",
+            "Compilation failed",
+            "the program",
+            "LLVM compilation action.",
+            "when called.",
+        ];
+        self.severity == Severity::Info
+            && endings.iter().any(|ending| self.message.ends_with(ending))
     }
 }
 
@@ -175,13 +219,25 @@ impl fmt::Display for Diagnostic {
             group = match &self.excerpt {
                 Some(excerpt) => {
                     let caret = AnnotationKind::Primary.span(excerpt.span());
-                    group.element(Snippet::source(&excerpt.text).path(file).line_start(line).annotation(caret))
+                    group.element(
+                        Snippet::source(&excerpt.text)
+                            .path(file)
+                            .line_start(line)
+                            .annotation(caret),
+                    )
                 }
                 None => group.element(Origin::path(file).line(line)),
             };
         }
-        let notes = self.included_from.iter().map(|at| Level::NOTE.message(format!("included from {at}")));
-        let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
+        let notes = self
+            .included_from
+            .iter()
+            .map(|at| Level::NOTE.message(format!("included from {at}")));
+        let renderer = if f.alternate() {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
         f.write_str(&renderer.render(&[group.elements(notes)]))
     }
 }
@@ -190,7 +246,9 @@ impl fmt::Display for Diagnostic {
 pub(crate) fn printable(text: &str) -> String {
     let show = |c: char| match c {
         '\t' | '\n' => c,
-        '\0'..'\x20' => char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\0'..'\x20' => {
+            char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER)
+        }
         _ if c.is_control() => char::REPLACEMENT_CHARACTER,
         _ => c,
     };

@@ -53,7 +53,11 @@ pub struct Mark(usize, usize);
 
 impl<'a> Facts<'a> {
     pub fn about(tested: impl Iterator<Item = &'a [u8]>) -> Self {
-        Self { macros: tested.map(|name| (name, Macro::default())).collect(), lasting: Vec::new(), fragile: Vec::new() }
+        Self {
+            macros: tested.map(|name| (name, Macro::default())).collect(),
+            lasting: Vec::new(),
+            fragile: Vec::new(),
+        }
     }
 
     pub fn is_defined(&self, name: &[u8]) -> bool {
@@ -63,29 +67,44 @@ impl<'a> Facts<'a> {
     /// Whether `name` can only have been defined at `site`. Then a block that it guards either runs
     /// now or has run before, and its facts hold afterwards in both cases.
     pub fn is_only_defined_at(&self, name: &[u8], site: Site) -> bool {
-        let drivers_own = PREDEFINED.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
+        let drivers_own = PREDEFINED
+            .iter()
+            .any(|prefix| name.starts_with(prefix.as_bytes()));
         let alone = |known: &Macro| {
-            !known.ever_undefined && !known.has_other_sites && known.first_site.is_none_or(|first| first == site)
+            !known.ever_undefined
+                && !known.has_other_sites
+                && known.first_site.is_none_or(|first| first == site)
         };
         !drivers_own && self.macros.get(name).is_none_or(alone)
     }
 
     pub fn define(&mut self, name: &'a [u8], site: Site) {
-        let Some(known) = self.macros.get_mut(name) else { return };
+        let Some(known) = self.macros.get_mut(name) else {
+            return;
+        };
         known.has_other_sites |= *known.first_site.get_or_insert(site) != site;
         self.conclude(name);
     }
 
     /// Records that `name` is defined, by whichever route.
     pub fn conclude(&mut self, name: &'a [u8]) {
-        let Some(known) = self.macros.get_mut(name) else { return };
+        let Some(known) = self.macros.get_mut(name) else {
+            return;
+        };
         if !std::mem::replace(&mut known.defined, true) {
-            if known.ever_undefined { &mut self.fragile } else { &mut self.lasting }.push(name);
+            if known.ever_undefined {
+                &mut self.fragile
+            } else {
+                &mut self.lasting
+            }
+            .push(name);
         }
     }
 
     pub fn undefine(&mut self, name: &'a [u8]) {
-        let Some(known) = self.macros.get_mut(name) else { return };
+        let Some(known) = self.macros.get_mut(name) else {
+            return;
+        };
         (known.defined, known.ever_undefined) = (false, true);
     }
 
@@ -95,8 +114,16 @@ impl<'a> Facts<'a> {
 
     /// Forgets what was learned since `mark`; after an include guard, only the fragile part.
     pub fn rewind(&mut self, Mark(lasting, fragile): Mark, keep_lasting: bool) {
-        let lasting = if keep_lasting { self.lasting.len() } else { lasting };
-        for name in self.lasting.drain(lasting..).chain(self.fragile.drain(fragile..)) {
+        let lasting = if keep_lasting {
+            self.lasting.len()
+        } else {
+            lasting
+        };
+        for name in self
+            .lasting
+            .drain(lasting..)
+            .chain(self.fragile.drain(fragile..))
+        {
             self.macros.entry(name).or_default().defined = false;
         }
     }

@@ -15,8 +15,7 @@ use super::{Diagnostic, MAX_DEPTH, MAX_TEXT, TextError, source_map};
 const MAX_GUARDED_REPEATS: usize = 8 << 20;
 
 /// Stands in for a branch that was left out, so that a wrong deduction is loud and not wrong code.
-const LEFT_OUT: &str =
-    "opencl-program left this branch out, as an earlier header defines its guard. Use `driver_includes(true)`";
+const LEFT_OUT: &str = "opencl-program left this branch out, as an earlier header defines its guard. Use `driver_includes(true)`";
 
 /// Why flattening stopped.
 pub enum Stop {
@@ -28,11 +27,21 @@ pub enum Stop {
 /// The text, and the macro that makes it depend on the time, if any.
 pub fn flatten(loaded: &Loaded) -> Result<(Writer, Option<&'static str>), Stop> {
     let files = &loaded.tree.files;
-    let once_macros: Vec<String> = files.iter().map(|f| format!("__opencl_program_once_{}", f.original)).collect();
-    let tested = loaded.scans.iter().flat_map(|scan| &scan.directives).filter_map(|directive| match &directive.kind {
-        Kind::If { test: Test::Defined(name) | Test::NotDefined(name), .. } => Some(name.as_slice()),
-        _ => None,
-    });
+    let once_macros: Vec<String> = files
+        .iter()
+        .map(|f| format!("__opencl_program_once_{}", f.original))
+        .collect();
+    let tested = loaded
+        .scans
+        .iter()
+        .flat_map(|scan| &scan.directives)
+        .filter_map(|directive| match &directive.kind {
+            Kind::If {
+                test: Test::Defined(name) | Test::NotDefined(name),
+                ..
+            } => Some(name.as_slice()),
+            _ => None,
+        });
     let mut flattener = Flattener {
         loaded,
         once_macros: &once_macros,
@@ -43,7 +52,10 @@ pub fn flatten(loaded: &Loaded) -> Result<(Writer, Option<&'static str>), Stop> 
         guarded_repeats: 0,
         clock: None,
     };
-    flattener.out.text.reserve(files.iter().map(|file| file.content.text.len() + 256).sum());
+    flattener
+        .out
+        .text
+        .reserve(files.iter().map(|file| file.content.text.len() + 256).sum());
     for &root in &loaded.tree.roots {
         flattener.expand(root, None, 0)?;
     }
@@ -95,8 +107,16 @@ impl Conditional<'_> {
 }
 
 impl<'a> Flattener<'a> {
-    fn expand(&mut self, file: usize, from: Option<(usize, u32)>, depth: usize) -> Result<(), Stop> {
-        let (content, scan) = (&self.loaded.tree.files[file].content, &self.loaded.scans[file]);
+    fn expand(
+        &mut self,
+        file: usize,
+        from: Option<(usize, u32)>,
+        depth: usize,
+    ) -> Result<(), Stop> {
+        let (content, scan) = (
+            &self.loaded.tree.files[file].content,
+            &self.loaded.scans[file],
+        );
         let mut visit = Visit {
             file,
             inclusion: self.out.enter(file, from),
@@ -112,7 +132,10 @@ impl<'a> Flattener<'a> {
             return self.fail(&visit, defect);
         }
         if let Some(construct) = scan.opaque {
-            return Err(Stop::NeedsDriver(format!("{} uses {construct}", content.name)));
+            return Err(Stop::NeedsDriver(format!(
+                "{} uses {construct}",
+                content.name
+            )));
         }
         self.clock = self.clock.or(scan.clock);
 
@@ -125,7 +148,12 @@ impl<'a> Flattener<'a> {
                 self.out.directive("endif", b"");
                 return Ok(());
             }
-            self.open(&mut visit, None, Some(name), (pragma == 0).then_some((file, 0)));
+            self.open(
+                &mut visit,
+                None,
+                Some(name),
+                (pragma == 0).then_some((file, 0)),
+            );
         }
         self.mark_line(&visit)?;
         let mut index = 0;
@@ -142,7 +170,13 @@ impl<'a> Flattener<'a> {
     }
 
     /// Handles one directive and returns the index of the next.
-    fn step(&mut self, visit: &mut Visit<'a>, all: &'a [Directive], index: usize, depth: usize) -> Result<usize, Stop> {
+    fn step(
+        &mut self,
+        visit: &mut Visit<'a>,
+        all: &'a [Directive],
+        index: usize,
+        depth: usize,
+    ) -> Result<usize, Stop> {
         let Directive { start, end, kind } = &all[index];
         let replaced = matches!(kind, Kind::Include { .. } | Kind::Opaque(_) | Kind::Once);
         self.copy_to(visit, if replaced { *start } else { *end })?;
@@ -163,7 +197,9 @@ impl<'a> Flattener<'a> {
                 }
             }
             Kind::Else { next, .. } => {
-                let Some(conditional) = visit.open.last() else { return Ok(index + 1) };
+                let Some(conditional) = visit.open.last() else {
+                    return Ok(index + 1);
+                };
                 self.facts.rewind(conditional.mark, false);
                 if conditional.truth == Some(true) {
                     return Ok(self.leave_out(visit, all, *next));
@@ -191,10 +227,13 @@ impl<'a> Flattener<'a> {
             Target::File(_) if depth == MAX_DEPTH && self.undecided > 0 => {
                 Err(self.needs_driver(visit, "a cycle of includes that only its conditions end"))
             }
-            Target::File(_) if depth == MAX_DEPTH => {
-                self.fail(visit, "includes are nested more than 200 deep: does a header in a cycle lack its guard?")
+            Target::File(_) if depth == MAX_DEPTH => self.fail(
+                visit,
+                "includes are nested more than 200 deep: does a header in a cycle lack its guard?",
+            ),
+            Target::File(header) => {
+                self.expand(*header, Some((visit.inclusion, visit.line)), depth + 1)
             }
-            Target::File(header) => self.expand(*header, Some((visit.inclusion, visit.line)), depth + 1),
         }
     }
 
@@ -219,23 +258,46 @@ impl<'a> Flattener<'a> {
             _ => None,
         };
         let defines_it = matches!(&all[index + 1].kind, Kind::Define { name, flag: true } if Some(&name[..]) == unless);
-        self.open(visit, truth, unless, defines_it.then_some((visit.file, index + 1)));
+        self.open(
+            visit,
+            truth,
+            unless,
+            defines_it.then_some((visit.file, index + 1)),
+        );
         truth
     }
 
-    fn open(&mut self, visit: &mut Visit<'a>, truth: Option<bool>, unless: Option<&'a [u8]>, define: Option<Site>) {
-        let is_guard = unless.zip(define).is_some_and(|(name, site)| self.facts.is_only_defined_at(name, site));
-        let conditional = Conditional { mark: self.facts.mark(), unless, is_guard, truth, disturbed: false };
+    fn open(
+        &mut self,
+        visit: &mut Visit<'a>,
+        truth: Option<bool>,
+        unless: Option<&'a [u8]>,
+        define: Option<Site>,
+    ) {
+        let is_guard = unless
+            .zip(define)
+            .is_some_and(|(name, site)| self.facts.is_only_defined_at(name, site));
+        let conditional = Conditional {
+            mark: self.facts.mark(),
+            unless,
+            is_guard,
+            truth,
+            disturbed: false,
+        };
         self.undecided += usize::from(conditional.is_undecided());
         visit.open.push(conditional);
     }
 
     /// Ends the innermost conditional, and returns whether it disturbed the line numbers.
     fn close(&mut self, visit: &mut Visit<'a>) -> bool {
-        let Some(conditional) = visit.open.pop() else { return false };
+        let Some(conditional) = visit.open.pop() else {
+            return false;
+        };
         self.undecided -= usize::from(conditional.is_undecided());
         // If `#ifndef X` ends with X defined, X is defined whether or not the branch was entered.
-        let settled = conditional.unless.filter(|name| self.facts.is_defined(name));
+        let settled = conditional
+            .unless
+            .filter(|name| self.facts.is_defined(name));
         self.facts.rewind(conditional.mark, conditional.is_guard);
         if let Some(name) = settled {
             self.facts.conclude(name);
@@ -254,14 +316,24 @@ impl<'a> Flattener<'a> {
 
     fn copy_to(&mut self, visit: &mut Visit<'a>, offset: usize) -> Result<(), Stop> {
         let bytes = &visit.text[visit.offset..offset];
-        if visit.repeated && visit.open.iter().take(2).any(|conditional| conditional.is_guard) {
+        if visit.repeated
+            && visit
+                .open
+                .iter()
+                .take(2)
+                .any(|conditional| conditional.is_guard)
+        {
             self.guarded_repeats += bytes.len() + 64;
             if self.guarded_repeats > MAX_GUARDED_REPEATS {
-                return Err(self.needs_driver(visit, "guarded headers under too many conditions to unfold"));
+                return Err(
+                    self.needs_driver(visit, "guarded headers under too many conditions to unfold")
+                );
             }
         }
         if self.out.text.len() + bytes.len() > MAX_TEXT {
-            return Err(Stop::Failed(TextError::too_large(&self.loaded.tree.files[visit.file].content.name)));
+            return Err(Stop::Failed(TextError::too_large(
+                &self.loaded.tree.files[visit.file].content.name,
+            )));
         }
         visit.line += self.out.copy(bytes);
         visit.offset = offset;
@@ -275,7 +347,9 @@ impl<'a> Flattener<'a> {
 
     fn mark_line(&mut self, visit: &Visit<'a>) -> Result<(), Stop> {
         let Some((shift, name)) = &visit.presumed else {
-            return Err(self.needs_driver(visit, "an include after a conditional or computed `#line`"));
+            return Err(
+                self.needs_driver(visit, "an include after a conditional or computed `#line`")
+            );
         };
         self.out.line_marker(visit.line.wrapping_add(*shift), name);
         self.out.map(visit.inclusion, visit.line);
@@ -291,7 +365,8 @@ impl<'a> Flattener<'a> {
         }
         let files = &self.loaded.tree.files;
         let chain = source_map::chain(files, &self.out.inclusions, visit.inclusion);
-        let diagnostic = Diagnostic::at_offset(&files[visit.file].content, visit.offset, message, chain);
+        let diagnostic =
+            Diagnostic::at_offset(&files[visit.file].content, visit.offset, message, chain);
         Err(Stop::Failed(diagnostic.into()))
     }
 
@@ -316,8 +391,13 @@ impl Visit<'_> {
     /// Follows the file's own `#line`, which has just been copied.
     fn renumber(&mut self, literal: Option<&(u32, Option<Vec<u8>>)>) {
         let current = self.presumed.take().filter(|_| self.open.is_empty());
-        self.presumed = literal.zip(current).map(|((number, name), (_, current_name))| {
-            (number.wrapping_sub(self.line), name.clone().unwrap_or(current_name))
-        });
+        self.presumed = literal
+            .zip(current)
+            .map(|((number, name), (_, current_name))| {
+                (
+                    number.wrapping_sub(self.line),
+                    name.clone().unwrap_or(current_name),
+                )
+            });
     }
 }

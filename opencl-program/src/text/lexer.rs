@@ -15,7 +15,12 @@ impl<'a> Spliced<'a> {
         let (mut text, mut removed, mut copied) = (Vec::new(), Vec::new(), 0);
         for backslash in memchr_iter(b'\\', original) {
             // Compilers allow blanks between the two.
-            let newline = backslash + 1 + original[backslash + 1..].iter().take_while(|&&b| is_blank(b)).count();
+            let newline = backslash
+                + 1
+                + original[backslash + 1..]
+                    .iter()
+                    .take_while(|&&b| is_blank(b))
+                    .count();
             if original.get(newline) == Some(&b'\n') {
                 text.extend_from_slice(&original[copied..backslash]);
                 copied = newline + 1;
@@ -23,10 +28,16 @@ impl<'a> Spliced<'a> {
             }
         }
         if removed.is_empty() {
-            return Self { text: Cow::Borrowed(original), removed };
+            return Self {
+                text: Cow::Borrowed(original),
+                removed,
+            };
         }
         text.extend_from_slice(&original[copied..]);
-        Self { text: Cow::Owned(text), removed }
+        Self {
+            text: Cow::Owned(text),
+            removed,
+        }
     }
 
     /// Where the byte at `offset` stands in the original.
@@ -57,13 +68,16 @@ fn distance_to_stop(text: &[u8]) -> usize {
     let mut at = 0;
     // With no branch inside a block, the compiler tests its 16 bytes at once.
     while let Some(block) = text[at..].first_chunk::<17>() {
-        let stops: [u8; 16] = std::array::from_fn(|index| u8::from(is_stop(block[index], block[index + 1])));
+        let stops: [u8; 16] =
+            std::array::from_fn(|index| u8::from(is_stop(block[index], block[index + 1])));
         match u128::from_le_bytes(stops) {
             0 => at += 16,
             found => return at + found.trailing_zeros() as usize / 8,
         }
     }
-    (at..text.len()).find(|&at| is_stop(text[at], text.get(at + 1).copied().unwrap_or(0))).unwrap_or(text.len())
+    (at..text.len())
+        .find(|&at| is_stop(text[at], text.get(at + 1).copied().unwrap_or(0)))
+        .unwrap_or(text.len())
 }
 
 /// A position in spliced text.
@@ -76,7 +90,11 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text, at: 0, open_comment: None }
+        Self {
+            text,
+            at: 0,
+            open_comment: None,
+        }
     }
 
     pub fn rest(&self) -> &'a [u8] {
@@ -105,9 +123,13 @@ impl<'a> Cursor<'a> {
                     self.at += rest.iter().take_while(|&&byte| is_blank(byte)).count()
                 }
                 [b'/', b'/', rest @ ..] => self.at += 2 + memchr(b'\n', rest).unwrap_or(rest.len()),
-                [b'/', b'*', rest @ ..] => match memchr_iter(b'/', rest).find(|&slash| rest[..slash].ends_with(b"*")) {
+                [b'/', b'*', rest @ ..] => match memchr_iter(b'/', rest)
+                    .find(|&slash| rest[..slash].ends_with(b"*"))
+                {
                     Some(slash) => self.at += slash + 3,
-                    None => self.open_comment = Some(std::mem::replace(&mut self.at, self.text.len())),
+                    None => {
+                        self.open_comment = Some(std::mem::replace(&mut self.at, self.text.len()))
+                    }
                 },
                 _ => return,
             }
@@ -121,7 +143,11 @@ impl<'a> Cursor<'a> {
         self.take(match rest {
             [] | [b'\n', ..] => 0,
             [b'"' | b'\'', ..] => literal_length(rest),
-            _ => rest.iter().take_while(|&&byte| is_word(byte)).count().max(1),
+            _ => rest
+                .iter()
+                .take_while(|&&byte| is_word(byte))
+                .count()
+                .max(1),
         })
     }
 
@@ -133,7 +159,8 @@ impl<'a> Cursor<'a> {
             [b'<', rest @ ..] => (b'>', rest),
             _ => return None,
         };
-        let length = memchr::memchr2(close, b'\n', rest).filter(|&end| end > 0 && rest[end] == close)?;
+        let length =
+            memchr::memchr2(close, b'\n', rest).filter(|&end| end > 0 && rest[end] == close)?;
         self.at += length + 2;
         Some((&rest[..length], close == b'"'))
     }
@@ -188,5 +215,8 @@ pub fn single_line(text: &str) -> Option<String> {
         }
         line.extend_from_slice(token);
     }
-    cursor.open_comment.is_none().then(|| String::from_utf8_lossy(&line).trim().to_owned())
+    cursor
+        .open_comment
+        .is_none()
+        .then(|| String::from_utf8_lossy(&line).trim().to_owned())
 }

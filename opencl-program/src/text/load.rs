@@ -54,12 +54,14 @@ pub fn load<'a>(
     headers: &'a [NamedText],
     include_dirs: Vec<&'a Path>,
 ) -> Result<Loaded, TextError> {
-    let named = headers.iter().map(|NamedText { name, text }| match header_name(name) {
-        Some(name) => Ok((name, text.as_slice())),
-        None => {
-            Err(TextError::source(format!("the header name {name:?} must be a short relative path, like `lib/a.h`")))
-        }
-    });
+    let named = headers
+        .iter()
+        .map(|NamedText { name, text }| match header_name(name) {
+            Some(name) => Ok((name, text.as_slice())),
+            None => Err(TextError::source(format!(
+                "the header name {name:?} must be a short relative path, like `lib/a.h`"
+            ))),
+        });
     let mut loader = Loader {
         loaded: Loaded::default(),
         homes: Vec::new(),
@@ -89,14 +91,17 @@ impl<'a> Loader<'a> {
                 Target::File(index) => vec![index],
                 Target::Unavailable(reason) => {
                     let start = std::env::current_dir().ok().filter(|_| path.is_relative());
-                    let start = start.map(|folder| format!(", in the working directory `{}`", folder.display()));
+                    let start = start
+                        .map(|folder| format!(", in the working directory `{}`", folder.display()));
                     return Err(TextError::source(reason + &start.unwrap_or_default()));
                 }
             },
             Input::Text(NamedText { name, text }) => vec![self.add_text(name, text, Home::Text)?],
-            Input::Archived(tree) => {
-                tree.roots.iter().map(|&root| self.archived(tree, root)).collect::<Result<_, _>>()?
-            }
+            Input::Archived(tree) => tree
+                .roots
+                .iter()
+                .map(|&root| self.archived(tree, root))
+                .collect::<Result<_, _>>()?,
         };
         self.loaded.tree.roots.extend(roots);
         Ok(())
@@ -104,41 +109,65 @@ impl<'a> Loader<'a> {
 
     fn link(&mut self, index: usize) -> Result<(), TextError> {
         let home = self.homes[index].clone();
-        let includes = self.loaded.scans[index].directives.iter().filter_map(|directive| match &directive.kind {
-            Kind::Include { name, quoted, .. } => Some((name.clone(), *quoted)),
-            _ => None,
-        });
+        let includes = self.loaded.scans[index]
+            .directives
+            .iter()
+            .filter_map(|directive| match &directive.kind {
+                Kind::Include { name, quoted, .. } => Some((name.clone(), *quoted)),
+                _ => None,
+            });
         let saved: HashMap<(&[u8], bool), &Target> = match home {
-            Home::Archived { tree, index } => {
-                tree.files[index].links.iter().map(|link| ((&link.name[..], link.quoted), &link.target)).collect()
-            }
+            Home::Archived { tree, index } => tree.files[index]
+                .links
+                .iter()
+                .map(|link| ((&link.name[..], link.quoted), &link.target))
+                .collect(),
             _ => HashMap::new(),
         };
         for (name, quoted) in includes.collect::<Vec<_>>() {
-            let target = match (self.in_memory(&home, &name, quoted)?, &home, saved.get(&(&name[..], quoted))) {
+            let target = match (
+                self.in_memory(&home, &name, quoted)?,
+                &home,
+                saved.get(&(&name[..], quoted)),
+            ) {
                 (Some(header), ..) => Target::File(header),
-                (None, Home::Archived { tree, .. }, Some(Target::File(to))) => Target::File(self.archived(tree, *to)?),
+                (None, Home::Archived { tree, .. }, Some(Target::File(to))) => {
+                    Target::File(self.archived(tree, *to)?)
+                }
                 (None, Home::Archived { .. }, Some(unavailable)) => (*unavailable).clone(),
                 (None, Home::Archived { .. }, None) => return Err(damaged_tree()),
                 (None, ..) => self.on_disk(&home, &name, quoted)?,
             };
-            self.loaded.tree.files[index].links.push(Link { name, quoted, target });
+            self.loaded.tree.files[index].links.push(Link {
+                name,
+                quoted,
+                target,
+            });
         }
         Ok(())
     }
 
-    fn in_memory(&mut self, home: &Home<'_>, name: &[u8], quoted: bool) -> Result<Option<usize>, TextError> {
+    fn in_memory(
+        &mut self,
+        home: &Home<'_>,
+        name: &[u8],
+        quoted: bool,
+    ) -> Result<Option<usize>, TextError> {
         let name = String::from_utf8_lossy(name);
         let sibling = match home {
             Home::Header(includer) if quoted => header_name(&format!("{includer}/../{name}")),
             _ => None,
         };
         let mut candidates = sibling.into_iter().chain(header_name(&name));
-        let Some((text, name)) = candidates.find_map(|name| Some((*self.headers.get(&name)?, name))) else {
+        let Some((text, name)) =
+            candidates.find_map(|name| Some((*self.headers.get(&name)?, name)))
+        else {
             return Ok(None);
         };
-        self.once(Key::Header(name.clone()), |loader| loader.add_text(&name, text, Home::Header(name.clone())))
-            .map(Some)
+        self.once(Key::Header(name.clone()), |loader| {
+            loader.add_text(&name, text, Home::Header(name.clone()))
+        })
+        .map(Some)
     }
 
     fn on_disk(&mut self, home: &Home<'_>, name: &[u8], quoted: bool) -> Result<Target, TextError> {
@@ -156,13 +185,19 @@ impl<'a> Loader<'a> {
                 return Ok(target);
             }
         }
-        let searched: Vec<String> = folders.iter().map(|folder| format!("`{}`", or_dot(folder).display())).collect();
+        let searched: Vec<String> = folders
+            .iter()
+            .map(|folder| format!("`{}`", or_dot(folder).display()))
+            .collect();
         let places = match searched.is_empty() {
             _ if name.is_absolute() => String::new(),
             true => ": no include folder was given (`include_dir`, or `-I`)".to_owned(),
             false => format!(" in {}", searched.join(", ")),
         };
-        Ok(Target::Unavailable(format!("cannot find `{}`{places}", name.display())))
+        Ok(Target::Unavailable(format!(
+            "cannot find `{}`{places}",
+            name.display()
+        )))
     }
 
     fn probe(&mut self, path: PathBuf) -> Result<Option<Target>, TextError> {
@@ -185,10 +220,16 @@ impl<'a> Loader<'a> {
     }
 
     fn open(&mut self, path: &Path, metadata: io::Result<Metadata>) -> Result<Target, TextError> {
-        let unreadable = |error: io::Error| Target::Unavailable(format!("cannot read `{}`: {error}", path.display()));
+        let unreadable = |error: io::Error| {
+            Target::Unavailable(format!("cannot read `{}`: {error}", path.display()))
+        };
         let identified = metadata.and_then(|metadata| {
             let folder = folder_of(path);
-            Ok((FileId::of(path, &metadata)?, FileId::of(folder, &fs::metadata(folder)?)?, metadata))
+            Ok((
+                FileId::of(path, &metadata)?,
+                FileId::of(folder, &fs::metadata(folder)?)?,
+                metadata,
+            ))
         });
         let (file, folder, metadata) = match identified {
             Ok(identified) => identified,
@@ -202,14 +243,20 @@ impl<'a> Loader<'a> {
             Ok(text) => text,
             Err(error) => return Ok(unreadable(error)),
         };
-        let index = self.add(path.display().to_string(), text, Home::Disk(path.to_owned()))?;
+        let index = self.add(
+            path.display().to_string(),
+            text,
+            Home::Disk(path.to_owned()),
+        )?;
         self.known.insert(key, index);
         self.same_file_as(index, Key::Disk(file.clone(), file));
         Ok(Target::File(index))
     }
 
     fn archived(&mut self, tree: &'a SourceTree, index: usize) -> Result<usize, TextError> {
-        let SourceFile { content, original, .. } = tree.files.get(index).ok_or_else(damaged_tree)?;
+        let SourceFile {
+            content, original, ..
+        } = tree.files.get(index).ok_or_else(damaged_tree)?;
         self.once(Key::Archived(tree, index), |loader| {
             // It was decoded before it was stored. A second pass could take its first bytes for a BOM.
             let text = decode::end_lines(content.text.clone());
@@ -219,7 +266,11 @@ impl<'a> Loader<'a> {
         })
     }
 
-    fn once(&mut self, key: Key, add: impl FnOnce(&mut Self) -> Result<usize, TextError>) -> Result<usize, TextError> {
+    fn once(
+        &mut self,
+        key: Key,
+        add: impl FnOnce(&mut Self) -> Result<usize, TextError>,
+    ) -> Result<usize, TextError> {
         if let Some(&index) = self.known.get(&key) {
             return Ok(index);
         }
@@ -243,20 +294,34 @@ impl<'a> Loader<'a> {
         }
         let index = self.homes.len();
         self.loaded.scans.push(scan(&text));
-        self.loaded.paths.push(if let Home::Disk(path) = &home { Some(path.clone()) } else { None });
+        self.loaded.paths.push(if let Home::Disk(path) = &home {
+            Some(path.clone())
+        } else {
+            None
+        });
         let content = NamedText { name, text };
-        self.loaded.tree.files.push(SourceFile { content, original: index, links: Vec::new() });
+        self.loaded.tree.files.push(SourceFile {
+            content,
+            original: index,
+            links: Vec::new(),
+        });
         self.homes.push(home);
         Ok(index)
     }
 }
 
 fn damaged_tree() -> TextError {
-    TextError::source("the archived source is inconsistent: it refers to a file that it does not hold")
+    TextError::source(
+        "the archived source is inconsistent: it refers to a file that it does not hold",
+    )
 }
 
 fn or_dot(folder: &Path) -> &Path {
-    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+    if folder.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        folder
+    }
 }
 
 fn folder_of(file: &Path) -> &Path {

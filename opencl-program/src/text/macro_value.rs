@@ -24,7 +24,9 @@ macro_rules! as_displayed {
         }
     )*};
 }
-as_displayed!(str, String, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
+as_displayed!(
+    str, String, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize
+);
 
 /// `1` or `0`, for use with `#if`.
 impl MacroValue for bool {
@@ -35,7 +37,11 @@ impl MacroValue for bool {
 
 impl MacroValue for f32 {
     fn to_code(&self) -> String {
-        if self.is_finite() { format!("{self:?}f") } else { f64::from(*self).to_code() }
+        if self.is_finite() {
+            format!("{self:?}f")
+        } else {
+            f64::from(*self).to_code()
+        }
     }
 }
 

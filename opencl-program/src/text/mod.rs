@@ -50,8 +50,12 @@ impl fmt::Display for TextError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Options(fault) => write!(f, "invalid build options: {}", printable(fault)),
-            Self::Source(fault) if fault.location().is_none() => f.write_str(&printable(fault.message())),
-            Self::Source(fault) => f.write_str("the source cannot be used\n\n").and_then(|()| fault.fmt(f)),
+            Self::Source(fault) if fault.location().is_none() => {
+                f.write_str(&printable(fault.message()))
+            }
+            Self::Source(fault) => f
+                .write_str("the source cannot be used\n\n")
+                .and_then(|()| fault.fmt(f)),
         }
     }
 }
@@ -63,7 +67,9 @@ impl TextError {
     }
 
     fn too_large(name: &str) -> Self {
-        Self::source(format!("`{name}` takes the program past the limit of 64 MiB of text, includes counted"))
+        Self::source(format!(
+            "`{name}` takes the program past the limit of 64 MiB of text, includes counted"
+        ))
     }
 }
 

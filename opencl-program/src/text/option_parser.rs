@@ -5,8 +5,22 @@ use super::options::Item;
 use super::{BuildOptions, TextError};
 
 /// Flags that take the next word as their argument, or make the compiler do something else than compile.
-const REFUSED: &[&str] =
-    &["-", "--", "-x", "-s", "-o", "-E", "-S", "-F", "-triple", "-help", "--help", "-version", "--version", "-verify"];
+const REFUSED: &[&str] = &[
+    "-",
+    "--",
+    "-x",
+    "-s",
+    "-o",
+    "-E",
+    "-S",
+    "-F",
+    "-triple",
+    "-help",
+    "--help",
+    "-version",
+    "--version",
+    "-verify",
+];
 /// The same by prefix, and flags that read files or load code behind our back.
 const REFUSED_PREFIXES: &[&str] = &[
     "-D",
@@ -46,16 +60,25 @@ impl BuildOptions {
                 options.items.push(Item::Flag(word));
                 continue;
             };
-            let operand = if joined.is_empty() { words.next() } else { Some(joined.to_owned()) };
-            let operand = operand.filter(|operand| !operand.is_empty() && !operand.starts_with('-'));
-            let operand = operand.ok_or_else(|| TextError::Options(format!("`{key}` has nothing after it")))?;
+            let operand = if joined.is_empty() {
+                words.next()
+            } else {
+                Some(joined.to_owned())
+            };
+            let operand =
+                operand.filter(|operand| !operand.is_empty() && !operand.starts_with('-'));
+            let operand = operand
+                .ok_or_else(|| TextError::Options(format!("`{key}` has nothing after it")))?;
             options.items.push(match key {
                 "-I" => Item::IncludeDir(operand.into()),
                 "-U" => Item::Undefine(check_macro_name(&operand)?.to_owned()),
                 _ => {
                     let (name, value) = operand.split_once('=').unwrap_or((&operand, "1"));
                     check_macro_name(name)?;
-                    Item::Define { name: name.to_owned(), value: value.to_owned() }
+                    Item::Define {
+                        name: name.to_owned(),
+                        value: value.to_owned(),
+                    }
                 }
             });
         }
@@ -68,7 +91,11 @@ fn split(text: &str) -> Result<Vec<String>, TextError> {
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         match c {
-            '\0' => return Err(TextError::Options("they hold a NUL, at which a driver would stop reading".into())),
+            '\0' => {
+                return Err(TextError::Options(
+                    "they hold a NUL, at which a driver would stop reading".into(),
+                ));
+            }
             '\\' if chars.next_if_eq(&'"').is_some() => word.get_or_insert_default().push('"'),
             '"' => {
                 in_quotes = !in_quotes;
@@ -90,22 +117,38 @@ pub fn check_flag(flag: &str) -> Result<(), TextError> {
         "is not an option. Put a value that has spaces in double quotes: -D \"X=a b\""
     } else if flag.contains(|c: char| !c.is_ascii_graphic() || "\"'\\".contains(c)) {
         "has a space, quote or other character that drivers do not take in a flag"
-    } else if REFUSED.contains(&flag) || REFUSED_PREFIXES.iter().any(|prefix| flag.starts_with(prefix)) {
+    } else if REFUSED.contains(&flag)
+        || REFUSED_PREFIXES
+            .iter()
+            .any(|prefix| flag.starts_with(prefix))
+    {
         "can crash a driver or hide a file from the cache. `BuildOptions::unchecked` passes it anyway"
     } else {
         return Ok(());
     };
-    Err(TextError::Options(format!("`{}` {fault}", flag.escape_debug())))
+    Err(TextError::Options(format!(
+        "`{}` {fault}",
+        flag.escape_debug()
+    )))
 }
 
 /// Checks `NAME` or `NAME(PARAMETERS)`, and returns `NAME`.
 pub fn check_macro_name(name: &str) -> Result<&str, TextError> {
     let (identifier, parameters) = name.split_once('(').unwrap_or((name, ")"));
-    let is_identifier = identifier.bytes().all(is_word) && identifier.starts_with(|c: char| !c.is_ascii_digit());
+    let is_identifier =
+        identifier.bytes().all(is_word) && identifier.starts_with(|c: char| !c.is_ascii_digit());
     let list = parameters.strip_suffix(')');
-    if is_identifier && list.is_some_and(|list| list.bytes().all(|byte| is_word(byte) || b" ,.".contains(&byte))) {
+    if is_identifier
+        && list.is_some_and(|list| {
+            list.bytes()
+                .all(|byte| is_word(byte) || b" ,.".contains(&byte))
+        })
+    {
         Ok(identifier)
     } else {
-        Err(TextError::Options(format!("`{}` is not a macro name, such as `SIZE` or `MIN(a, b)`", name.escape_debug())))
+        Err(TextError::Options(format!(
+            "`{}` is not a macro name, such as `SIZE` or `MIN(a, b)`",
+            name.escape_debug()
+        )))
     }
 }

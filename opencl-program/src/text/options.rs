@@ -111,7 +111,8 @@ impl BuildOptions {
 
     /// Chooses the language, in place of any earlier choice.
     pub fn language(mut self, version: LanguageVersion) -> Self {
-        self.items.retain(|item| !matches!(item, Item::Flag(flag) if flag.starts_with("-cl-std=")));
+        self.items
+            .retain(|item| !matches!(item, Item::Flag(flag) if flag.starts_with("-cl-std=")));
         self.with(Item::Flag(version.to_string()))
     }
 
@@ -121,7 +122,10 @@ impl BuildOptions {
     /// [`Program`](crate::Program) refuses those. [`ProgramBuilder`](crate::ProgramBuilder) takes any value.
     #[doc(alias = "-D")]
     pub fn define(self, name: impl Into<String>, value: impl MacroValue) -> Self {
-        self.with(Item::Define { name: name.into(), value: value.to_code() })
+        self.with(Item::Define {
+            name: name.into(),
+            value: value.to_code(),
+        })
     }
 
     /// Adds a folder to search for headers.
@@ -145,12 +149,19 @@ impl BuildOptions {
 
     /// The checked options, and the unchecked text.
     pub(crate) fn split_unchecked(&self) -> (Self, &[String]) {
-        (Self { items: self.items.clone(), unchecked: Vec::new() }, &self.unchecked)
+        (
+            Self {
+                items: self.items.clone(),
+                unchecked: Vec::new(),
+            },
+            &self.unchecked,
+        )
     }
 
     pub(crate) fn has_flag(&self, flag: BuildFlag) -> bool {
         let flag = flag.to_string();
-        self.unchecked.iter().any(|text| text.contains(&flag)) || self.items.contains(&Item::Flag(flag))
+        self.unchecked.iter().any(|text| text.contains(&flag))
+            || self.items.contains(&Item::Flag(flag))
     }
 
     pub(crate) fn without_flag(mut self, flag: BuildFlag) -> Self {
@@ -164,18 +175,35 @@ impl BuildOptions {
     }
 
     pub(crate) fn include_dirs(&self) -> impl Iterator<Item = &Path> {
-        self.items.iter().filter_map(|item| if let Item::IncludeDir(folder) = item { Some(&**folder) } else { None })
+        self.items.iter().filter_map(|item| {
+            if let Item::IncludeDir(folder) = item {
+                Some(&**folder)
+            } else {
+                None
+            }
+        })
     }
 
     pub(crate) fn flags_only(&self) -> Self {
-        let items = self.items.iter().filter(|item| matches!(item, Item::Flag(_))).cloned().collect();
-        Self { items, unchecked: self.unchecked.clone() }
+        let items = self
+            .items
+            .iter()
+            .filter(|item| matches!(item, Item::Flag(_)))
+            .cloned()
+            .collect();
+        Self {
+            items,
+            unchecked: self.unchecked.clone(),
+        }
     }
 
     /// Whether the two give the same code for a text whose includes are resolved.
     pub(crate) fn same_code_as(&self, other: &Self) -> bool {
         let matters = |item: &&Item| !matches!(item, Item::IncludeDir(_));
-        self.items.iter().filter(matters).eq(other.items.iter().filter(matters))
+        self.items
+            .iter()
+            .filter(matters)
+            .eq(other.items.iter().filter(matters))
     }
 
     pub(crate) fn clear_flags(&mut self) {
@@ -184,11 +212,13 @@ impl BuildOptions {
     }
 
     pub(crate) fn clear_defines(&mut self) {
-        self.items.retain(|item| !matches!(item, Item::Define { .. } | Item::Undefine(_)));
+        self.items
+            .retain(|item| !matches!(item, Item::Define { .. } | Item::Undefine(_)));
     }
 
     pub(crate) fn clear_include_dirs(&mut self) {
-        self.items.retain(|item| !matches!(item, Item::IncludeDir(_)));
+        self.items
+            .retain(|item| !matches!(item, Item::IncludeDir(_)));
     }
 
     /// The defines as source text. A later one replaces an earlier one without a warning.
@@ -203,7 +233,11 @@ impl BuildOptions {
                     }
                     let body = macro_body(name, value)?;
                     // A backslash at the end would join the next line to the macro.
-                    let guard = if body.ends_with('\\') || body.ends_with("??/") { "/**/" } else { "" };
+                    let guard = if body.ends_with('\\') || body.ends_with("??/") {
+                        "/**/"
+                    } else {
+                        ""
+                    };
                     text += &format!("#define {name} {body}{guard}\n");
                 }
                 Item::Undefine(name) => text += &format!("#undef {}\n", check_macro_name(name)?),
@@ -227,7 +261,10 @@ impl BuildOptions {
     }
 
     /// The string for a driver. `folder` may give an include folder another path.
-    pub(crate) fn render(&self, mut folder: impl FnMut(&Path) -> PathBuf) -> Result<String, TextError> {
+    pub(crate) fn render(
+        &self,
+        mut folder: impl FnMut(&Path) -> PathBuf,
+    ) -> Result<String, TextError> {
         let mut words = Vec::new();
         for item in self.without_cancelled_defines() {
             words.push(match item {
@@ -289,7 +326,12 @@ impl fmt::Display for BuildOptions {
             Item::Undefine(name) => format!("-U{name}"),
             Item::IncludeDir(folder) => format!("-I {}", word(&folder.to_string_lossy())),
         });
-        f.write_str(&items.chain(self.unchecked.iter().cloned()).collect::<Vec<_>>().join(" "))
+        f.write_str(
+            &items
+                .chain(self.unchecked.iter().cloned())
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 }
 
@@ -297,7 +339,9 @@ impl fmt::Display for BuildOptions {
 impl Serialize for BuildOptions {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.has_unchecked() {
-            return Err(serde::ser::Error::custom("unchecked options cannot be saved"));
+            return Err(serde::ser::Error::custom(
+                "unchecked options cannot be saved",
+            ));
         }
         self.items.serialize(serializer)
     }
@@ -305,6 +349,9 @@ impl Serialize for BuildOptions {
 
 impl<'de> Deserialize<'de> for BuildOptions {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self { items: Vec::deserialize(deserializer)?, unchecked: Vec::new() })
+        Ok(Self {
+            items: Vec::deserialize(deserializer)?,
+            unchecked: Vec::new(),
+        })
     }
 }

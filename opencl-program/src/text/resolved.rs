@@ -62,28 +62,56 @@ impl ResolvedSource {
     ) -> Result<Self, TextError> {
         // The defines are a source like any other, so that any value works and errors can point at them.
         let defines = options.macro_directives()?.into_bytes();
-        let defines = (!defines.is_empty()).then(|| Input::Text(NamedText { name: DEFINES.to_owned(), text: defines }));
-        let loaded = load(defines.iter().chain(inputs), headers, options.include_dirs().collect())?;
-        let archived = inputs.iter().any(|input| matches!(input, Input::Archived(_)));
+        let defines = (!defines.is_empty()).then(|| {
+            Input::Text(NamedText {
+                name: DEFINES.to_owned(),
+                text: defines,
+            })
+        });
+        let loaded = load(
+            defines.iter().chain(inputs),
+            headers,
+            options.include_dirs().collect(),
+        )?;
+        let archived = inputs
+            .iter()
+            .any(|input| matches!(input, Input::Archived(_)));
         let flattened = match driver_reason.filter(|_| !archived) {
             Some(reason) => Err(Stop::NeedsDriver(reason.to_owned())),
             None => flatten(&loaded),
         };
         match flattened {
-            Ok((out, clock)) => Ok(Self::assemble(loaded, out, clock.map(Uncacheable::Clock), None)),
+            Ok((out, clock)) => Ok(Self::assemble(
+                loaded,
+                out,
+                clock.map(Uncacheable::Clock),
+                None,
+            )),
             Err(Stop::Failed(error)) => Err(error),
-            Err(Stop::NeedsDriver(reason)) if archived => {
-                Err(TextError::source(format!("the driver cannot read an archive's headers, and it must: {reason}")))
-            }
+            Err(Stop::NeedsDriver(reason)) if archived => Err(TextError::source(format!(
+                "the driver cannot read an archive's headers, and it must: {reason}"
+            ))),
             Err(Stop::NeedsDriver(reason)) => {
                 let out = delegate::text(&loaded)?;
-                let folder = (!headers.is_empty()).then(|| delegate::write_headers(headers)).transpose()?;
-                Ok(Self::assemble(loaded, out, Some(Uncacheable::DriverIncludes(reason)), folder))
+                let folder = (!headers.is_empty())
+                    .then(|| delegate::write_headers(headers))
+                    .transpose()?;
+                Ok(Self::assemble(
+                    loaded,
+                    out,
+                    Some(Uncacheable::DriverIncludes(reason)),
+                    folder,
+                ))
             }
         }
     }
 
-    fn assemble(loaded: Loaded, out: Writer, uncacheable: Option<Uncacheable>, headers: Option<TempDir>) -> Self {
+    fn assemble(
+        loaded: Loaded,
+        out: Writer,
+        uncacheable: Option<Uncacheable>,
+        headers: Option<TempDir>,
+    ) -> Self {
         let mut map = SourceMap::new(loaded.tree, out.segments, out.inclusions);
         if let Some(Uncacheable::DriverIncludes(_)) = uncacheable {
             map.expect_driver_paths(&loaded.paths, headers.as_ref().map(TempDir::path));
@@ -101,10 +129,19 @@ impl ResolvedSource {
 
     /// What must still go to the driver as options, now that the defines are in the text.
     pub(crate) fn driver_options(&self, options: &BuildOptions) -> BuildOptions {
-        let Some(Uncacheable::DriverIncludes(_)) = self.uncacheable else { return options.flags_only() };
-        let folders = self.header_folder.iter().map(TempDir::path).chain(options.include_dirs());
-        let absolute = |folder: &Path| std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-        folders.map(absolute).fold(options.flags_only(), BuildOptions::include_dir)
+        let Some(Uncacheable::DriverIncludes(_)) = self.uncacheable else {
+            return options.flags_only();
+        };
+        let folders = self
+            .header_folder
+            .iter()
+            .map(TempDir::path)
+            .chain(options.include_dirs());
+        let absolute =
+            |folder: &Path| std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+        folders
+            .map(absolute)
+            .fold(options.flags_only(), BuildOptions::include_dir)
     }
 
     /// The files without the defines, which an archive keeps with its options.
@@ -122,15 +159,23 @@ const DEFINES: &str = "<defines>";
 impl fmt::Debug for ResolvedSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bytes = self.text.len();
-        f.debug_struct("ResolvedSource").field("bytes", &bytes).field("files", &self.files).finish_non_exhaustive()
+        f.debug_struct("ResolvedSource")
+            .field("bytes", &bytes)
+            .field("files", &self.files)
+            .finish_non_exhaustive()
     }
 }
 
 /// Joins named strings, each on lines of its own, and leaves their includes to the driver.
-pub(crate) fn join<'a>(sources: impl Iterator<Item = (String, &'a [u8])>) -> Result<(Vec<u8>, SourceMap), TextError> {
+pub(crate) fn join<'a>(
+    sources: impl Iterator<Item = (String, &'a [u8])>,
+) -> Result<(Vec<u8>, SourceMap), TextError> {
     let (mut out, mut tree) = (Writer::default(), SourceTree::default());
     for (index, (name, bytes)) in sources.enumerate() {
-        let content = NamedText { text: decode::in_memory(&name, bytes)?, name };
+        let content = NamedText {
+            text: decode::in_memory(&name, bytes)?,
+            name,
+        };
         if out.text.len() + content.text.len() > MAX_TEXT {
             return Err(TextError::too_large(&content.name));
         }
@@ -141,7 +186,11 @@ pub(crate) fn join<'a>(sources: impl Iterator<Item = (String, &'a [u8])>) -> Res
         out.map(inclusion, 1);
         out.copy(&content.text);
         out.end_file();
-        tree.files.push(SourceFile { content, original: index, links: Vec::new() });
+        tree.files.push(SourceFile {
+            content,
+            original: index,
+            links: Vec::new(),
+        });
     }
     let mut map = SourceMap::new(tree, out.segments, out.inclusions);
     map.expect_driver_paths(&[], None);

@@ -3,9 +3,11 @@
 use super::lexer::{Cursor, Spliced, is_blank};
 use memchr::{memchr, memchr_iter, memmem};
 
-pub const NUL: &str = "a NUL byte, at which a driver would stop reading (UTF-16 needs a byte order mark)";
+pub const NUL: &str =
+    "a NUL byte, at which a driver would stop reading (UTF-16 needs a byte order mark)";
 
-const ODD_SPACE: &str = "a character beyond ASCII, such as a no-break space, at the start of a directive";
+const ODD_SPACE: &str =
+    "a character beyond ASCII, such as a no-break space, at the start of a directive";
 const OPEN_COMMENT: &str = "a `/*` in the text of an `#error` or `#warning`";
 
 /// What one file holds.
@@ -89,22 +91,38 @@ pub fn scan(original: &[u8]) -> Scan {
         let in_elif = matches!(kind, Some(Kind::Else { .. }));
         cursor.finish_line(&mut |word, after| scan.note(word, after, in_elif));
         let newline = cursor.at;
-        let end = if cursor.eat(b"\n") { spliced.original(newline) + 1 } else { original.len() };
-        scan.directives.extend(kind.map(|kind| Directive { start: spliced.original(start), end, kind }));
+        let end = if cursor.eat(b"\n") {
+            spliced.original(newline) + 1
+        } else {
+            original.len()
+        };
+        scan.directives.extend(kind.map(|kind| Directive {
+            start: spliced.original(start),
+            end,
+            kind,
+        }));
     }
     if memchr_iter(b'?', original).any(|at| matches!(original[at..], [_, b'?', b'=' | b'/', ..])) {
         // Whether these stand for `#` and `\` depends on the compiler.
         scan.opaque = Some("a trigraph");
     }
-    scan.once = scan.directives.iter().position(|directive| matches!(directive.kind, Kind::Once));
+    scan.once = scan
+        .directives
+        .iter()
+        .position(|directive| matches!(directive.kind, Kind::Once));
     scan.defect = (memchr(0, original).map(|at| (at, NUL)))
-        .or(cursor.open_comment.map(|at| (spliced.original(at), "this comment is never closed")))
+        .or(cursor
+            .open_comment
+            .map(|at| (spliced.original(at), "this comment is never closed")))
         .or_else(|| pair_conditionals(&mut scan.directives));
     // After either of these we may have misread the file, so what looks like a fault may be none.
-    let doubt = scan.directives.iter().find_map(|directive| match directive.kind {
-        Kind::Opaque(construct @ (ODD_SPACE | OPEN_COMMENT)) => Some(construct),
-        _ => None,
-    });
+    let doubt = scan
+        .directives
+        .iter()
+        .find_map(|directive| match directive.kind {
+            Kind::Opaque(construct @ (ODD_SPACE | OPEN_COMMENT)) => Some(construct),
+            _ => None,
+        });
     if doubt.is_some() {
         (scan.opaque, scan.defect) = (doubt, scan.defect.filter(|&(_, defect)| defect == NUL));
     }
@@ -117,14 +135,19 @@ impl Scan {
             b"__DATE__" => self.clock = Some("__DATE__"),
             b"__TIME__" => self.clock = Some("__TIME__"),
             b"__TIMESTAMP__" => self.opaque = Some("`__TIMESTAMP__`"),
-            b"__has_include" | b"__has_include_next" | b"__has_embed" => self.opaque = Some("`__has_include`"),
+            b"__has_include" | b"__has_include_next" | b"__has_embed" => {
+                self.opaque = Some("`__has_include`")
+            }
             b"__INCLUDE_LEVEL__" => self.opaque = Some("`__INCLUDE_LEVEL__`"),
             // No `#line` can come between a skipped branch and the `#elif` after it.
             b"__LINE__" if in_elif => self.opaque = Some("`__LINE__` in an `#elif`"),
             b"R\"" => self.opaque = Some("a raw string literal"),
             b"_Pragma" => {
                 let near = &after[..after.len().min(24)];
-                if [&b"once"[..], b"pop_macro"].iter().any(|name| memmem::find(near, name).is_some()) {
+                if [&b"once"[..], b"pop_macro"]
+                    .iter()
+                    .any(|name| memmem::find(near, name).is_some())
+                {
                     self.opaque = Some("a `_Pragma` that affects includes");
                 }
             }
@@ -135,8 +158,15 @@ impl Scan {
 
 /// Whether a `#` follows characters beyond ASCII. Compilers take some, such as the no-break space, as blanks.
 fn starts_with_odd_space(line: &[u8]) -> bool {
-    let lead = line.iter().take_while(|&&byte| !byte.is_ascii() || is_blank(byte)).count();
-    lead > 0 && matches!(line[lead..], [b'#', ..] | [b'%', b':', ..] | [b'/', b'*', ..])
+    let lead = line
+        .iter()
+        .take_while(|&&byte| !byte.is_ascii() || is_blank(byte))
+        .count();
+    lead > 0
+        && matches!(
+            line[lead..],
+            [b'#', ..] | [b'%', b':', ..] | [b'/', b'*', ..]
+        )
 }
 
 /// Reads the head of a directive. The cursor stays before any word that `finish_line` must see.
@@ -147,11 +177,19 @@ fn directive(cursor: &mut Cursor<'_>, includes: &mut usize) -> Option<Kind> {
             return Some(Kind::Opaque("an `#include` through a macro"));
         };
         *includes += 1;
-        return Some(Kind::Include { name: name.to_vec(), quoted, ordinal: *includes - 1 });
+        return Some(Kind::Include {
+            name: name.to_vec(),
+            quoted,
+            ordinal: *includes - 1,
+        });
     }
     if matches!(keyword, b"error" | b"warning") {
         // A compiler that obeys one reads plain text to the end of the line. One that skips it sees comments.
-        let line = cursor.rest().split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let line = cursor
+            .rest()
+            .split(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
         let mut skipping = Cursor::new(line);
         skipping.finish_line(&mut |_, _| {});
         cursor.at += line.len();
@@ -163,13 +201,31 @@ fn directive(cursor: &mut Cursor<'_>, includes: &mut usize) -> Option<Kind> {
         _ if !keyword.is_ascii() => Kind::Opaque(ODD_SPACE),
         b"include_next" => Kind::Opaque("`#include_next`"),
         b"import" | b"embed" | b"__include_macros" => Kind::Opaque("`#import` or `#embed`"),
-        b"ifdef" => Kind::If { test: Test::Defined(next().to_vec()), next: 0 },
-        b"ifndef" => Kind::If { test: Test::NotDefined(next().to_vec()), next: 0 },
-        b"if" => Kind::If { test: test([(); 6].map(|()| next())), next: 0 },
-        b"elif" | b"elifdef" | b"elifndef" => Kind::Else { next: 0, last: false },
-        b"else" => Kind::Else { next: 0, last: true },
+        b"ifdef" => Kind::If {
+            test: Test::Defined(next().to_vec()),
+            next: 0,
+        },
+        b"ifndef" => Kind::If {
+            test: Test::NotDefined(next().to_vec()),
+            next: 0,
+        },
+        b"if" => Kind::If {
+            test: test([(); 6].map(|()| next())),
+            next: 0,
+        },
+        b"elif" | b"elifdef" | b"elifndef" => Kind::Else {
+            next: 0,
+            last: false,
+        },
+        b"else" => Kind::Else {
+            next: 0,
+            last: true,
+        },
         b"endif" => Kind::Endif,
-        b"define" => Kind::Define { name: next().to_vec(), flag: matches!((next(), next()), (b"" | b"1", b"")) },
+        b"define" => Kind::Define {
+            name: next().to_vec(),
+            flag: matches!((next(), next()), (b"" | b"1", b"")),
+        },
         b"undef" => Kind::Undef(next().to_vec()),
         b"pragma" => match [(); 3].map(|()| next()) {
             [b"once", ..] => Kind::Once,
@@ -186,7 +242,9 @@ fn test(tokens: [&[u8]; 6]) -> Test {
     match tokens {
         [b"0", b"", ..] => Test::Constant(false),
         [b"1", b"", ..] => Test::Constant(true),
-        [b"defined", name, b"", ..] | [b"defined", b"(", name, b")", b"", _] => Test::Defined(name.to_vec()),
+        [b"defined", name, b"", ..] | [b"defined", b"(", name, b")", b"", _] => {
+            Test::Defined(name.to_vec())
+        }
         [b"!", b"defined", name, b"", ..] | [b"!", b"defined", b"(", name, b")", b""] => {
             Test::NotDefined(name.to_vec())
         }
@@ -195,7 +253,9 @@ fn test(tokens: [&[u8]; 6]) -> Test {
 }
 
 fn line(number: &[u8], name: &[u8]) -> Kind {
-    let number = str::from_utf8(number).ok().and_then(|digits| digits.parse().ok());
+    let number = str::from_utf8(number)
+        .ok()
+        .and_then(|digits| digits.parse().ok());
     Kind::Line(match name {
         [] => number.map(|number| (number, None)),
         [b'"', .., b'"'] => number.map(|number| (number, Some(name.to_vec()))),
@@ -215,7 +275,9 @@ fn pair_conditionals(directives: &mut [Directive]) -> Option<(usize, &'static st
                 let Some((opening, branch)) = open.pop() else {
                     return Some((start, "this directive has no `#if` in its file"));
                 };
-                if let Kind::If { next, .. } | Kind::Else { next, .. } = &mut directives[branch].kind {
+                if let Kind::If { next, .. } | Kind::Else { next, .. } =
+                    &mut directives[branch].kind
+                {
                     *next = index;
                 }
                 if !matches!(directives[index].kind, Kind::Endif) {
@@ -225,5 +287,6 @@ fn pair_conditionals(directives: &mut [Directive]) -> Option<(usize, &'static st
             _ => {}
         }
     }
-    open.pop().map(|(opening, _)| (opening, "this conditional has no `#endif` in its file"))
+    open.pop()
+        .map(|(opening, _)| (opening, "this conditional has no `#endif` in its file"))
 }

@@ -80,7 +80,11 @@ pub(crate) enum Target {
 /// such a name would make a driver, or us, write outside a temporary folder; or if it is so long
 /// that it would crash PoCL.
 pub(crate) fn header_name(name: &str) -> Option<String> {
-    if name.starts_with('/') || name.contains(['\\', ':']) || name.contains(char::is_control) || name.len() > 255 {
+    if name.starts_with('/')
+        || name.contains(['\\', ':'])
+        || name.contains(char::is_control)
+        || name.len() > 255
+    {
         return None;
     }
     let mut parts = Vec::new();

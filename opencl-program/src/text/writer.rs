@@ -29,7 +29,14 @@ impl Writer {
 
     /// Keeps a splice at the very end of a file from joining the next line to it.
     pub fn end_file(&mut self) {
-        if self.text.iter().rev().skip(1).find(|&&byte| !is_blank(byte)) == Some(&b'\\') {
+        if self
+            .text
+            .iter()
+            .rev()
+            .skip(1)
+            .find(|&&byte| !is_blank(byte))
+            == Some(&b'\\')
+        {
             self.copy(b"\n");
         }
     }
@@ -42,7 +49,11 @@ impl Writer {
 
     /// Writes an `#error` that can do no harm in a branch that the compiler skips.
     pub fn error(&mut self, message: &str) {
-        let message = message.replace(char::is_control, " ").replace('\\', "/").replace("/*", "/ *").replace("??", "?");
+        let message = message
+            .replace(char::is_control, " ")
+            .replace('\\', "/")
+            .replace("/*", "/ *")
+            .replace("??", "?");
         self.directive("error", message.as_bytes());
     }
 
@@ -55,12 +66,20 @@ impl Writer {
 
     /// Tells the source map that the next line is `line` of `inclusion`.
     pub fn map(&mut self, inclusion: usize, line: u32) {
-        self.segments.push(Segment { first: self.lines + 1, inclusion: Some(inclusion), line });
+        self.segments.push(Segment {
+            first: self.lines + 1,
+            inclusion: Some(inclusion),
+            line,
+        });
     }
 
     /// Tells the source map that the next lines belong to no file.
     pub fn unmap(&mut self) {
-        self.segments.push(Segment { first: self.lines + 1, inclusion: None, line: 0 });
+        self.segments.push(Segment {
+            first: self.lines + 1,
+            inclusion: None,
+            line: 0,
+        });
     }
 }
 

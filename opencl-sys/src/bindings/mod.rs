@@ -1,9 +1,16 @@
 //! The bindings, from `build.rs` where it generated them and otherwise as checked in.
 
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
-#![allow(clippy::too_many_arguments, clippy::approx_constant, clippy::excessive_precision)]
+#![allow(
+    clippy::too_many_arguments,
+    clippy::approx_constant,
+    clippy::excessive_precision
+)]
 
-#[allow(missing_docs, reason = "the OpenCL specification documents these names")]
+#[allow(
+    missing_docs,
+    reason = "the OpenCL specification documents these names"
+)]
 pub(crate) mod core_part {
     use crate::loader::{Api as Owner, system_api as system};
     use crate::table::unavailable;
@@ -15,7 +22,10 @@ pub(crate) mod core_part {
     include!("core.rs");
 }
 
-#[allow(missing_docs, reason = "the OpenCL specification documents these names")]
+#[allow(
+    missing_docs,
+    reason = "the OpenCL specification documents these names"
+)]
 pub(crate) mod extension_part {
     use super::core_part::*;
     use crate::loader::{Extensions as Owner, system_extensions as system};

@@ -7,12 +7,13 @@ mod properties;
 
 use std::sync::LazyLock;
 
-static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("FUZZ_TARGET").as_deref() {
-    Ok("includes") => properties::includes,
-    Ok("options") => properties::options,
-    Ok("logs") => properties::logs,
-    Ok("archive") => properties::archive,
-    _ => panic!("set FUZZ_TARGET to includes, options, logs or archive"),
-});
+static TARGET: LazyLock<fn(&[u8])> =
+    LazyLock::new(|| match std::env::var("FUZZ_TARGET").as_deref() {
+        Ok("includes") => properties::includes,
+        Ok("options") => properties::options,
+        Ok("logs") => properties::logs,
+        Ok("archive") => properties::archive,
+        _ => panic!("set FUZZ_TARGET to includes, options, logs or archive"),
+    });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| TARGET(data));

@@ -1,6 +1,8 @@
 //! Plays an application, for tests that need a process of their own. It is also their worker.
 
-use opencl_program::{Batch, BuildOptions, Cache, Context, Device, Program, ProgramBuilder, Result, Worker};
+use opencl_program::{
+    Batch, BuildOptions, Cache, Context, Device, Program, ProgramBuilder, Result, Worker,
+};
 use opencl_tests::{kernel_writing, mock, run, stress};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -11,11 +13,22 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["device"] => println!("{}", Device::preferred()?),
-        ["build", file] => report(&ProgramBuilder::new().file(file).build(&Context::for_default_device()?)),
+        ["build", file] => report(
+            &ProgramBuilder::new()
+                .file(file)
+                .build(&Context::for_default_device()?),
+        ),
         ["save", file] => report(&saving(file).build(&Context::for_default_device()?)),
-        ["isolated", file] => report(&saving(file).worker(worker).build(&Context::for_default_device()?)),
+        ["isolated", file] => report(
+            &saving(file)
+                .worker(worker)
+                .build(&Context::for_default_device()?),
+        ),
         ["batch", jobs, files @ ..] => {
-            let builders: Vec<_> = files.iter().map(|file| ProgramBuilder::new().file(file)).collect();
+            let builders: Vec<_> = files
+                .iter()
+                .map(|file| ProgramBuilder::new().file(file))
+                .collect();
             Batch::new()
                 .jobs(jobs.parse().unwrap())
                 .build(&Context::for_default_device()?, &builders)
@@ -24,7 +37,12 @@ fn main() -> Result<()> {
         }
         ["impatient", file] => {
             let cache = Cache::from_env().wait_limit(Duration::from_millis(200));
-            report(&ProgramBuilder::new().file(file).cache(cache).build(&Context::for_default_device()?));
+            report(
+                &ProgramBuilder::new()
+                    .file(file)
+                    .cache(cache)
+                    .build(&Context::for_default_device()?),
+            );
         }
         ["confined", how, file] => {
             let context = Context::for_default_device()?;
@@ -39,19 +57,25 @@ fn main() -> Result<()> {
         }
         ["churn", first] => churn(first.parse().unwrap())?,
         ["thin", file] => {
-            let program = Program::from_sources(&Context::for_default_device()?, &[fs::read(file).unwrap()])?;
+            let program =
+                Program::from_sources(&Context::for_default_device()?, &[fs::read(file).unwrap()])?;
             report(&program.build(None, &BuildOptions::new()).map(|()| program));
         }
         ["embedded", file] => {
-            let program = Program::from_sources(&Context::for_default_device()?, &[fs::read(file).unwrap()])?;
+            let program =
+                Program::from_sources(&Context::for_default_device()?, &[fs::read(file).unwrap()])?;
             let compiled = program.compile(None, &BuildOptions::new(), &[("v.h", "#define V 1\n")]);
             report(&compiled.and_then(|()| Program::link(&[program], None, &BuildOptions::new())));
         }
-        ["threads"] => (0..2).for_each(|_| stress::round(&|| Device::preferred().unwrap(), &kernel_writing)),
+        ["threads"] => {
+            (0..2).for_each(|_| stress::round(&|| Device::preferred().unwrap(), &kernel_writing))
+        }
         ["drop-at-exit"] => drop_at_exit()?,
         ["exit-while-building"] => {
-            let program =
-                Program::from_sources(&Context::for_default_device()?, &[kernel_writing(std::process::id())])?;
+            let program = Program::from_sources(
+                &Context::for_default_device()?,
+                &[kernel_writing(std::process::id())],
+            )?;
             drop(program.build_async(None, &BuildOptions::new(), |_| {}));
             thread::sleep(Duration::from_millis(10));
         }
@@ -61,13 +85,20 @@ fn main() -> Result<()> {
 }
 
 fn saving(file: &str) -> ProgramBuilder {
-    ProgramBuilder::new().file(file).cache(Cache::from_env().always_save(true))
+    ProgramBuilder::new()
+        .file(file)
+        .cache(Cache::from_env().always_save(true))
 }
 
 fn report(result: &Result<Program>) {
     match result {
         Ok(program) => {
-            println!("value={} cache={:?} notes={:?}", run(program), program.cache_status(), program.notes())
+            println!(
+                "value={} cache={:?} notes={:?}",
+                run(program),
+                program.cache_status(),
+                program.notes()
+            )
         }
         Err(error) => println!("error={:?} {:?}", error.kind(), error.to_string()),
     }
@@ -79,7 +110,18 @@ fn confine(how: &str) {
         // SAFETY: ignoring a signal has no preconditions.
         unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
         // SAFETY: the limit outlives the call.
-        assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_FSIZE, &libc::rlimit { rlim_cur: 16, rlim_max: 16 }) }, 0);
+        assert_eq!(
+            unsafe {
+                libc::setrlimit(
+                    libc::RLIMIT_FSIZE,
+                    &libc::rlimit {
+                        rlim_cur: 16,
+                        rlim_max: 16,
+                    },
+                )
+            },
+            0
+        );
     } else {
         // SAFETY: the call has no preconditions. It fails unless we are root, and then is not needed.
         unsafe { libc::setuid(65534) };
@@ -92,8 +134,10 @@ fn churn(first: usize) -> Result<()> {
     println!("ready");
     for value in (0..24).cycle().skip(first) {
         let text = mock::source(value) + &" ".repeat(30_000);
-        let program =
-            ProgramBuilder::new().source("k.cl", text).cache(Cache::from_env().max_bytes(400_000)).build(&context)?;
+        let program = ProgramBuilder::new()
+            .source("k.cl", text)
+            .cache(Cache::from_env().max_bytes(400_000))
+            .build(&context)?;
         assert_eq!(run(&program), value);
     }
     Ok(())

@@ -10,26 +10,44 @@ use std::process::{Command, Stdio};
 
 #[test]
 fn check_reports_each_file_in_text_and_json() {
-    let (_, context) = (need!(executable("clprog")), need!(Context::for_default_device()));
+    let (_, context) = (
+        need!(executable("clprog")),
+        need!(Context::for_default_device()),
+    );
     let folder = Folder::with(&[
         ("a.cl", "#include <b.h>\n"),
         ("in c/b.h", "\n\nint f(void) { return nope; }\n"),
         ("good.cl", &kernel_writing("N + M")),
     ]);
     let check = || {
-        let mut command = clprog("check a.cl good.cl -I in~c -DN -D M=sizeof(\"a~b\") --options -w");
+        let mut command =
+            clprog("check a.cl good.cl -I in~c -DN -D M=sizeof(\"a~b\") --options -w");
         command.current_dir(folder.path(""));
         command
     };
     let text = failure_of(&mut check(), 1);
-    assert_has(&text, " --> in c/b.h:3:22\n  |\n3 | int f(void) { return nope; }\n");
-    assert!(text.contains("ok      good.cl") && !text.contains('\x1b'), "{text}");
-    assert_has(failure_of(check().env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR"), 1), "\x1b[");
+    assert_has(
+        &text,
+        " --> in c/b.h:3:22\n  |\n3 | int f(void) { return nope; }\n",
+    );
+    assert!(
+        text.contains("ok      good.cl") && !text.contains('\x1b'),
+        "{text}"
+    );
+    assert_has(
+        failure_of(check().env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR"), 1),
+        "\x1b[",
+    );
 
-    let lines = json_lines(&String::from_utf8(check().arg("--json").output().unwrap().stdout).unwrap());
+    let lines =
+        json_lines(&String::from_utf8(check().arg("--json").output().unwrap().stdout).unwrap());
     let message = "use of undeclared identifier 'nope'";
     let typo = json!({"severity": "error", "file": "in c/b.h", "line": 3, "column": 22, "message": message});
-    assert!(lines[0]["diagnostics"].as_array().unwrap().contains(&typo) && lines[0]["ok"] == false, "{}", lines[0]);
+    assert!(
+        lines[0]["diagnostics"].as_array().unwrap().contains(&typo) && lines[0]["ok"] == false,
+        "{}",
+        lines[0]
+    );
     let good = json!({"file": "good.cl", "device": context.devices()[0].name(), "ok": true, "origin": "source",
                       "cache_bypass": null, "kernels": ["k"], "error": null, "diagnostics": []});
     assert_eq!(lines[1..], [good]);
@@ -37,20 +55,33 @@ fn check_reports_each_file_in_text_and_json() {
 
 #[test]
 fn build_fills_the_cache_that_applications_use() {
-    let (_, context) = (need!(executable("clprog")), need!(Context::for_default_device()));
+    let (_, context) = (
+        need!(executable("clprog")),
+        need!(Context::for_default_device()),
+    );
     let folder = Folder::with(&[("k.cl", &kernel_writing("N"))]);
-    let build =
-        || json(clprog("build -DN=3 --cache-dir").args([folder.path("cache"), folder.path("k.cl")]))["origin"].clone();
+    let build = || {
+        json(clprog("build -DN=3 --cache-dir").args([folder.path("cache"), folder.path("k.cl")]))["origin"].clone()
+    };
     assert_eq!([build(), build()], ["source", "cache"]);
-    let application =
-        ProgramBuilder::new().file(folder.path("k.cl")).define("N", 3).cache(Cache::at(folder.path("cache")));
-    assert_eq!(application.build(&context).unwrap().cache_status(), CacheStatus::Hit);
+    let application = ProgramBuilder::new()
+        .file(folder.path("k.cl"))
+        .define("N", 3)
+        .cache(Cache::at(folder.path("cache")));
+    assert_eq!(
+        application.build(&context).unwrap().cache_status(),
+        CacheStatus::Hit
+    );
 }
 
 #[test]
 fn table_shows_errors_crashes_and_hangs_by_device() {
     let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
-    for (name, text) in [("ok.cl", &*source(1)), ("crash.cl", "MOCK_CRASH"), ("hang.cl", "MOCK_HANG")] {
+    for (name, text) in [
+        ("ok.cl", &*source(1)),
+        ("crash.cl", "MOCK_CRASH"),
+        ("hang.cl", "MOCK_HANG"),
+    ] {
         mock.folder.write(name, text);
     }
     let printed = failure_of(
@@ -71,33 +102,68 @@ fn archive_is_written_inspected_extended_and_built() {
     let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
     mock.folder.write("k.cl", source(1) + "#include \"h.h\"\n");
     mock.folder.write("h.h", "\n");
-    stdout_of(&mut on(&mock, "build k.cl -DA=2 --no-cache --all-devices -o k.clar", "devices=2"));
-    stdout_of(&mut on(&mock, "build k.clar --no-cache -o k.clar", "name=Other"));
+    stdout_of(&mut on(
+        &mock,
+        "build k.cl -DA=2 --no-cache --all-devices -o k.clar",
+        "devices=2",
+    ));
+    stdout_of(&mut on(
+        &mock,
+        "build k.clar --no-cache -o k.clar",
+        "name=Other",
+    ));
     let held = json(on(&mock, "inspect k.clar", "").env("OPENCL_DYLIB_PATH", "/no/driver"));
     assert_eq!(
-        (&held["options"], &held["files"][1]["name"], &held["binaries"][2]["platform"]),
+        (
+            &held["options"],
+            &held["files"][1]["name"],
+            &held["binaries"][2]["platform"]
+        ),
         (&json!("-D A=2"), &json!("h.h"), &json!("Other"))
     );
-    assert_has(stdout_of(&mut on(&mock, "inspect k.clar", "")), "binary: mock device 1 (Mock, driver 1)");
+    assert_has(
+        stdout_of(&mut on(&mock, "inspect k.clar", "")),
+        "binary: mock device 1 (Mock, driver 1)",
+    );
     assert!(!mock.folder.path("cache").exists());
 
     fs::rename(mock.folder.path("k.clar"), mock.folder.path("renamed")).unwrap();
-    assert_eq!(json(&mut on(&mock, "build renamed", ""))["origin"], "archive");
-    assert_eq!(json(&mut on(&mock, "build renamed", "driver=2"))["origin"], "source");
-    assert_eq!(json(&mut on(&mock, "check renamed", ""))["origin"], "source");
-    assert_has(failure_of(&mut on(&mock, "inspect k.cl", ""), 1), "not an archive");
+    assert_eq!(
+        json(&mut on(&mock, "build renamed", ""))["origin"],
+        "archive"
+    );
+    assert_eq!(
+        json(&mut on(&mock, "build renamed", "driver=2"))["origin"],
+        "source"
+    );
+    assert_eq!(
+        json(&mut on(&mock, "check renamed", ""))["origin"],
+        "source"
+    );
+    assert_has(
+        failure_of(&mut on(&mock, "inspect k.cl", ""), 1),
+        "not an archive",
+    );
 
     mock.folder.write("macro.cl", source(1) + "#include NAME\n");
-    assert_has(&json(&mut on(&mock, "build macro.cl -o macro.clar", ""))["cache_bypass"], "through a macro");
-    assert_eq!(json(&mut on(&mock, "inspect macro.clar", ""))["files"], json!([]));
+    assert_has(
+        &json(&mut on(&mock, "build macro.cl -o macro.clar", ""))["cache_bypass"],
+        "through a macro",
+    );
+    assert_eq!(
+        json(&mut on(&mock, "inspect macro.clar", ""))["files"],
+        json!([])
+    );
 }
 
 #[test]
 fn make_rebuilds_by_the_depfile() {
     let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
-    mock.folder.write("k.cl", source(1) + "#include \"a b/$#.h\"\n");
+    mock.folder
+        .write("k.cl", source(1) + "#include \"a b/$#.h\"\n");
     let header = mock.folder.write("a b/$#.h", "\n");
-    mock.folder.write("Makefile", "k.clar:\n\ttrue\ninclude k.d\n");
+    mock.folder
+        .write("Makefile", "k.clar:\n\ttrue\ninclude k.d\n");
     stdout_of(&mut on(&mock, "build k.cl -o k.clar --depfile k.d", ""));
     let is_fresh = || {
         Command::new("make")
@@ -133,20 +199,35 @@ fn bad_usage_is_status_2_and_loses_nothing() {
     for (arguments, message) in cases {
         assert_has(failure_of(&mut on(&mock, arguments, ""), 2), message);
     }
-    assert_has(failure_of(&mut on(&mock, "build k.cl", "platforms=0"), 2), "found no driver");
-    assert_eq!(fs::read_to_string(mock.folder.path("k.cl")).unwrap(), source(1));
+    assert_has(
+        failure_of(&mut on(&mock, "build k.cl", "platforms=0"), 2),
+        "found no driver",
+    );
+    assert_eq!(
+        fs::read_to_string(mock.folder.path("k.cl")).unwrap(),
+        source(1)
+    );
 }
 
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
-    mock.folder.write("\x1b[2J.cl", "\x1b]0;title\x07 \u{9b} SYNTAX_ERROR");
+    mock.folder
+        .write("\x1b[2J.cl", "\x1b]0;title\x07 \u{9b} SYNTAX_ERROR");
     mock.folder.write("noise.cl", "MOCK_NOISE MOCK_CRASH");
-    let log: String =
-        "<kernel>:2:1: error: \x1b[31m\u{9b}\x7f\n\x08".bytes().map(|byte| format!("{byte:02x}")).collect();
-    for arguments in ["check --all-devices \x1b[2J.cl noise.cl", "check --json \x1b[2J.cl noise.cl"] {
+    let log: String = "<kernel>:2:1: error: \x1b[31m\u{9b}\x7f\n\x08"
+        .bytes()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    for arguments in [
+        "check --all-devices \x1b[2J.cl noise.cl",
+        "check --json \x1b[2J.cl noise.cl",
+    ] {
         let printed = failure_of(&mut on(&mock, arguments, &format!("log={log}")), 1);
-        assert!(printed.contains("[31m") && !printed.contains(|c: char| c.is_control() && c != '\n'), "{printed:?}");
+        assert!(
+            printed.contains("[31m") && !printed.contains(|c: char| c.is_control() && c != '\n'),
+            "{printed:?}"
+        );
     }
 }
 
@@ -154,13 +235,20 @@ fn control_characters_never_reach_the_terminal() {
 fn closed_pipe_is_no_panic() {
     let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
     mock.folder.write("k.cl", source(1));
-    for (arguments, code) in
-        [("devices", 0), ("completions bash", 0), ("--help", 0), ("check k.cl", 0), ("check none.cl", 1)]
-    {
+    for (arguments, code) in [
+        ("devices", 0),
+        ("completions bash", 0),
+        ("--help", 0),
+        ("check k.cl", 0),
+        ("check none.cl", 1),
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let status =
-            on(&mock, arguments, "").stdin(Stdio::null()).stdout(writer.try_clone().unwrap()).stderr(writer).status();
+        let status = on(&mock, arguments, "")
+            .stdin(Stdio::null())
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .status();
         assert_eq!(status.unwrap().code(), Some(code), "{arguments}");
     }
 }

@@ -6,11 +6,19 @@ use opencl_tests::{Folder, assert_has, executable, failure_of, need, stdout_of};
 
 #[test]
 fn devices_lists_the_real_driver() {
-    let (_, device) = (need!(executable("clprog")), need!(opencl_program::Device::preferred()));
+    let (_, device) = (
+        need!(executable("clprog")),
+        need!(opencl_program::Device::preferred()),
+    );
     assert_has(stdout_of(&mut clprog("devices")), device.name());
     let found = json(&mut clprog("devices"));
     assert!(
-        found["error"].is_null() && found["drivers"].as_array().unwrap().iter().any(|driver| driver["error"].is_null()),
+        found["error"].is_null()
+            && found["drivers"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|driver| driver["error"].is_null()),
         "{found}"
     );
 }
@@ -26,7 +34,9 @@ fn devices_says_why_nothing_works() {
     ]);
     let devices = |arguments: &str, settings: &str| {
         let mut command = on(&mock, arguments, settings);
-        command.env("OCL_ICD_VENDORS", vendors.path("")).env_remove("OCL_ICD_FILENAMES");
+        command
+            .env("OCL_ICD_VENDORS", vendors.path(""))
+            .env_remove("OCL_ICD_FILENAMES");
         command
     };
     let printed = failure_of(&mut devices("devices", "devices=0"), 2);
@@ -39,13 +49,21 @@ fn devices_says_why_nothing_works() {
     ] {
         assert_has(&printed, reason);
     }
-    let output = devices("devices --json", "").env("OPENCL_DYLIB_PATH", "/no/such.so").output().unwrap();
+    let output = devices("devices --json", "")
+        .env("OPENCL_DYLIB_PATH", "/no/such.so")
+        .output()
+        .unwrap();
     let found = json_lines(&String::from_utf8(output.stdout).unwrap()).remove(0);
     assert!(
-        output.status.code() == Some(2) && found["library"].is_null() && found["tried"][0]["name"] == "/no/such.so",
+        output.status.code() == Some(2)
+            && found["library"].is_null()
+            && found["tried"][0]["name"] == "/no/such.so",
         "{found}"
     );
-    assert_eq!(json(&mut devices("devices", ""))["platforms"][0]["devices"][0]["il"][0], "SPIR-V_1.2");
+    assert_eq!(
+        json(&mut devices("devices", ""))["platforms"][0]["devices"][0]["il"][0],
+        "SPIR-V_1.2"
+    );
 }
 
 #[test]
@@ -56,20 +74,39 @@ fn cache_is_counted_pruned_and_cleared() {
     }
     assert_eq!(json(&mut on(&mock, "cache info", ""))["entries"], 0);
     stdout_of(&mut on(&mock, "build 1.cl 2.cl 3.cl", ""));
-    assert_has(stdout_of(&mut on(&mock, "cache info", "")), "3 entries, 1.1 MiB");
-    for (arguments, removed, left) in
-        [("cache prune", 0, 3), ("cache prune --max-mib 1", 1, 2), ("cache clear --cache-dir cache", 2, 0)]
-    {
+    assert_has(
+        stdout_of(&mut on(&mock, "cache info", "")),
+        "3 entries, 1.1 MiB",
+    );
+    for (arguments, removed, left) in [
+        ("cache prune", 0, 3),
+        ("cache prune --max-mib 1", 1, 2),
+        ("cache clear --cache-dir cache", 2, 0),
+    ] {
         let result = json(&mut on(&mock, arguments, ""));
-        assert!(result["removed_entries"] == removed && result["entries"] == left, "{result}");
+        assert!(
+            result["removed_entries"] == removed && result["entries"] == left,
+            "{result}"
+        );
     }
 }
 
 #[test]
 fn help_has_examples_and_completions_know_the_flags() {
     need!(executable("clprog"));
-    for command in ["", "devices ", "check ", "build ", "inspect ", "cache ", "completions "] {
-        assert_has(stdout_of(&mut clprog(&format!("{command}--help"))), "Example");
+    for command in [
+        "",
+        "devices ",
+        "check ",
+        "build ",
+        "inspect ",
+        "cache ",
+        "completions ",
+    ] {
+        assert_has(
+            stdout_of(&mut clprog(&format!("{command}--help"))),
+            "Example",
+        );
     }
     assert_has(stdout_of(&mut clprog("completions bash")), "--all-devices");
 }

@@ -18,10 +18,21 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
     for origin in [Origin::Source, Origin::Cache] {
         let program = folder.builder("k.cl").build(&context).unwrap();
         assert_eq!(program.origin(), origin);
-        let (kernel, queue) = (program.kernel("k").unwrap(), Queue::new(&context, context.device()).unwrap());
-        let (out, constant) =
-            (Buffer::<f32>::zeroed(&context, 4).unwrap(), Buffer::from_slice(&context, &[100_f32]).unwrap());
-        let good: [&dyn KernelArg; 5] = [&out, &constant, &Local::new::<f32>(2), &[0_f32, 0., 0., 20.], &3_u8];
+        let (kernel, queue) = (
+            program.kernel("k").unwrap(),
+            Queue::new(&context, context.device()).unwrap(),
+        );
+        let (out, constant) = (
+            Buffer::<f32>::zeroed(&context, 4).unwrap(),
+            Buffer::from_slice(&context, &[100_f32]).unwrap(),
+        );
+        let good: [&dyn KernelArg; 5] = [
+            &out,
+            &constant,
+            &Local::new::<f32>(2),
+            &[0_f32, 0., 0., 20.],
+            &3_u8,
+        ];
         // SAFETY: four work-items in groups of two fit the buffers, and whatever else is passed is refused.
         let launch = |arguments: &[&dyn KernelArg]| unsafe {
             queue.launch(&kernel, WorkSize::grouped([2, 2], [2, 1]), arguments)
@@ -29,10 +40,20 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
         launch(&good).unwrap();
         assert_eq!(queue.read(&out).unwrap(), [123., 123., 124., 124.]);
 
-        assert_has(launch(&good[..4]).unwrap_err(), "float4 v, uchar n)` takes 5 arguments, not 4");
-        let (doubles, triples) = (out.cast::<f64>().unwrap(), Buffer::<[f32; 3]>::zeroed(&context, 4).unwrap());
+        assert_has(
+            launch(&good[..4]).unwrap_err(),
+            "float4 v, uchar n)` takes 5 arguments, not 4",
+        );
+        let (doubles, triples) = (
+            out.cast::<f64>().unwrap(),
+            Buffer::<[f32; 3]>::zeroed(&context, 4).unwrap(),
+        );
         let wrong: [(usize, &dyn KernelArg, &str); 8] = [
-            (0, &0_u64, "`float* o` of `k` takes a `Buffer<f32>`, not `u64`"),
+            (
+                0,
+                &0_u64,
+                "`float* o` of `k` takes a `Buffer<f32>`, not `u64`",
+            ),
             (0, &doubles, "not a `Buffer<f64>`"),
             (0, &out.cast::<i32>().unwrap(), "not a `Buffer<i32>`"),
             (2, &out, "takes a `Local`"),
@@ -48,10 +69,17 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
         }
         let vectors = program.kernel("vectors").unwrap();
         // SAFETY: the kernel does nothing.
-        let launch = |buffer: &dyn KernelArg, x: &dyn KernelArg| unsafe { queue.launch(&vectors, 1, &[buffer, x]) };
+        let launch = |buffer: &dyn KernelArg, x: &dyn KernelArg| unsafe {
+            queue.launch(&vectors, 1, &[buffer, x])
+        };
         assert_has(launch(&out, &2).unwrap_err(), "takes `f32`, not `i32`");
-        assert_has(launch(&triples, &2_f32).unwrap_err(), "takes a `Buffer<[f32; 4]>`");
-        launch(&out, &2_f32).and_then(|()| launch(&doubles.cast::<u8>()?, &2_f32)).unwrap();
+        assert_has(
+            launch(&triples, &2_f32).unwrap_err(),
+            "takes a `Buffer<[f32; 4]>`",
+        );
+        launch(&out, &2_f32)
+            .and_then(|()| launch(&doubles.cast::<u8>()?, &2_f32))
+            .unwrap();
     }
 }
 
@@ -60,28 +88,46 @@ fn groups_are_those_that_the_kernel_requires() {
     let context = need!(context());
     let source = "kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k(global int *o) { o[get_global_id(0)] = get_local_size(0); }
                   kernel void unbound(global int *o) {}";
-    let (program, queue) = (built(&context, source, ""), Queue::new(&context, context.device()).unwrap());
+    let (program, queue) = (
+        built(&context, source, ""),
+        Queue::new(&context, context.device()).unwrap(),
+    );
     let buffer = Buffer::<i32>::zeroed(&context, 8).unwrap();
     // SAFETY: each launch has at most 8 work-items, or is refused.
-    let launch = |name: &str, size: WorkSize| unsafe { queue.launch(&program.kernel(name)?, size, &[&buffer]) };
-    launch("k", 4.into()).and_then(|()| launch("k", WorkSize::covering([5], [2]))).unwrap();
+    let launch = |name: &str, size: WorkSize| unsafe {
+        queue.launch(&program.kernel(name)?, size, &[&buffer])
+    };
+    launch("k", 4.into())
+        .and_then(|()| launch("k", WorkSize::covering([5], [2])))
+        .unwrap();
     assert_eq!(queue.read(&buffer).unwrap(), [2, 2, 2, 2, 2, 2, 0, 0]);
-    assert_has(launch("k", WorkSize::grouped([4], [4])).unwrap_err(), "groups of [4, 1, 1]: it requires [2, 1, 1]");
+    assert_has(
+        launch("k", WorkSize::grouped([4], [4])).unwrap_err(),
+        "groups of [4, 1, 1]: it requires [2, 1, 1]",
+    );
     for local in [[0, 1], [1 << 16, 1 << 16]] {
-        assert_has(launch("unbound", WorkSize::covering([1, 1], local)).unwrap_err(), "a group has 1 to");
+        assert_has(
+            launch("unbound", WorkSize::covering([1, 1], local)).unwrap_err(),
+            "a group has 1 to",
+        );
     }
 }
 
 #[test]
 fn copies_stay_inside_the_buffer() {
     let context = need!(context());
-    let (queue, buffer) =
-        (Queue::new(&context, context.device()).unwrap(), Buffer::<u16>::zeroed(&context, 4).unwrap());
+    let (queue, buffer) = (
+        Queue::new(&context, context.device()).unwrap(),
+        Buffer::<u16>::zeroed(&context, 4).unwrap(),
+    );
     queue.write(&buffer, 1, &[7, 8]).unwrap();
     queue.write(&buffer, 4, &[]).unwrap();
     let mut part = [0; 2];
     queue.read_into(&buffer, 2, &mut part).unwrap();
-    assert_eq!((part, queue.read(&buffer).unwrap()), ([8, 0], vec![0, 7, 8, 0]));
+    assert_eq!(
+        (part, queue.read(&buffer).unwrap()),
+        ([8, 0], vec![0, 7, 8, 0])
+    );
     let refusals = [
         queue.write(&buffer, 3, &[1, 2]).err(),
         queue.read_into(&buffer, usize::MAX, &mut part).err(),
@@ -97,10 +143,16 @@ fn copies_stay_inside_the_buffer() {
 #[test]
 fn launched_kernel_survives_being_dropped_and_its_program_rebuilt() {
     let context = need!(context());
-    let (program, queue) =
-        (built(&context, &kernel_writing("X"), "-DX=1"), Queue::new(&context, context.device()).unwrap());
+    let (program, queue) = (
+        built(&context, &kernel_writing("X"), "-DX=1"),
+        Queue::new(&context, context.device()).unwrap(),
+    );
     let buffer = Buffer::from_slice(&context, &[0]).unwrap();
-    for (size, target) in [(1, buffer.clone()), (1, Buffer::from_slice(&context, &[0]).unwrap()), (0, buffer.clone())] {
+    for (size, target) in [
+        (1, buffer.clone()),
+        (1, Buffer::from_slice(&context, &[0]).unwrap()),
+        (0, buffer.clone()),
+    ] {
         // SAFETY: at most one work-item writes the one element.
         unsafe { queue.launch(&program.kernel("k").unwrap(), size, &[&target]) }.unwrap();
     }

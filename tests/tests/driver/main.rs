@@ -17,7 +17,9 @@ use opencl_program::{BuildOptions, Context, Error, Program, Severity};
 
 fn built(context: &Context, source: &str, options: &str) -> Program {
     let program = Program::from_sources(context, &[source]).unwrap();
-    program.build(None, &options.parse::<BuildOptions>().unwrap()).unwrap();
+    program
+        .build(None, &options.parse::<BuildOptions>().unwrap())
+        .unwrap();
     program
 }
 
@@ -27,16 +29,28 @@ fn is(context: &Context, platform: &str) -> bool {
 
 /// Builds again, and returns whether that was allowed. Rusticl must refuse.
 fn rebuild(program: &Program, name: &str, value: &str) -> bool {
-    let refusal = program.build(None, &BuildOptions::new().define(name, value)).err().map(|error| error.kind());
-    assert_eq!(refusal, is(program.context(), "rusticl").then_some(opencl_program::ErrorKind::Unsupported));
-    refusal.inspect(|_| opencl_tests::unsupported("a second build")).is_none()
+    let refusal = program
+        .build(None, &BuildOptions::new().define(name, value))
+        .err()
+        .map(|error| error.kind());
+    assert_eq!(
+        refusal,
+        is(program.context(), "rusticl").then_some(opencl_program::ErrorKind::Unsupported)
+    );
+    refusal
+        .inspect(|_| opencl_tests::unsupported("a second build"))
+        .is_none()
 }
 
 /// The file and line of the first error.
 #[track_caller]
 fn first_error(error: &Error) -> (String, u32) {
-    let first = error.diagnostics().iter().find(|diagnostic| diagnostic.severity() == Severity::Error);
-    let at =
-        first.and_then(|diagnostic| diagnostic.location()).unwrap_or_else(|| panic!("no located error in:\n{error}"));
+    let first = error
+        .diagnostics()
+        .iter()
+        .find(|diagnostic| diagnostic.severity() == Severity::Error);
+    let at = first
+        .and_then(|diagnostic| diagnostic.location())
+        .unwrap_or_else(|| panic!("no located error in:\n{error}"));
     (at.file().display().to_string(), at.line())
 }

@@ -3,8 +3,8 @@
 use crate::{built, is};
 use opencl_program::info::*;
 use opencl_program::{
-    ErrorCode, ErrorKind, Program, Result, arg_info, build_info, context_info, device_info, kernel_info, platform_info,
-    program_info, work_group_info,
+    ErrorCode, ErrorKind, Program, Result, arg_info, build_info, context_info, device_info,
+    kernel_info, platform_info, program_info, work_group_info,
 };
 use opencl_tests::{context, need, unsupported};
 
@@ -16,18 +16,26 @@ const SOURCE: &str =
 #[track_caller]
 fn check(name: &str, since: Version, have: Version, answer: Result<InfoValue>) {
     // These apply only to built-in kernels, or are left out by drivers that have no such feature.
-    let optional = ["CL_KERNEL_GLOBAL_WORK_SIZE", "CTORS_PRESENT", "DTORS_PRESENT", "GLOBAL_VARIABLE_TOTAL_SIZE"];
+    let optional = [
+        "CL_KERNEL_GLOBAL_WORK_SIZE",
+        "CTORS_PRESENT",
+        "DTORS_PRESENT",
+        "GLOBAL_VARIABLE_TOTAL_SIZE",
+    ];
     match answer {
         Err(error) if have < since => assert_eq!(error.kind(), ErrorKind::Unsupported, "{name}"),
         Err(error)
-            if error.code() == Some(ErrorCode::INVALID_VALUE) && optional.iter().any(|end| name.ends_with(end)) => {}
+            if error.code() == Some(ErrorCode::INVALID_VALUE)
+                && optional.iter().any(|end| name.ends_with(end)) => {}
         answer => assert!(answer.is_ok() && have >= since, "{name}: {answer:?}"),
     }
 }
 
 macro_rules! check_all {
     ($table:ty, $have:expr, $ask:expr) => {
-        <$table>::ALL.iter().for_each(|&row| check(row.name(), row.since(), $have, $ask(row)))
+        <$table>::ALL
+            .iter()
+            .for_each(|&row| check(row.name(), row.since(), $have, $ask(row)))
     };
 }
 
@@ -44,7 +52,8 @@ fn every_query_is_answered_or_refused() {
     check_all!(BuildInfo, have, |row| program.build_info(device, row));
     check_all!(KernelInfo, have, |row| kernel.info(row));
     check_all!(ArgInfo, have, |row| kernel.arg_info(1, row));
-    check_all!(WorkGroupInfo, have, |row| kernel.work_group_info(device, row));
+    check_all!(WorkGroupInfo, have, |row| kernel
+        .work_group_info(device, row));
 }
 
 #[test]
@@ -55,36 +64,88 @@ fn answers_have_their_own_types_and_the_right_values() {
     let kernel = program.kernel("k").unwrap();
     assert_eq!(platform.info(platform_info::Name).unwrap(), platform.name());
     assert_eq!(
-        (device.info(device_info::Platform).unwrap(), device.info(device_info::ParentDevice).unwrap()),
+        (
+            device.info(device_info::Platform).unwrap(),
+            device.info(device_info::ParentDevice).unwrap()
+        ),
         (platform, None)
     );
-    assert!(device.info(device_info::SingleFpConfig).unwrap().contains(FpConfig::INF_NAN));
-    assert_eq!(context.info(context_info::NumDevices).unwrap() as usize, context.devices().len());
+    assert!(
+        device
+            .info(device_info::SingleFpConfig)
+            .unwrap()
+            .contains(FpConfig::INF_NAN)
+    );
+    assert_eq!(
+        context.info(context_info::NumDevices).unwrap() as usize,
+        context.devices().len()
+    );
     assert_eq!(program.info(program_info::Context).unwrap(), context);
-    assert_eq!(program.info(program_info::Source).unwrap().trim_end(), SOURCE);
+    assert_eq!(
+        program.info(program_info::Source).unwrap().trim_end(),
+        SOURCE
+    );
     let mut names: Vec<String> = program.info(program_info::KernelNames).unwrap();
     names.sort();
-    assert_eq!((names, program.kernels().unwrap().len()), (vec!["k".into(), "other".into()], 2));
-    assert_eq!(program.build_info(device, build_info::BinaryType).unwrap(), BinaryType::EXECUTABLE);
-    assert_eq!((kernel.info(kernel_info::NumArgs).unwrap(), kernel.info(kernel_info::Program).unwrap()), (3, program));
+    assert_eq!(
+        (names, program.kernels().unwrap().len()),
+        (vec!["k".into(), "other".into()], 2)
+    );
+    assert_eq!(
+        program.build_info(device, build_info::BinaryType).unwrap(),
+        BinaryType::EXECUTABLE
+    );
+    assert_eq!(
+        (
+            kernel.info(kernel_info::NumArgs).unwrap(),
+            kernel.info(kernel_info::Program).unwrap()
+        ),
+        (3, program)
+    );
     assert_eq!(kernel.arg_info(0, arg_info::TypeName).unwrap(), "float4*");
-    assert_eq!(kernel.arg_info(0, arg_info::TypeQualifier).unwrap(), TypeQualifiers::CONST);
-    assert_eq!(kernel.arg_info(1, arg_info::AddressQualifier).unwrap(), AddressQualifier::LOCAL);
-    assert_eq!(kernel.arg_info(3, arg_info::Name).unwrap_err().kind(), ErrorKind::InvalidInput);
-    assert_eq!(kernel.work_group_info(device, work_group_info::CompileWorkGroupSize).unwrap(), [2, 1, 1]);
+    assert_eq!(
+        kernel.arg_info(0, arg_info::TypeQualifier).unwrap(),
+        TypeQualifiers::CONST
+    );
+    assert_eq!(
+        kernel.arg_info(1, arg_info::AddressQualifier).unwrap(),
+        AddressQualifier::LOCAL
+    );
+    assert_eq!(
+        kernel.arg_info(3, arg_info::Name).unwrap_err().kind(),
+        ErrorKind::InvalidInput
+    );
+    assert_eq!(
+        kernel
+            .work_group_info(device, work_group_info::CompileWorkGroupSize)
+            .unwrap(),
+        [2, 1, 1]
+    );
 }
 
 #[test]
 fn sub_group_queries_work_where_there_are_sub_groups() {
     let context = need!(context());
-    let (device, kernel) = (context.device(), built(&context, SOURCE, "").kernel("other").unwrap());
+    let (device, kernel) = (
+        context.device(),
+        built(&context, SOURCE, "").kernel("other").unwrap(),
+    );
     let ask = |row, input: &[usize]| kernel.sub_group_info(device, row, input);
     if device.info(device_info::MaxNumSubGroups).unwrap_or(0) == 0 {
-        assert_eq!(ask(SubGroupInfo::MaxNumSubGroups, &[]).unwrap_err().kind(), ErrorKind::Unsupported);
+        assert_eq!(
+            ask(SubGroupInfo::MaxNumSubGroups, &[]).unwrap_err().kind(),
+            ErrorKind::Unsupported
+        );
         return unsupported("sub-groups");
     }
-    assert_eq!(ask(SubGroupInfo::SubGroupCountForNdrange, &[1]).unwrap(), InfoValue::Number(1));
-    for (row, input) in SubGroupInfo::ALL.iter().zip([&[4, 2][..], &[4], &[1], &[], &[]]) {
+    assert_eq!(
+        ask(SubGroupInfo::SubGroupCountForNdrange, &[1]).unwrap(),
+        InfoValue::Number(1)
+    );
+    for (row, input) in SubGroupInfo::ALL
+        .iter()
+        .zip([&[4, 2][..], &[4], &[1], &[], &[]])
+    {
         assert!(ask(*row, input).is_ok(), "{row}");
         assert_eq!(ask(*row, &[0]).unwrap_err().kind(), ErrorKind::InvalidInput);
     }
@@ -93,18 +154,45 @@ fn sub_group_queries_work_where_there_are_sub_groups() {
 #[test]
 fn queries_about_an_unbuilt_or_failed_program_do_not_crash() {
     let context = need!(context());
-    let (device, program) = (context.device(), Program::from_sources(&context, &["not C"]).unwrap());
+    let (device, program) = (
+        context.device(),
+        Program::from_sources(&context, &["not C"]).unwrap(),
+    );
     for status in [BuildStatus::NONE, BuildStatus::ERROR] {
-        ProgramInfo::ALL.iter().for_each(|&row| drop(program.info(row)));
-        BuildInfo::ALL.iter().for_each(|&row| drop(program.build_info(device, row)));
-        assert_eq!(program.build_info(device, build_info::Status).unwrap(), status);
-        assert_eq!(program.build_info(device, build_info::BinaryType).unwrap(), BinaryType::NONE);
-        assert_eq!(program.info(program_info::BinarySizes).unwrap(), vec![0; context.devices().len()]);
-        for refusal in [program.binaries().err(), program.kernel("k").err(), program.kernels().err()] {
+        ProgramInfo::ALL
+            .iter()
+            .for_each(|&row| drop(program.info(row)));
+        BuildInfo::ALL
+            .iter()
+            .for_each(|&row| drop(program.build_info(device, row)));
+        assert_eq!(
+            program.build_info(device, build_info::Status).unwrap(),
+            status
+        );
+        assert_eq!(
+            program.build_info(device, build_info::BinaryType).unwrap(),
+            BinaryType::NONE
+        );
+        assert_eq!(
+            program.info(program_info::BinarySizes).unwrap(),
+            vec![0; context.devices().len()]
+        );
+        for refusal in [
+            program.binaries().err(),
+            program.kernel("k").err(),
+            program.kernels().err(),
+        ] {
             assert_eq!(refusal.unwrap().kind(), ErrorKind::InvalidInput);
         }
         let again = program.build(None, &Default::default()).unwrap_err().kind();
         let refused = status == BuildStatus::ERROR && is(&context, "Intel");
-        assert_eq!(again, if refused { ErrorKind::Unsupported } else { ErrorKind::Build });
+        assert_eq!(
+            again,
+            if refused {
+                ErrorKind::Unsupported
+            } else {
+                ErrorKind::Build
+            }
+        );
     }
 }

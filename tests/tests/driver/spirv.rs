@@ -6,7 +6,17 @@ use opencl_tests::{context, kernel_writing, need, run, unsupported};
 
 /// `kernel void k(global int *o) { *o = C; }`, where C is specialization constant 3, by default 11.
 fn module() -> Vec<u8> {
-    let [kernel, void, int, pointer, signature, constant, parameter, label, bound] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+    let [
+        kernel,
+        void,
+        int,
+        pointer,
+        signature,
+        constant,
+        parameter,
+        label,
+        bound,
+    ] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
     let instructions: [(u32, &[u32]); 16] = [
         (17, &[4]),                          // Capability Addresses
         (17, &[6]),                          // Capability Kernel
@@ -38,7 +48,11 @@ fn module_builds_with_its_constants() {
     let (context, options) = (need!(context()), BuildOptions::new());
     // SAFETY: the module is well-formed.
     let new_program = || unsafe { Program::from_il(&context, &module()) };
-    if context.devices()[0].info(device_info::IlVersion).unwrap_or_default().is_empty() {
+    if context.devices()[0]
+        .info(device_info::IlVersion)
+        .unwrap_or_default()
+        .is_empty()
+    {
         assert_eq!(new_program().unwrap_err().kind(), ErrorKind::Unsupported);
         return unsupported("SPIR-V");
     }
@@ -47,21 +61,42 @@ fn module_builds_with_its_constants() {
     assert_eq!(run(&default), 11);
 
     let program = new_program().unwrap();
-    assert_eq!(program.set_specialization_constant(9, 1).unwrap_err().code(), Some(ErrorCode::INVALID_SPEC_ID));
+    assert_eq!(
+        program
+            .set_specialization_constant(9, 1)
+            .unwrap_err()
+            .code(),
+        Some(ErrorCode::INVALID_SPEC_ID)
+    );
     assert!(
-        program.set_specialization_constant(3, 1_u64).is_err() && program.set_specialization_constant(3, ()).is_err()
+        program.set_specialization_constant(3, 1_u64).is_err()
+            && program.set_specialization_constant(3, ()).is_err()
     );
     program.set_specialization_constant(3, 42).unwrap();
     program.build(None, &options).unwrap();
     assert_eq!(run(&program), 42);
-    match program.set_specialization_constant(3, 43).and_then(|()| program.build(None, &options)) {
+    match program
+        .set_specialization_constant(3, 43)
+        .and_then(|()| program.build(None, &options))
+    {
         Ok(()) => assert_eq!(run(&program), 43),
-        Err(error) => assert!(is(&context, "Intel") && error.kind() == ErrorKind::Unsupported, "{error}"),
+        Err(error) => assert!(
+            is(&context, "Intel") && error.kind() == ErrorKind::Unsupported,
+            "{error}"
+        ),
     }
 }
 
 #[test]
 fn constant_on_a_source_program_never_reaches_the_driver() {
-    let error = built(&need!(context()), &kernel_writing(1), "").set_specialization_constant(1, 1).unwrap_err();
-    assert!(matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported), "{error}");
+    let error = built(&need!(context()), &kernel_writing(1), "")
+        .set_specialization_constant(1, 1)
+        .unwrap_err();
+    assert!(
+        matches!(
+            error.kind(),
+            ErrorKind::InvalidInput | ErrorKind::Unsupported
+        ),
+        "{error}"
+    );
 }

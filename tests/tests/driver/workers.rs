@@ -10,26 +10,46 @@ fn batch_survives_a_compiler_that_crashes_and_one_that_hangs() {
     let (context, worker) = (need!(context()), Worker::at(need!(executable("clprog"))));
     let folder = Folder::with(&[("a.cl", &kernel_writing(1)), ("b.cl", &kernel_writing(2))]);
     // The compiler blocks on opening a FIFO, which we do not see behind the macro.
-    let hang = format!("#define F \"{}\"\n#include F\n", folder.fifo("fifo").display());
+    let hang = format!(
+        "#define F \"{}\"\n#include F\n",
+        folder.fifo("fifo").display()
+    );
     let builders = [
         folder.builder("a.cl"),
         uncached().source(
             "crash.cl",
-            "#pragma clang __debug crash\n".to_owned() + &kernel_writing("!".repeat(3_000_000) + "1"),
+            "#pragma clang __debug crash\n".to_owned()
+                + &kernel_writing("!".repeat(3_000_000) + "1"),
         ),
-        uncached().source("hang.cl", hang).worker(worker.clone().timeout(Duration::from_secs(1))),
+        uncached()
+            .source("hang.cl", hang)
+            .worker(worker.clone().timeout(Duration::from_secs(1))),
         uncached().source("typo.cl", format!("\n{}", kernel_writing("nope"))),
         folder.builder("b.cl").cache(opencl_program::Cache::off()),
     ];
     let results = Batch::new().worker(worker).build(&context, &builders);
-    let outcomes: Vec<_> =
-        results.iter().map(|result| result.as_ref().map(run).map_err(|error| error.kind())).collect();
+    let outcomes: Vec<_> = results
+        .iter()
+        .map(|result| result.as_ref().map(run).map_err(|error| error.kind()))
+        .collect();
     assert_eq!(
         outcomes,
-        [Ok(1), Err(ErrorKind::Crashed), Err(ErrorKind::TimedOut), Err(ErrorKind::Build), Ok(2)],
+        [
+            Ok(1),
+            Err(ErrorKind::Crashed),
+            Err(ErrorKind::TimedOut),
+            Err(ErrorKind::Build),
+            Ok(2)
+        ],
         "{results:?}"
     );
-    assert_eq!(first_error(results[3].as_ref().unwrap_err()), ("typo.cl".into(), 2));
+    assert_eq!(
+        first_error(results[3].as_ref().unwrap_err()),
+        ("typo.cl".into(), 2)
+    );
     assert_eq!(results[0].as_ref().unwrap().notes(), [""; 0]);
-    assert_eq!(builders[0].build(&context).unwrap().cache_status(), CacheStatus::Hit);
+    assert_eq!(
+        builders[0].build(&context).unwrap().cache_status(),
+        CacheStatus::Hit
+    );
 }

@@ -12,7 +12,9 @@ use std::thread;
 use std::time::Duration;
 
 fn builder(cache: &Cache, value: i32) -> ProgramBuilder {
-    ProgramBuilder::new().source("k.cl", source(value)).cache(cache.clone())
+    ProgramBuilder::new()
+        .source("k.cl", source(value))
+        .cache(cache.clone())
 }
 
 fn build(mock: &Mock, cache: &Cache, value: i32) -> Program {
@@ -26,12 +28,31 @@ fn each_part_of_the_identity_is_in_the_key() {
     let first = need!(Mock::new(&[]));
     let cache = first.folder.cache();
     assert_eq!(build(&first, &cache, 1).cache_status(), CacheStatus::Miss);
-    assert_eq!(build(&need!(Mock::new(&[])), &cache, 1).cache_status(), CacheStatus::Hit);
-    for change in [("driver", "2"), ("name", "Other"), ("version", "2.0"), ("extensions", "cl_new"), ("devices", "2")] {
-        assert_eq!(build(&need!(Mock::new(&[change])), &cache, 1).cache_status(), CacheStatus::Miss, "{change:?}");
+    assert_eq!(
+        build(&need!(Mock::new(&[])), &cache, 1).cache_status(),
+        CacheStatus::Hit
+    );
+    for change in [
+        ("driver", "2"),
+        ("name", "Other"),
+        ("version", "2.0"),
+        ("extensions", "cl_new"),
+        ("devices", "2"),
+    ] {
+        assert_eq!(
+            build(&need!(Mock::new(&[change])), &cache, 1).cache_status(),
+            CacheStatus::Miss,
+            "{change:?}"
+        );
     }
-    for changed in [builder(&cache, 1).flag(BuildFlag::MadEnable), builder(&cache, 1).define("A", 1)] {
-        assert_eq!(changed.build(&first.context()).unwrap().cache_status(), CacheStatus::Miss);
+    for changed in [
+        builder(&cache, 1).flag(BuildFlag::MadEnable),
+        builder(&cache, 1).define("A", 1),
+    ] {
+        assert_eq!(
+            changed.build(&first.context()).unwrap().cache_status(),
+            CacheStatus::Miss
+        );
     }
 }
 
@@ -39,26 +60,47 @@ fn each_part_of_the_identity_is_in_the_key() {
 fn driver_variables_are_in_the_key() {
     let mock = need!(Mock::new(&[]));
     mock.folder.write("k.cl", source(1));
-    let with = |name: &str, value: &str| stdout_of(mock.scenario(&["build", "k.cl"], "").env(name, value));
+    let with =
+        |name: &str, value: &str| stdout_of(mock.scenario(&["build", "k.cl"], "").env(name, value));
     assert_has(with("UNRELATED", "1"), "Miss");
     assert_has(with("UNRELATED", "2"), "Hit");
     assert_has(with("AMD_OCL_BUILD_OPTIONS", "-O0"), "Miss");
-    assert_has(with("POCL_EXTRA_BUILD_FLAGS", "-include x.h"), "DriverVariable");
-    let unset_later =
-        stdout_of(mock.scenario(&["unset", "POCL_EXTRA_BUILD_FLAGS", "k.cl"], "").env("POCL_EXTRA_BUILD_FLAGS", "-DA"));
+    assert_has(
+        with("POCL_EXTRA_BUILD_FLAGS", "-include x.h"),
+        "DriverVariable",
+    );
+    let unset_later = stdout_of(
+        mock.scenario(&["unset", "POCL_EXTRA_BUILD_FLAGS", "k.cl"], "")
+            .env("POCL_EXTRA_BUILD_FLAGS", "-DA"),
+    );
     assert_has(unset_later, "have changed since it was loaded");
     assert_has(with("OPENCL_PROGRAM_CACHE", "off"), "Bypassed(Off)");
 }
 
 #[test]
 fn hit_has_the_log_and_arguments_that_the_binary_lost() {
-    let warning: String = "k.cl:1:13: warning: odd\0".bytes().map(|byte| format!("{byte:02x}")).collect();
+    let warning: String = "k.cl:1:13: warning: odd\0"
+        .bytes()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     let mock = need!(Mock::new(&[("log", &warning), ("lazy_kernels", "1")]));
-    let (miss, hit) = (build(&mock, &mock.folder.cache(), 1), build(&mock, &mock.folder.cache(), 1));
-    assert_eq!((hit.cache_status(), miss.notes()), (CacheStatus::Hit, vec![]));
+    let (miss, hit) = (
+        build(&mock, &mock.folder.cache(), 1),
+        build(&mock, &mock.folder.cache(), 1),
+    );
+    assert_eq!(
+        (hit.cache_status(), miss.notes()),
+        (CacheStatus::Hit, vec![])
+    );
     assert_eq!(hit.warnings().unwrap()[0].message(), "odd");
     assert_eq!(hit.warnings().unwrap(), miss.warnings().unwrap());
-    assert_eq!(hit.kernel("k").unwrap().arg_info(0, arg_info::Name).unwrap(), "o");
+    assert_eq!(
+        hit.kernel("k")
+            .unwrap()
+            .arg_info(0, arg_info::Name)
+            .unwrap(),
+        "o"
+    );
 }
 
 #[test]
@@ -84,10 +126,17 @@ fn bad_entry_is_rebuilt_and_replaced() {
     for damage in damages {
         damage();
         let program = build(&mock, &cache, 1);
-        assert_eq!((program.cache_status(), fs::read(&entry).unwrap()), (CacheStatus::Miss, good.clone()));
+        assert_eq!(
+            (program.cache_status(), fs::read(&entry).unwrap()),
+            (CacheStatus::Miss, good.clone())
+        );
         assert_has(&program.notes()[0], "the cache entry was no good");
     }
-    assert_eq!(mock.count("clCreateProgramWithBinary"), 0, "no damaged byte reaches the driver");
+    assert_eq!(
+        mock.count("clCreateProgramWithBinary"),
+        0,
+        "no damaged byte reaches the driver"
+    );
 }
 
 #[test]
@@ -96,16 +145,25 @@ fn driver_that_rejects_its_own_binary_gets_the_source() {
         let mock = need!(Mock::new(&[]));
         build(&mock, &mock.folder.cache(), 1);
         mock.set("refuse_binary", moment);
-        assert_eq!(build(&mock, &mock.folder.cache(), 1).cache_status(), CacheStatus::Miss);
+        assert_eq!(
+            build(&mock, &mock.folder.cache(), 1).cache_status(),
+            CacheStatus::Miss
+        );
         mock.set("refuse_binary", "");
-        assert_eq!(build(&mock, &mock.folder.cache(), 1).cache_status(), CacheStatus::Hit);
+        assert_eq!(
+            build(&mock, &mock.folder.cache(), 1).cache_status(),
+            CacheStatus::Hit
+        );
     }
 }
 
 #[test]
 fn driver_that_gives_no_binary_still_builds() {
     let mock = need!(Mock::new(&[("binary_size", "0")]));
-    assert_has(&build(&mock, &mock.folder.cache(), 1).notes()[0], "gave no binary");
+    assert_has(
+        &build(&mock, &mock.folder.cache(), 1).notes()[0],
+        "gave no binary",
+    );
 }
 
 #[test]
@@ -113,7 +171,11 @@ fn read_only_or_full_folder_is_only_a_note() {
     for (how, mode) in [("full", 0o755), ("read-only", 0o555)] {
         let mock = need!(Mock::new(&[]));
         for (name, value) in [("old.cl", 1), ("new.cl", 2)] {
-            fs::set_permissions(mock.folder.write(name, source(value)), Permissions::from_mode(0o644)).unwrap();
+            fs::set_permissions(
+                mock.folder.write(name, source(value)),
+                Permissions::from_mode(0o644),
+            )
+            .unwrap();
         }
         stdout_of(&mut mock.scenario(&["build", "old.cl"], ""));
         for (path, mode) in [
@@ -123,7 +185,10 @@ fn read_only_or_full_folder_is_only_a_note() {
         ] {
             fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
         }
-        assert_has(stdout_of(&mut mock.scenario(&["confined", how, "old.cl"], "")), "value=1 cache=Hit");
+        assert_has(
+            stdout_of(&mut mock.scenario(&["confined", how, "old.cl"], "")),
+            "value=1 cache=Hit",
+        );
         let printed = stdout_of(&mut mock.scenario(&["confined", how, "new.cl"], ""));
         assert_has(&printed, "value=2 cache=Miss");
         assert_has(&printed, "was not saved in the cache");
@@ -136,11 +201,22 @@ fn read_only_or_full_folder_is_only_a_note() {
 fn folder_that_others_can_write_is_not_trusted() {
     let mock = need!(Mock::new(&[]));
     build(&mock, &mock.folder.cache(), 1);
-    assert_eq!(fs::metadata(mock.folder.path("cache")).unwrap().permissions().mode() & 0o777, 0o700);
+    assert_eq!(
+        fs::metadata(mock.folder.path("cache"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o700
+    );
     fs::set_permissions(mock.folder.path("cache"), Permissions::from_mode(0o777)).unwrap();
-    for (cache, reason) in [(mock.folder.cache(), "other users can write"), (Cache::at(mock.path()), "not a directory")]
-    {
-        let CacheStatus::Bypassed(bypass @ Bypass::Folder(_)) = build(&mock, &cache, 1).cache_status() else {
+    for (cache, reason) in [
+        (mock.folder.cache(), "other users can write"),
+        (Cache::at(mock.path()), "not a directory"),
+    ] {
+        let CacheStatus::Bypassed(bypass @ Bypass::Folder(_)) =
+            build(&mock, &cache, 1).cache_status()
+        else {
             panic!("{reason}")
         };
         assert_has(bypass, reason);
@@ -151,12 +227,21 @@ fn folder_that_others_can_write_is_not_trusted() {
 fn costly_binaries_are_saved_only_on_request() {
     let mock = need!(Mock::new(&[("name", "Portable Computing Language")]));
     let default = Cache::at(mock.folder.path("cache"));
-    assert_eq!(build(&mock, &default, 1).cache_status(), CacheStatus::Bypassed(Bypass::LeftToDriver));
+    assert_eq!(
+        build(&mock, &default, 1).cache_status(),
+        CacheStatus::Bypassed(Bypass::LeftToDriver)
+    );
     assert_eq!(default.usage().unwrap().entries, 0);
-    assert_eq!(build(&mock, &mock.folder.cache(), 1).cache_status(), CacheStatus::Miss);
+    assert_eq!(
+        build(&mock, &mock.folder.cache(), 1).cache_status(),
+        CacheStatus::Miss
+    );
     assert_eq!(build(&mock, &default, 1).cache_status(), CacheStatus::Hit);
     fs::write(&mock.folder.cache_files("clcache")[0], "cut").unwrap();
-    assert_eq!([(); 2].map(|()| build(&mock, &default, 1).cache_status()), [CacheStatus::Miss, CacheStatus::Hit]);
+    assert_eq!(
+        [(); 2].map(|()| build(&mock, &default, 1).cache_status()),
+        [CacheStatus::Miss, CacheStatus::Hit]
+    );
 }
 
 #[test]
@@ -164,17 +249,29 @@ fn least_recently_used_entries_go_first_and_other_files_stay() {
     let mock = need!(Mock::new(&[]));
     let cache = mock.folder.cache().max_bytes(10 * 4096);
     build(&mock, &cache, 0);
-    let strangers =
-        ["notes.txt", "short.clcache", "sub/x.clcache"].map(|name| mock.folder.write(&format!("cache/{name}"), "mine"));
+    let strangers = ["notes.txt", "short.clcache", "sub/x.clcache"]
+        .map(|name| mock.folder.write(&format!("cache/{name}"), "mine"));
     for value in 1..30 {
         build(&mock, &cache, value);
         assert_eq!(build(&mock, &cache, 0).cache_status(), CacheStatus::Hit);
         assert!(cache.usage().unwrap().entries <= 10);
     }
-    assert_eq!([29, 1].map(|value| build(&mock, &cache, value).cache_status()), [CacheStatus::Hit, CacheStatus::Miss]);
+    assert_eq!(
+        [29, 1].map(|value| build(&mock, &cache, value).cache_status()),
+        [CacheStatus::Hit, CacheStatus::Miss]
+    );
     let before = cache.usage().unwrap().entries;
-    assert_eq!(cache.clone().max_bytes(2 * 4096).prune().unwrap().entries, before - 2);
-    assert_eq!((cache.clear().unwrap().entries, cache.usage().unwrap().entries), (2, 0));
+    assert_eq!(
+        cache.clone().max_bytes(2 * 4096).prune().unwrap().entries,
+        before - 2
+    );
+    assert_eq!(
+        (
+            cache.clear().unwrap().entries,
+            cache.usage().unwrap().entries
+        ),
+        (2, 0)
+    );
     assert!(strangers.iter().all(|path| path.exists()));
     assert_eq!(fs::read_dir(mock.folder.path("cache")).unwrap().count(), 3);
 }
@@ -185,10 +282,24 @@ fn sixteen_processes_compile_once() {
     mock.folder.write("k.cl", source(7));
     let outputs: Vec<String> = thread::scope(|scope| {
         let run = || stdout_of(&mut mock.scenario(&["build", "k.cl"], "build_ms=300"));
-        [(); 16].map(|()| scope.spawn(run)).into_iter().map(|thread| thread.join().unwrap()).collect()
+        [(); 16]
+            .map(|()| scope.spawn(run))
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .collect()
     });
-    assert_eq!(outputs.iter().filter(|output| output.contains("value=7 cache=Hit")).count(), 15, "{outputs:?}");
-    assert_eq!((mock.tally().len(), mock.folder.cache_files("cllock").len()), (1, 0));
+    assert_eq!(
+        outputs
+            .iter()
+            .filter(|output| output.contains("value=7 cache=Hit"))
+            .count(),
+        15,
+        "{outputs:?}"
+    );
+    assert_eq!(
+        (mock.tally().len(), mock.folder.cache_files("cllock").len()),
+        (1, 0)
+    );
 }
 
 #[test]
@@ -205,9 +316,16 @@ fn holder_that_hangs_or_dies_does_not_stop_a_build() {
         "value=7 cache=Miss notes=[\"another process has been compiling",
     );
 
-    assert_eq!(mock.folder.cache_files("cllock").len(), 1, "the dead holder's file is still there");
+    assert_eq!(
+        mock.folder.cache_files("cllock").len(),
+        1,
+        "the dead holder's file is still there"
+    );
     fs::remove_file(&mock.folder.cache_files("clcache")[0]).unwrap();
-    assert_has(stdout_of(&mut mock.scenario(&["build", "k.cl"], "")), "value=7 cache=Miss notes=[]");
+    assert_has(
+        stdout_of(&mut mock.scenario(&["build", "k.cl"], "")),
+        "value=7 cache=Miss notes=[]",
+    );
 }
 
 #[test]
@@ -217,16 +335,31 @@ fn writers_killed_at_random_moments_leave_a_sound_cache() {
     let mut random: u64 = 1;
     let mut hits = 0;
     for round in 0..200 {
-        random = random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        let mut writer =
-            mock.scenario(&["churn", &(round % 24).to_string()], "").stdout(Stdio::piped()).spawn().unwrap();
-        BufReader::new(writer.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+        random = random
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
+        let mut writer = mock
+            .scenario(&["churn", &(round % 24).to_string()], "")
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        BufReader::new(writer.stdout.take().unwrap())
+            .read_line(&mut String::new())
+            .unwrap();
         thread::sleep(Duration::from_micros((random >> 33) % 12_000));
         writer.kill().unwrap();
-        assert_eq!(writer.wait().unwrap().code(), None, "the writer found a wrong program");
+        assert_eq!(
+            writer.wait().unwrap().code(),
+            None,
+            "the writer found a wrong program"
+        );
         for value in [round % 24, (round + 13) % 24] {
             let text = source(value) + &" ".repeat(30_000);
-            let program = ProgramBuilder::new().source("k.cl", text).cache(cache.clone()).build(&context).unwrap();
+            let program = ProgramBuilder::new()
+                .source("k.cl", text)
+                .cache(cache.clone())
+                .build(&context)
+                .unwrap();
             assert_eq!((run(&program), program.notes()), (value, vec![]));
             hits += usize::from(program.cache_status() == CacheStatus::Hit);
         }
@@ -245,9 +378,11 @@ impl tracing::Subscriber for Collector {
     }
     fn event(&self, event: &tracing::Event<'_>) {
         let mut text = self.0.lock().unwrap();
-        event.record(&mut |field: &tracing::field::Field, value: &dyn std::fmt::Debug| {
-            *text += &format!("{field}={value:?} ")
-        });
+        event.record(
+            &mut |field: &tracing::field::Field, value: &dyn std::fmt::Debug| {
+                *text += &format!("{field}={value:?} ")
+            },
+        );
     }
     fn new_span(&self, _: &tracing::span::Attributes<'_>) -> tracing::span::Id {
         tracing::span::Id::from_u64(1)
@@ -266,12 +401,19 @@ fn builds_cache_decisions_and_workers_are_traced() {
     let _second = tracing::Dispatch::new(Collector(Arc::default()));
     tracing::subscriber::with_default(Collector(Arc::clone(&events)), || {
         let worker = opencl_program::Worker::at(opencl_tests::executable("scenario").unwrap());
-        builder(&mock.folder.cache(), 1).worker(worker).build(&mock.context()).unwrap();
+        builder(&mock.folder.cache(), 1)
+            .worker(worker)
+            .build(&mock.context())
+            .unwrap();
         build(&mock, &mock.folder.cache(), 1);
     });
-    for part in
-        ["started a worker", "message=compiled program=\"k.cl\"", "saved in the cache", "cache=Miss", "cache=Hit"]
-    {
+    for part in [
+        "started a worker",
+        "message=compiled program=\"k.cl\"",
+        "saved in the cache",
+        "cache=Miss",
+        "cache=Hit",
+    ] {
         assert_has(events.lock().unwrap(), part);
     }
 }

@@ -3,8 +3,8 @@
 use crate::built;
 use opencl_program::info::{BuildStatus, LocalMemType};
 use opencl_program::{
-    Archive, Buffer, BuildFlag, BuildOptions, Context, ErrorCode, ErrorKind, Kernel, Program, Queue, Result,
-    build_info, device_info, program_info,
+    Archive, Buffer, BuildFlag, BuildOptions, Context, ErrorCode, ErrorKind, Kernel, Program,
+    Queue, Result, build_info, device_info, program_info,
 };
 use opencl_tests::mock::{Mock, source};
 use opencl_tests::{assert_has, need, run, run_on, uncached};
@@ -23,7 +23,10 @@ fn main_paths(mock: &Mock) -> Result<()> {
     let reloaded = unsafe { Program::from_binaries(&context, &program.binaries()?) }?;
     reloaded.build(None, &options)?;
     let kernel = reloaded.kernels()?.remove(0);
-    let (queue, buffer) = (Queue::new(&context, &devices[0])?, Buffer::<i32>::zeroed(&context, 4)?);
+    let (queue, buffer) = (
+        Queue::new(&context, &devices[0])?,
+        Buffer::<i32>::zeroed(&context, 4)?,
+    );
     queue.write(&buffer, 1, &[7])?;
     // SAFETY: the mock writes the first element.
     unsafe { queue.launch(&kernel, 1, &[&buffer]) }?;
@@ -31,8 +34,14 @@ fn main_paths(mock: &Mock) -> Result<()> {
 
     let object = Program::from_sources(&context, &[source(2)])?;
     object.compile(None, &options, &[("a.h", "a"), ("b.h", "b")])?;
-    let archive = Program::link(&[object], None, &options.clone().flag(BuildFlag::CreateLibrary))?;
-    let raw = Program::link_async(&[archive], None, &options, |_| {}).wait()?.into_raw()?;
+    let archive = Program::link(
+        &[object],
+        None,
+        &options.clone().flag(BuildFlag::CreateLibrary),
+    )?;
+    let raw = Program::link_async(&[archive], None, &options, |_| {})
+        .wait()?
+        .into_raw()?;
     // SAFETY: we own the reference.
     let adopted = unsafe { Program::from_raw(&context, raw) }.inspect_err(|_| {
         // SAFETY: a failed `from_raw` leaves it ours.
@@ -42,7 +51,8 @@ fn main_paths(mock: &Mock) -> Result<()> {
     unsafe { Kernel::retain_raw(&adopted, adopted.kernel("k")?.as_raw()) }?;
 
     // SAFETY: the mock's modules are text.
-    unsafe { Program::from_il(&context, source(3).as_bytes()) }?.set_specialization_constant(1, 2)?;
+    unsafe { Program::from_il(&context, source(3).as_bytes()) }?
+        .set_specialization_constant(1, 2)?;
     Program::from_built_in_kernels(&context, None, &["fixed"])?;
     let builder = uncached().source("k.cl", source(4));
     Archive::new(&builder)?.add_binaries(&builder.build(&context)?)?;
@@ -63,14 +73,26 @@ fn each_failing_call_gives_an_error_and_leaks_nothing() {
         let mock = need!(Mock::new(&[("fail_call", &call.to_string())]));
         match main_paths(&mock) {
             Err(error) => {
-                assert_eq!(error.code(), Some(ErrorCode::OUT_OF_RESOURCES), "call {call}: {error}");
-                assert_has(error, &mock.get("failed").replace("from_il", "clCreateProgramWithIL"));
+                assert_eq!(
+                    error.code(),
+                    Some(ErrorCode::OUT_OF_RESOURCES),
+                    "call {call}: {error}"
+                );
+                assert_has(
+                    error,
+                    &mock
+                        .get("failed")
+                        .replace("from_il", "clCreateProgramWithIL"),
+                );
             }
             Ok(()) => unreported.push(mock.get("failed")),
         }
     }
     // Two links read their log in the callback in case they fail, and a queue finishes when dropped.
-    assert_eq!(unreported, [&["clGetProgramBuildInfo"; 4][..], &["clFinish"]].concat());
+    assert_eq!(
+        unreported,
+        [&["clGetProgramBuildInfo"; 4][..], &["clFinish"]].concat()
+    );
 }
 
 #[test]
@@ -82,7 +104,10 @@ fn failing_release_is_no_panic() {
 #[test]
 fn success_without_an_object_is_an_error() {
     let mock = need!(Mock::new(&[("null_object", "1")]));
-    assert_has(Program::from_sources(&mock.context(), &["x"]).unwrap_err(), "returned no object");
+    assert_has(
+        Program::from_sources(&mock.context(), &["x"]).unwrap_err(),
+        "returned no object",
+    );
 }
 
 #[test]
@@ -92,21 +117,33 @@ fn wrong_sizes_are_errors_or_harmless() {
     let (device, program) = (context.device(), built(&context, &source(1)));
     for size in ["3", "9", "-1", "4611686018427387904"] {
         mock.set("size", size);
-        assert_has(device.info(device_info::MaxComputeUnits).unwrap_err(), "cannot be that answer");
-        assert_has(device.info(device_info::MaxWorkItemSizes).unwrap_err(), "cannot be that answer");
+        assert_has(
+            device.info(device_info::MaxComputeUnits).unwrap_err(),
+            "cannot be that answer",
+        );
+        assert_has(
+            device.info(device_info::MaxWorkItemSizes).unwrap_err(),
+            "cannot be that answer",
+        );
         assert_eq!(program.binaries().unwrap_err().kind(), ErrorKind::Driver);
     }
     for (size, name) in [("0", ""), ("4", "mock"), ("1000", "mock device 0")] {
         mock.set("size", size);
         assert_eq!(device.info(device_info::Name).unwrap(), name);
     }
-    assert_has(program.binaries().unwrap_err(), "125 binary sizes for 1 devices");
+    assert_has(
+        program.binaries().unwrap_err(),
+        "125 binary sizes for 1 devices",
+    );
 }
 
 #[test]
 fn absurd_binary_size_is_an_error() {
     let mock = need!(Mock::new(&[("binary_size", "-1")]));
-    assert_has(built(&mock.context(), &source(1)).binaries().unwrap_err(), "does not fit in memory");
+    assert_has(
+        built(&mock.context(), &source(1)).binaries().unwrap_err(),
+        "does not fit in memory",
+    );
 }
 
 #[test]
@@ -115,19 +152,30 @@ fn odd_strings_and_unknown_values_are_kept() {
     let device = mock.context().devices()[0].clone();
     assert_eq!(device.info(device_info::Vendor).unwrap(), "caf\u{fffd}");
     assert_eq!(device.info(device_info::Profile).unwrap(), "");
-    assert_eq!(device.info(device_info::LocalMemType).unwrap(), LocalMemType::from_raw(77));
+    assert_eq!(
+        device.info(device_info::LocalMemType).unwrap(),
+        LocalMemType::from_raw(77)
+    );
 }
 
 #[test]
 fn odd_logs_are_text_with_the_bytes_available() {
-    for (hex, bytes, text) in
-        [("6100620000", &b"a\0b\0\0"[..], "a\nb"), ("636166e9", b"caf\xe9", "caf\u{fffd}"), ("", b"", "")]
-    {
+    for (hex, bytes, text) in [
+        ("6100620000", &b"a\0b\0\0"[..], "a\nb"),
+        ("636166e9", b"caf\xe9", "caf\u{fffd}"),
+        ("", b"", ""),
+    ] {
         let mock = need!(Mock::new(&[("log", hex)]));
-        let error = uncached().source("k.cl", "SYNTAX_ERROR").build(&mock.context()).unwrap_err();
+        let error = uncached()
+            .source("k.cl", "SYNTAX_ERROR")
+            .build(&mock.context())
+            .unwrap_err();
         let log = &error.logs()[0].1;
         assert_eq!((log.as_bytes(), log.to_string().as_str()), (bytes, text));
-        assert_has(&error, text.lines().last().unwrap_or("the driver's log is empty"));
+        assert_has(
+            &error,
+            text.lines().last().unwrap_or("the driver's log is empty"),
+        );
     }
 }
 
@@ -135,12 +183,22 @@ fn odd_logs_are_text_with_the_bytes_available() {
 fn out_of_resources_in_a_build_comes_with_every_log() {
     let mock = need!(Mock::new(&[("devices", "2"), ("build_error", "-5")]));
     let program = Program::from_sources(&mock.context(), &["SYNTAX_ERROR"]).unwrap();
-    let error = program.build(None, &BuildOptions::new().define("A", 1)).unwrap_err();
+    let error = program
+        .build(None, &BuildOptions::new().define("A", 1))
+        .unwrap_err();
     assert_eq!(
         (error.kind(), error.code(), error.options()),
-        (ErrorKind::Build, Some(ErrorCode::OUT_OF_RESOURCES), Some("-D A=1"))
+        (
+            ErrorKind::Build,
+            Some(ErrorCode::OUT_OF_RESOURCES),
+            Some("-D A=1")
+        )
     );
-    let logs: Vec<String> = error.logs().iter().map(|(_, log)| log.to_string()).collect();
+    let logs: Vec<String> = error
+        .logs()
+        .iter()
+        .map(|(_, log)| log.to_string())
+        .collect();
     assert_eq!(logs, ["log of device 0", "log of device 1"]);
     assert_has(error, "CL_OUT_OF_RESOURCES: the device ran out");
 }
@@ -149,12 +207,35 @@ fn out_of_resources_in_a_build_comes_with_every_log() {
 fn one_failing_device_leaves_the_other_usable() {
     let mock = need!(Mock::new(&[("devices", "2"), ("fail_device", "1")]));
     let program = Program::from_sources(&mock.context(), &[source(6)]).unwrap();
-    assert_eq!(program.build(None, &BuildOptions::new()).unwrap_err().logs().len(), 2);
-    let [good, bad] = program.devices() else { panic!("two devices") };
-    assert_eq!(program.build_info(bad, build_info::Status).unwrap(), BuildStatus::ERROR);
+    assert_eq!(
+        program
+            .build(None, &BuildOptions::new())
+            .unwrap_err()
+            .logs()
+            .len(),
+        2
+    );
+    let [good, bad] = program.devices() else {
+        panic!("two devices")
+    };
+    assert_eq!(
+        program.build_info(bad, build_info::Status).unwrap(),
+        BuildStatus::ERROR
+    );
     assert_eq!(run_on(&program, good).unwrap(), 6);
-    assert_has(run_on(&program, bad).unwrap_err(), "not built for `mock device 1`");
-    assert_eq!(program.binaries().unwrap().iter().map(|(device, _)| device).collect::<Vec<_>>(), [good]);
+    assert_has(
+        run_on(&program, bad).unwrap_err(),
+        "not built for `mock device 1`",
+    );
+    assert_eq!(
+        program
+            .binaries()
+            .unwrap()
+            .iter()
+            .map(|(device, _)| device)
+            .collect::<Vec<_>>(),
+        [good]
+    );
 }
 
 #[test]
@@ -163,7 +244,18 @@ fn refused_binaries_have_a_status_for_each_device() {
     let context = mock.context();
     let [first, second] = [0, 1].map(|index| context.devices()[index].clone());
     // SAFETY: the mock checks its binaries.
-    let error =
-        unsafe { Program::from_binaries(&context, &[(second.clone(), "junk"), (first.clone(), "4good")]) }.unwrap_err();
-    assert_eq!(error.binary_statuses(), [(first, ErrorCode::SUCCESS), (second, ErrorCode::INVALID_BINARY)]);
+    let error = unsafe {
+        Program::from_binaries(
+            &context,
+            &[(second.clone(), "junk"), (first.clone(), "4good")],
+        )
+    }
+    .unwrap_err();
+    assert_eq!(
+        error.binary_statuses(),
+        [
+            (first, ErrorCode::SUCCESS),
+            (second, ErrorCode::INVALID_BINARY)
+        ]
+    );
 }

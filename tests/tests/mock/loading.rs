@@ -10,11 +10,16 @@ use std::{fs, ptr};
 #[test]
 fn versioned_name_alone_is_enough() {
     let mock = need!(Mock::new(&[]));
-    mock.folder.write("lib/libOpenCL.so.1", fs::read(mock.path()).unwrap());
+    mock.folder
+        .write("lib/libOpenCL.so.1", fs::read(mock.path()).unwrap());
     mock.folder.write("lib/libOpenCL.so", "not a library");
     let mut command = mock.scenario(&["device"], "");
     assert_has(
-        stdout_of(command.env_remove("OPENCL_DYLIB_PATH").env("LD_LIBRARY_PATH", mock.folder.path("lib"))),
+        stdout_of(
+            command
+                .env_remove("OPENCL_DYLIB_PATH")
+                .env("LD_LIBRARY_PATH", mock.folder.path("lib")),
+        ),
         "mock device 0",
     );
 }
@@ -22,7 +27,10 @@ fn versioned_name_alone_is_enough() {
 #[test]
 fn no_loader_no_driver_and_no_device_are_distinct_errors() {
     let mock = need!(Mock::new(&[]));
-    let printed = failure_of(scenario(&["device"]).env("OPENCL_DYLIB_PATH", "/no/such.so;libc.so.6"), 1);
+    let printed = failure_of(
+        scenario(&["device"]).env("OPENCL_DYLIB_PATH", "/no/such.so;libc.so.6"),
+        1,
+    );
     assert_has(&printed, "tried /no/such.so: /no/such.so: cannot open");
     assert_has(&printed, "tried libc.so.6: it has no clGetPlatformIDs");
 
@@ -30,11 +38,19 @@ fn no_loader_no_driver_and_no_device_are_distinct_errors() {
     mock.folder.write("lib/libOpenCL.so", "broken");
     let mut command = scenario(&["device"]);
     assert_has(
-        failure_of(command.env_remove("OPENCL_DYLIB_PATH").env("LD_LIBRARY_PATH", mock.folder.path("lib")), 1),
+        failure_of(
+            command
+                .env_remove("OPENCL_DYLIB_PATH")
+                .env("LD_LIBRARY_PATH", mock.folder.path("lib")),
+            1,
+        ),
         "ocl-icd-libopencl1",
     );
 
-    assert_has(failure_of(&mut mock.scenario(&["device"], "platforms=0"), 1), "found no driver\nhelp: install");
+    assert_has(
+        failure_of(&mut mock.scenario(&["device"], "platforms=0"), 1),
+        "found no driver\nhelp: install",
+    );
     assert_has(
         failure_of(&mut mock.scenario(&["device"], "devices=0"), 1),
         "no OpenCL platform has a device (asked: Mock)",
@@ -45,7 +61,13 @@ fn no_loader_no_driver_and_no_device_are_distinct_errors() {
 fn later_entry_of_the_path_variable_is_tried() {
     let mock = need!(Mock::new(&[]));
     let list = format!("/no/such.so;{}", mock.path().display());
-    assert_has(stdout_of(mock.scenario(&["device"], "").env("OPENCL_DYLIB_PATH", list)), "mock device 0");
+    assert_has(
+        stdout_of(
+            mock.scenario(&["device"], "")
+                .env("OPENCL_DYLIB_PATH", list),
+        ),
+        "mock device 0",
+    );
 }
 
 #[test]
@@ -56,8 +78,12 @@ fn device_variable_selects_or_lists_what_there_is() {
         command.env("OPENCL_PROGRAM_DEVICE", selector);
         command
     };
-    for (selector, device) in [("0:1", "device 1"), ("DEVICE 1", "device 1"), ("gpu", "device 0"), ("mock", "device 0")]
-    {
+    for (selector, device) in [
+        ("0:1", "device 1"),
+        ("DEVICE 1", "device 1"),
+        ("gpu", "device 0"),
+        ("mock", "device 0"),
+    ] {
         assert_has(stdout_of(&mut with(selector)), device);
     }
     assert_has(
@@ -68,8 +94,12 @@ fn device_variable_selects_or_lists_what_there_is() {
 
 #[test]
 fn executable_does_not_link_the_loader() {
-    let libraries = stdout_of(std::process::Command::new("ldd").arg(executable("scenario").unwrap()));
-    assert!(libraries.contains("libc.so") && !libraries.contains("OpenCL"), "{libraries}");
+    let libraries =
+        stdout_of(std::process::Command::new("ldd").arg(executable("scenario").unwrap()));
+    assert!(
+        libraries.contains("libc.so") && !libraries.contains("OpenCL"),
+        "{libraries}"
+    );
 }
 
 #[test]
@@ -78,10 +108,16 @@ fn raw_call_to_a_missing_function_gives_an_error_code() {
     let api = unsafe { sys::Api::from_resolver(|_| ptr::null()) };
     assert!(!api.has("clFinish") && !api.has("nonsense"));
     // SAFETY: no function is called.
-    assert_eq!(unsafe { api.clFinish(ptr::null_mut()) }, sys::CL_INVALID_OPERATION);
+    assert_eq!(
+        unsafe { api.clFinish(ptr::null_mut()) },
+        sys::CL_INVALID_OPERATION
+    );
     let mut status = 0;
     // SAFETY: no function is called, and `status` is writable.
-    assert!(unsafe { api.clCreateProgramWithIL(ptr::null_mut(), ptr::null(), 0, &mut status) }.is_null());
+    assert!(
+        unsafe { api.clCreateProgramWithIL(ptr::null_mut(), ptr::null(), 0, &mut status) }
+            .is_null()
+    );
     assert_eq!(status, sys::CL_INVALID_OPERATION);
 }
 
@@ -103,10 +139,23 @@ fn loader_without_il_fails_only_that_call() {
 #[test]
 fn il_extension_serves_where_the_core_call_cannot() {
     for (missing, version) in [(&["clCreateProgramWithIL"][..], "3.0"), (&[], "1.2")] {
-        let mock = need!(Mock::without(missing, &[("version", version), ("extensions", "cl_a cl_khr_il_program")]));
+        let mock = need!(Mock::without(
+            missing,
+            &[
+                ("version", version),
+                ("extensions", "cl_a cl_khr_il_program")
+            ]
+        ));
         let program = from_il(&mock).unwrap();
         program.build(None, &BuildOptions::new()).unwrap();
-        assert_eq!((run(&program), mock.count("from_il"), mock.count("clCreateProgramWithIL")), (9, 1, 0));
+        assert_eq!(
+            (
+                run(&program),
+                mock.count("from_il"),
+                mock.count("clCreateProgramWithIL")
+            ),
+            (9, 1, 0)
+        );
     }
 }
 
@@ -114,7 +163,10 @@ fn il_extension_serves_where_the_core_call_cannot() {
 fn calls_too_new_for_the_platform_never_reach_it() {
     let mock = need!(Mock::new(&[("version", "1.1")]));
     let (context, options) = (mock.context(), BuildOptions::new());
-    let program = built(&context, &(source(4) + "kernel void other(global int *o) {}"));
+    let program = built(
+        &context,
+        &(source(4) + "kernel void other(global int *o) {}"),
+    );
     let refusals = [
         program.compile(None, &options, &[]).err(),
         Program::link(std::slice::from_ref(&program), None, &options).err(),
@@ -129,9 +181,21 @@ fn calls_too_new_for_the_platform_never_reach_it() {
         assert_eq!(refusal.unwrap().kind(), ErrorKind::Unsupported);
     }
     let kernels = program.kernels().unwrap();
-    assert_eq!(kernels.iter().map(|kernel| kernel.name()).collect::<Vec<_>>(), ["k", "other"]);
     assert_eq!(
-        run(&mock.folder.builder("none").without_sources().source("k.cl", source(4)).build(&context).unwrap()),
+        kernels
+            .iter()
+            .map(|kernel| kernel.name())
+            .collect::<Vec<_>>(),
+        ["k", "other"]
+    );
+    assert_eq!(
+        run(&mock
+            .folder
+            .builder("none")
+            .without_sources()
+            .source("k.cl", source(4))
+            .build(&context)
+            .unwrap()),
         4
     );
     assert_eq!(mock.get("options"), "");
@@ -140,7 +204,10 @@ fn calls_too_new_for_the_platform_never_reach_it() {
 #[test]
 fn program_dropped_during_exit_is_not_released() {
     let mock = need!(Mock::new(&[]));
-    assert_has(stdout_of(&mut mock.scenario(&["drop-at-exit"], "")), "dropped");
+    assert_has(
+        stdout_of(&mut mock.scenario(&["drop-at-exit"], "")),
+        "dropped",
+    );
 }
 
 #[test]

@@ -22,8 +22,14 @@ fn crash_and_hang_cost_only_their_own_programs() {
         "SYNTAX_ERROR".into(),
         source(5),
     ];
-    let mut builders = sources.map(|text| ProgramBuilder::new().source("k.cl", text).cache(mock.folder.cache()));
-    builders[3] = builders[3].clone().worker(worker().timeout(Duration::from_millis(300)));
+    let mut builders = sources.map(|text| {
+        ProgramBuilder::new()
+            .source("k.cl", text)
+            .cache(mock.folder.cache())
+    });
+    builders[3] = builders[3]
+        .clone()
+        .worker(worker().timeout(Duration::from_millis(300)));
     for jobs in [1, 3] {
         let mut seen = Vec::new();
         let batch = Batch::new()
@@ -31,34 +37,78 @@ fn crash_and_hang_cost_only_their_own_programs() {
             .worker(worker())
             .on_progress(|progress| seen.push((progress.finished, progress.total, progress.index)));
         let results = batch.build(&mock.context(), &builders);
-        let outcomes: Vec<_> =
-            results.iter().map(|result| result.as_ref().map(run).map_err(|error| error.kind())).collect();
+        let outcomes: Vec<_> = results
+            .iter()
+            .map(|result| result.as_ref().map(run).map_err(|error| error.kind()))
+            .collect();
         assert_eq!(
             outcomes,
-            [Ok(0), Err(ErrorKind::Crashed), Ok(2), Err(ErrorKind::TimedOut), Err(ErrorKind::Build), Ok(5)]
+            [
+                Ok(0),
+                Err(ErrorKind::Crashed),
+                Ok(2),
+                Err(ErrorKind::TimedOut),
+                Err(ErrorKind::Build),
+                Ok(5)
+            ]
         );
         assert_has(results[1].as_ref().unwrap_err(), "(SIGABRT)");
-        assert_has(results[1].as_ref().unwrap_err(), "it printed:\nmock: last words");
-        assert_eq!(results[4].as_ref().unwrap_err().logs()[0].1.to_string(), "log of device 0");
+        assert_has(
+            results[1].as_ref().unwrap_err(),
+            "it printed:\nmock: last words",
+        );
+        assert_eq!(
+            results[4].as_ref().unwrap_err().logs()[0].1.to_string(),
+            "log of device 0"
+        );
         assert_eq!(
             results[0].as_ref().unwrap().cache_status(),
-            if jobs == 1 { CacheStatus::Miss } else { CacheStatus::Hit }
+            if jobs == 1 {
+                CacheStatus::Miss
+            } else {
+                CacheStatus::Hit
+            }
         );
-        assert!(seen.iter().enumerate().all(|(count, &(finished, total, _))| (finished, total) == (count + 1, 6)));
-        assert_eq!(seen.iter().map(|progress| progress.2).collect::<HashSet<_>>().len(), 6);
+        assert!(
+            seen.iter()
+                .enumerate()
+                .all(|(count, &(finished, total, _))| (finished, total) == (count + 1, 6))
+        );
+        assert_eq!(
+            seen.iter()
+                .map(|progress| progress.2)
+                .collect::<HashSet<_>>()
+                .len(),
+            6
+        );
     }
-    assert_eq!(mock.count("compiles"), 0, "nothing was compiled in this process");
+    assert_eq!(
+        mock.count("compiles"),
+        0,
+        "nothing was compiled in this process"
+    );
 }
 
 #[test]
 fn batch_loads_hits_and_repairs_entries_whether_or_not_the_driver_loads_in_parallel() {
     for platform in ["Mock", "NVIDIA CUDA"] {
         let mock = need!(Mock::new(&[("name", platform)]));
-        let builder = |value| ProgramBuilder::new().source("k.cl", source(value)).cache(mock.folder.cache());
+        let builder = |value| {
+            ProgramBuilder::new()
+                .source("k.cl", source(value))
+                .cache(mock.folder.cache())
+        };
         let hits = || {
-            let programs = Batch::new().build(&mock.context(), (0..20).map(builder)).into_iter().map(Result::unwrap);
-            let checked = programs.zip(0..).inspect(|(program, value)| assert_eq!(run(program), *value));
-            checked.filter(|(program, _)| program.cache_status() == CacheStatus::Hit).count()
+            let programs = Batch::new()
+                .build(&mock.context(), (0..20).map(builder))
+                .into_iter()
+                .map(Result::unwrap);
+            let checked = programs
+                .zip(0..)
+                .inspect(|(program, value)| assert_eq!(run(program), *value));
+            checked
+                .filter(|(program, _)| program.cache_status() == CacheStatus::Hit)
+                .count()
         };
         assert_eq!([hits(), hits()], [0, 20]);
         fs::write(&mock.folder.cache_files("clcache")[0], "cut").unwrap();
@@ -70,38 +120,68 @@ fn batch_loads_hits_and_repairs_entries_whether_or_not_the_driver_loads_in_paral
 fn empty_batch_and_missing_file_are_fine() {
     let mock = need!(Mock::new(&[]));
     assert!(Batch::new().build(&mock.context(), &[]).is_empty());
-    let results =
-        Batch::new().build(&mock.context(), &[mock.folder.builder("none.cl"), uncached().source("k.cl", source(1))]);
-    assert_eq!((results[0].as_ref().unwrap_err().kind(), run(results[1].as_ref().unwrap())), (ErrorKind::Source, 1));
+    let results = Batch::new().build(
+        &mock.context(),
+        &[
+            mock.folder.builder("none.cl"),
+            uncached().source("k.cl", source(1)),
+        ],
+    );
+    assert_eq!(
+        (
+            results[0].as_ref().unwrap_err().kind(),
+            run(results[1].as_ref().unwrap())
+        ),
+        (ErrorKind::Source, 1)
+    );
 }
 
 #[test]
 fn largest_programs_go_first_by_the_way_that_suits_the_driver() {
     // The platform, and for three programs on two jobs: compiles, and whether the parent did any.
-    for (platform, compiles, in_parent) in
-        [("Mock", 3, false), ("rusticl", 3, true), ("Portable Computing Language", 6, true)]
-    {
+    for (platform, compiles, in_parent) in [
+        ("Mock", 3, false),
+        ("rusticl", 3, true),
+        ("Portable Computing Language", 6, true),
+    ] {
         let mock = need!(Mock::new(&[]));
         for (name, padding) in [("a.cl", 10), ("b.cl", 3000), ("c.cl", 200)] {
-            mock.folder.write(name, source(padding) + &" ".repeat(padding));
+            mock.folder
+                .write(name, source(padding) + &" ".repeat(padding));
         }
-        let mut command =
-            mock.scenario(&["batch", "2", "a.cl", "b.cl", "c.cl"], &format!("name={platform},build_ms=100"));
-        let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+        let mut command = mock.scenario(
+            &["batch", "2", "a.cl", "b.cl", "c.cl"],
+            &format!("name={platform},build_ms=100"),
+        );
+        let child = command
+            .stdout(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
         let parent = child.id() as i32;
         let printed = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
-        let values: Vec<_> = printed.lines().map(|line| line.split(' ').next().unwrap()).collect();
+        let values: Vec<_> = printed
+            .lines()
+            .map(|line| line.split(' ').next().unwrap())
+            .collect();
         assert_eq!(values, ["value=10", "value=3000", "value=200"]);
         let tally = mock.tally();
         assert_eq!(
-            (tally.len(), tally.iter().any(|&(process, _)| process == parent)),
+            (
+                tally.len(),
+                tally.iter().any(|&(process, _)| process == parent)
+            ),
             (compiles, in_parent),
             "{platform}"
         );
 
         fs::remove_file(mock.folder.path("tally")).unwrap();
-        stdout_of(mock.scenario(&["batch", "1", "a.cl", "b.cl", "c.cl"], "").env("OPENCL_PROGRAM_CACHE", "off"));
-        assert!(mock.tally().len() == 3 && mock.tally().is_sorted_by(|first, next| first.1 > next.1));
+        stdout_of(
+            mock.scenario(&["batch", "1", "a.cl", "b.cl", "c.cl"], "")
+                .env("OPENCL_PROGRAM_CACHE", "off"),
+        );
+        assert!(
+            mock.tally().len() == 3 && mock.tally().is_sorted_by(|first, next| first.1 > next.1)
+        );
     }
 }
 
@@ -110,15 +190,26 @@ fn worker_does_not_outlive_a_killed_parent() {
     let mock = need!(Mock::new(&[]));
     mock.folder.write("k.cl", "MOCK_HANG");
     let temporary = mock.folder.write("tmp/keep", "").with_file_name("");
-    let mut parent = mock.scenario(&["isolated", "k.cl"], "").env("TMPDIR", &temporary).spawn().unwrap();
+    let mut parent = mock
+        .scenario(&["isolated", "k.cl"], "")
+        .env("TMPDIR", &temporary)
+        .spawn()
+        .unwrap();
     eventually(|| mock.tally().len() == 1);
-    let state =
-        || fs::read_to_string(format!("/proc/{}/stat", mock.tally()[0].0)).ok().filter(|stat| !stat.contains(") Z "));
+    let state = || {
+        fs::read_to_string(format!("/proc/{}/stat", mock.tally()[0].0))
+            .ok()
+            .filter(|stat| !stat.contains(") Z "))
+    };
     assert!(state().is_some());
     parent.kill().unwrap();
     parent.wait().unwrap();
     eventually(|| state().is_none());
-    assert_eq!(fs::read_dir(temporary).unwrap().count(), 1, "its folder is gone too");
+    assert_eq!(
+        fs::read_dir(temporary).unwrap().count(),
+        1,
+        "its folder is gone too"
+    );
 }
 
 #[test]
@@ -126,7 +217,10 @@ fn worker_sees_every_driver_though_the_loader_cuts_their_list() {
     let mock = need!(Mock::new(&[]));
     mock.folder.write("k.cl", source(3));
     assert_has(
-        stdout_of(mock.scenario(&["isolated", "k.cl"], "listed=1").env("OCL_ICD_FILENAMES", "other:mock")),
+        stdout_of(
+            mock.scenario(&["isolated", "k.cl"], "listed=1")
+                .env("OCL_ICD_FILENAMES", "other:mock"),
+        ),
         "value=3",
     );
 }
@@ -136,12 +230,18 @@ fn executable_that_is_no_worker_is_a_clear_error() {
     let mock = need!(Mock::new(&[]));
     // Under valgrind a failed `exec` shows only as an exit status, so the system's reason is not checked.
     let reasons = [
-        ("/no/such/clprog", "cannot use `/no/such/clprog` as a worker"),
+        (
+            "/no/such/clprog",
+            "cannot use `/no/such/clprog` as a worker",
+        ),
         ("true", "(exit status: 0). Does it call `Worker::init`?"),
     ];
     for (executable, reason) in reasons {
-        let error =
-            uncached().source("k.cl", source(1)).worker(Worker::at(executable)).build(&mock.context()).unwrap_err();
+        let error = uncached()
+            .source("k.cl", source(1))
+            .worker(Worker::at(executable))
+            .build(&mock.context())
+            .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Worker);
         assert_has(error, reason);
     }
@@ -153,6 +253,12 @@ fn batch_goes_on_when_its_own_workers_cannot_start() {
     for value in [1, 2] {
         mock.folder.write(&format!("{value}.cl"), source(value));
     }
-    let printed = stdout_of(mock.scenario(&["batch", "2", "1.cl", "2.cl"], "").env("TMPDIR", "/no/such/folder"));
-    assert_has(&printed, "value=2 cache=Miss notes=[\"the worker's result could not be used");
+    let printed = stdout_of(
+        mock.scenario(&["batch", "2", "1.cl", "2.cl"], "")
+            .env("TMPDIR", "/no/such/folder"),
+    );
+    assert_has(
+        &printed,
+        "value=2 cache=Miss notes=[\"the worker's result could not be used",
+    );
 }

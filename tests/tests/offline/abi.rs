@@ -1,6 +1,10 @@
 //! Has a C compiler hold the bindings against the headers. `abi/generate.rs` writes the assertions.
 
-#![allow(clippy::vec_init_then_push, clippy::type_complexity, reason = "the included code is generated")]
+#![allow(
+    clippy::vec_init_then_push,
+    clippy::type_complexity,
+    reason = "the included code is generated"
+)]
 
 use opencl_tests::{Folder, c, need, provided};
 use std::collections::BTreeSet;
@@ -66,19 +70,29 @@ fn equals(name: &str, value: impl Value) -> String {
 
 /// The names whose conditions do not hold.
 fn failures(assertions: &[(&'static str, String)]) -> Result<BTreeSet<String>, String> {
-    let mut source: String =
-        ["1_0", "1_1", "1_2", "2_2"].map(|v| format!("#define CL_USE_DEPRECATED_OPENCL_{v}_APIS\n")).concat();
+    let mut source: String = ["1_0", "1_1", "1_2", "2_2"]
+        .map(|v| format!("#define CL_USE_DEPRECATED_OPENCL_{v}_APIS\n"))
+        .concat();
     source += "#include <CL/cl.h>\n#include <CL/cl_ext.h>\n#include <CL/cl_gl.h>\n#include <CL/cl_egl.h>\n#include <stdio.h>\n";
-    source += "#define SAME(a, b) __builtin_types_compatible_p(typeof(a), typeof(b))\nint main(void) {\n";
+    source +=
+        "#define SAME(a, b) __builtin_types_compatible_p(typeof(a), typeof(b))\nint main(void) {\n";
     for (name, condition) in assertions {
         source += &format!("if (!({condition})) puts(\"{name}\");\n");
     }
     let folder = Folder::with(&[("abi.c", &(source + "}\n"))]);
-    opencl_tests::stdout_of(c::compiler(0)?.arg("-w").arg(folder.path("abi.c")).arg("-o").arg(folder.path("abi")));
-    Ok(opencl_tests::stdout_of(&mut std::process::Command::new(folder.path("abi")))
-        .lines()
-        .map(str::to_owned)
-        .collect())
+    opencl_tests::stdout_of(
+        c::compiler(0)?
+            .arg("-w")
+            .arg(folder.path("abi.c"))
+            .arg("-o")
+            .arg(folder.path("abi")),
+    );
+    Ok(
+        opencl_tests::stdout_of(&mut std::process::Command::new(folder.path("abi")))
+            .lines()
+            .map(str::to_owned)
+            .collect(),
+    )
 }
 
 #[test]
@@ -86,7 +100,13 @@ fn core_bindings_match_the_headers() {
     use opencl_sys as bindings;
     let assertions = include!(concat!(env!("OUT_DIR"), "/abi_core.rs"));
     // The 113 of OpenCL 3.0, and clSetCommandQueueProperty, which 1.1 removed.
-    assert_eq!(assertions.iter().filter(|(_, condition)| condition.starts_with("SAME(&")).count(), 114);
+    assert_eq!(
+        assertions
+            .iter()
+            .filter(|(_, condition)| condition.starts_with("SAME(&"))
+            .count(),
+        114
+    );
     assert_eq!(need!(failures(&assertions)), BTreeSet::new());
 }
 
@@ -98,12 +118,39 @@ fn extension_bindings_match_the_pinned_headers() {
     assert!(assertions.len() > 900, "{}", assertions.len());
     let version = bindings::CL_MAKE_VERSION(1027, 2, 4099);
     assertions.extend([
-        ("CL_ICD2_TAG_KHR", equals("CL_ICD2_TAG_KHR", bindings::CL_ICD2_TAG_KHR)),
-        ("whole", equals("CL_IMPORT_MEMORY_WHOLE_ALLOCATION_ARM", bindings::CL_IMPORT_MEMORY_WHOLE_ALLOCATION_ARM)),
+        (
+            "CL_ICD2_TAG_KHR",
+            equals("CL_ICD2_TAG_KHR", bindings::CL_ICD2_TAG_KHR),
+        ),
+        (
+            "whole",
+            equals(
+                "CL_IMPORT_MEMORY_WHOLE_ALLOCATION_ARM",
+                bindings::CL_IMPORT_MEMORY_WHOLE_ALLOCATION_ARM,
+            ),
+        ),
         ("make", equals("CL_MAKE_VERSION(1027, 2, 4099)", version)),
-        ("major", equals(&format!("CL_VERSION_MAJOR({version})"), bindings::CL_VERSION_MAJOR(version))),
-        ("minor", equals(&format!("CL_VERSION_MINOR_KHR({version})"), bindings::CL_VERSION_MINOR_KHR(version))),
-        ("patch", equals(&format!("CL_VERSION_PATCH({version})"), bindings::CL_VERSION_PATCH(version))),
+        (
+            "major",
+            equals(
+                &format!("CL_VERSION_MAJOR({version})"),
+                bindings::CL_VERSION_MAJOR(version),
+            ),
+        ),
+        (
+            "minor",
+            equals(
+                &format!("CL_VERSION_MINOR_KHR({version})"),
+                bindings::CL_VERSION_MINOR_KHR(version),
+            ),
+        ),
+        (
+            "patch",
+            equals(
+                &format!("CL_VERSION_PATCH({version})"),
+                bindings::CL_VERSION_PATCH(version),
+            ),
+        ),
     ]);
     assert_eq!(need!(failures(&assertions)), BTreeSet::new());
 }
@@ -123,14 +170,26 @@ fn wrong_bindings_fail_the_check() {
         include!("../../abi/wrong.rs");
     }
     let assertions = include!(concat!(env!("OUT_DIR"), "/abi_wrong.rs"));
-    let names: BTreeSet<String> = assertions.iter().map(|(name, _)| (*name).to_owned()).collect();
+    let names: BTreeSet<String> = assertions
+        .iter()
+        .map(|(name, _)| (*name).to_owned())
+        .collect();
     assert_eq!((names.len(), need!(failures(&assertions))), (11, names));
 }
 
 #[test]
 fn constants_have_their_opencl_types() {
     use opencl_sys::*;
-    let typed: (cl_int, cl_device_type, cl_build_status, cl_bool, cl_context_properties, cl_float, cl_ulong, cl_int) = (
+    let typed: (
+        cl_int,
+        cl_device_type,
+        cl_build_status,
+        cl_bool,
+        cl_context_properties,
+        cl_float,
+        cl_ulong,
+        cl_int,
+    ) = (
         CL_SUCCESS,
         CL_DEVICE_TYPE_GPU,
         CL_BUILD_ERROR,

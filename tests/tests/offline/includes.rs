@@ -9,34 +9,61 @@ use std::path::Path;
 use std::process::Command;
 
 fn clang() -> Result<String, String> {
-    let names = std::iter::once("clang".to_owned()).chain((13..25).map(|version| format!("clang-{version}")));
+    let names = std::iter::once("clang".to_owned())
+        .chain((13..25).map(|version| format!("clang-{version}")));
     let mut found = names.filter(|name| Command::new(name).arg("--version").output().is_ok());
-    found.next().ok_or_else(|| "clang is not installed".to_owned())
+    found
+        .next()
+        .ok_or_else(|| "clang is not installed".to_owned())
 }
 
 /// The tokens, or `None` if clang reports an error.
 fn preprocess(clang: &str, file: &Path, arguments: &[String]) -> Option<Vec<String>> {
-    let output =
-        Command::new(clang).args(["-cc1", "-x", "cl", "-E", "-P", "-w"]).args(arguments).arg(file).output().unwrap();
-    assert!(!String::from_utf8_lossy(&output.stderr).contains("left this branch out"), "a wrong deduction");
-    output
-        .status
-        .success()
-        .then(|| String::from_utf8_lossy(&output.stdout).split_whitespace().map(str::to_owned).collect())
+    let output = Command::new(clang)
+        .args(["-cc1", "-x", "cl", "-E", "-P", "-w"])
+        .args(arguments)
+        .arg(file)
+        .output()
+        .unwrap();
+    assert!(
+        !String::from_utf8_lossy(&output.stderr).contains("left this branch out"),
+        "a wrong deduction"
+    );
+    output.status.success().then(|| {
+        String::from_utf8_lossy(&output.stdout)
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect()
+    })
 }
 
 /// Compares the two for `root.cl`. `external` macros are ones that only the driver knows of.
 /// Returns the tokens, or `None` where both fail.
 fn compare(clang: &str, folder: &Folder, external: &[&str]) -> Option<Vec<String>> {
     let external: Vec<String> = external.iter().map(|name| format!("-D{name}")).collect();
-    let direct = [&external[..], &[format!("-I{}", folder.path("in c").display()), "-DM0=1".to_owned()]].concat();
+    let direct = [
+        &external[..],
+        &[
+            format!("-I{}", folder.path("in c").display()),
+            "-DM0=1".to_owned(),
+        ],
+    ]
+    .concat();
     let expected = preprocess(clang, &folder.path("root.cl"), &direct);
-    let resolved =
-        ProgramBuilder::new().file(folder.path("root.cl")).include_dir(folder.path("in c")).define("M0", 1).resolve();
+    let resolved = ProgramBuilder::new()
+        .file(folder.path("root.cl"))
+        .include_dir(folder.path("in c"))
+        .define("M0", 1)
+        .resolve();
     // With no `-I`, and in another folder, so that any `#include` left in our text fails.
     let elsewhere = Folder::with(&[]);
-    let actual =
-        resolved.ok().and_then(|resolved| preprocess(clang, &elsewhere.write("flat.cl", resolved.text()), &external));
+    let actual = resolved.ok().and_then(|resolved| {
+        preprocess(
+            clang,
+            &elsewhere.write("flat.cl", resolved.text()),
+            &external,
+        )
+    });
     assert_eq!(actual, expected);
     actual
 }
@@ -49,9 +76,19 @@ type Header = (usize, Vec<Piece>);
 #[derive(Debug, Clone)]
 enum Piece {
     Line(&'static str),
-    Include { header: usize, spelling: usize },
-    Macro { define: bool, name: String },
-    If { test: String, then: Vec<Piece>, otherwise: Option<(&'static str, Vec<Piece>)> },
+    Include {
+        header: usize,
+        spelling: usize,
+    },
+    Macro {
+        define: bool,
+        name: String,
+    },
+    If {
+        test: String,
+        then: Vec<Piece>,
+        otherwise: Option<(&'static str, Vec<Piece>)>,
+    },
 }
 
 fn pieces() -> impl Strategy<Value = Vec<Piece>> {
@@ -81,7 +118,10 @@ fn pieces() -> impl Strategy<Value = Vec<Piece>> {
             "if @ + 0",
         ]);
         let branch = || prop::collection::vec(inner.clone(), 0..3);
-        let otherwise = prop::option::of((prop::sample::select(vec!["else", "elif defined X0"]), branch()));
+        let otherwise = prop::option::of((
+            prop::sample::select(vec!["else", "elif defined X0"]),
+            branch(),
+        ));
         (forms, name(), branch(), otherwise).prop_map(|(form, name, then, otherwise)| Piece::If {
             test: form.replace('@', &name),
             then,
@@ -103,17 +143,30 @@ fn write(pieces: &[Piece], may_include: &impl Fn(usize) -> bool, is_root: bool) 
             "/* a\n b */ #inc\\\nlude \\ \n<@> /* e\n f */\n",
             "%:include \"./@\"\n",
             "#include <../in c/@>\n",
-            if is_root { "#include \"link/@\"\n" } else { "#include \"../link/@\"\n" },
+            if is_root {
+                "#include \"link/@\"\n"
+            } else {
+                "#include \"../link/@\"\n"
+            },
         ][*spelling]
             .replace('@', &format!("h{header}.h")),
         Piece::Macro { define: true, name } => format!("#define {name} 1\n"),
         // Undefining a guard inside its own header would make a cycle endless.
         Piece::Macro { name, .. } if name.starts_with('G') && !is_root => "\n".to_owned(),
         Piece::Macro { name, .. } => format!("#undef {name}\n"),
-        Piece::If { test, then, otherwise } => {
-            let rest =
-                otherwise.as_ref().map(|(keyword, body)| format!("#{keyword}\n{}", write(body, may_include, is_root)));
-            format!("#{test}\n{}{}#endif\n__LINE__\n", write(then, may_include, is_root), rest.unwrap_or_default())
+        Piece::If {
+            test,
+            then,
+            otherwise,
+        } => {
+            let rest = otherwise.as_ref().map(|(keyword, body)| {
+                format!("#{keyword}\n{}", write(body, may_include, is_root))
+            });
+            format!(
+                "#{test}\n{}{}#endif\n__LINE__\n",
+                write(then, may_include, is_root),
+                rest.unwrap_or_default()
+            )
         }
     };
     pieces.iter().map(piece).collect()
@@ -141,11 +194,16 @@ fn generated_trees_preprocess_as_their_originals_do() {
             let body = format!("h{index} __LINE__\n{}", write(body, &may_include, false));
             folder.write(
                 &format!("in c/h{index}.h"),
-                guards[*guard].replace('@', &format!("G{index}")).replace('$', &body),
+                guards[*guard]
+                    .replace('@', &format!("G{index}"))
+                    .replace('$', &body),
             );
         }
         symlink("in c", folder.path("link")).unwrap();
-        let text = ProgramBuilder::new().file(folder.path("root.cl")).include_dir(folder.path("in c")).resolve();
+        let text = ProgramBuilder::new()
+            .file(folder.path("root.cl"))
+            .include_dir(folder.path("in c"))
+            .resolve();
         if text.is_ok_and(|text| text.text().starts_with(b"#line 1 \"<sources>\"")) {
             delegated.set(delegated.get() + 1);
         } else {
@@ -154,8 +212,13 @@ fn generated_trees_preprocess_as_their_originals_do() {
         }
         Ok(())
     };
-    TestRunner::new(crate::seeded(250)).run(&trees, check).unwrap();
-    assert!(delegated.get() * 50 <= compared.get(), "{delegated:?} trees were left to the driver");
+    TestRunner::new(crate::seeded(250))
+        .run(&trees, check)
+        .unwrap();
+    assert!(
+        delegated.get() * 50 <= compared.get(),
+        "{delegated:?} trees were left to the driver"
+    );
 }
 
 #[test]
@@ -163,8 +226,16 @@ fn awkward_trees_preprocess_as_their_originals_do() {
     let clang = need!(clang());
     let twice = "#include <a.h>\n#include <a.h>\n__LINE__";
     let cases = [
-        ("#define N 1\n#include <a.h>\n#undef N\n#define N 2\n#include <a.h>", "N", Some("1 2")),
-        ("#line 50 \"gen.y\"\n#include <a.h>\n__LINE__ __FILE__", "a", Some("a 51 \"gen.y\"")),
+        (
+            "#define N 1\n#include <a.h>\n#undef N\n#define N 2\n#include <a.h>",
+            "N",
+            Some("1 2"),
+        ),
+        (
+            "#line 50 \"gen.y\"\n#include <a.h>\n__LINE__ __FILE__",
+            "a",
+            Some("a 51 \"gen.y\""),
+        ),
         (twice, "#ifdef X0\n#pragma once\n#endif\na", Some("a 3")),
         (twice, "a \\\n", Some("a a 3")),
         (twice, "// comment \\", Some("3")),
@@ -178,15 +249,31 @@ fn awkward_trees_preprocess_as_their_originals_do() {
             "",
             Some("fine"),
         ),
-        ("#warning it's /* closed */ and \"/*\n#include <a.h>", "a", Some("a")),
-        ("#if 0\ndon't\n#include NAME\n#endif\n#ifdef NEVER\n#include <a.h>\n#endif\nfine", "#if 1\n/*", Some("fine")),
+        (
+            "#warning it's /* closed */ and \"/*\n#include <a.h>",
+            "a",
+            Some("a"),
+        ),
+        (
+            "#if 0\ndon't\n#include NAME\n#endif\n#ifdef NEVER\n#include <a.h>\n#endif\nfine",
+            "#if 1\n/*",
+            Some("fine"),
+        ),
         ("#include <a.h>\n#endif", "#if 1", None),
         ("#include <a.h>\n*/", "/*", None),
         ("#ifdef X0\n#include <none.h>\n#endif", "", None),
     ];
     for (root, header, expected) in cases {
-        let tokens = compare(&clang, &Folder::with(&[("root.cl", root), ("in c/a.h", header)]), &["X0"]);
-        assert_eq!(tokens.map(|tokens| tokens.join(" ")).as_deref(), expected, "{root}");
+        let tokens = compare(
+            &clang,
+            &Folder::with(&[("root.cl", root), ("in c/a.h", header)]),
+            &["X0"],
+        );
+        assert_eq!(
+            tokens.map(|tokens| tokens.join(" ")).as_deref(),
+            expected,
+            "{root}"
+        );
     }
 }
 
@@ -205,14 +292,30 @@ fn linked_header_is_one_file_with_the_siblings_of_its_link() {
 #[test]
 fn driver_is_not_left_to_prefer_a_file_to_an_in_memory_header() {
     let folder = Folder::with(&[("k.cl", "#include \"v.h\""), ("v.h", "file")]);
-    let builder = folder.builder("k.cl").header("v.h", "memory").driver_includes(true);
-    assert_has(builder.resolve().unwrap_err(), "in place of the in-memory header");
+    let builder = folder
+        .builder("k.cl")
+        .header("v.h", "memory")
+        .driver_includes(true);
+    assert_has(
+        builder.resolve().unwrap_err(),
+        "in place of the in-memory header",
+    );
 }
 
 #[test]
 fn missing_header_names_the_folders_searched() {
     let folder = Folder::with(&[("src/k.cl", "\n#include \"none.h\"\n")]);
-    let error = folder.builder("src/k.cl").include_dir("elsewhere").resolve().unwrap_err();
-    assert_has(&error, &format!("cannot find `none.h` in `{}`, `elsewhere`", folder.path("src").display()));
+    let error = folder
+        .builder("src/k.cl")
+        .include_dir("elsewhere")
+        .resolve()
+        .unwrap_err();
+    assert_has(
+        &error,
+        &format!(
+            "cannot find `none.h` in `{}`, `elsewhere`",
+            folder.path("src").display()
+        ),
+    );
     assert_has(&error, "2 | #include \"none.h\"");
 }

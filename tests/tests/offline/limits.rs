@@ -6,9 +6,17 @@ use std::fs::File;
 
 /// Headers 1 to `depth` from a template in which `@` is the level and `$` the next.
 fn chain(depth: usize, template: &str) -> ProgramBuilder {
-    let level = |n: usize| template.replace('@', &n.to_string()).replace('$', &(n + 1).to_string());
-    let builder = (1..depth).fold(uncached(), |builder, n| builder.header(format!("{n}.h"), level(n)));
-    builder.header(format!("{depth}.h"), "#pragma once\nlast").source("k.cl", "#include <1.h>")
+    let level = |n: usize| {
+        template
+            .replace('@', &n.to_string())
+            .replace('$', &(n + 1).to_string())
+    };
+    let builder = (1..depth).fold(uncached(), |builder, n| {
+        builder.header(format!("{n}.h"), level(n))
+    });
+    builder
+        .header(format!("{depth}.h"), "#pragma once\nlast")
+        .source("k.cl", "#include <1.h>")
 }
 
 #[test]
@@ -25,7 +33,9 @@ fn thirty_levels_of_guarded_headers_stay_small() {
     for template in templates {
         let text = chain(30, &template).resolve().unwrap().text().to_vec();
         assert!(
-            text.len() < 20_000 && text.ends_with(b"\n") && !text.windows(8).any(|word| word == b"#include"),
+            text.len() < 20_000
+                && text.ends_with(b"\n")
+                && !text.windows(8).any(|word| word == b"#include"),
             "{template}"
         );
     }
@@ -33,14 +43,23 @@ fn thirty_levels_of_guarded_headers_stay_small() {
 
 #[test]
 fn guarded_headers_that_cannot_be_unfolded_go_to_the_driver() {
-    let builder = chain(30, "#pragma once\n#ifdef A\n#include <$.h>\n#else\n#include <$.h>\n#endif");
-    assert_has(String::from_utf8_lossy(builder.resolve().unwrap().text()), "#include <1.h>");
+    let builder = chain(
+        30,
+        "#pragma once\n#ifdef A\n#include <$.h>\n#else\n#include <$.h>\n#endif",
+    );
+    assert_has(
+        String::from_utf8_lossy(builder.resolve().unwrap().text()),
+        "#include <1.h>",
+    );
 }
 
 #[test]
 fn depth_of_200_is_the_limit() {
     assert!(chain(200, "#include <$.h>").resolve().is_ok());
-    for builder in [chain(201, "#include <$.h>"), chain(2, "#include <1.h>\n#include <1.h>")] {
+    for builder in [
+        chain(201, "#include <$.h>"),
+        chain(2, "#include <1.h>\n#include <1.h>"),
+    ] {
         assert_has(builder.resolve().unwrap_err(), "nested more than 200 deep");
     }
 }
@@ -48,31 +67,62 @@ fn depth_of_200_is_the_limit() {
 #[test]
 fn text_past_64_mib_is_refused() {
     let folder = Folder::with(&[]);
-    File::create(folder.path("huge.cl")).unwrap().set_len(1 << 40).unwrap();
-    for builder in
-        [folder.builder("huge.cl"), chain(30, &format!("//{}\n#include <$.h>\n#include <$.h>", "x".repeat(9000)))]
-    {
+    File::create(folder.path("huge.cl"))
+        .unwrap()
+        .set_len(1 << 40)
+        .unwrap();
+    for builder in [
+        folder.builder("huge.cl"),
+        chain(
+            30,
+            &format!("//{}\n#include <$.h>\n#include <$.h>", "x".repeat(9000)),
+        ),
+    ] {
         assert_has(builder.resolve().unwrap_err(), "the limit of 64 MiB");
     }
 }
 
 #[test]
 fn only_regular_files_are_read() {
-    let folder = Folder::with(&[("k.cl", "#include \"fifo\""), ("dead.cl", "#ifdef NEVER\n#include \"fifo\"\n#endif")]);
-    for path in [folder.fifo("fifo"), folder.path("k.cl"), "/dev/zero".into(), folder.path("")] {
-        assert_has(ProgramBuilder::new().file(path).resolve().unwrap_err(), "not a regular file");
+    let folder = Folder::with(&[
+        ("k.cl", "#include \"fifo\""),
+        ("dead.cl", "#ifdef NEVER\n#include \"fifo\"\n#endif"),
+    ]);
+    for path in [
+        folder.fifo("fifo"),
+        folder.path("k.cl"),
+        "/dev/zero".into(),
+        folder.path(""),
+    ] {
+        assert_has(
+            ProgramBuilder::new().file(path).resolve().unwrap_err(),
+            "not a regular file",
+        );
     }
     assert!(folder.builder("dead.cl").resolve().is_ok());
-    assert_has(folder.builder("none.cl").resolve().unwrap_err(), "none.cl`: No such file");
-    assert_eq!(ProgramBuilder::new().resolve().unwrap_err().kind(), ErrorKind::InvalidInput);
+    assert_has(
+        folder.builder("none.cl").resolve().unwrap_err(),
+        "none.cl`: No such file",
+    );
+    assert_eq!(
+        ProgramBuilder::new().resolve().unwrap_err().kind(),
+        ErrorKind::InvalidInput
+    );
 }
 
 #[test]
 fn nul_is_an_error_with_its_position() {
-    let error = uncached().header("h.h", "\n\nint\0 a;").source("k.cl", "#include <h.h>").resolve().unwrap_err();
+    let error = uncached()
+        .header("h.h", "\n\nint\0 a;")
+        .source("k.cl", "#include <h.h>")
+        .resolve()
+        .unwrap_err();
     let diagnostic = &error.diagnostics()[0];
     assert_eq!(
-        (diagnostic.location().unwrap().to_string(), diagnostic.included_from()[0].to_string()),
+        (
+            diagnostic.location().unwrap().to_string(),
+            diagnostic.included_from()[0].to_string()
+        ),
         ("h.h:3:4".into(), "k.cl:1".into())
     );
     assert_has(&error, "a NUL byte");

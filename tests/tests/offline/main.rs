@@ -14,9 +14,17 @@ use proptest::test_runner::{Config, RngSeed};
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` says otherwise.
 fn seeded(cases: u32) -> Config {
     let (default, is_set) = (Config::default(), |name| std::env::var_os(name).is_some());
-    let rng_seed = if is_set("PROPTEST_RNG_SEED") { default.rng_seed } else { RngSeed::Fixed(1) };
+    let rng_seed = if is_set("PROPTEST_RNG_SEED") {
+        default.rng_seed
+    } else {
+        RngSeed::Fixed(1)
+    };
     Config {
-        cases: if is_set("PROPTEST_CASES") { default.cases } else { cases },
+        cases: if is_set("PROPTEST_CASES") {
+            default.cases
+        } else {
+            cases
+        },
         rng_seed,
         failure_persistence: None,
         ..default

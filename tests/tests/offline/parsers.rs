@@ -6,8 +6,7 @@ use proptest::prelude::*;
 
 /// Texts made of the words that a parser cares about.
 fn soup(words: &'static [&'static str]) -> impl Strategy<Value = Vec<u8>> {
-    let word =
-        prop_oneof![9 => prop::sample::select(words).prop_map(Vec::from), 1 => any::<u8>().prop_map(|byte| vec![byte])];
+    let word = prop_oneof![9 => prop::sample::select(words).prop_map(Vec::from), 1 => any::<u8>().prop_map(|byte| vec![byte])];
     prop::collection::vec(word, 0..40).prop_map(|words| words.concat())
 }
 
@@ -45,8 +44,11 @@ proptest! {
 
 #[test]
 fn each_drivers_log_lines_become_records() {
-    let resolved =
-        ProgramBuilder::new().header("h.h", "\n\nint x = nope;").source("k.cl", "\n#include <h.h>").resolve().unwrap();
+    let resolved = ProgramBuilder::new()
+        .header("h.h", "\n\nint x = nope;")
+        .source("k.cl", "\n#include <h.h>")
+        .resolve()
+        .unwrap();
     let logs = [
         "error: h.h:3:9: bad",
         "error: h.h:3:9 <Spelling=k.cl:1:1>: bad",
@@ -58,13 +60,18 @@ fn each_drivers_log_lines_become_records() {
     for log in logs {
         let records = resolved.diagnostics(&format!("before\n{log}\n\nafter: all"));
         assert_eq!(
-            records.iter().map(|record| record.message()).collect::<Vec<_>>(),
+            records
+                .iter()
+                .map(|record| record.message())
+                .collect::<Vec<_>>(),
             ["before", "bad", "after: all"],
             "{log}"
         );
-        assert_eq!((records[0].severity(), records[1].severity()), (Severity::Info, Severity::Error));
-        let drawn =
-            "error: bad\n --> h.h:3:9\n  |\n3 | int x = nope;\n  |         ^^^^\n  |\n  = note: included from k.cl:2";
+        assert_eq!(
+            (records[0].severity(), records[1].severity()),
+            (Severity::Info, Severity::Error)
+        );
+        let drawn = "error: bad\n --> h.h:3:9\n  |\n3 | int x = nope;\n  |         ^^^^\n  |\n  = note: included from k.cl:2";
         assert_eq!(records[1].to_string(), drawn, "{log}");
     }
 }

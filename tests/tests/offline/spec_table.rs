@@ -7,12 +7,21 @@ use std::fs;
 
 /// Each constant under `/* group */`, with the version of the `#ifdef` around it.
 fn group(header: &str, name: &str) -> BTreeMap<String, Version> {
-    let lines = header.split(&format!("/* {name} */\n")).nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let lines = header
+        .split(&format!("/* {name} */\n"))
+        .nth(1)
+        .unwrap()
+        .lines()
+        .take_while(|line| !line.is_empty());
     let (mut since, mut rows) = (Version::new(1, 0, 0), BTreeMap::new());
     for line in lines {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["#ifdef", version] => {
-                since = Version::new(version[11..12].parse().unwrap(), version[13..].parse().unwrap(), 0)
+                since = Version::new(
+                    version[11..12].parse().unwrap(),
+                    version[13..].parse().unwrap(),
+                    0,
+                )
             }
             ["#endif"] => since = Version::new(1, 0, 0),
             ["#define", constant, ..] if since <= Version::new(3, 0, 0) => {

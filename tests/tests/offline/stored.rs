@@ -13,7 +13,8 @@ use std::fs;
 const OPTIONS: &str = r#"-cl-mad-enable -D "SQUARE(x)=x * x" -UOLD -I linked"#;
 
 /// The mock's settings that made the first binary of each archive.
-const FIRST_DEVICE: [(&str, &str); 2] = [("driver", "1.5"), ("extensions", "cl_khr_fp64 cl_khr_fp16")];
+const FIRST_DEVICE: [(&str, &str); 2] =
+    [("driver", "1.5"), ("extensions", "cl_khr_fp64 cl_khr_fp16")];
 
 fn fixture(name: &str) -> Vec<u8> {
     fs::read(root().join("tests/fixtures").join(name)).unwrap()
@@ -29,7 +30,12 @@ fn file_names(archive: &Archive) -> Vec<&str> {
 
 #[test]
 fn archives_are_written_back_byte_for_byte() {
-    for name in ["version-1.clar", "version-1-source.clar", "version-1-binaries.clar", "version-1-configuration.clar"] {
+    for name in [
+        "version-1.clar",
+        "version-1-source.clar",
+        "version-1-binaries.clar",
+        "version-1-configuration.clar",
+    ] {
         assert!(archive(name).to_bytes().unwrap() == fixture(name), "{name}");
     }
 }
@@ -38,8 +44,18 @@ fn archives_are_written_back_byte_for_byte() {
 fn archive_with_source_keeps_its_files_and_links() {
     let archive = archive("version-1-source.clar");
     assert_eq!(archive.options().to_string(), OPTIONS);
-    assert_eq!(file_names(&archive), ["k.cl", "second", "include/v.h", "linked/v.h", "memory.h"]);
-    assert!(archive.files().next().unwrap().1.starts_with(b"// caf\xe9\n"));
+    assert_eq!(
+        file_names(&archive),
+        ["k.cl", "second", "include/v.h", "linked/v.h", "memory.h"]
+    );
+    assert!(
+        archive
+            .files()
+            .next()
+            .unwrap()
+            .1
+            .starts_with(b"// caf\xe9\n")
+    );
 
     let resolved = archive.builder().resolve().unwrap();
     let text = String::from_utf8_lossy(resolved.text());
@@ -53,9 +69,14 @@ fn archive_with_source_keeps_its_files_and_links() {
 #[test]
 fn archive_with_source_keeps_each_binary() {
     let archive = archive("version-1-source.clar");
-    let [first, second] = archive.binaries() else { panic!("{archive:?}") };
+    let [first, second] = archive.binaries() else {
+        panic!("{archive:?}")
+    };
     assert_eq!((first.platform(), first.driver_version()), ("Mock", "1.5"));
-    assert_eq!((second.platform(), second.driver_version()), ("Portable Computing Language", "1"));
+    assert_eq!(
+        (second.platform(), second.driver_version()),
+        ("Portable Computing Language", "1")
+    );
     for binary in [first, second] {
         assert_eq!(binary.device(), "mock device 0");
         assert_eq!(binary.kernels().collect::<Vec<_>>(), ["k", "other"]);
@@ -70,7 +91,10 @@ fn archived_binaries_run_with_their_logs_and_parameters() {
         // SAFETY: it is our own file.
         let builder = unsafe { archive(name).builder_with_binaries() };
         let program = builder.build(&context).unwrap();
-        assert_eq!((program.origin(), mock.count("compiles")), (Origin::Archive, 0));
+        assert_eq!(
+            (program.origin(), mock.count("compiles")),
+            (Origin::Archive, 0)
+        );
         assert_eq!(program.name().unwrap(), "k.cl");
         assert_eq!(run(&program), 42);
 
@@ -90,8 +114,13 @@ fn archived_binaries_run_with_their_logs_and_parameters() {
 
 #[test]
 fn archives_without_source_keep_their_configuration() {
-    let configuration = ProgramBuilder::new().options(&OPTIONS.parse().unwrap()).header("memory.h", "// in memory\n");
-    assert_eq!(archive("version-1-binaries.clar").builder(), configuration.clone().driver_includes(true));
+    let configuration = ProgramBuilder::new()
+        .options(&OPTIONS.parse().unwrap())
+        .header("memory.h", "// in memory\n");
+    assert_eq!(
+        archive("version-1-binaries.clar").builder(),
+        configuration.clone().driver_includes(true)
+    );
 
     let with_devices = archive("version-1-configuration.clar");
     assert!(with_devices.binaries().is_empty());
@@ -110,11 +139,19 @@ fn assert_stored_as<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: 
     let text = |extension| String::from_utf8(fixture(&format!("{stem}.{extension}"))).unwrap();
 
     assert_eq!(serde_json::from_str::<T>(&text("json")).unwrap(), *value);
-    assert_eq!(serde_json::to_string(value).unwrap(), text("json").trim_end());
+    assert_eq!(
+        serde_json::to_string(value).unwrap(),
+        text("json").trim_end()
+    );
 
-    let style = ron::ser::PrettyConfig::new().struct_names(true).compact_arrays(true);
+    let style = ron::ser::PrettyConfig::new()
+        .struct_names(true)
+        .compact_arrays(true);
     assert_eq!(ron::from_str::<T>(&text("ron")).unwrap(), *value);
-    assert_eq!(ron::ser::to_string_pretty(value, style).unwrap(), text("ron").trim_end());
+    assert_eq!(
+        ron::ser::to_string_pretty(value, style).unwrap(),
+        text("ron").trim_end()
+    );
 
     let bytes = fixture(&format!("{stem}.postcard"));
     assert_eq!(postcard::from_bytes::<T>(&bytes).unwrap(), *value);
@@ -141,7 +178,10 @@ fn builder_keeps_its_serde_shape() {
 fn saved_builder_may_lack_fields_or_have_unknown_ones() {
     let read = |json| serde_json::from_str::<ProgramBuilder>(json).unwrap();
     assert_eq!(read("{}"), ProgramBuilder::new());
-    assert_eq!(read(r#"{"sources": [{"file": "a.cl"}], "comment": 1}"#), ProgramBuilder::new().file("a.cl"));
+    assert_eq!(
+        read(r#"{"sources": [{"file": "a.cl"}], "comment": 1}"#),
+        ProgramBuilder::new().file("a.cl")
+    );
     assert_eq!(
         read(r#"{"config": {"headers": [{"name": "h", "text": "typed by hand"}]}}"#),
         ProgramBuilder::new().header("h", "typed by hand")

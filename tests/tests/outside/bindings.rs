@@ -17,7 +17,10 @@ fn edited(pinned: &Path, edit: impl Fn(&str, String) -> String) -> Folder {
     let folder = Folder::with(&[]);
     for entry in fs::read_dir(pinned.join("CL")).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
-        folder.write(&format!("CL/{name}"), edit(&name, fs::read_to_string(entry.path()).unwrap()));
+        folder.write(
+            &format!("CL/{name}"),
+            edit(&name, fs::read_to_string(entry.path()).unwrap()),
+        );
     }
     folder
 }
@@ -25,7 +28,10 @@ fn edited(pinned: &Path, edit: impl Fn(&str, String) -> String) -> Folder {
 #[test]
 fn installed_headers_are_used_and_missing_tools_are_no_obstacle() {
     need!(fs::metadata("/usr/include/CL/cl.h"));
-    let app = Package::new("[dependencies]\nopencl-sys = { GIT }", &[("src/main.rs", APP)]);
+    let app = Package::new(
+        "[dependencies]\nopencl-sys = { GIT }",
+        &[("src/main.rs", APP)],
+    );
     assert_has(stdout_of(&mut app.cargo("run -q")), "Generated");
     let no_libclang = || {
         let mut command = app.cargo("run -q");
@@ -33,14 +39,20 @@ fn installed_headers_are_used_and_missing_tools_are_no_obstacle() {
         command
     };
     assert_eq!(stdout_of(&mut no_libclang()), "CheckedIn\n");
-    assert_has(failure_of(no_libclang().env("OPENCL_HEADERS_DIR", "/usr/include"), 101), "is libclang installed?");
+    assert_has(
+        failure_of(no_libclang().env("OPENCL_HEADERS_DIR", "/usr/include"), 101),
+        "is libclang installed?",
+    );
     assert_has(
         failure_of(app.cargo("run -q").env("OPENCL_HEADERS_DIR", "/none"), 101),
         "OPENCL_HEADERS_DIR=/none: cannot read",
     );
     drop(app);
 
-    let plain = Package::new("[dependencies]\nopencl-sys = { GIT, default-features = false }", &[("src/main.rs", APP)]);
+    let plain = Package::new(
+        "[dependencies]\nopencl-sys = { GIT, default-features = false }",
+        &[("src/main.rs", APP)],
+    );
     assert_eq!(stdout_of(&mut plain.cargo("run -q")), "CheckedIn\n");
 }
 
@@ -50,22 +62,43 @@ fn newer_headers_add_names_and_older_ones_remove_none() {
     let additions = "typedef cl_bitfield cl_future_flags;\n\n/* cl_future_flags - bitfield */\n#define CL_FUTURE_ONE (1 << 3)\n\n\
                      extern cl_mem clCreateFuture(cl_future_flags flags, cl_int *errcode_ret);\n/* Platform API */";
     let newer = edited(&pinned, |name, text| match name {
-        "cl.h" => text.replace("/* Platform API */", additions).replace("#define CL_ABGR ", "#define CL_MOVED_AWAY "),
+        "cl.h" => text
+            .replace("/* Platform API */", additions)
+            .replace("#define CL_ABGR ", "#define CL_MOVED_AWAY "),
         "cl_ext.h" => text + "\n/* cl_channel_order */\n#define CL_ABGR 0x10C3\n",
         _ => text,
     });
     let uses_them = "const _: (cl_future_flags, u32, unsafe fn(u64, *mut i32) -> cl_mem) = (CL_FUTURE_ONE, CL_ABGR, clCreateFuture);";
-    let app = Package::new("[dependencies]\nopencl-sys = { GIT }", &[("src/main.rs", &format!("{APP}\n{uses_them}"))]);
-    assert_eq!(stdout_of(app.cargo("run -q").env("OPENCL_HEADERS_DIR", newer.path(""))), "Generated\n");
+    let app = Package::new(
+        "[dependencies]\nopencl-sys = { GIT }",
+        &[("src/main.rs", &format!("{APP}\n{uses_them}"))],
+    );
+    assert_eq!(
+        stdout_of(
+            app.cargo("run -q")
+                .env("OPENCL_HEADERS_DIR", newer.path(""))
+        ),
+        "Generated\n"
+    );
 
     app.folder.write("src/main.rs", APP);
-    let without = |word: &'static str| edited(&pinned, move |_, text| text.replace(word, "CL_RENAMED"));
+    let without =
+        |word: &'static str| edited(&pinned, move |_, text| text.replace(word, "CL_RENAMED"));
     assert_eq!(
-        stdout_of(app.cargo("run -q").env("OPENCL_HEADERS_DIR", without("CL_DEVICE_UUID_KHR").path(""))),
+        stdout_of(
+            app.cargo("run -q")
+                .env("OPENCL_HEADERS_DIR", without("CL_DEVICE_UUID_KHR").path(""))
+        ),
         "GeneratedCore\n"
     );
     assert_has(
-        failure_of(app.cargo("run -q").env("OPENCL_HEADERS_DIR", without("CL_DEVICE_PIPE_SUPPORT").path("")), 101),
+        failure_of(
+            app.cargo("run -q").env(
+                "OPENCL_HEADERS_DIR",
+                without("CL_DEVICE_PIPE_SUPPORT").path(""),
+            ),
+            101,
+        ),
         "too old",
     );
 }

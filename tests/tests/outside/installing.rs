@@ -8,31 +8,63 @@ use std::process::Command;
 
 /// Runs the raw example and the README's, with these dependency lines.
 fn run_both(sys: &str, program: &str) {
-    let raw = Package::new(sys, &[("src/main.rs", &project_file("opencl-sys/examples/raw.rs"))]);
+    let raw = Package::new(
+        sys,
+        &[("src/main.rs", &project_file("opencl-sys/examples/raw.rs"))],
+    );
     assert_has(stdout_of(&mut raw.cargo("run -q")), "built kernel `twice`");
     drop(raw);
 
     let readme = project_file("README.md");
-    let block = |language: &str| readme.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
-    let app = Package::new(program, &[("src/main.rs", block("rust,no_run")), ("scale.cl", block("c"))]);
+    let block = |language: &str| {
+        readme
+            .split(&format!("```{language}\n"))
+            .nth(1)
+            .unwrap()
+            .split("```")
+            .next()
+            .unwrap()
+    };
+    let app = Package::new(
+        program,
+        &[
+            ("src/main.rs", block("rust,no_run")),
+            ("scale.cl", block("c")),
+        ],
+    );
     assert_eq!(stdout_of(&mut app.cargo("run -q")), "[3.0, 6.0, 9.0]\n");
 }
 
 #[test]
 fn examples_run_by_git_url() {
     need!(Device::preferred());
-    run_both("[dependencies]\nopencl-sys = { GIT }", "[dependencies]\nopencl-program = { GIT }");
+    run_both(
+        "[dependencies]\nopencl-sys = { GIT }",
+        "[dependencies]\nopencl-program = { GIT }",
+    );
 }
 
 #[test]
 fn examples_run_from_the_packaged_crates() {
     need!(Device::preferred());
-    stdout_of(&mut cargo("package -q --workspace --no-verify", repository()));
+    stdout_of(&mut cargo(
+        "package -q --workspace --no-verify",
+        repository(),
+    ));
     let unpacked = Folder::with(&[]);
     let mut patch = "[patch.crates-io]\n".to_owned();
-    for (name, version) in [("opencl-sys", "3.0.0"), ("opencl-program", "0.1.0"), ("opencl-program-derive", "0.1.0")] {
+    for (name, version) in [
+        ("opencl-sys", "3.0.0"),
+        ("opencl-program", "0.1.0"),
+        ("opencl-program-derive", "0.1.0"),
+    ] {
         let file = scratch("outside").join(format!("package/{name}-{version}.crate"));
-        stdout_of(Command::new("tar").arg("xzf").arg(file).current_dir(unpacked.path("")));
+        stdout_of(
+            Command::new("tar")
+                .arg("xzf")
+                .arg(file)
+                .current_dir(unpacked.path("")),
+        );
         let folder = unpacked.path(&format!("{name}-{version}"));
         assert!(folder.join("LICENSE-MIT").is_file() && folder.join("LICENSE-APACHE").is_file());
         patch += &format!("{name} = {{ path = {folder:?} }}\n");
@@ -48,25 +80,50 @@ fn cargo_install_gives_a_working_clprog() {
     need!(Device::preferred());
     let folder = Folder::with(&[("k.cl", &kernel_writing(1))]);
     stdout_of(
-        cargo("install -q --debug --locked --root . opencl-program --features cli --git", &folder.path(""))
-            .arg(git_url()),
+        cargo(
+            "install -q --debug --locked --root . opencl-program --features cli --git",
+            &folder.path(""),
+        )
+        .arg(git_url()),
     );
     assert_has(
-        stdout_of(Command::new(folder.path("bin/clprog")).arg("check").arg(folder.path("k.cl"))),
+        stdout_of(
+            Command::new(folder.path("bin/clprog"))
+                .arg("check")
+                .arg(folder.path("k.cl")),
+        ),
         "1 kernel from source",
     );
 }
 
 #[test]
 fn without_default_features_the_tree_is_lean() {
-    let heavy = ["bindgen", "clang-sys", "clap", "indicatif", "anstream", "serde_json"];
+    let heavy = [
+        "bindgen",
+        "clang-sys",
+        "clap",
+        "indicatif",
+        "anstream",
+        "serde_json",
+    ];
     let found = |features: &str| {
-        let app =
-            Package::new(&format!("[dependencies]\nopencl-program = {{ GIT, {features} }}"), &[("src/main.rs", "")]);
+        let app = Package::new(
+            &format!("[dependencies]\nopencl-program = {{ GIT, {features} }}"),
+            &[("src/main.rs", "")],
+        );
         let tree = stdout_of(&mut app.cargo("tree -q --prefix none"));
-        heavy.into_iter().filter(|name| tree.contains(&format!("\n{name} v"))).collect::<Vec<_>>()
+        heavy
+            .into_iter()
+            .filter(|name| tree.contains(&format!("\n{name} v")))
+            .collect::<Vec<_>>()
     };
-    assert_eq!((found("default-features = false"), found("features = [\"cli\"]")), (vec![], heavy.to_vec()));
+    assert_eq!(
+        (
+            found("default-features = false"),
+            found("features = [\"cli\"]")
+        ),
+        (vec![], heavy.to_vec())
+    );
 }
 
 const BUILD_SCRIPT: &str = r#"
@@ -103,21 +160,36 @@ fn bundled_kernel_follows_its_files_and_outlives_them() {
         &files,
     );
     assert_eq!(stdout_of(&mut app.cargo("run -q 1")), "11\n");
-    assert!(!failure_of(&mut app.cargo("build"), 0).contains("Compiling"), "nothing has changed");
+    assert!(
+        !failure_of(&mut app.cargo("build"), 0).contains("Compiling"),
+        "nothing has changed"
+    );
     for (header, value) in [("include/v.h", 20), ("kernels/v.h", 30)] {
         app.folder.write(header, format!("#define V {value}"));
-        assert_eq!(stdout_of(&mut app.cargo("run -q 1")), format!("{}\n", value + 1));
+        assert_eq!(
+            stdout_of(&mut app.cargo("run -q 1")),
+            format!("{}\n", value + 1)
+        );
     }
 
     app.folder.write("kernels/v.h", "\nconstant int V = nope;");
-    assert_has(failure_of(&mut app.cargo("build"), 101), "--> kernels/v.h:2:18");
+    assert_has(
+        failure_of(&mut app.cargo("build"), 101),
+        "--> kernels/v.h:2:18",
+    );
     app.folder.write("kernels/v.h", "#define V 40");
-    assert_has(failure_of(app.cargo("build").env("OPENCL_DYLIB_PATH", "/none"), 0), "was bundled without a check");
+    assert_has(
+        failure_of(app.cargo("build").env("OPENCL_DYLIB_PATH", "/none"), 0),
+        "was bundled without a check",
+    );
 
     for folder in ["kernels", "include"] {
         fs::remove_dir_all(app.folder.path(folder)).unwrap();
     }
     let executable = scratch("outside").join("debug/app");
     assert_eq!(stdout_of(Command::new(&executable).arg("2")), "42\n");
-    assert_has(failure_of(Command::new(&executable).arg("nope"), 1), "--> kernels/k.cl:2:");
+    assert_has(
+        failure_of(Command::new(&executable).arg("nope"), 1),
+        "--> kernels/k.cl:2:",
+    );
 }

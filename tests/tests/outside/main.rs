@@ -17,8 +17,13 @@ fn scratch(name: &str) -> PathBuf {
 /// All these builds share one output folder, so that each dependency is compiled once.
 fn cargo(arguments: &str, folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO"));
-    command.args(arguments.split(' ')).current_dir(folder).env("CARGO_TARGET_DIR", scratch("outside"));
-    command.env("CARGO_PROFILE_DEV_DEBUG", "false").env_remove("OPENCL_HEADERS_DIR");
+    command
+        .args(arguments.split(' '))
+        .current_dir(folder)
+        .env("CARGO_TARGET_DIR", scratch("outside"));
+    command
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .env_remove("OPENCL_HEADERS_DIR");
     command
 }
 
@@ -61,10 +66,16 @@ impl Package {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = Folder::with(files);
         let dependencies = dependencies.replace("GIT", &format!("git = {:?}", git_url()));
-        folder.write("Cargo.toml", format!("[package]\nname = \"app\"\nedition = \"2024\"\n{dependencies}\n"));
+        folder.write(
+            "Cargo.toml",
+            format!("[package]\nname = \"app\"\nedition = \"2024\"\n{dependencies}\n"),
+        );
         // The versions that the workspace is tested with.
         fs::copy(root().join("Cargo.lock"), folder.path("Cargo.lock")).unwrap();
-        Self { folder, _turn: turn }
+        Self {
+            folder,
+            _turn: turn,
+        }
     }
 
     fn cargo(&self, arguments: &str) -> Command {

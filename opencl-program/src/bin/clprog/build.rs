@@ -3,7 +3,9 @@
 use crate::compile::{self, Outcome};
 use crate::output::{self, Output};
 use crate::{Failure, depfile};
-use opencl_program::{Archive, Bypass, Cache, CacheStatus, ErrorKind, Program, ProgramBuilder, Worker};
+use opencl_program::{
+    Archive, Bypass, Cache, CacheStatus, ErrorKind, Program, ProgramBuilder, Worker,
+};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,14 +33,23 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     if args.output.is_some() && files.len() > 1 {
         return Err("-o takes one FILE, since an archive holds one program".into());
     }
-    let cache = if args.no_cache { Cache::off() } else { crate::cache::chosen(args.cache_dir.as_deref()) };
+    let cache = if args.no_cache {
+        Cache::off()
+    } else {
+        crate::cache::chosen(args.cache_dir.as_deref())
+    };
     let (cache, options) = (cache.always_save(true), args.compile.build_options()?);
     let mut last_archive = None;
     let inputs = files.iter().map(|file| {
         last_archive = compile::open_archive(file).transpose()?;
         // SAFETY: whoever names an archive on the command line asks for its code to be loaded.
-        let archived = last_archive.as_ref().map(|archive| unsafe { archive.builder_with_binaries() });
-        Ok(archived.unwrap_or_else(|| ProgramBuilder::new().file(file)).options(&options).cache(cache.clone()))
+        let archived = last_archive
+            .as_ref()
+            .map(|archive| unsafe { archive.builder_with_binaries() });
+        Ok(archived
+            .unwrap_or_else(|| ProgramBuilder::new().file(file))
+            .options(&options)
+            .cache(cache.clone()))
     });
     let inputs: Vec<_> = inputs.collect();
     let columns = args.compile.run(&inputs, worker, out)?;
@@ -47,9 +58,19 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     }
 
     let outcomes = columns.iter().flat_map(|column| &column.outcomes);
-    let programs: Vec<&Program> =
-        outcomes.filter_map(|o| if let Outcome::Built(program) = o { Some(program) } else { None }).collect();
-    let sources: BTreeSet<PathBuf> = programs.iter().flat_map(|program| program.files()).collect();
+    let programs: Vec<&Program> = outcomes
+        .filter_map(|o| {
+            if let Outcome::Built(program) = o {
+                Some(program)
+            } else {
+                None
+            }
+        })
+        .collect();
+    let sources: BTreeSet<PathBuf> = programs
+        .iter()
+        .flat_map(|program| program.files())
+        .collect();
     let read: BTreeSet<&PathBuf> = sources.iter().chain(files).collect();
     if let (Some(path), [Ok(builder)]) = (&args.output, &inputs[..]) {
         refuse_to_overwrite(path, &sources)?;
@@ -57,39 +78,67 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     }
     if let Some(path) = &args.depfile {
         refuse_to_overwrite(path, read.iter().copied().chain(&args.output))?;
-        if programs
-            .iter()
-            .any(|program| matches!(program.cache_status(), CacheStatus::Bypassed(Bypass::DriverIncludes(_))))
-        {
-            output::complain("warning", "the driver resolved the includes, so the depfile may lack some headers");
+        if programs.iter().any(|program| {
+            matches!(
+                program.cache_status(),
+                CacheStatus::Bypassed(Bypass::DriverIncludes(_))
+            )
+        }) {
+            output::complain(
+                "warning",
+                "the driver resolved the includes, so the depfile may lack some headers",
+            );
         }
         let rule = depfile::rule(args.output.as_ref().unwrap_or(path), &read)?;
-        fs::write(path, rule).map_err(|cause| format!("cannot write `{}`: {cause}", path.display()))?;
+        fs::write(path, rule)
+            .map_err(|cause| format!("cannot write `{}`: {cause}", path.display()))?;
     }
     Ok(true)
 }
 
-fn archive(builder: &ProgramBuilder, input: Option<&Archive>, programs: &[&Program]) -> Result<Archive, Failure> {
+fn archive(
+    builder: &ProgramBuilder,
+    input: Option<&Archive>,
+    programs: &[&Program],
+) -> Result<Archive, Failure> {
     let mut archive = match Archive::new(builder) {
         Err(error) if error.kind() == ErrorKind::Source => {
-            output::complain("warning", &format!("the archive holds only binaries: {error}"));
+            output::complain(
+                "warning",
+                &format!("the archive holds only binaries: {error}"),
+            );
             Archive::new(&builder.clone().without_sources())?
         }
         archive => archive?,
     };
     if let Some(Err(error)) = input.map(|input| archive.merge(input)) {
-        output::complain("warning", &format!("the input's binaries are left out: {error}"));
+        output::complain(
+            "warning",
+            &format!("the input's binaries are left out: {error}"),
+        );
     }
-    programs.iter().try_for_each(|program| archive.add_binaries(program))?;
+    programs
+        .iter()
+        .try_for_each(|program| archive.add_binaries(program))?;
     Ok(archive)
 }
 
-fn refuse_to_overwrite<'a>(target: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Failure> {
-    let Ok(real) = fs::canonicalize(target) else { return Ok(()) };
-    if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == real)) {
-        return Err(
-            format!("`{}` is one of this build's own files, so it was not overwritten", target.display()).into()
-        );
+fn refuse_to_overwrite<'a>(
+    target: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Failure> {
+    let Ok(real) = fs::canonicalize(target) else {
+        return Ok(());
+    };
+    if inputs
+        .into_iter()
+        .any(|input| fs::canonicalize(input).is_ok_and(|input| input == real))
+    {
+        return Err(format!(
+            "`{}` is one of this build's own files, so it was not overwritten",
+            target.display()
+        )
+        .into());
     }
     Ok(())
 }

@@ -37,15 +37,24 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
     let cache = chosen(args.cache_dir.as_deref());
     let removed = match args.action {
         Action::Info => CacheUsage::default(),
-        Action::Prune { max_mib } => cache.clone().max_bytes(max_mib.saturating_mul(1 << 20)).prune()?,
+        Action::Prune { max_mib } => cache
+            .clone()
+            .max_bytes(max_mib.saturating_mul(1 << 20))
+            .prune()?,
         Action::Clear => cache.clear()?,
     };
     let usage = cache.usage()?;
-    let describe =
-        |usage: CacheUsage| format!("{} entries, {:.1} MiB", usage.entries, usage.bytes as f64 / f64::from(1 << 20));
-    let mut text = cache
-        .folder()
-        .map_or_else(|| "the cache is off".to_owned(), |f| format!("{}: {}", f.display(), describe(usage)));
+    let describe = |usage: CacheUsage| {
+        format!(
+            "{} entries, {:.1} MiB",
+            usage.entries,
+            usage.bytes as f64 / f64::from(1 << 20)
+        )
+    };
+    let mut text = cache.folder().map_or_else(
+        || "the cache is off".to_owned(),
+        |f| format!("{}: {}", f.display(), describe(usage)),
+    );
     if !matches!(args.action, Action::Info) {
         text = format!("removed {}\n{text}", describe(removed));
     }

@@ -4,8 +4,8 @@ use crate::Failure;
 use crate::output::{self, Output};
 use indicatif::{ProgressBar, ProgressStyle};
 use opencl_program::{
-    Archive, Batch, BuildOptions, CacheStatus, Context, Device, Diagnostic, Error, ErrorKind, Location, Origin,
-    Program, ProgramBuilder, Worker, program_info,
+    Archive, Batch, BuildOptions, CacheStatus, Context, Device, Diagnostic, Error, ErrorKind,
+    Location, Origin, Program, ProgramBuilder, Worker, program_info,
 };
 use serde_json::{Value, json};
 use std::fs::File;
@@ -43,8 +43,13 @@ pub struct Args {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("give a number of seconds above 0")
+    let duration = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("give a number of seconds above 0")
 }
 
 /// How each file fared on one device.
@@ -61,11 +66,22 @@ pub enum Outcome {
 impl Args {
     /// The options, checked once so that a mistake in them is bad usage and not every file's error.
     pub fn build_options(&self) -> Result<BuildOptions, Failure> {
-        let options = self.include.iter().fold(BuildOptions::new(), BuildOptions::include_dir);
+        let options = self
+            .include
+            .iter()
+            .fold(BuildOptions::new(), BuildOptions::include_dir);
         let options = self.options.iter().fold(options, BuildOptions::and);
-        let defines = self.define.iter().map(|define| define.split_once('=').unwrap_or((define, "1")));
-        let options = defines.fold(options, |options, (name, value)| options.define(name, value));
-        ProgramBuilder::new().source("", "").options(&options).resolve()?;
+        let defines = self
+            .define
+            .iter()
+            .map(|define| define.split_once('=').unwrap_or((define, "1")));
+        let options = defines.fold(options, |options, (name, value)| {
+            options.define(name, value)
+        });
+        ProgramBuilder::new()
+            .source("", "")
+            .options(&options)
+            .resolve()?;
         Ok(options)
     }
 
@@ -82,14 +98,25 @@ impl Args {
             None => vec![Device::preferred()?],
         };
         let worker = worker.timeout(self.timeout);
-        let builders: Vec<ProgramBuilder> =
-            inputs.iter().flatten().cloned().map(ProgramBuilder::without_devices).collect();
+        let builders: Vec<ProgramBuilder> = inputs
+            .iter()
+            .flatten()
+            .cloned()
+            .map(ProgramBuilder::without_devices)
+            .collect();
         let mut columns = Vec::new();
         for device in devices {
-            let bar = if out.json { ProgressBar::hidden() } else { progress_bar(builders.len(), &device) };
-            let batch = Batch::new().jobs(self.jobs.map_or(0, usize::from)).worker(worker.clone());
+            let bar = if out.json {
+                ProgressBar::hidden()
+            } else {
+                progress_bar(builders.len(), &device)
+            };
+            let batch = Batch::new()
+                .jobs(self.jobs.map_or(0, usize::from))
+                .worker(worker.clone());
             let batch = batch.on_progress(|progress| bar.set_position(progress.finished as u64));
-            let results = Context::new(std::slice::from_ref(&device)).map(|context| batch.build(&context, &builders));
+            let results = Context::new(std::slice::from_ref(&device))
+                .map(|context| batch.build(&context, &builders));
             bar.finish_and_clear();
 
             let mut built = results.iter().flatten();
@@ -99,51 +126,73 @@ impl Args {
                     _ => built.next()?.as_ref(),
                 };
                 report(file, &device, result, out);
-                Some(
-                    result
-                        .map_or_else(|error| Outcome::Failed(error.kind()), |program| Outcome::Built(program.clone())),
-                )
+                Some(result.map_or_else(
+                    |error| Outcome::Failed(error.kind()),
+                    |program| Outcome::Built(program.clone()),
+                ))
             });
-            columns.push(Column { outcomes: outcomes.collect(), device });
+            columns.push(Column {
+                outcomes: outcomes.collect(),
+                device,
+            });
         }
         Ok(columns)
     }
 }
 
 pub fn all_built(columns: &[Column]) -> bool {
-    columns.iter().flat_map(|column| &column.outcomes).all(|outcome| matches!(outcome, Outcome::Built(_)))
+    columns
+        .iter()
+        .flat_map(|column| &column.outcomes)
+        .all(|outcome| matches!(outcome, Outcome::Built(_)))
 }
 
 /// The archive at `path`, or `None` if the file does not start as one.
 pub fn open_archive(path: &Path) -> Option<Result<Archive, Error>> {
     let mut start = [0; 7];
     let has_magic = path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && File::open(path)
+            .and_then(|mut file| file.read_exact(&mut start))
+            .is_ok()
         && start == *b"\x89CLPROG";
-    (has_magic || path.extension().is_some_and(|extension| extension == "clar")).then(|| Archive::open(path))
+    (has_magic
+        || path
+            .extension()
+            .is_some_and(|extension| extension == "clar"))
+    .then(|| Archive::open(path))
 }
 
 /// It draws only on a terminal.
 fn progress_bar(length: usize, device: &Device) -> ProgressBar {
     let style = ProgressStyle::with_template("{elapsed:>4} [{bar:30}] {pos}/{len} {wide_msg}");
     let bar = ProgressBar::new(length as u64).with_message(output::printable(device.name()));
-    bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
+    bar.set_style(
+        style
+            .unwrap_or_else(|_| ProgressStyle::default_bar())
+            .progress_chars("=> "),
+    );
     bar.enable_steady_tick(Duration::from_millis(200));
     bar
 }
 
 fn report(file: &Path, device: &Device, result: Result<&Program, &Error>, out: &mut Output) {
     let program = result.ok();
-    let diagnostics =
-        result.map_or_else(|error| error.diagnostics().to_vec(), |program| program.warnings().unwrap_or_default());
-    let kernels = program.and_then(|program| program.info(program_info::KernelNames).ok()).unwrap_or_default();
+    let diagnostics = result.map_or_else(
+        |error| error.diagnostics().to_vec(),
+        |program| program.warnings().unwrap_or_default(),
+    );
+    let kernels = program
+        .and_then(|program| program.info(program_info::KernelNames).ok())
+        .unwrap_or_default();
     let origin = match program.map(Program::origin) {
         Some(Origin::Cache) => "cache",
         Some(Origin::Archive) => "archive",
         _ => "source",
     };
     let bypass = match program.map(Program::cache_status) {
-        Some(CacheStatus::Bypassed(reason)) if reason != opencl_program::Bypass::Off => Some(reason.to_string()),
+        Some(CacheStatus::Bypassed(reason)) if reason != opencl_program::Bypass::Off => {
+            Some(reason.to_string())
+        }
         _ => None,
     };
     let notes = program.map(Program::notes).unwrap_or_default();
@@ -167,9 +216,17 @@ fn report(file: &Path, device: &Device, result: Result<&Program, &Error>, out: &
     }
     let text = match result {
         Ok(_) => {
-            let count = format!("{} kernel{}", kernels.len(), if kernels.len() == 1 { "" } else { "s" });
-            let not_cached = bypass.map_or_else(String::new, |reason| format!("; not cached: {reason}"));
-            format!("ok      {} on {device}: {count} from {origin}{not_cached}", file.display())
+            let count = format!(
+                "{} kernel{}",
+                kernels.len(),
+                if kernels.len() == 1 { "" } else { "s" }
+            );
+            let not_cached =
+                bypass.map_or_else(String::new, |reason| format!("; not cached: {reason}"));
+            format!(
+                "ok      {} on {device}: {count} from {origin}{not_cached}",
+                file.display()
+            )
         }
         Err(_) => format!("FAILED  {} on {device}", file.display()),
     };

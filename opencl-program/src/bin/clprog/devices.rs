@@ -15,23 +15,43 @@ const FACTS: [(&str, &str, DeviceInfo); 8] = [
     ("compiler", "compiler", DeviceInfo::CompilerAvailable),
     ("linker", "linker", DeviceInfo::LinkerAvailable),
     ("il", "SPIR-V", DeviceInfo::IlVersion),
-    ("built_in_kernels", "built-in kernels", DeviceInfo::BuiltInKernels),
+    (
+        "built_in_kernels",
+        "built-in kernels",
+        DeviceInfo::BuiltInKernels,
+    ),
 ];
 
 pub fn run(out: &mut Output) -> Result<bool, Failure> {
     let loaded = sys::load();
-    let library = loaded.as_ref().ok().and_then(|api| Some(api.path()?.to_string_lossy()));
-    let attempts = loaded.as_ref().err().into_iter().flat_map(sys::LoadError::attempts);
-    let tried: Vec<Value> =
-        attempts.map(|(name, reason)| json!({ "name": name.to_string_lossy(), "error": reason })).collect();
-    out.text(&format!("library: {}", library.as_deref().unwrap_or("none")));
+    let library = loaded
+        .as_ref()
+        .ok()
+        .and_then(|api| Some(api.path()?.to_string_lossy()));
+    let attempts = loaded
+        .as_ref()
+        .err()
+        .into_iter()
+        .flat_map(sys::LoadError::attempts);
+    let tried: Vec<Value> = attempts
+        .map(|(name, reason)| json!({ "name": name.to_string_lossy(), "error": reason }))
+        .collect();
+    out.text(&format!(
+        "library: {}",
+        library.as_deref().unwrap_or("none")
+    ));
 
     // These come first: if one of them crashes on loading, the loader takes us down with it.
     let mut drivers = registered::all();
     for driver in &drivers {
-        let verdict =
-            driver.problem.as_ref().map_or_else(|| "loads".to_owned(), |problem| format!("FAILED: {problem}"));
-        out.text(&format!("driver:  {} ({}): {verdict}", driver.library, driver.registered_in));
+        let verdict = driver.problem.as_ref().map_or_else(
+            || "loads".to_owned(),
+            |problem| format!("FAILED: {problem}"),
+        );
+        out.text(&format!(
+            "driver:  {} ({}): {verdict}",
+            driver.library, driver.registered_in
+        ));
     }
 
     let platforms = Platform::all().unwrap_or_default();
@@ -41,10 +61,15 @@ pub fn run(out: &mut Output) -> Result<bool, Failure> {
             out.text(&format!("driver:  {}: FAILED: {problem}", driver.library));
         }
     }
-    let drivers =
-        drivers.iter().map(|d| json!({ "library": d.library, "registered_in": d.registered_in, "error": d.problem }));
+    let drivers = drivers.iter().map(
+        |d| json!({ "library": d.library, "registered_in": d.registered_in, "error": d.problem }),
+    );
     let drivers: Vec<Value> = drivers.collect();
-    let platforms: Vec<Value> = platforms.into_iter().enumerate().map(|(index, p)| platform(index, p, out)).collect();
+    let platforms: Vec<Value> = platforms
+        .into_iter()
+        .enumerate()
+        .map(|(index, p)| platform(index, p, out))
+        .collect();
     let failure = Device::all().err();
     if out.json {
         let error = failure.as_ref().map(ToString::to_string);
@@ -58,37 +83,55 @@ pub fn run(out: &mut Output) -> Result<bool, Failure> {
 
 fn platform(index: usize, platform: Platform, out: &mut Output) -> Value {
     let version = platform.info(platform_info::Version).unwrap_or_default();
-    out.text(&format!("\nplatform {index}: {platform} ({})", version.trim()));
-    let (devices, error) =
-        platform.devices().map_or_else(|error| (Vec::new(), Some(error.to_string())), |found| (found, None));
+    out.text(&format!(
+        "\nplatform {index}: {platform} ({})",
+        version.trim()
+    ));
+    let (devices, error) = platform.devices().map_or_else(
+        |error| (Vec::new(), Some(error.to_string())),
+        |found| (found, None),
+    );
     if devices.is_empty() {
         let hint = if platform.name() == "rusticl" {
             ": set RUSTICL_ENABLE to your Gallium driver, such as llvmpipe"
         } else {
             ""
         };
-        out.text(&format!("  {}", error.clone().unwrap_or_else(|| format!("no device{hint}"))));
+        out.text(&format!(
+            "  {}",
+            error.clone().unwrap_or_else(|| format!("no device{hint}"))
+        ));
     }
-    let devices = devices.iter().enumerate().map(|(number, found)| device(&format!("{index}:{number}"), found, out));
+    let devices = devices
+        .iter()
+        .enumerate()
+        .map(|(number, found)| device(&format!("{index}:{number}"), found, out));
     json!({ "name": platform.name(), "version": version, "devices": devices.collect::<Vec<_>>(), "error": error })
 }
 
 fn device(selector: &str, device: &Device, out: &mut Output) -> Value {
     out.text(&format!("  {selector}  {device}"));
-    let mut facts =
-        Map::from_iter([("selector".to_owned(), json!(selector)), ("name".to_owned(), json!(device.name()))]);
+    let mut facts = Map::from_iter([
+        ("selector".to_owned(), json!(selector)),
+        ("name".to_owned(), json!(device.name())),
+    ]);
     for (field, label, query) in FACTS {
         let value = device.info(query).ok();
         let shown = match &value {
             Some(InfoValue::Bool(true)) => "yes".to_owned(),
-            Some(InfoValue::List(items)) if !items.is_empty() => {
-                items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
-            }
+            Some(InfoValue::List(items)) if !items.is_empty() => items
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(" "),
             None | Some(InfoValue::Bool(false) | InfoValue::List(_)) => "no".to_owned(),
             Some(other) => other.to_string(),
         };
         out.text(&format!("       {label:<17}{shown}"));
-        facts.insert(field.to_owned(), value.as_ref().map_or(Value::Null, to_json));
+        facts.insert(
+            field.to_owned(),
+            value.as_ref().map_or(Value::Null, to_json),
+        );
     }
     facts.into()
 }

@@ -15,14 +15,18 @@ pub fn run(path: &Path, out: &mut Output) -> Result<bool, Failure> {
         }
     };
     let options = archive.options().to_string();
-    let mut text = format!("options: {}\n", if options.is_empty() { "none" } else { &options });
+    let mut text = format!(
+        "options: {}\n",
+        if options.is_empty() { "none" } else { &options }
+    );
     let (mut files, mut binaries) = (Vec::new(), Vec::new());
     for (name, content) in archive.files() {
         text += &format!("source: {name} ({} bytes)\n", content.len());
         files.push(json!({ "name": name, "bytes": content.len() }));
     }
     for binary in archive.binaries() {
-        let (device, platform, driver) = (binary.device(), binary.platform(), binary.driver_version());
+        let (device, platform, driver) =
+            (binary.device(), binary.platform(), binary.driver_version());
         let (bytes, kernels) = (binary.code().len(), binary.kernels().collect::<Vec<_>>());
         text += &format!(
             "binary: {device} ({platform}, driver {driver}), {bytes} bytes\n  kernels: {}\n",
@@ -37,6 +41,9 @@ pub fn run(path: &Path, out: &mut Output) -> Result<bool, Failure> {
             text += &format!("{kind}: none\n");
         }
     }
-    out.result(&json!({ "options": options, "files": files, "binaries": binaries }), &text);
+    out.result(
+        &json!({ "options": options, "files": files, "binaries": binaries }),
+        &text,
+    );
     Ok(true)
 }

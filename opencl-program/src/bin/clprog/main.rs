@@ -51,7 +51,9 @@ enum Command {
     )]
     Check(compile::Args),
     /// Compile or load each file, and fill the cache or write an archive
-    #[command(after_help = "Examples:\n  clprog build kernels/*.cl\n  clprog build blur.cl --all-devices -o blur.clar")]
+    #[command(
+        after_help = "Examples:\n  clprog build kernels/*.cl\n  clprog build blur.cl --all-devices -o blur.clar"
+    )]
     Build(build::Args),
     /// Show what an archive holds. It needs no driver
     #[command(after_help = "Example:\n  clprog inspect blur.clar")]
@@ -63,7 +65,9 @@ enum Command {
     #[command(after_help = "Examples:\n  clprog cache info\n  clprog cache prune --max-mib 100")]
     Cache(cache::Args),
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  clprog completions bash > ~/.local/share/bash-completion/completions/clprog")]
+    #[command(
+        after_help = "Example:\n  clprog completions bash > ~/.local/share/bash-completion/completions/clprog"
+    )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -87,7 +91,10 @@ fn main() -> ExitCode {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "clprog", &mut script);
             let script = String::from_utf8_lossy(&script);
-            out.result(&serde_json::json!({ "shell": shell.to_string(), "script": script }), &script);
+            out.result(
+                &serde_json::json!({ "shell": shell.to_string(), "script": script }),
+                &script,
+            );
             Ok(true)
         }
         Command::ProbeDriver { library } => Ok(registered::probe_here(&library, &mut out)),

@@ -12,14 +12,19 @@ pub struct Output {
 
 impl Output {
     pub fn new(json: bool) -> Self {
-        Self { json, failure: None }
+        Self {
+            json,
+            failure: None,
+        }
     }
 
     /// Prints one of the two forms of a result.
     pub fn result(&mut self, json: &Value, text: &str) {
         if self.json {
             // JSON itself escapes only the control characters below 0x20.
-            self.write(&escape_controls(&json.to_string(), |c| format!("\\u{:04x}", u32::from(c))));
+            self.write(&escape_controls(&json.to_string(), |c| {
+                format!("\\u{:04x}", u32::from(c))
+            }));
         } else {
             self.text(text);
         }
@@ -42,7 +47,9 @@ impl Output {
     }
 
     pub fn finish(&mut self) -> Result<(), Failure> {
-        self.failure.take().map_or(Ok(()), |error| Err(format!("cannot write the output: {error}").into()))
+        self.failure.take().map_or(Ok(()), |error| {
+            Err(format!("cannot write the output: {error}").into())
+        })
     }
 }
 
@@ -60,5 +67,13 @@ pub fn printable(text: &str) -> String {
 }
 
 fn escape_controls(text: &str, escape: impl Fn(char) -> String) -> String {
-    text.chars().map(|c| if c.is_control() && c != '\n' && c != '\t' { escape(c) } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if c.is_control() && c != '\n' && c != '\t' {
+                escape(c)
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }

@@ -21,13 +21,21 @@ pub trait Answer: Any + Sized {
     #[inline]
     fn known(value: impl Any) -> Result<Self> {
         let slot: &mut dyn Any = &mut Some(value);
-        slot.downcast_mut::<Option<Self>>().and_then(Option::take).ok_or_else(mismatch::<Self>)
+        slot.downcast_mut::<Option<Self>>()
+            .and_then(Option::take)
+            .ok_or_else(mismatch::<Self>)
     }
 }
 
 #[cold]
 fn mismatch<T>() -> Error {
-    Error::new(ErrorKind::Driver, format!("bug in opencl-program: a row is wrongly typed `{}`", type_name::<T>()))
+    Error::new(
+        ErrorKind::Driver,
+        format!(
+            "bug in opencl-program: a row is wrongly typed `{}`",
+            type_name::<T>()
+        ),
+    )
 }
 
 fn list<T: Answer>(items: impl IntoIterator<Item = T>) -> InfoValue {
@@ -95,5 +103,6 @@ answers! {
 
 fn device<F>(reply: &Reply<F>, address: usize) -> Option<Result<Device>> {
     // SAFETY: the driver gave this handle as part of an object that keeps the device alive.
-    (address != 0).then(|| unsafe { Device::wrap(reply.library, ptr::with_exposed_provenance_mut(address)) })
+    (address != 0)
+        .then(|| unsafe { Device::wrap(reply.library, ptr::with_exposed_provenance_mut(address)) })
 }

@@ -327,7 +327,11 @@ pub enum DeviceInfo {
     #[info(CL_DEVICE_OPENCL_C_FEATURES, Vec<NameVersion>, "3.0")]
     OpenclCFeatures,
     /// Whether kernels can launch kernels.
-    #[info(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, DeviceEnqueueCapabilities, "3.0")]
+    #[info(
+        CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES,
+        DeviceEnqueueCapabilities,
+        "3.0"
+    )]
     DeviceEnqueueCapabilities,
     /// Whether it has pipes.
     #[info(CL_DEVICE_PIPE_SUPPORT, bool, "3.0")]

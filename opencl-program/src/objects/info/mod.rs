@@ -27,11 +27,13 @@ mod value;
 
 pub use device_table::DeviceInfo;
 pub use platform_tables::{ContextInfo, PlatformInfo};
-pub use program_tables::{ArgInfo, BuildInfo, KernelInfo, ProgramInfo, SubGroupInfo, WorkGroupInfo};
+pub use program_tables::{
+    ArgInfo, BuildInfo, KernelInfo, ProgramInfo, SubGroupInfo, WorkGroupInfo,
+};
 pub use types::{
-    AccessQualifier, AddressQualifier, AffinityDomains, AtomicCapabilities, BinaryType, BuildStatus,
-    DeviceEnqueueCapabilities, DeviceType, ExecCapabilities, FpConfig, LocalMemType, MemCacheType, QueueProperties,
-    SvmCapabilities, TypeQualifiers,
+    AccessQualifier, AddressQualifier, AffinityDomains, AtomicCapabilities, BinaryType,
+    BuildStatus, DeviceEnqueueCapabilities, DeviceType, ExecCapabilities, FpConfig, LocalMemType,
+    MemCacheType, QueueProperties, SvmCapabilities, TypeQualifiers,
 };
 pub use value::{InfoValue, NameVersion, Version};
 
@@ -39,7 +41,9 @@ pub(crate) use markers::*;
 pub(crate) mod markers {
     pub use super::device_table::device_info;
     pub use super::platform_tables::{context_info, platform_info};
-    pub use super::program_tables::{arg_info, build_info, kernel_info, program_info, sub_group_info, work_group_info};
+    pub use super::program_tables::{
+        arg_info, build_info, kernel_info, program_info, sub_group_info, work_group_info,
+    };
 }
 
 pub(super) use answer::Answer;

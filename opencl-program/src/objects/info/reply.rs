@@ -19,7 +19,11 @@ pub trait Row: Copy {
     #[inline]
     fn require(self, have: Version) -> Result<()> {
         let (_, name, since) = self.columns();
-        if since == Version::V1_0 { Ok(()) } else { have.require(name, since) }
+        if since == Version::V1_0 {
+            Ok(())
+        } else {
+            have.require(name, since)
+        }
     }
 }
 
@@ -40,9 +44,19 @@ pub struct Out {
 
 /// Reads the answer to `row` through `get`, which makes the call with the constant that it is given.
 #[inline]
-pub fn ask<A: Answer>(library: Library, call: &'static str, row: impl Row, get: impl Fn(u32, Out) -> i32) -> Result<A> {
+pub fn ask<A: Answer>(
+    library: Library,
+    call: &'static str,
+    row: impl Row,
+    get: impl Fn(u32, Out) -> i32,
+) -> Result<A> {
     let (constant, name, _) = row.columns();
-    A::fetch(Reply { library, call, name, get: |out| get(constant, out) })
+    A::fetch(Reply {
+        library,
+        call,
+        name,
+        get: |out| get(constant, out),
+    })
 }
 
 /// One query, ready to be put to the driver.
@@ -58,7 +72,11 @@ impl<F: Fn(Out) -> i32> Reply<F> {
     /// Returns the size that the driver reports.
     #[inline]
     fn fill(&self, room: usize, value: *mut c_void, mut size: usize) -> Result<usize> {
-        match (self.get)(Out { room, value, size: &mut size }) {
+        match (self.get)(Out {
+            room,
+            value,
+            size: &mut size,
+        }) {
             opencl_sys::CL_SUCCESS => Ok(size),
             status => Err(failed(self.call, self.name, status)),
         }
@@ -79,7 +97,9 @@ impl<F: Fn(Out) -> i32> Reply<F> {
     pub fn array<T: Pod>(&self) -> Result<Vec<T>> {
         let size = self.fill(0, ptr::null_mut(), 0)?;
         let plausible = size <= LARGEST_ANSWER && size % size_of::<T>() == 0;
-        let values = plausible.then(|| bytemuck::try_zeroed_vec(size / size_of::<T>()).ok()).flatten();
+        let values = plausible
+            .then(|| bytemuck::try_zeroed_vec(size / size_of::<T>()).ok())
+            .flatten();
         let mut values: Vec<T> = values.ok_or_else(|| wrong_size(self.call, self.name, size))?;
         if size > 0 {
             let filled = self.fill(size, values.as_mut_ptr().cast(), size)?;
@@ -96,5 +116,8 @@ fn failed(call: &str, name: &str, status: i32) -> Error {
 
 #[cold]
 fn wrong_size(call: &str, name: &str, size: usize) -> Error {
-    Error::new(ErrorKind::Driver, format!("{call}({name}) reported {size} bytes, which cannot be that answer"))
+    Error::new(
+        ErrorKind::Driver,
+        format!("{call}({name}) reported {size} bytes, which cannot be that answer"),
+    )
 }

@@ -34,7 +34,15 @@ impl fmt::Display for InfoValue {
             Self::Number(value) => value.fmt(f),
             Self::Text(value) => value.fmt(f),
             Self::Bytes(bytes) => write!(f, "{} bytes", bytes.len()),
-            Self::List(values) => write!(f, "[{}]", values.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::List(values) => write!(
+                f,
+                "[{}]",
+                values
+                    .iter()
+                    .map(Self::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
         }
     }
 }
@@ -80,8 +88,11 @@ impl Version {
 
     /// Reads `OpenCL 1.2 and the vendor's words`. Anything else counts as 1.0, which allows the least.
     pub(crate) fn in_text(text: &str) -> Self {
-        let mut numbers =
-            text.strip_prefix("OpenCL ").unwrap_or("").split(|c: char| !c.is_ascii_digit()).map(str::parse);
+        let mut numbers = text
+            .strip_prefix("OpenCL ")
+            .unwrap_or("")
+            .split(|c: char| !c.is_ascii_digit())
+            .map(str::parse);
         match (numbers.next(), numbers.next()) {
             (Some(Ok(major)), Some(Ok(minor))) => Self::new(major, minor, 0).max(Self::V1_0),
             _ => Self::V1_0,
@@ -90,19 +101,29 @@ impl Version {
 
     #[inline]
     pub(crate) fn require(self, what: &str, since: Self) -> Result<()> {
-        if self >= since { Ok(()) } else { Err(self.too_old(what, since)) }
+        if self >= since {
+            Ok(())
+        } else {
+            Err(self.too_old(what, since))
+        }
     }
 
     #[cold]
     fn too_old(self, what: &str, since: Self) -> Error {
-        Error::unsupported(format!("{what} needs OpenCL {since}, and this platform or device has {self}"))
+        Error::unsupported(format!(
+            "{what} needs OpenCL {since}, and this platform or device has {self}"
+        ))
     }
 }
 
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.major(), self.minor())?;
-        if self.patch() == 0 { Ok(()) } else { write!(f, ".{}", self.patch()) }
+        if self.patch() == 0 {
+            Ok(())
+        } else {
+            write!(f, ".{}", self.patch())
+        }
     }
 }
 
@@ -122,7 +143,10 @@ pub struct NameVersion {
 
 impl NameVersion {
     pub(super) fn new(name: String, version: sys::cl_version) -> Self {
-        Self { name, version: Version(version) }
+        Self {
+            name,
+            version: Version(version),
+        }
     }
 
     /// The name.

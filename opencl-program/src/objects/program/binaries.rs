@@ -22,10 +22,17 @@ impl Program {
     /// If there is none, or the driver fails.
     #[doc(alias = "CL_PROGRAM_BINARIES")]
     pub fn binaries(&self) -> Result<Vec<(Device, Vec<u8>)>> {
-        let mut binaries: Vec<_> = self.devices().iter().cloned().zip(self.all_binaries()?).collect();
+        let mut binaries: Vec<_> = self
+            .devices()
+            .iter()
+            .cloned()
+            .zip(self.all_binaries()?)
+            .collect();
         binaries.retain(|(_, binary)| !binary.is_empty());
         if binaries.is_empty() {
-            return Err(Error::invalid(format!("{self} has no binary: it is not built, or its driver gives none")));
+            return Err(Error::invalid(format!(
+                "{self} has no binary: it is not built, or its driver gives none"
+            )));
         }
         Ok(binaries)
     }
@@ -39,8 +46,15 @@ impl Program {
         let binaries = self.all_binaries()?;
         let needed: Vec<usize> = binaries.iter().map(Vec::len).collect();
         let given: Vec<usize> = buffers.iter().map(|buffer| buffer.len()).collect();
-        if given.len() != needed.len() || given.iter().zip(&needed).any(|(given, needed)| given < needed) {
-            return Err(Error::invalid(format!("the binaries need buffers of {needed:?} bytes, not {given:?}")));
+        if given.len() != needed.len()
+            || given
+                .iter()
+                .zip(&needed)
+                .any(|(given, needed)| given < needed)
+        {
+            return Err(Error::invalid(format!(
+                "the binaries need buffers of {needed:?} bytes, not {given:?}"
+            )));
         }
         for (buffer, binary) in buffers.iter_mut().zip(&binaries) {
             buffer[..binary.len()].copy_from_slice(binary);
@@ -57,7 +71,10 @@ impl Program {
         let binaries = self.all_binaries()?;
         let needed: usize = binaries.iter().map(Vec::len).sum();
         if buffer.len() < needed {
-            return Err(Error::invalid(format!("the binaries need {needed} bytes, not {}", buffer.len())));
+            return Err(Error::invalid(format!(
+                "the binaries need {needed} bytes, not {}",
+                buffer.len()
+            )));
         }
         let mut end = 0;
         let place = |binary: &Vec<u8>| {
@@ -92,16 +109,27 @@ impl Program {
                     return Ok(binaries);
                 }
                 // Most drivers crash on a null entry, so each gets a buffer, whatever its size.
-                let sizes = (0..binaries.len()).map(|entry| layout.get(entry).map_or(0, |&(size, _)| size));
-                let buffers =
-                    sizes.map(|size| bytemuck::try_zeroed_vec(size.saturating_add(1)).map_err(|()| absurd(size)));
+                let sizes =
+                    (0..binaries.len()).map(|entry| layout.get(entry).map_or(0, |&(size, _)| size));
+                let buffers = sizes.map(|size| {
+                    bytemuck::try_zeroed_vec(size.saturating_add(1)).map_err(|()| absurd(size))
+                });
                 let mut buffers = buffers.collect::<Result<Vec<Vec<u8>>>>()?;
-                let mut pointers: Vec<*mut u8> = buffers.iter_mut().map(|buffer| buffer.as_mut_ptr()).collect();
+                let mut pointers: Vec<*mut u8> = buffers
+                    .iter_mut()
+                    .map(|buffer| buffer.as_mut_ptr())
+                    .collect();
                 let (name, room) = (ProgramInfo::Binaries.to_raw(), size_of_val(&pointers[..]));
                 let _in_driver = in_driver()?;
                 // SAFETY: each pointer has room for the size just reported, and the lock keeps builds out.
                 let status = unsafe {
-                    api.clGetProgramInfo(self.as_raw(), name, room, pointers.as_mut_ptr().cast(), ptr::null_mut())
+                    api.clGetProgramInfo(
+                        self.as_raw(),
+                        name,
+                        room,
+                        pointers.as_mut_ptr().cast(),
+                        ptr::null_mut(),
+                    )
                 };
                 check("clGetProgramInfo(CL_PROGRAM_BINARIES)", status)?;
                 for (mut buffer, (size, device)) in buffers.into_iter().zip(layout) {
@@ -117,8 +145,9 @@ impl Program {
 
     fn layout(&self, state: &State) -> Result<Layout> {
         let stages = self.stages(state)?;
-        let built: Vec<usize> =
-            (0..stages.len()).filter(|&i| matches!(stages[i], Stage::Linkable | Stage::Executable)).collect();
+        let built: Vec<usize> = (0..stages.len())
+            .filter(|&i| matches!(stages[i], Stage::Linkable | Stage::Executable))
+            .collect();
         // Rusticl crashes when asked for the binaries of a program that is not built.
         if built.is_empty() {
             return Ok(Vec::new());
@@ -126,17 +155,28 @@ impl Program {
         let _in_driver = in_driver()?;
         let sizes: Vec<usize> = query::info(&self.0.handle, ProgramInfo::BinarySizes)?;
         if sizes.len() == stages.len() {
-            Ok(sizes.into_iter().enumerate().map(|(i, size)| (size, built.contains(&i).then_some(i))).collect())
+            Ok(sizes
+                .into_iter()
+                .enumerate()
+                .map(|(i, size)| (size, built.contains(&i).then_some(i)))
+                .collect())
         } else if sizes.len() == built.len() {
             // PoCL 3.1 lists only the devices of the last build.
             Ok(sizes.into_iter().zip(built.into_iter().map(Some)).collect())
         } else {
-            let message = format!("the driver gave {} binary sizes for {} devices", sizes.len(), stages.len());
+            let message = format!(
+                "the driver gave {} binary sizes for {} devices",
+                sizes.len(),
+                stages.len()
+            );
             Err(Error::new(ErrorKind::Driver, message))
         }
     }
 }
 
 fn absurd(size: usize) -> Error {
-    Error::new(ErrorKind::Driver, format!("the driver reports a binary of {size} bytes, which does not fit in memory"))
+    Error::new(
+        ErrorKind::Driver,
+        format!("the driver reports a binary of {size} bytes, which does not fit in memory"),
+    )
 }

@@ -25,7 +25,10 @@ impl Program {
         if sources.is_empty() {
             return Err(Error::invalid("a program needs at least one source string"));
         }
-        let named = sources.iter().enumerate().map(|(index, text)| (format!("<source {}>", index + 1), text.as_ref()));
+        let named = sources
+            .iter()
+            .enumerate()
+            .map(|(index, text)| (format!("<source {}>", index + 1), text.as_ref()));
         let (text, map) = text::join(named).map_err(Error::text)?;
         let program = Self::from_text(context, &text)?;
         lock(&program.0.labels).map = Arc::new(map);
@@ -42,8 +45,20 @@ impl Program {
             api.clCreateProgramWithSource(context.as_raw(), 1, &mut string, &length, status)
         };
         // SAFETY: `create` makes a program.
-        let handle = unsafe { Handle::create(context.platform(), Kind::Program, "clCreateProgramWithSource", create) }?;
-        Ok(Self::share(handle, context, context.devices().to_vec(), Origin::Source))
+        let handle = unsafe {
+            Handle::create(
+                context.platform(),
+                Kind::Program,
+                "clCreateProgramWithSource",
+                create,
+            )
+        }?;
+        Ok(Self::share(
+            handle,
+            context,
+            context.devices().to_vec(),
+            Origin::Source,
+        ))
     }
 
     /// A program from one binary for each device. An executable must still be [built](Self::build).
@@ -56,22 +71,40 @@ impl Program {
     /// If the list or a binary is empty, or a device is repeated or not the context's. If the driver
     /// refuses, [`Error::binary_statuses`] has its word on each device.
     #[doc(alias = "clCreateProgramWithBinary")]
-    pub unsafe fn from_binaries<B: AsRef<[u8]>>(context: &Context, binaries: &[(Device, B)]) -> Result<Self> {
-        let given: Vec<(&Device, &[u8])> = binaries.iter().map(|(device, binary)| (device, binary.as_ref())).collect();
+    pub unsafe fn from_binaries<B: AsRef<[u8]>>(
+        context: &Context,
+        binaries: &[(Device, B)],
+    ) -> Result<Self> {
+        let given: Vec<(&Device, &[u8])> = binaries
+            .iter()
+            .map(|(device, binary)| (device, binary.as_ref()))
+            .collect();
         let listed: Vec<Device> = given.iter().map(|(device, _)| (*device).clone()).collect();
         let devices = Device::subset(context.devices(), Some(&listed), "context")?;
         if devices.len() < listed.len() {
             return Err(Error::invalid("a device has more than one binary"));
         }
         if let Some((device, _)) = given.iter().find(|(_, binary)| binary.is_empty()) {
-            return Err(Error::invalid(format!("the binary for `{device}` is empty")));
+            return Err(Error::invalid(format!(
+                "the binary for `{device}` is empty"
+            )));
         }
-        let in_order = devices.iter().filter_map(|device| given.iter().find(|(own, _)| *own == device));
+        let in_order = devices
+            .iter()
+            .filter_map(|device| given.iter().find(|(own, _)| *own == device));
         let binaries: Vec<&[u8]> = in_order.map(|(_, binary)| *binary).collect();
         on_large_stack(|| {
-            let (mut pointers, lengths): (Vec<_>, Vec<_>) = binaries.iter().map(|b| (b.as_ptr(), b.len())).unzip();
-            let (handles, mut statuses) = (Device::handles(&devices), vec![sys::CL_SUCCESS; devices.len()]);
-            let (count, list, each) = (handles.len() as u32, handles.as_ptr(), statuses.as_mut_ptr());
+            let (mut pointers, lengths): (Vec<_>, Vec<_>) =
+                binaries.iter().map(|b| (b.as_ptr(), b.len())).unzip();
+            let (handles, mut statuses) = (
+                Device::handles(&devices),
+                vec![sys::CL_SUCCESS; devices.len()],
+            );
+            let (count, list, each) = (
+                handles.len() as u32,
+                handles.as_ptr(),
+                statuses.as_mut_ptr(),
+            );
             // SAFETY: each array has `count` entries, and the caller vouches for the bytes.
             let create = |api: &Api, status: &mut i32| unsafe {
                 api.clCreateProgramWithBinary(
@@ -86,12 +119,23 @@ impl Program {
             };
             let call = "clCreateProgramWithBinary";
             // SAFETY: `create` makes a program.
-            let created = unsafe { Handle::create(context.platform(), Kind::Program, call, create) };
-            let overall = created.as_ref().err().and_then(Error::code).map(ErrorCode::to_raw);
-            match overall.or(statuses.iter().copied().find(|&status| status != sys::CL_SUCCESS)) {
+            let created =
+                unsafe { Handle::create(context.platform(), Kind::Program, call, create) };
+            let overall = created
+                .as_ref()
+                .err()
+                .and_then(Error::code)
+                .map(ErrorCode::to_raw);
+            match overall.or(statuses
+                .iter()
+                .copied()
+                .find(|&status| status != sys::CL_SUCCESS))
+            {
                 None => Ok(Self::share(created?, context, devices, Origin::Binary)),
                 Some(status) => {
-                    let each = devices.into_iter().zip(statuses.into_iter().map(ErrorCode::from_raw));
+                    let each = devices
+                        .into_iter()
+                        .zip(statuses.into_iter().map(ErrorCode::from_raw));
                     Err(Error::binaries_refused(call, status, each.collect()))
                 }
             }
@@ -117,14 +161,26 @@ impl Program {
             let (raw, il, length) = (context.as_raw(), words.as_ptr().cast(), module.len());
             let create = |api: &Api, status: &mut i32| match &extension {
                 // SAFETY: every device has the extension, and the caller vouches for the bytes.
-                Some(extension) => unsafe { extension.clCreateProgramWithILKHR(raw, il, length, status) },
+                Some(extension) => unsafe {
+                    extension.clCreateProgramWithILKHR(raw, il, length, status)
+                },
                 // SAFETY: every device has the call, and the caller vouches for the bytes.
                 None => unsafe { api.clCreateProgramWithIL(raw, il, length, status) },
             };
-            let call = if extension.is_some() { "clCreateProgramWithILKHR" } else { "clCreateProgramWithIL" };
+            let call = if extension.is_some() {
+                "clCreateProgramWithILKHR"
+            } else {
+                "clCreateProgramWithIL"
+            };
             // SAFETY: `create` makes a program.
-            let handle = unsafe { Handle::create(context.platform(), Kind::Program, call, create) }?;
-            Ok(Self::share(handle, context, context.devices().to_vec(), Origin::Il))
+            let handle =
+                unsafe { Handle::create(context.platform(), Kind::Program, call, create) }?;
+            Ok(Self::share(
+                handle,
+                context,
+                context.devices().to_vec(),
+                Origin::Il,
+            ))
         })
     }
 
@@ -140,7 +196,9 @@ impl Program {
         self.context().require(call, Version::V2_2)?;
         // PoCL 3.1 crashes on any other program.
         if self.0.made_from != Origin::Il {
-            return Err(Error::invalid(format!("{self} is not from SPIR-V, so it has no specialization constants")));
+            return Err(Error::invalid(format!(
+                "{self} is not from SPIR-V, so it has no specialization constants"
+            )));
         }
         let state = self.settled();
         if state.stages.is_some() && self.platform().quirks().rebuild_keeps_old_state {
@@ -150,7 +208,12 @@ impl Program {
         }
         let (raw, size, value) = (self.as_raw(), size_of::<T>(), (&raw const value).cast());
         // SAFETY: the program is from IL and is not being built, and `value` points at `size` bytes.
-        check(call, self.platform().call(|api| unsafe { api.clSetProgramSpecializationConstant(raw, id, size, value) }))
+        check(
+            call,
+            self.platform().call(|api| unsafe {
+                api.clSetProgramSpecializationConstant(raw, id, size, value)
+            }),
+        )
     }
 
     /// A program of kernels that are built into the devices, ready for use. `None` means all the
@@ -159,20 +222,29 @@ impl Program {
     /// # Errors
     /// Before OpenCL 1.2, if there is no name or a device lacks one, or if the driver fails.
     #[doc(alias = "clCreateProgramWithBuiltInKernels")]
-    pub fn from_built_in_kernels(context: &Context, devices: Option<&[Device]>, names: &[&str]) -> Result<Self> {
+    pub fn from_built_in_kernels(
+        context: &Context,
+        devices: Option<&[Device]>,
+        names: &[&str],
+    ) -> Result<Self> {
         let call = "clCreateProgramWithBuiltInKernels";
         context.require(call, Version::V1_2)?;
         let devices = Device::subset(context.devices(), devices, "context")?;
         // Rusticl crashes on an unknown name, and Intel accepts it.
         for device in &devices {
             let offered = device.info(device_info::BuiltInKernels)?;
-            if let Some(name) = names.iter().find(|name| !offered.iter().any(|own| own == *name)) {
+            if let Some(name) = names
+                .iter()
+                .find(|name| !offered.iter().any(|own| own == *name))
+            {
                 return Err(Error::unsupported(format!(
                     "`{device}` has no built-in kernel `{name}`. It has {offered:?}"
                 )));
             }
         }
-        let list = CString::new(names.join(";")).ok().filter(|list| !list.is_empty());
+        let list = CString::new(names.join(";"))
+            .ok()
+            .filter(|list| !list.is_empty());
         let list = list.ok_or_else(|| Error::invalid("no built-in kernel is named"))?;
         let handles: Vec<Raw> = Device::handles(&devices);
         // SAFETY: the devices are the context's and have every kernel in the list, which ends in a NUL.
@@ -189,7 +261,10 @@ impl Program {
         let handle = unsafe { Handle::create(context.platform(), Kind::Program, call, create) }?;
         let program = Self::share(handle, context, devices, Origin::BuiltIn);
         // The specification has such a program ready at once. PoCL wants it built.
-        if program.stages(&program.settled())?.contains(&Stage::Unbuilt) {
+        if program
+            .stages(&program.settled())?
+            .contains(&Stage::Unbuilt)
+        {
             program.build(None, &BuildOptions::new())?;
         }
         Ok(program)
@@ -198,10 +273,16 @@ impl Program {
 
 /// `None` where the core call serves.
 fn il_extension(context: &Context) -> Result<Option<sys::Extensions>> {
-    let lacks =
-        |device: &Device| Error::unsupported(format!("`{device}` takes no SPIR-V or other intermediate language"));
+    let lacks = |device: &Device| {
+        Error::unsupported(format!(
+            "`{device}` takes no SPIR-V or other intermediate language"
+        ))
+    };
     let platform = context.platform();
-    if context.require("clCreateProgramWithIL", Version::V2_1).is_ok() {
+    if context
+        .require("clCreateProgramWithIL", Version::V2_1)
+        .is_ok()
+    {
         for device in context.devices() {
             if device.info(device_info::IlVersion)?.is_empty() {
                 return Err(lacks(device));
@@ -212,11 +293,15 @@ fn il_extension(context: &Context) -> Result<Option<sys::Extensions>> {
     for device in context.devices() {
         if !device.has_extension("cl_khr_il_program")? {
             // On a device that is new enough, the loader is what lacks the call.
-            let reason = context.require("clCreateProgramWithIL", Version::V2_1).err();
+            let reason = context
+                .require("clCreateProgramWithIL", Version::V2_1)
+                .err();
             return Err(reason.unwrap_or_else(|| lacks(device)));
         }
     }
     context.require("clGetExtensionFunctionAddressForPlatform", Version::V1_2)?;
     // SAFETY: the platform is this library's, and has OpenCL 1.2.
-    Ok(Some(platform.call(|api| unsafe { sys::Extensions::load(api, platform.as_raw()) })))
+    Ok(Some(platform.call(|api| unsafe {
+        sys::Extensions::load(api, platform.as_raw())
+    })))
 }

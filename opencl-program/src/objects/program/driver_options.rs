@@ -53,24 +53,42 @@ impl DriverOptions {
         let (mut links, mut aliases) = (None, Vec::new());
         let mut options = options.clone();
         if quirks.warning_flags_stick {
-            options = options.without_flag(BuildFlag::NoWarnings).without_flag(BuildFlag::WarningsAsErrors);
+            options = options
+                .without_flag(BuildFlag::NoWarnings)
+                .without_flag(BuildFlag::WarningsAsErrors);
         }
         let text = options.render(|folder| {
-            let is_plain = folder.to_str().is_some_and(|path| !path.contains([' ', '\t', '\'', '"']));
+            let is_plain = folder
+                .to_str()
+                .is_some_and(|path| !path.contains([' ', '\t', '\'', '"']));
             let needs_alias = quirks.no_quoted_folders && !is_plain;
-            let Some(alias) = needs_alias.then(|| link_to(folder, &mut links, aliases.len())).flatten() else {
+            let Some(alias) = needs_alias
+                .then(|| link_to(folder, &mut links, aliases.len()))
+                .flatten()
+            else {
                 return folder.to_owned();
             };
-            aliases.push((format!("{}/", alias.display()), format!("{}/", folder.display())));
+            aliases.push((
+                format!("{}/", alias.display()),
+                format!("{}/", folder.display()),
+            ));
             alias
         });
         let text = CString::new(text.map_err(Error::text)?);
-        Ok(Self { text: text.map_err(|_| Error::invalid("the unchecked options hold a NUL"))?, aliases, _links: links })
+        Ok(Self {
+            text: text.map_err(|_| Error::invalid("the unchecked options hold a NUL"))?,
+            aliases,
+            _links: links,
+        })
     }
 
     /// Null for no options, which gives a binary the options of its first build.
     pub fn as_ptr(&self) -> *const c_char {
-        if self.text.is_empty() { std::ptr::null() } else { self.text.as_ptr() }
+        if self.text.is_empty() {
+            std::ptr::null()
+        } else {
+            self.text.as_ptr()
+        }
     }
 
     pub fn text(&self) -> String {
@@ -83,7 +101,10 @@ fn link_to(folder: &Path, links: &mut Option<TempDir>, number: usize) -> Option<
     if links.is_none() {
         *links = TempDir::with_prefix("opencl-include-").ok();
     }
-    let (target, link) = (path::absolute(folder).ok()?, links.as_ref()?.path().join(number.to_string()));
+    let (target, link) = (
+        path::absolute(folder).ok()?,
+        links.as_ref()?.path().join(number.to_string()),
+    );
     #[cfg(unix)]
     let made = std::os::unix::fs::symlink(target, &link).is_ok();
     #[cfg(windows)]

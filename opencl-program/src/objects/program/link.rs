@@ -25,7 +25,11 @@ impl Program {
     /// that gives one. The call is refused before OpenCL 1.2, and unless the inputs are distinct, of
     /// one context, and compiled for every device.
     #[doc(alias = "clLinkProgram")]
-    pub fn link(inputs: &[Self], devices: Option<&[Device]>, options: &BuildOptions) -> Result<Self> {
+    pub fn link(
+        inputs: &[Self],
+        devices: Option<&[Device]>,
+        options: &BuildOptions,
+    ) -> Result<Self> {
         on_large_stack(|| {
             let states = lock_all(inputs)?;
             let devices = linkable_devices(inputs, &states, devices)?;
@@ -41,8 +45,12 @@ impl Program {
         options: &BuildOptions,
         on_done: impl FnOnce(&Result<Self>) + Send + 'static,
     ) -> PendingBuild {
-        let (inputs, devices, options) = (inputs.to_vec(), devices.map(<[_]>::to_vec), options.clone());
-        PendingBuild::spawn(move || Self::link(&inputs, devices.as_deref(), &options), on_done)
+        let (inputs, devices, options) =
+            (inputs.to_vec(), devices.map(<[_]>::to_vec), options.clone());
+        PendingBuild::spawn(
+            move || Self::link(&inputs, devices.as_deref(), &options),
+            on_done,
+        )
     }
 }
 
@@ -54,29 +62,54 @@ fn lock_all(inputs: &[Program]) -> Result<Vec<Locked<'_>>> {
     sorted.sort_by_key(|input| input.as_raw());
     // Oclgrind ends the process on the duplicate symbols.
     if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(Error::invalid(format!("{} is an input of the link twice", pair[0])));
+        return Err(Error::invalid(format!(
+            "{} is an input of the link twice",
+            pair[0]
+        )));
     }
     inputs.iter().for_each(Program::wait_for_background_builds);
-    Ok(sorted.into_iter().map(|input| (input, lock(&input.0.state))).collect())
+    Ok(sorted
+        .into_iter()
+        .map(|input| (input, lock(&input.0.state)))
+        .collect())
 }
 
-fn linkable_devices(inputs: &[Program], states: &[Locked<'_>], chosen: Option<&[Device]>) -> Result<Vec<Device>> {
-    let first = inputs.first().ok_or_else(|| Error::invalid("a link needs at least one input"))?;
+fn linkable_devices(
+    inputs: &[Program],
+    states: &[Locked<'_>],
+    chosen: Option<&[Device]>,
+) -> Result<Vec<Device>> {
+    let first = inputs
+        .first()
+        .ok_or_else(|| Error::invalid("a link needs at least one input"))?;
     let context = first.context();
     context.require("clLinkProgram", Version::V1_2)?;
     let mut compiled = Vec::new();
     for (input, state) in states {
         if input.context() != context {
-            return Err(Error::invalid(format!("{input} and {first} are of different contexts")));
+            return Err(Error::invalid(format!(
+                "{input} and {first} are of different contexts"
+            )));
         }
         compiled.push((*input, input.devices_at(state, &[Stage::Linkable])?));
     }
-    let default = compiled.iter().find(|(input, devices)| *input == first && !devices.is_empty());
-    let devices = Device::subset(context.devices(), chosen.or(default.map(|(_, devices)| &devices[..])), "context")?;
+    let default = compiled
+        .iter()
+        .find(|(input, devices)| *input == first && !devices.is_empty());
+    let devices = Device::subset(
+        context.devices(),
+        chosen.or(default.map(|(_, devices)| &devices[..])),
+        "context",
+    )?;
     for device in &devices {
         // PoCL 3.1 and Oclgrind crash on such an input, and NVIDIA reports success.
-        if let Some((input, _)) = compiled.iter().find(|(_, devices)| !devices.contains(device)) {
-            return Err(Error::invalid(format!("{input} is not a compiled object or library for `{device}`")));
+        if let Some((input, _)) = compiled
+            .iter()
+            .find(|(_, devices)| !devices.contains(device))
+        {
+            return Err(Error::invalid(format!(
+                "{input} is not a compiled object or library for `{device}`"
+            )));
         }
         if !device.info(device_info::LinkerAvailable)? {
             return Err(Error::unsupported(format!("`{device}` has no linker")));
@@ -92,7 +125,10 @@ fn link(inputs: &[Program], devices: Vec<Device>, options: &BuildOptions) -> Res
     let rendered = DriverOptions::new(options, platform.quirks())?;
     let _in_driver = in_driver()?;
     let listener = Listener::new(devices.clone());
-    let (handles, programs): (_, Vec<Raw>) = (Device::handles(&devices), inputs.iter().map(Program::as_raw).collect());
+    let (handles, programs): (_, Vec<Raw>) = (
+        Device::handles(&devices),
+        inputs.iter().map(Program::as_raw).collect(),
+    );
     let mut status = sys::CL_SUCCESS;
     let raw = listener.during(|callback, user_data| {
         let (device_count, input_count) = (handles.len() as u32, programs.len() as u32);
@@ -120,16 +156,43 @@ fn link(inputs: &[Program], devices: Vec<Device>, options: &BuildOptions) -> Res
         // SAFETY: the driver has given us this reference.
         let handle = unsafe { Handle::adopt(platform, Kind::Program, raw) };
         let program = Program::share(handle, context, devices.clone(), Origin::Link);
-        let all_succeeded = |statuses: Vec<BuildStatus>| statuses.iter().all(|status| *status == BuildStatus::SUCCESS);
-        if status == sys::CL_SUCCESS && all_succeeded(listener.wait(|| program.statuses(&devices))?) {
-            let stage = if options.has_flag(BuildFlag::CreateLibrary) { Stage::Linkable } else { Stage::Executable };
+        let all_succeeded = |statuses: Vec<BuildStatus>| {
+            statuses
+                .iter()
+                .all(|status| *status == BuildStatus::SUCCESS)
+        };
+        if status == sys::CL_SUCCESS && all_succeeded(listener.wait(|| program.statuses(&devices))?)
+        {
+            let stage = if options.has_flag(BuildFlag::CreateLibrary) {
+                Stage::Linkable
+            } else {
+                Stage::Executable
+            };
             lock(&program.0.state).stages = Some(vec![stage; devices.len()]);
             return Ok(program);
         }
-        logs = devices.iter().map(|device| program.driver_log(&State::default(), device).unwrap_or_default()).collect();
+        logs = devices
+            .iter()
+            .map(|device| {
+                program
+                    .driver_log(&State::default(), device)
+                    .unwrap_or_default()
+            })
+            .collect();
     }
     logs.resize(devices.len(), BuildLog::default());
-    let code = ErrorCode::from_raw(if status == sys::CL_SUCCESS { sys::CL_LINK_PROGRAM_FAILURE } else { status });
+    let code = ErrorCode::from_raw(if status == sys::CL_SUCCESS {
+        sys::CL_LINK_PROGRAM_FAILURE
+    } else {
+        status
+    });
     let logs = devices.into_iter().zip(logs).collect();
-    Err(build_error("clLinkProgram", code, None, rendered.text(), logs, &SourceMap::default()))
+    Err(build_error(
+        "clLinkProgram",
+        code,
+        None,
+        rendered.text(),
+        logs,
+        &SourceMap::default(),
+    ))
 }

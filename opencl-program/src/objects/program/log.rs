@@ -27,8 +27,11 @@ impl BuildLog {
     /// a located record is kept once.
     pub(crate) fn diagnostics(logs: &[(Device, Self)], map: &SourceMap) -> Vec<Diagnostic> {
         let mut seen = HashSet::new();
-        let all = logs.iter().flat_map(|(_, log)| map.diagnostics(&log.to_string()));
-        all.filter(|diagnostic| diagnostic.location().is_none() || seen.insert(diagnostic.clone())).collect()
+        let all = logs
+            .iter()
+            .flat_map(|(_, log)| map.diagnostics(&log.to_string()));
+        all.filter(|diagnostic| diagnostic.location().is_none() || seen.insert(diagnostic.clone()))
+            .collect()
     }
 
     /// The log with every `from` changed to `to`.
@@ -45,7 +48,11 @@ impl BuildLog {
 
 impl fmt::Display for BuildLog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&String::from_utf8_lossy(&self.0).trim_end_matches('\0').replace('\0', "\n"))
+        f.write_str(
+            &String::from_utf8_lossy(&self.0)
+                .trim_end_matches('\0')
+                .replace('\0', "\n"),
+        )
     }
 }
 

@@ -127,25 +127,31 @@ impl Program {
     /// What it was made from.
     #[must_use]
     pub fn origin(&self) -> Origin {
-        self.report().map_or(self.0.made_from, |report| report.origin)
+        self.report()
+            .map_or(self.0.made_from, |report| report.origin)
     }
 
     /// What the cache did for it.
     #[must_use]
     pub fn cache_status(&self) -> CacheStatus {
-        self.report().map_or(CacheStatus::Bypassed(Bypass::Off), |report| report.cache.clone())
+        self.report()
+            .map_or(CacheStatus::Bypassed(Bypass::Off), |report| {
+                report.cache.clone()
+            })
     }
 
     /// Faults that its builder worked around, such as a damaged cache entry or a full disk.
     #[must_use]
     pub fn notes(&self) -> Vec<String> {
-        self.report().map_or_else(Vec::new, |report| report.notes.clone())
+        self.report()
+            .map_or_else(Vec::new, |report| report.notes.clone())
     }
 
     /// Every file that its builder read.
     #[must_use]
     pub fn files(&self) -> Vec<PathBuf> {
-        self.report().map_or_else(Vec::new, |report| report.files.clone())
+        self.report()
+            .map_or_else(Vec::new, |report| report.files.clone())
     }
 
     /// The compiler's warnings, each followed by its notes. A cached program has those of its
@@ -154,13 +160,17 @@ impl Program {
     /// # Errors
     /// If the driver fails to give a log.
     pub fn warnings(&self) -> Result<Vec<Diagnostic>> {
-        let logs = self
-            .devices()
-            .iter()
-            .map(|device| Ok((device.clone(), self.build_info(device, super::info::build_info::Log)?)));
+        let logs = self.devices().iter().map(|device| {
+            Ok((
+                device.clone(),
+                self.build_info(device, super::info::build_info::Log)?,
+            ))
+        });
         let logs = logs.collect::<Result<Vec<_>>>()?;
         let mut diagnostics = BuildLog::diagnostics(&logs, &self.source_map());
-        diagnostics.retain(|diagnostic| matches!(diagnostic.severity(), Severity::Warning | Severity::Note));
+        diagnostics.retain(|diagnostic| {
+            matches!(diagnostic.severity(), Severity::Warning | Severity::Note)
+        });
         Ok(diagnostics)
     }
 
@@ -170,7 +180,12 @@ impl Program {
 
     fn source_map(&self) -> Arc<SourceMap> {
         let labels = lock(&self.0.labels);
-        Arc::clone(labels.report.as_ref().map_or(&labels.map, |report| &report.map))
+        Arc::clone(
+            labels
+                .report
+                .as_ref()
+                .map_or(&labels.map, |report| &report.map),
+        )
     }
 
     pub(crate) fn report(&self) -> Option<Arc<Report>> {
@@ -192,14 +207,22 @@ impl Context {
     /// The live [`Program`] of this context that has this handle, if any. A null handle has none.
     #[must_use]
     pub fn find_program(&self, raw: opencl_sys::cl_program) -> Option<Program> {
-        self.platform().library().registry().find(raw).map(Program).filter(|program| program.context() == self)
+        self.platform()
+            .library()
+            .registry()
+            .find(raw)
+            .map(Program)
+            .filter(|program| program.context() == self)
     }
 }
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Program");
-        fields.field("raw", &self.as_raw()).field("name", &self.name()).field("origin", &self.origin());
+        fields
+            .field("raw", &self.as_raw())
+            .field("name", &self.name())
+            .field("origin", &self.origin());
         fields.field("devices", &self.devices()).finish()
     }
 }

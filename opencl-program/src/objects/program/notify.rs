@@ -49,7 +49,11 @@ impl Listener {
     /// PoCL returns no program from a failed link, so that log can be read only inside the callback.
     pub fn new(log_devices: Vec<Device>) -> Self {
         let number = NEXT_NUMBER.fetch_add(1, Relaxed);
-        let slot = Arc::new(Slot { log_devices, called: Mutex::new(None), signal: Condvar::new() });
+        let slot = Arc::new(Slot {
+            log_devices,
+            called: Mutex::new(None),
+            signal: Condvar::new(),
+        });
         lock(&LISTENING).insert(number, Arc::clone(&slot));
         Self { number, slot }
     }
@@ -68,12 +72,16 @@ impl Listener {
     }
 
     /// Waits until `statuses` shows that the build has ended, and returns them.
-    pub fn wait(&self, statuses: impl Fn() -> Result<Vec<BuildStatus>>) -> Result<Vec<BuildStatus>> {
+    pub fn wait(
+        &self,
+        statuses: impl Fn() -> Result<Vec<BuildStatus>>,
+    ) -> Result<Vec<BuildStatus>> {
         let start = Instant::now();
         loop {
             let called = lock(&self.slot.called).is_some();
             let statuses = statuses()?;
-            let may_yet_begin = !called && statuses.contains(&BuildStatus::NONE) && start.elapsed() < START_GRACE;
+            let may_yet_begin =
+                !called && statuses.contains(&BuildStatus::NONE) && start.elapsed() < START_GRACE;
             if !may_yet_begin && !statuses.contains(&BuildStatus::IN_PROGRESS) {
                 return Ok(statuses);
             }
@@ -91,13 +99,21 @@ impl Drop for Listener {
 /// No caller's code runs here. Their closure runs later, on our own thread.
 unsafe extern "system" fn notify(program: Raw, user_data: *mut c_void) {
     let _ = panic::catch_unwind(|| {
-        let Some(slot) = lock(&LISTENING).get(&user_data.addr()).cloned() else { return };
+        let Some(slot) = lock(&LISTENING).get(&user_data.addr()).cloned() else {
+            return;
+        };
         let is_live = !program.is_null() && CALLING.get() == user_data.addr();
         let read_log = |device: &Device| {
             // SAFETY: we are inside the call that made or was given `program`, which keeps it alive.
-            unsafe { query::build_info(device.platform(), program, device, BuildInfo::Log) }.unwrap_or_default()
+            unsafe { query::build_info(device.platform(), program, device, BuildInfo::Log) }
+                .unwrap_or_default()
         };
-        let logs = slot.log_devices.iter().filter(|_| is_live).map(read_log).collect();
+        let logs = slot
+            .log_devices
+            .iter()
+            .filter(|_| is_live)
+            .map(read_log)
+            .collect();
         lock(&slot.called).get_or_insert(logs);
         slot.signal.notify_all();
     });

@@ -4,7 +4,9 @@ use super::state::{Stage, State};
 use super::{BuildLog, Program};
 use crate::Result;
 use crate::objects::handle::{Handle, Raw};
-use crate::objects::info::{Answer, BinaryType, BuildInfo, BuildStatus, ProgramInfo, Query, Row, Source, ask};
+use crate::objects::info::{
+    Answer, BinaryType, BuildInfo, BuildStatus, ProgramInfo, Query, Row, Source, ask,
+};
 use crate::objects::{Device, Origin, Platform};
 
 impl Program {
@@ -29,14 +31,21 @@ impl Program {
     }
 
     /// `device` must be one of the program's.
-    pub(super) fn driver_build_info<A: Answer>(&self, device: &Device, row: BuildInfo) -> Result<A> {
+    pub(super) fn driver_build_info<A: Answer>(
+        &self,
+        device: &Device,
+        row: BuildInfo,
+    ) -> Result<A> {
         // SAFETY: `self` keeps the program alive.
         unsafe { build_info(self.platform(), self.as_raw(), device, row) }
     }
 
     pub(super) fn driver_log(&self, state: &State, device: &Device) -> Result<BuildLog> {
         let log = self.driver_build_info(device, BuildInfo::Log)?;
-        Ok(state.aliases.iter().fold(log, |log: BuildLog, (alias, real)| log.replace(alias, real)))
+        Ok(state
+            .aliases
+            .iter()
+            .fold(log, |log: BuildLog, (alias, real)| log.replace(alias, real)))
     }
 
     fn kernel_names(&self, state: &State) -> Result<Vec<String>> {
@@ -56,9 +65,14 @@ impl Program {
 pub(super) fn info<A: Answer>(program: &Handle, row: ProgramInfo) -> Result<A> {
     program.platform.call(|api| {
         // SAFETY: the handle keeps the program alive, and `ask` vouches for the buffer.
-        ask(program.platform.library(), "clGetProgramInfo", row, |name, out| unsafe {
-            api.clGetProgramInfo(program.raw(), name, out.room, out.value, out.size)
-        })
+        ask(
+            program.platform.library(),
+            "clGetProgramInfo",
+            row,
+            |name, out| unsafe {
+                api.clGetProgramInfo(program.raw(), name, out.room, out.value, out.size)
+            },
+        )
     })
 }
 
@@ -76,9 +90,21 @@ pub(super) unsafe fn build_info<A: Answer>(
 ) -> Result<A> {
     platform.call(|api| {
         // SAFETY: the caller vouches for the program, `device` is live, and `ask` vouches for the buffer.
-        ask(platform.library(), "clGetProgramBuildInfo", row, |name, out| unsafe {
-            api.clGetProgramBuildInfo(program, device.as_raw(), name, out.room, out.value, out.size)
-        })
+        ask(
+            platform.library(),
+            "clGetProgramBuildInfo",
+            row,
+            |name, out| unsafe {
+                api.clGetProgramBuildInfo(
+                    program,
+                    device.as_raw(),
+                    name,
+                    out.room,
+                    out.value,
+                    out.size,
+                )
+            },
+        )
     })
 }
 
@@ -98,7 +124,9 @@ impl Source<ProgramInfo> for Program {
                 let _no_build = self.settled();
                 info(&self.0.handle, row)
             }
-            ProgramInfo::NumKernels | ProgramInfo::ScopeGlobalCtorsPresent | ProgramInfo::ScopeGlobalDtorsPresent => {
+            ProgramInfo::NumKernels
+            | ProgramInfo::ScopeGlobalCtorsPresent
+            | ProgramInfo::ScopeGlobalDtorsPresent => {
                 let state = self.settled();
                 self.executable_devices(&state)?;
                 info(&self.0.handle, row)
@@ -115,19 +143,32 @@ impl Source<BuildInfo> for (&Program, &Device) {
             return A::known(BuildStatus::IN_PROGRESS);
         }
         let state = program.settled();
-        let original_log = || program.report()?.logs.iter().find(|(own, _)| own == device).map(|(_, log)| log.clone());
+        let original_log = || {
+            program
+                .report()?
+                .logs
+                .iter()
+                .find(|(own, _)| own == device)
+                .map(|(_, log)| log.clone())
+        };
         match (row, program.stage_of(&state, device)?) {
             (BuildInfo::Status, Stage::Unbuilt) => A::known(BuildStatus::NONE),
             (BuildInfo::Status, Stage::Failed) => A::known(BuildStatus::ERROR),
             (BuildInfo::Status, _) => A::known(BuildStatus::SUCCESS),
             (BuildInfo::Log, Stage::Unbuilt) => A::known(BuildLog::default()),
-            (BuildInfo::Log, _) => A::known(original_log().map_or_else(|| program.driver_log(&state, device), Ok)?),
+            (BuildInfo::Log, _) => {
+                A::known(original_log().map_or_else(|| program.driver_log(&state, device), Ok)?)
+            }
             // Some drivers call a failed build, or none at all, an executable.
             (BuildInfo::BinaryType, Stage::Failed) => A::known(BinaryType::NONE),
-            (BuildInfo::BinaryType, Stage::Unbuilt) if !matches!(program.0.made_from, Origin::Binary | Origin::Raw) => {
+            (BuildInfo::BinaryType, Stage::Unbuilt)
+                if !matches!(program.0.made_from, Origin::Binary | Origin::Raw) =>
+            {
                 A::known(BinaryType::NONE)
             }
-            (BuildInfo::GlobalVariableTotalSize, Stage::Unbuilt | Stage::Failed) => A::known(0_usize),
+            (BuildInfo::GlobalVariableTotalSize, Stage::Unbuilt | Stage::Failed) => {
+                A::known(0_usize)
+            }
             _ => program.driver_build_info(device, row),
         }
     }

@@ -46,12 +46,18 @@ impl Reservation {
         let mut pending = lock(&program.0.gate.pending);
         let ticket = pending.last().map_or(0, |last| last + 1);
         pending.push(ticket);
-        Self { program: program.clone(), ticket }
+        Self {
+            program: program.clone(),
+            ticket,
+        }
     }
 
     /// The program, once the builds that were asked for earlier have ended.
     pub fn turn(&self) -> &Program {
-        self.program.0.gate.wait_until(|pending| pending.first() == Some(&self.ticket));
+        self.program
+            .0
+            .gate
+            .wait_until(|pending| pending.first() == Some(&self.ticket));
         &self.program
     }
 }
@@ -66,7 +72,10 @@ impl Drop for Reservation {
 
 impl Gate {
     fn wait_until(&self, condition: impl Fn(&[u64]) -> bool) {
-        drop(self.moved.wait_while(lock(&self.pending), |pending| !condition(pending)));
+        drop(
+            self.moved
+                .wait_while(lock(&self.pending), |pending| !condition(pending)),
+        );
     }
 }
 
@@ -98,16 +107,29 @@ impl Program {
     pub(super) fn stages<'a>(&self, state: &'a State) -> Result<Cow<'a, [Stage]>> {
         match &state.stages {
             Some(stages) => Ok(stages.into()),
-            None => self.devices().iter().map(|device| self.reported_stage(device)).collect(),
+            None => self
+                .devices()
+                .iter()
+                .map(|device| self.reported_stage(device))
+                .collect(),
         }
     }
 
     fn reported_stage(&self, device: &Device) -> Result<Stage> {
         // A program fresh from binaries reports success on some drivers and nothing on others.
         let from_binary = self.0.made_from == Origin::Binary;
-        let status = if from_binary { BuildStatus::NONE } else { self.driver_build_info(device, BuildInfo::Status)? };
-        let has_type = self.context().version() >= Version::V1_2 && (from_binary || status == BuildStatus::SUCCESS);
-        let kind = if has_type { self.driver_build_info(device, BuildInfo::BinaryType)? } else { BinaryType::NONE };
+        let status = if from_binary {
+            BuildStatus::NONE
+        } else {
+            self.driver_build_info(device, BuildInfo::Status)?
+        };
+        let has_type = self.context().version() >= Version::V1_2
+            && (from_binary || status == BuildStatus::SUCCESS);
+        let kind = if has_type {
+            self.driver_build_info(device, BuildInfo::BinaryType)?
+        } else {
+            BinaryType::NONE
+        };
         Ok(match (kind, status) {
             (BinaryType::COMPILED_OBJECT | BinaryType::LIBRARY, _) => Stage::Linkable,
             (_, BuildStatus::SUCCESS) => Stage::Executable,
@@ -118,27 +140,37 @@ impl Program {
 
     pub(super) fn stage_of(&self, state: &State, device: &Device) -> Result<Stage> {
         let index = self.devices().iter().position(|own| own == device);
-        let index =
-            index.ok_or_else(|| Error::invalid(format!("the device `{device}` is not one of the program's")))?;
+        let index = index.ok_or_else(|| {
+            Error::invalid(format!("the device `{device}` is not one of the program's"))
+        })?;
         Ok(self.stages(state)?[index])
     }
 
     pub(super) fn devices_at(&self, state: &State, wanted: &[Stage]) -> Result<Vec<Device>> {
         let stages = self.stages(state)?;
-        let matching = self.devices().iter().zip(stages.iter()).filter(|(_, stage)| wanted.contains(stage));
+        let matching = self
+            .devices()
+            .iter()
+            .zip(stages.iter())
+            .filter(|(_, stage)| wanted.contains(stage));
         Ok(matching.map(|(device, _)| device.clone()).collect())
     }
 
     pub(super) fn executable_devices(&self, state: &State) -> Result<Vec<Device>> {
         let devices = self.devices_at(state, &[Stage::Executable])?;
         if devices.is_empty() {
-            return Err(Error::invalid(format!("{self} has no kernels yet: build it, or link it if it was compiled")));
+            return Err(Error::invalid(format!(
+                "{self} has no kernels yet: build it, or link it if it was compiled"
+            )));
         }
         Ok(devices)
     }
 
     /// Runs `create` while no build can start. It gets the devices that have an executable.
-    pub(in crate::objects) fn attach<T>(&self, create: impl FnOnce(Attachment, Vec<Device>) -> Result<T>) -> Result<T> {
+    pub(in crate::objects) fn attach<T>(
+        &self,
+        create: impl FnOnce(Attachment, Vec<Device>) -> Result<T>,
+    ) -> Result<T> {
         let state = self.settled();
         let devices = self.executable_devices(&state)?;
         self.0.kernels.fetch_add(1, SeqCst);

@@ -16,7 +16,12 @@ pub struct Claim {
 impl Claim {
     pub(super) fn acquire(path: PathBuf, limit: Duration) -> Result<Self, String> {
         let failed = |cause| format!("cannot lock `{}`: {cause}", path.display());
-        let file = folder::open_options().write(true).create(true).truncate(false).open(&path).map_err(failed)?;
+        let file = folder::open_options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)
+            .map_err(failed)?;
         let start = Instant::now();
         loop {
             match file.try_lock() {
@@ -26,9 +31,14 @@ impl Claim {
             }
             // Counted from when the holder began, so that a holder that hangs costs later processes
             // almost nothing. The short floor lets a new holder stamp a file that a dead one left.
-            let held = file.metadata().ok().and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
+            let held = file
+                .metadata()
+                .ok()
+                .and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
             let waited = start.elapsed();
-            if waited > limit || (waited > Duration::from_millis(50) && held.is_some_and(|held| held > limit)) {
+            if waited > limit
+                || (waited > Duration::from_millis(50) && held.is_some_and(|held| held > limit))
+            {
                 return Err(format!(
                     "another process has been compiling this program for over {limit:?}, so we did not wait"
                 ));
@@ -36,7 +46,10 @@ impl Claim {
             thread::sleep((waited / 8).clamp(Duration::from_millis(1), Duration::from_millis(20)));
         }
         let _ = file.set_modified(SystemTime::now());
-        Ok(Self { path, _locked: file })
+        Ok(Self {
+            path,
+            _locked: file,
+        })
     }
 }
 

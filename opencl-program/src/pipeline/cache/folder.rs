@@ -13,9 +13,16 @@ pub const LEDGER: &str = "usage.clledger";
 /// some random letters and then the kind.
 pub fn kind_of(name: &str) -> Option<&'static str> {
     let (key, rest) = name.split_once('.')?;
-    let is_key = key.len() == 2 * blake3::OUT_LEN && key.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let temporary = rest.split_once('.').and_then(|(_, kind)| (kind == TEMPORARY).then_some(TEMPORARY));
-    [ENTRY, LOCK].into_iter().find(|kind| *kind == rest).or(temporary).filter(|_| is_key)
+    let is_key =
+        key.len() == 2 * blake3::OUT_LEN && key.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let temporary = rest
+        .split_once('.')
+        .and_then(|(_, kind)| (kind == TEMPORARY).then_some(TEMPORARY));
+    [ENTRY, LOCK]
+        .into_iter()
+        .find(|kind| *kind == rest)
+        .or(temporary)
+        .filter(|_| is_key)
 }
 
 /// Makes the folder if it is missing, and checks that it can be trusted.
@@ -42,7 +49,9 @@ pub fn check_owner(metadata: &Metadata) -> io::Result<()> {
     if ![user, 0].contains(&metadata.uid()) {
         Err(io::Error::other("it belongs to another user"))
     } else if metadata.mode() & 0o022 != 0 {
-        Err(io::Error::other("other users can write to it (`chmod go-w` mends that)"))
+        Err(io::Error::other(
+            "other users can write to it (`chmod go-w` mends that)",
+        ))
     } else {
         Ok(())
     }
@@ -61,7 +70,9 @@ pub fn open_options() -> OpenOptions {
     #[cfg(unix)]
     {
         use std::os::unix::fs::OpenOptionsExt;
-        options.mode(0o600).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW);
+        options
+            .mode(0o600)
+            .custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW);
     }
     options
 }

@@ -46,19 +46,28 @@ impl Cache {
         match std::env::var_os(CACHE_VARIABLE).filter(|value| !value.is_empty()) {
             Some(value) if value.eq_ignore_ascii_case("off") => Self::off(),
             Some(folder) => Self::at(folder),
-            None => dirs::cache_dir().map_or_else(Self::off, |folder| Self::at(folder.join("opencl-program"))),
+            None => dirs::cache_dir()
+                .map_or_else(Self::off, |folder| Self::at(folder.join("opencl-program"))),
         }
     }
 
     /// A cache in `folder`, which is made when first needed. Other files there are left alone.
     /// Never copy entries into it from someone whom you would not let run code.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: Some(folder.into()), ..Self::off() }
+        Self {
+            folder: Some(folder.into()),
+            ..Self::off()
+        }
     }
 
     /// No cache. A driver may still use its own.
     pub fn off() -> Self {
-        Self { folder: None, max_bytes: 1 << 30, wait_limit: Duration::from_secs(10), always_save: false }
+        Self {
+            folder: None,
+            max_bytes: 1 << 30,
+            wait_limit: Duration::from_secs(10),
+            always_save: false,
+        }
     }
 
     /// The size past which the least recently used entries go. It is 1 GiB by default.
@@ -75,7 +84,10 @@ impl Cache {
     /// Saves programs even where that costs more than building them, as on PoCL. It pays when they
     /// are loaded many times.
     pub fn always_save(self, always_save: bool) -> Self {
-        Self { always_save, ..self }
+        Self {
+            always_save,
+            ..self
+        }
     }
 
     /// The folder, unless the cache is off.
@@ -89,7 +101,8 @@ impl Cache {
     /// # Errors
     /// If the folder exists and cannot be read.
     pub fn usage(&self) -> Result<CacheUsage> {
-        self.folder().map_or(Ok(CacheUsage::default()), prune::usage)
+        self.folder()
+            .map_or(Ok(CacheUsage::default()), prune::usage)
     }
 
     /// Removes the least recently used entries until the rest fit the limit, and what dead processes
@@ -98,7 +111,9 @@ impl Cache {
     /// # Errors
     /// If the folder cannot be read, or an entry cannot be removed.
     pub fn prune(&self) -> Result<CacheUsage> {
-        self.folder().map_or(Ok(CacheUsage::default()), |folder| prune::shrink(folder, self.max_bytes, self.max_bytes))
+        self.folder().map_or(Ok(CacheUsage::default()), |folder| {
+            prune::shrink(folder, self.max_bytes, self.max_bytes)
+        })
     }
 
     /// Removes every entry. Returns what was removed.
@@ -112,7 +127,10 @@ impl Cache {
     pub(super) fn open(self) -> Result<Store, Bypass> {
         let folder = self.folder.clone().ok_or(Bypass::Off)?;
         folder::prepare(&folder).map_err(|cause| {
-            Bypass::Folder(format!("the cache folder `{}` cannot be used: {cause}", folder.display()))
+            Bypass::Folder(format!(
+                "the cache folder `{}` cannot be used: {cause}",
+                folder.display()
+            ))
         })?;
         Ok(Store::new(folder, self))
     }

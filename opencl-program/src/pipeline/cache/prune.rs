@@ -31,9 +31,17 @@ fn list(folder: &Path) -> Result<Vec<Listed>> {
     // Other processes add and remove files as we go.
     let listed = entries.flatten().filter_map(|entry| {
         let kind = folder::kind_of(entry.file_name().to_str()?)?;
-        let metadata = entry.metadata().ok().filter(|metadata| !metadata.is_dir())?;
+        let metadata = entry
+            .metadata()
+            .ok()
+            .filter(|metadata| !metadata.is_dir())?;
         let bytes = metadata.len().max(1).next_multiple_of(BLOCK);
-        Some(Listed { path: entry.path(), kind, bytes, used: metadata.modified().ok()? })
+        Some(Listed {
+            path: entry.path(),
+            kind,
+            bytes,
+            used: metadata.modified().ok()?,
+        })
     });
     let mut listed: Vec<Listed> = listed.collect();
     listed.sort_by_key(|file| file.used);
@@ -42,7 +50,10 @@ fn list(folder: &Path) -> Result<Vec<Listed>> {
 
 fn total(files: &[Listed]) -> CacheUsage {
     let entries = files.iter().filter(|file| file.kind == ENTRY);
-    CacheUsage { entries: entries.clone().count() as u64, bytes: entries.map(|file| file.bytes).sum() }
+    CacheUsage {
+        entries: entries.clone().count() as u64,
+        bytes: entries.map(|file| file.bytes).sum(),
+    }
 }
 
 pub fn usage(folder: &Path) -> Result<CacheUsage> {
@@ -55,7 +66,10 @@ pub fn account(folder: &Path, bytes: u64, limit: u64) {
         ledger.write_all(&vec![0; bytes.div_ceil(BLOCK) as usize])?;
         Ok(ledger.metadata()?.len().saturating_mul(BLOCK))
     };
-    let counted = folder::open_options().append(true).open(folder.join(LEDGER)).and_then(append);
+    let counted = folder::open_options()
+        .append(true)
+        .open(folder.join(LEDGER))
+        .and_then(append);
     // Going a tenth under the limit keeps the next writes from listing again.
     if !counted.is_ok_and(|size| size <= limit)
         && let Err(error) = shrink(folder, limit, limit - limit / 10)
@@ -73,7 +87,10 @@ pub fn shrink(folder: &Path, limit: u64, goal: u64) -> Result<CacheUsage> {
     for file in &files {
         let unwanted = match file.kind {
             ENTRY => left > goal,
-            LOCK => folder::open_options().read(true).open(&file.path).is_ok_and(|lock| lock.try_lock().is_ok()),
+            LOCK => folder::open_options()
+                .read(true)
+                .open(&file.path)
+                .is_ok_and(|lock| lock.try_lock().is_ok()),
             _ => limit == 0 || file.used.elapsed().is_ok_and(|age| age > ABANDONED),
         };
         match unwanted.then(|| fs::remove_file(&file.path)) {
@@ -82,7 +99,10 @@ pub fn shrink(folder: &Path, limit: u64, goal: u64) -> Result<CacheUsage> {
             }
             Some(_) if file.kind == ENTRY => {
                 left -= file.bytes;
-                removed = CacheUsage { entries: removed.entries + 1, bytes: removed.bytes + file.bytes };
+                removed = CacheUsage {
+                    entries: removed.entries + 1,
+                    bytes: removed.bytes + file.bytes,
+                };
             }
             _ => {}
         }
@@ -98,6 +118,10 @@ pub fn shrink(folder: &Path, limit: u64, goal: u64) -> Result<CacheUsage> {
             .open(ledger)
             .and_then(|file| file.set_len(left / BLOCK)),
     };
-    tracing::debug!(removed = removed.entries, bytes_left = left, "pruned the cache");
+    tracing::debug!(
+        removed = removed.entries,
+        bytes_left = left,
+        "pruned the cache"
+    );
     Ok(removed)
 }

@@ -22,7 +22,8 @@ pub struct Key<'a> {
 
 impl Key<'_> {
     fn hex(self) -> String {
-        let bytes = postcard::to_extend(self.identity, self.fingerprint.to_vec()).unwrap_or_default();
+        let bytes =
+            postcard::to_extend(self.identity, self.fingerprint.to_vec()).unwrap_or_default();
         blake3::hash(&bytes).to_string()
     }
 }
@@ -50,19 +51,28 @@ impl Store {
     pub(in crate::pipeline) fn read(&self, key: Key<'_>) -> Result<Option<Compiled>> {
         let path = self.path(key, ENTRY);
         // Windows sets a file's time only through a handle that can write.
-        let file = match folder::open_options().read(true).write(cfg!(windows)).open(&path) {
+        let file = match folder::open_options()
+            .read(true)
+            .write(cfg!(windows))
+            .open(&path)
+        {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             opened => opened.map_err(|cause| Error::io("read", &path, cause))?,
         };
         // The open file is checked, so swapping the folder after its own check gains nothing.
-        let metadata = file.metadata().and_then(|metadata| folder::check_owner(&metadata).map(|()| metadata));
-        let size = metadata.map_err(|cause| Error::io("trust", &path, cause))?.len();
+        let metadata = file
+            .metadata()
+            .and_then(|metadata| folder::check_owner(&metadata).map(|()| metadata));
+        let size = metadata
+            .map_err(|cause| Error::io("trust", &path, cause))?
+            .len();
         let mut contents: Contents = format::read_file(&file, size, &path)?;
         // The time orders entries for pruning. In a read-only cache nothing is pruned.
         let _ = file.set_modified(SystemTime::now());
         match contents.binaries.pop() {
             Some(ArchivedBinary(binary))
-                if binary.identity == *key.identity && contents.fingerprint == Some(*key.fingerprint) =>
+                if binary.identity == *key.identity
+                    && contents.fingerprint == Some(*key.fingerprint) =>
             {
                 Ok(Some(binary))
             }
@@ -71,21 +81,39 @@ impl Store {
     }
 
     /// The data is not synced: after a power cut the checksum finds what did not arrive.
-    pub(in crate::pipeline) fn write(&self, name: &str, fingerprint: &[u8; 32], binary: &Compiled) -> Result<()> {
-        let key = Key { fingerprint, identity: &binary.identity };
+    pub(in crate::pipeline) fn write(
+        &self,
+        name: &str,
+        fingerprint: &[u8; 32],
+        binary: &Compiled,
+    ) -> Result<()> {
+        let key = Key {
+            fingerprint,
+            identity: &binary.identity,
+        };
         let binaries = vec![ArchivedBinary(binary.clone())];
-        let contents =
-            Contents { name: name.to_owned(), fingerprint: Some(*fingerprint), binaries, ..Contents::default() };
+        let contents = Contents {
+            name: name.to_owned(),
+            fingerprint: Some(*fingerprint),
+            binaries,
+            ..Contents::default()
+        };
         let (bytes, path) = (format::encode(&contents)?, self.path(key, ENTRY));
         if bytes.len() as u64 > self.settings.max_bytes {
             return Err(Error::new(
                 ErrorKind::Io,
-                format!("its {} bytes are more than the whole cache may hold", bytes.len()),
+                format!(
+                    "its {} bytes are more than the whole cache may hold",
+                    bytes.len()
+                ),
             ));
         }
         let write = || -> io::Result<()> {
             let (prefix, suffix) = (format!("{}.", key.hex()), format!(".{TEMPORARY}"));
-            let mut file = tempfile::Builder::new().prefix(&prefix).suffix(&suffix).tempfile_in(&self.folder)?;
+            let mut file = tempfile::Builder::new()
+                .prefix(&prefix)
+                .suffix(&suffix)
+                .tempfile_in(&self.folder)?;
             file.write_all(&bytes)?;
             // The kernel's own stamp is coarser than the one that a read sets.
             file.as_file().set_modified(SystemTime::now())?;

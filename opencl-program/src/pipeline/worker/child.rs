@@ -12,13 +12,17 @@ use std::sync::mpsc;
 use std::{env, fs, thread};
 
 pub fn serve_if_asked() {
-    let Some(folder) = env::var_os(VARIABLE).map(PathBuf::from) else { return };
+    let Some(folder) = env::var_os(VARIABLE).map(PathBuf::from) else {
+        return;
+    };
     let (sender, requests) = mpsc::channel();
     // This thread is never inside the driver, so it sees the parent go even if the compiler hangs.
     let watcher = thread::Builder::new().spawn({
         let folder = folder.clone();
         move || {
-            while format::read_frame(&mut io::stdin()).is_ok_and(|frame| sender.send(frame).is_ok()) {}
+            while format::read_frame(&mut io::stdin()).is_ok_and(|frame| sender.send(frame).is_ok())
+            {
+            }
             leave(&folder)
         }
     });
@@ -28,8 +32,9 @@ pub fn serve_if_asked() {
         for frame in requests {
             let built = on_large_stack(|| compile(&folder, &mut context, format::decode(&frame)?));
             let reply = format::encode(&built.map_or_else(failure, Reply::Built));
-            if let Err(error) =
-                reply.map_err(io::Error::other).and_then(|bytes| fs::write(folder.join(REPLY_FILE), bytes))
+            if let Err(error) = reply
+                .map_err(io::Error::other)
+                .and_then(|bytes| fs::write(folder.join(REPLY_FILE), bytes))
             {
                 eprintln!("cannot write the reply: {error}");
             }
@@ -44,9 +49,18 @@ fn compile(folder: &Path, cached: &mut Option<Context>, request: Request) -> Res
     let library = unsafe { Library::open(&request.library) }?;
     let platforms = library.platforms()?;
     let devices = request.devices.iter().map(|choice| {
-        let own = platforms.iter().filter(|platform| platform.name() == choice.platform);
-        let found = own.filter_map(|platform| choice.find(&platform.devices().ok()?)).next();
-        found.ok_or_else(|| Error::new(ErrorKind::NoDevice, format!("it sees no device `{}`", choice.name)))
+        let own = platforms
+            .iter()
+            .filter(|platform| platform.name() == choice.platform);
+        let found = own
+            .filter_map(|platform| choice.find(&platform.devices().ok()?))
+            .next();
+        found.ok_or_else(|| {
+            Error::new(
+                ErrorKind::NoDevice,
+                format!("it sees no device `{}`", choice.name),
+            )
+        })
     });
     let devices = devices.collect::<Result<Vec<_>>>()?;
     let context = match cached.take().filter(|context| context.devices() == devices) {
@@ -55,7 +69,10 @@ fn compile(folder: &Path, cached: &mut Option<Context>, request: Request) -> Res
     };
     signal(folder, STARTED);
     // The parent's caller has vouched for the unchecked text.
-    let options = request.unchecked.into_iter().fold(request.options, BuildOptions::with_unchecked);
+    let options = request
+        .unchecked
+        .into_iter()
+        .fold(request.options, BuildOptions::with_unchecked);
     let program = job::compile_here(context, &devices, &request.text, &options)?;
     program.create_kernels_ahead();
     Compiled::take_from(&program, request.with_code)
@@ -64,8 +81,16 @@ fn compile(folder: &Path, cached: &mut Option<Context>, request: Request) -> Res
 fn failure(error: Error) -> Reply {
     match error.code().zip(error.options()) {
         Some((code, options)) => {
-            let logs = error.logs().iter().map(|(_, log)| ByteBuf::from(log.as_bytes())).collect();
-            Reply::Rejected { code: code.to_raw(), options: options.to_owned(), logs }
+            let logs = error
+                .logs()
+                .iter()
+                .map(|(_, log)| ByteBuf::from(log.as_bytes()))
+                .collect();
+            Reply::Rejected {
+                code: code.to_raw(),
+                options: options.to_owned(),
+                logs,
+            }
         }
         None => Reply::Failed(error.to_string()),
     }
@@ -73,7 +98,10 @@ fn failure(error: Error) -> Reply {
 
 /// One short write, which a pipe keeps whole, and on a line of its own whatever a driver has printed.
 fn signal(folder: &Path, signal: &str) {
-    if io::stdout().write_all(format!("\n{}{signal}\n", signal_prefix(folder)).as_bytes()).is_err() {
+    if io::stdout()
+        .write_all(format!("\n{}{signal}\n", signal_prefix(folder)).as_bytes())
+        .is_err()
+    {
         leave(folder);
     }
 }

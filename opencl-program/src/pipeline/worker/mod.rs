@@ -49,7 +49,11 @@ impl Worker {
         // Before another crate can load OpenCL.
         crate::objects::driver_list();
         OPTED_IN.store(true, Relaxed);
-        Self { executable: None, timeout: None, optional: false }
+        Self {
+            executable: None,
+            timeout: None,
+            optional: false,
+        }
     }
 
     /// A `clprog` of the same version as this crate, or any such executable that calls
@@ -59,18 +63,29 @@ impl Worker {
     /// into this process.
     #[must_use]
     pub fn at(executable: impl Into<PathBuf>) -> Self {
-        Self { executable: Some(executable.into()), timeout: None, optional: false }
+        Self {
+            executable: Some(executable.into()),
+            timeout: None,
+            optional: false,
+        }
     }
 
     /// Stops the compile of any one program after this long. There is no limit by default.
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout: Some(timeout), ..self }
+        Self {
+            timeout: Some(timeout),
+            ..self
+        }
     }
 
     /// This executable, if it has called [`init`](Self::init).
     pub(super) fn implicit() -> Option<Self> {
-        OPTED_IN.load(Relaxed).then_some(Self { executable: None, timeout: None, optional: true })
+        OPTED_IN.load(Relaxed).then_some(Self {
+            executable: None,
+            timeout: None,
+            optional: true,
+        })
     }
 
     pub(super) fn is_optional(&self) -> bool {

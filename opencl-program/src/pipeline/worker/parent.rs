@@ -33,14 +33,24 @@ impl Lane {
         request: &Request,
         devices: &[Device],
     ) -> Result<Vec<Compiled>> {
-        let reusable = self.0.take().filter(|process| process.worker.executable == worker.executable);
+        let reusable = self
+            .0
+            .take()
+            .filter(|process| process.worker.executable == worker.executable);
         let mut process = reusable.map_or_else(|| Process::start(worker), Ok)?;
         let reply = process.ask(name, request, worker.timeout)?;
         self.0 = Some(process);
         match reply {
             Reply::Built(compiled) => Ok(compiled),
-            Reply::Rejected { code, options, logs } => {
-                let logs = devices.iter().cloned().zip(logs.into_iter().map(|log| BuildLog::new(log.into_vec())));
+            Reply::Rejected {
+                code,
+                options,
+                logs,
+            } => {
+                let logs = devices
+                    .iter()
+                    .cloned()
+                    .zip(logs.into_iter().map(|log| BuildLog::new(log.into_vec())));
                 Err(build_error(
                     "clBuildProgram",
                     ErrorCode::from_raw(code),
@@ -50,7 +60,9 @@ impl Lane {
                     &SourceMap::default(),
                 ))
             }
-            Reply::Failed(reason) => Err(failed(format!("the worker could not build `{name}`: {reason}"))),
+            Reply::Failed(reason) => Err(failed(format!(
+                "the worker could not build `{name}`: {reason}"
+            ))),
         }
     }
 }
@@ -76,22 +88,37 @@ enum Silence {
 impl Process {
     fn start(worker: &Worker) -> Result<Self> {
         if env::var_os(VARIABLE).is_some() {
-            return Err(failed("this process was started as a worker: call `Worker::init` first in `main`".to_owned()));
+            return Err(failed(
+                "this process was started as a worker: call `Worker::init` first in `main`"
+                    .to_owned(),
+            ));
         }
         let executable = worker.executable.clone().map_or_else(env::current_exe, Ok);
-        let executable = executable.map_err(|cause| failed(format!("cannot find this executable: {cause}")))?;
-        let cannot = |reason: String| failed(format!("cannot use `{}` as a worker: {reason}", executable.display()));
-        let mut process = Self::spawn(worker, &executable).map_err(|cause| cannot(cause.to_string()))?;
+        let executable =
+            executable.map_err(|cause| failed(format!("cannot find this executable: {cause}")))?;
+        let cannot = |reason: String| {
+            failed(format!(
+                "cannot use `{}` as a worker: {reason}",
+                executable.display()
+            ))
+        };
+        let mut process =
+            Self::spawn(worker, &executable).map_err(|cause| cannot(cause.to_string()))?;
         tracing::debug!(pid = process.child.id(), executable = %executable.display(), "started a worker");
         match process.next_signal(Some(START_LIMIT)) {
             Ok(signal) if signal == READY => Ok(process),
-            Ok(signal) => Err(cannot(format!("it is of another version: it says `{signal}`, and we need `{READY}`"))),
+            Ok(signal) => Err(cannot(format!(
+                "it is of another version: it says `{signal}`, and we need `{READY}`"
+            ))),
             Err(silence) => {
                 let what = match silence {
                     Silence::Ended(status) => format!("it ended with no answer ({status})"),
                     Silence::TimedOut(limit) => format!("it did not answer in {limit:?}"),
                 };
-                Err(cannot(format!("{what}. Does it call `Worker::init`?{}", process.output())))
+                Err(cannot(format!(
+                    "{what}. Does it call `Worker::init`?{}",
+                    process.output()
+                )))
             }
         }
     }
@@ -103,7 +130,9 @@ impl Process {
         let folder = builder.prefix("opencl-worker-").rand_bytes(16).tempdir()?;
         let (output, input) = io::pipe()?;
         let (sender, lines) = mpsc::sync_channel(64);
-        thread::Builder::new().name("opencl-worker".to_owned()).spawn(move || forward_lines(output, &sender))?;
+        thread::Builder::new()
+            .name("opencl-worker".to_owned())
+            .spawn(move || forward_lines(output, &sender))?;
         let mut command = Command::new(executable);
         command
             .envs(driver_list())
@@ -122,10 +151,15 @@ impl Process {
 
     fn ask(&mut self, name: &str, request: &Request, timeout: Option<Duration>) -> Result<Reply> {
         self.printed.clear();
-        let frame =
-            format::encode(request).map_err(|error| failed(format!("cannot send `{name}` to a worker: {error}")))?;
+        let frame = format::encode(request)
+            .map_err(|error| failed(format!("cannot send `{name}` to a worker: {error}")))?;
         // If the worker has died, waiting for it tells how.
-        let _ = self.child.0.as_mut().and_then(|child| child.stdin.as_mut()).map(|input| input.write_all(&frame));
+        let _ = self
+            .child
+            .0
+            .as_mut()
+            .and_then(|child| child.stdin.as_mut())
+            .map(|input| input.write_all(&frame));
         let mut signal = self.next_signal(Some(START_LIMIT));
         if signal.as_deref().is_ok_and(|signal| signal == STARTED) {
             signal = self.next_signal(timeout);
@@ -137,10 +171,18 @@ impl Process {
             },
             Ok(signal) => (ErrorKind::Worker, format!("said `{signal}` out of turn")),
             Err(Silence::Ended(status)) => (ErrorKind::Crashed, format!("crashed ({status})")),
-            Err(Silence::TimedOut(limit)) => (ErrorKind::TimedOut, format!("was stopped after {limit:?}")),
+            Err(Silence::TimedOut(limit)) => {
+                (ErrorKind::TimedOut, format!("was stopped after {limit:?}"))
+            }
         };
         tracing::warn!(pid = self.child.id(), program = name, "the worker {what}");
-        Err(Error::new(kind, format!("the compiler {what} while building `{name}`{}", self.output())))
+        Err(Error::new(
+            kind,
+            format!(
+                "the compiler {what} while building `{name}`{}",
+                self.output()
+            ),
+        ))
     }
 
     fn take_reply(&self) -> Result<Reply> {
@@ -162,7 +204,8 @@ impl Process {
                         return Ok(String::from_utf8_lossy(signal).trim_end().to_owned());
                     }
                     self.printed.extend(line);
-                    self.printed.drain(..self.printed.len().saturating_sub(KEPT_OUTPUT));
+                    self.printed
+                        .drain(..self.printed.len().saturating_sub(KEPT_OUTPUT));
                     continue;
                 }
                 Err(quiet) => quiet,
@@ -170,7 +213,9 @@ impl Process {
             match self.child.0.as_mut().map_or(Ok(None), Child::try_wait) {
                 Ok(Some(status)) => return Err(Silence::Ended(status.to_string())),
                 Err(cause) => return Err(Silence::Ended(cause.to_string())),
-                Ok(None) if quiet == RecvTimeoutError::Disconnected => thread::sleep(Duration::from_millis(2)),
+                Ok(None) if quiet == RecvTimeoutError::Disconnected => {
+                    thread::sleep(Duration::from_millis(2))
+                }
                 Ok(None) => {}
             }
         }
@@ -178,7 +223,8 @@ impl Process {
 
     /// What it has printed, ready to end a message.
     fn output(&mut self) -> String {
-        self.printed.extend(self.lines.try_iter().take(64).flatten());
+        self.printed
+            .extend(self.lines.try_iter().take(64).flatten());
         match String::from_utf8_lossy(self.printed.make_contiguous()).trim() {
             "" => String::new(),
             printed => format!("\nit printed:\n{printed}"),
@@ -208,7 +254,9 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let Some(mut child) = self.0.take() else { return };
+        let Some(mut child) = self.0.take() else {
+            return;
+        };
         let _ = child.kill();
         // NVIDIA takes a tenth of a second to clear up after each, one after the other.
         let _ = thread::Builder::new().spawn(move || child.wait());

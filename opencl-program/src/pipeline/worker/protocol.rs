@@ -24,7 +24,10 @@ pub const DONE: &str = "done";
 
 /// What each signal's line starts with.
 pub fn signal_prefix(folder: &Path) -> String {
-    format!("{}: ", folder.file_name().unwrap_or_default().to_string_lossy())
+    format!(
+        "{}: ",
+        folder.file_name().unwrap_or_default().to_string_lossy()
+    )
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,7 +42,9 @@ pub struct Request {
 
 impl Request {
     pub fn new(devices: &[Device], text: &[u8], options: &BuildOptions, with_code: bool) -> Self {
-        let library = devices.first().and_then(|device| device.platform().library().api().path());
+        let library = devices
+            .first()
+            .and_then(|device| device.platform().library().api().path());
         let (options, unchecked) = options.split_unchecked();
         Self {
             library: library.map(Path::to_owned).unwrap_or_default(),

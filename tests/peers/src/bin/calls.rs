@@ -21,7 +21,10 @@ fn compare(label: &str, count: usize, ours: impl Fn(usize), theirs: impl Fn(usiz
         calls(count);
         start.elapsed().as_secs_f64() * 1e9 / count as f64
     };
-    let turns: Vec<[f64; 3]> = (0..101).map(|_| (time(&ours), time(&theirs))).map(|(a, b)| [a, b, a / b]).collect();
+    let turns: Vec<[f64; 3]> = (0..101)
+        .map(|_| (time(&ours), time(&theirs)))
+        .map(|(a, b)| [a, b, a / b])
+        .collect();
     let [ours, theirs, ratio] = [0, 1, 2].map(|column| {
         let mut values: Vec<f64> = turns.iter().map(|turn| turn[column]).collect();
         *values.select_nth_unstable_by(50, f64::total_cmp).1
@@ -30,32 +33,54 @@ fn compare(label: &str, count: usize, ours: impl Fn(usize), theirs: impl Fn(usiz
 }
 
 fn main() -> opencl_program::Result<()> {
-    let device = std::env::var("BENCH_PLATFORM").map_or_else(|_| Device::preferred(), |name| Device::select(&name))?;
+    let device = std::env::var("BENCH_PLATFORM")
+        .map_or_else(|_| Device::preferred(), |name| Device::select(&name))?;
     let raw = device.as_raw();
     let raw_queries = |count| {
         let mut units = 0_u32;
         for _ in 0..count {
             // SAFETY: the device is live, and `units` has the four bytes.
             unsafe {
-                sys::clGetDeviceInfo(raw, sys::CL_DEVICE_MAX_COMPUTE_UNITS, 4, (&raw mut units).cast(), ptr::null_mut())
+                sys::clGetDeviceInfo(
+                    raw,
+                    sys::CL_DEVICE_MAX_COMPUTE_UNITS,
+                    4,
+                    (&raw mut units).cast(),
+                    ptr::null_mut(),
+                )
             };
         }
     };
     // SAFETY: the device is live.
-    compare("raw call, over linked C:", 100_000, raw_queries, |count| unsafe { linked_queries(raw, count) });
+    compare(
+        "raw call, over linked C:",
+        100_000,
+        raw_queries,
+        |count| unsafe { linked_queries(raw, count) },
+    );
 
     let theirs = opencl3::device::Device::new(raw);
     compare(
         "typed query, over opencl3:",
         100_000,
-        |count| (0..count).for_each(|_| _ = black_box(device.info(device_info::MaxComputeUnits).unwrap())),
+        |count| {
+            (0..count)
+                .for_each(|_| _ = black_box(device.info(device_info::MaxComputeUnits).unwrap()))
+        },
         |count| (0..count).for_each(|_| _ = black_box(theirs.max_compute_units().unwrap())),
     );
 
     let context = Context::new(std::slice::from_ref(&device))?;
     let source = "kernel void k(global int *o, int v) { o[0] = v; }";
-    let kernel = ProgramBuilder::new().source("k.cl", source).cache(Cache::off()).build(&context)?.kernel("k")?;
-    let (queue, buffer) = (Queue::new(&context, &device)?, Buffer::from_slice(&context, &[0])?);
+    let kernel = ProgramBuilder::new()
+        .source("k.cl", source)
+        .cache(Cache::off())
+        .build(&context)?
+        .kernel("k")?;
+    let (queue, buffer) = (
+        Queue::new(&context, &device)?,
+        Buffer::from_slice(&context, &[0])?,
+    );
     let their_queue = ManuallyDrop::new(CommandQueue::new(queue.as_raw(), 3));
     let their_kernel = ManuallyDrop::new(Kernel::new(kernel.as_raw()));
     let launches = |count, launch: &dyn Fn()| {
@@ -73,6 +98,11 @@ fn main() -> opencl_program::Result<()> {
             .enqueue_nd_range(&their_queue)
             .unwrap();
     };
-    compare("small launch, over opencl3:", 200, |count| launches(count, &ours), |count| launches(count, &theirs));
+    compare(
+        "small launch, over opencl3:",
+        200,
+        |count| launches(count, &ours),
+        |count| launches(count, &theirs),
+    );
     Ok(())
 }

@@ -29,12 +29,23 @@ fn ours(mode: &str, folder: &Path) {
     let context = Context::for_default_device().unwrap();
     let jobs = env::var("BENCH_JOBS").map_or(0, |jobs| jobs.parse().unwrap());
     contest::contest(folder, |paths| {
-        let base = ProgramBuilder::new().include_dir(folder).cache(Cache::from_env().always_save(mode == "fill"));
+        let base = ProgramBuilder::new()
+            .include_dir(folder)
+            .cache(Cache::from_env().always_save(mode == "fill"));
         let builders: Vec<_> = paths.iter().map(|path| base.clone().file(path)).collect();
-        let kernels = |program: opencl_program::Result<Program>| program.unwrap().kernels().unwrap();
+        let kernels =
+            |program: opencl_program::Result<Program>| program.unwrap().kernels().unwrap();
         match mode {
-            "serial" => builders.iter().flat_map(|builder| kernels(builder.build(&context))).collect(),
-            _ => Batch::new().jobs(jobs).build(&context, &builders).into_iter().flat_map(kernels).collect(),
+            "serial" => builders
+                .iter()
+                .flat_map(|builder| kernels(builder.build(&context)))
+                .collect(),
+            _ => Batch::new()
+                .jobs(jobs)
+                .build(&context, &builders)
+                .into_iter()
+                .flat_map(kernels)
+                .collect(),
         }
     });
 }

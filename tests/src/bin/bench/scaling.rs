@@ -16,7 +16,13 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 }
 
 fn builders(count: usize, cache: &Cache) -> Vec<ProgramBuilder> {
-    (0..count).map(|value| ProgramBuilder::new().source("k.cl", source(value)).cache(cache.clone())).collect()
+    (0..count)
+        .map(|value| {
+            ProgramBuilder::new()
+                .source("k.cl", source(value))
+                .cache(cache.clone())
+        })
+        .collect()
 }
 
 /// The seconds to fill a cache with `count` programs, to load them all, for 200 hits, and to prune it.
@@ -24,11 +30,20 @@ fn with_entries(context: &Context, count: usize) -> [f64; 4] {
     let folder = Folder::with(&[]);
     let (cache, all) = (folder.cache(), builders(count, &folder.cache()));
     let batch = || assert!(Batch::new().build(context, &all).iter().all(Result::is_ok));
-    let hits = || all[..200].iter().for_each(|builder| drop(builder.build(context).unwrap()));
+    let hits = || {
+        all[..200]
+            .iter()
+            .for_each(|builder| drop(builder.build(context).unwrap()))
+    };
     let (fill, load) = (seconds(batch), seconds(batch));
     // The first allocations after a batch pay for tidying the heap that it freed.
     hits();
-    [fill, load, seconds(hits), seconds(|| cache.prune().unwrap())]
+    [
+        fill,
+        load,
+        seconds(hits),
+        seconds(|| cache.prune().unwrap()),
+    ]
 }
 
 /// The seconds for a cache hit on a program with `headers` headers of 20 KB, each included twice.
@@ -36,8 +51,9 @@ fn with_text(mock: &Mock, headers: usize) -> f64 {
     let folder = Folder::with(&[]);
     let mut root = source(1);
     for header in 0..headers {
-        let body: String =
-            (0..400).map(|n| format!("#define M_{header}_{n} (1 + {n}) /* a comment about it */\n")).collect();
+        let body: String = (0..400)
+            .map(|n| format!("#define M_{header}_{n} (1 + {n}) /* a comment about it */\n"))
+            .collect();
         folder.write(&format!("{header}.h"), format!("#pragma once\n{body}"));
         root += &format!("#include \"{header}.h\"\n").repeat(2);
     }
@@ -46,7 +62,15 @@ fn with_text(mock: &Mock, headers: usize) -> f64 {
     // In a fresh process. In this one the small case would reuse freed memory, and only the large one pay for new pages.
     let mut command = Command::new(std::env::current_exe().unwrap());
     mock.prepare(&mut command, "");
-    stdout_of(command.env("OPENCL_PROGRAM_CACHE", folder.path("cache")).arg("hit").arg(file)).trim().parse().unwrap()
+    stdout_of(
+        command
+            .env("OPENCL_PROGRAM_CACHE", folder.path("cache"))
+            .arg("hit")
+            .arg(file),
+    )
+    .trim()
+    .parse()
+    .unwrap()
 }
 
 /// The seconds to load the program of `file` from the cache.
@@ -69,10 +93,22 @@ pub fn run() {
         "prune them",
         "a hit, 2 and 20 MB of text",
     ];
-    let measure = |scale: usize| [&with_entries(&context, 500 * scale)[..], &[with_text(&mock, 100 * scale)]].concat();
+    let measure = |scale: usize| {
+        [
+            &with_entries(&context, 500 * scale)[..],
+            &[with_text(&mock, 100 * scale)],
+        ]
+        .concat()
+    };
     let samples: Vec<[Vec<f64>; 2]> = (0..5).map(|_| [1, 10].map(measure)).collect();
     for (row, label) in labels.iter().enumerate() {
-        let [small, large] = [0, 1].map(|size| median(samples.iter().map(|sample| sample[size][row]).collect()));
-        println!("  {label:<30}{:>9.1} ms{:>9.1} ms{:>7.1} times", small * 1e3, large * 1e3, large / small);
+        let [small, large] =
+            [0, 1].map(|size| median(samples.iter().map(|sample| sample[size][row]).collect()));
+        println!(
+            "  {label:<30}{:>9.1} ms{:>9.1} ms{:>7.1} times",
+            small * 1e3,
+            large * 1e3,
+            large / small
+        );
     }
 }
