@@ -198,9 +198,8 @@ impl Extensions {
                 .cast_const()
         };
         // SAFETY: the driver gives null or the function of that name.
-        Self {
-            table: unsafe { extension_part::Table::resolve(&mut resolve) },
-        }
+        let table = unsafe { extension_part::Table::resolve(&mut resolve) };
+        Self { table }
     }
 }
 
