@@ -30,9 +30,13 @@
 
 // Each folder uses only those before it: `text` has no driver, `objects` makes every driver call, and
 // `pipeline` joins the two. `error` is the vocabulary that they share.
+#[macro_use]
+mod driver;
 mod error;
+mod format;
 mod objects;
 mod pipeline;
+mod run;
 mod text;
 
 pub use error::{Error, ErrorKind, Result};

@@ -1,8 +1,8 @@
 //! A context.
 
-use super::handle::{Handle, Kind, Raw};
-use super::info::{Answer, ContextInfo, Query, Row, Source, Version, ask};
-use super::{Device, Library, Platform};
+use crate::driver::handle::{Handle, Kind, Raw};
+use crate::objects::info::{Answer, ContextInfo, Query, Row, Source, Version, ask};
+use crate::objects::{Device, Library, Platform};
 use crate::{Error, ErrorKind, Result};
 use opencl_sys as sys;
 use std::sync::Arc;
@@ -139,7 +139,7 @@ impl Context {
         self.0.version
     }
 
-    pub(super) fn require(&self, function: &str, since: Version) -> Result<()> {
+    pub(crate) fn require(&self, function: &str, since: Version) -> Result<()> {
         self.platform().require(function, self.version(), since)
     }
 }

@@ -1,48 +1,29 @@
 //! The OpenCL objects. Every driver call is made here.
 
-#[macro_use]
-mod handle;
-
-mod argument;
-mod buffer;
-mod context;
-mod device;
-mod error_code;
-mod exit;
-mod expected;
-mod identity;
+pub(crate) mod context;
+pub(crate) mod device;
 pub mod info;
-mod kernel;
-mod launch;
-mod library;
-mod pending;
-mod platform;
-mod program;
-mod queue;
-mod quirks;
-mod report;
-mod selector;
-mod signature;
-mod stack;
-mod work_size;
+pub(crate) mod kernel;
+pub(crate) mod platform;
+pub(crate) mod program;
 
-pub use argument::{KernelArg, Local};
-pub use buffer::Buffer;
-pub use context::Context;
-pub use device::Device;
-pub use error_code::ErrorCode;
-pub use kernel::Kernel;
-pub use library::Library;
-pub use pending::PendingBuild;
-pub use platform::Platform;
-pub use program::{BuildLog, Program};
-pub use queue::Queue;
-pub use report::{Bypass, CacheStatus, Origin};
-pub use work_size::WorkSize;
+pub use crate::driver::library::Library;
+pub use crate::error::code::ErrorCode;
+pub use crate::objects::context::Context;
+pub use crate::objects::device::Device;
+pub use crate::objects::kernel::Kernel;
+pub use crate::objects::platform::Platform;
+pub use crate::objects::program::build::pending::PendingBuild;
+pub use crate::objects::program::{BuildLog, Program};
+pub use crate::pipeline::record::{Bypass, CacheStatus, Origin};
+pub use crate::run::argument::{KernelArg, Local};
+pub use crate::run::buffer::Buffer;
+pub use crate::run::queue::Queue;
+pub use crate::run::work_size::WorkSize;
 
-pub(crate) use identity::DeviceIdentity;
-pub(crate) use library::driver_list;
-pub(crate) use program::build_error;
-pub(crate) use report::Report;
-pub(crate) use signature::KernelSignature;
-pub(crate) use stack::{build_thread, on_large_stack};
+pub(crate) use crate::driver::library::driver_list;
+pub(crate) use crate::driver::stack::{build_thread, on_large_stack};
+pub(crate) use crate::objects::device::identity::DeviceIdentity;
+pub(crate) use crate::objects::kernel::signature::KernelSignature;
+pub(crate) use crate::objects::program::build_error;
+pub(crate) use crate::pipeline::record::Report;

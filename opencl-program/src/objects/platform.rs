@@ -1,11 +1,13 @@
 //! One driver.
 
-use super::handle::{Raw, check, lock};
-use super::identity::Variables;
-use super::info::{Answer, PlatformInfo, Query, Row, Source, Version, ask};
-use super::library::{ENUMERATION, enumerate, those_that_work};
-use super::quirks::{self, Quirks};
-use super::{Device, Library, exit};
+use crate::driver::exit;
+use crate::driver::handle::{Raw, check, lock};
+use crate::driver::library::{ENUMERATION, enumerate, those_that_work};
+use crate::driver::quirks;
+use crate::driver::quirks::Quirks;
+use crate::objects::device::identity::Variables;
+use crate::objects::info::{Answer, PlatformInfo, Query, Row, Source, Version, ask};
+use crate::objects::{Device, Library};
 use crate::{Error, Result};
 use opencl_sys::{self as sys, Api};
 use std::cell::Cell;
@@ -41,7 +43,7 @@ impl Platform {
 
     /// # Safety
     /// `raw` is a platform of `library`.
-    pub(super) unsafe fn describe(library: Library, raw: Raw) -> Result<Self> {
+    pub(crate) unsafe fn describe(library: Library, raw: Raw) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
         let text = |row| unsafe { query::<String>(library, raw, row) };
         let (name, version) = (
@@ -154,7 +156,7 @@ impl Platform {
     }
 
     /// Refuses `function` unless `have` is new enough: an older driver's dispatch table is too short for it.
-    pub(super) fn require(self, function: &str, have: Version, since: Version) -> Result<()> {
+    pub(crate) fn require(self, function: &str, have: Version, since: Version) -> Result<()> {
         have.require(function, since)?;
         self.library().require(function)
     }
@@ -170,7 +172,7 @@ impl Platform {
 
     /// The way into the driver. It admits one thread at a time where the driver needs that.
     #[inline]
-    pub(super) fn call<T>(self, call: impl FnOnce(&'static Api) -> T) -> T {
+    pub(crate) fn call<T>(self, call: impl FnOnce(&'static Api) -> T) -> T {
         let _alone = if self.0.quirks.single_threaded {
             OneThread::enter()
         } else {
@@ -181,7 +183,7 @@ impl Platform {
 }
 
 /// The lock on single-threaded drivers. A thread that holds it may enter again, as callbacks do.
-pub(super) struct OneThread(
+pub(crate) struct OneThread(
     #[expect(dead_code, reason = "held for its drop")] MutexGuard<'static, ()>,
 );
 

@@ -1,8 +1,10 @@
 //! A configuration, its source and its binaries as one file.
 
-use super::binary::{self, ArchivedBinary, Compiled};
-use super::config::Config;
-use super::{ProgramBuilder, format, job};
+use crate::format::config::Config;
+use crate::format::frame as format;
+use crate::pipeline::binary;
+use crate::pipeline::binary::{ArchivedBinary, Compiled};
+use crate::pipeline::{ProgramBuilder, job};
 use crate::text::{Input, SourceTree, Uncacheable};
 use crate::{BuildOptions, Error, ErrorKind, Program, ResolvedSource, Result};
 use serde::{Deserialize, Serialize};
@@ -31,11 +33,11 @@ use std::sync::Arc;
 ///
 /// Every later release opens what this one saves.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Archive(pub(super) Arc<Contents>);
+pub struct Archive(pub(crate) Arc<Contents>);
 
 /// Version 1 of the format: these fields, in this order.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Contents {
+pub(crate) struct Contents {
     pub name: String,
     pub config: Config,
     pub source: Option<Arc<SourceTree>>,
@@ -191,7 +193,7 @@ impl Archive {
     }
 
     /// Whether the binaries are still what `builder` would compile.
-    pub(super) fn describes(&self, builder: &ProgramBuilder) -> bool {
+    pub(crate) fn describes(&self, builder: &ProgramBuilder) -> bool {
         let (own, given) = (&self.0.config, &builder.config);
         own.options == given.options
             && own.headers == given.headers

@@ -1,9 +1,9 @@
 //! Many programs at once.
 
-use super::job::Job;
-use super::worker::Lane;
-use super::{ProgramBuilder, Worker};
 use crate::objects::{build_thread, on_large_stack};
+use crate::pipeline::job::Job;
+use crate::pipeline::worker::Lane;
+use crate::pipeline::{ProgramBuilder, Worker};
 use crate::{Context, Error, ErrorKind, Program, Result};
 use std::borrow::Borrow;
 use std::cmp::Reverse;

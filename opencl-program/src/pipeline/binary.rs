@@ -7,11 +7,11 @@ use std::fmt;
 
 /// One device's binary in an [`Archive`](crate::Archive).
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct ArchivedBinary(pub(super) Compiled);
+pub struct ArchivedBinary(pub(crate) Compiled);
 
 /// Archives store this type: its fields and their order are part of the format.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Compiled {
+pub(crate) struct Compiled {
     pub identity: DeviceIdentity,
     #[serde(with = "serde_bytes")]
     pub code: Vec<u8>,
@@ -123,7 +123,7 @@ impl Compiled {
 }
 
 /// For a field of type `Vec<ArchivedBinary>`, so that the public type need not implement serde's traits.
-pub(super) mod list {
+pub(crate) mod list {
     use super::{ArchivedBinary, Compiled};
     use serde::{Deserialize, Deserializer, Serializer};
 

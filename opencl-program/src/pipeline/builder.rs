@@ -1,10 +1,10 @@
 //! What to build, and how.
 
-use super::config::{Config, DeviceChoice};
-use super::job::Job;
-use super::worker::Lane;
-use super::{Archive, Cache, Worker};
+use crate::format::config::{Config, DeviceChoice};
 use crate::objects::on_large_stack;
+use crate::pipeline::job::Job;
+use crate::pipeline::worker::Lane;
+use crate::pipeline::{Archive, Cache, Worker};
 use crate::text::{Input, NamedText};
 use crate::{
     BuildFlag, BuildOptions, Context, Device, Error, MacroValue, PendingBuild, Program,
@@ -35,16 +35,16 @@ use std::path::PathBuf;
 #[serde(default)]
 #[must_use]
 pub struct ProgramBuilder {
-    pub(super) sources: Vec<Input>,
-    pub(super) config: Config,
+    pub(crate) sources: Vec<Input>,
+    pub(crate) config: Config,
     /// `None` for what the environment says when the build starts.
     #[serde(skip)]
-    pub(super) cache: Option<Cache>,
+    pub(crate) cache: Option<Cache>,
     #[serde(skip)]
-    pub(super) worker: Option<Worker>,
+    pub(crate) worker: Option<Worker>,
     /// An archive whose binaries the caller trusts.
     #[serde(skip)]
-    pub(super) trusted: Option<Archive>,
+    pub(crate) trusted: Option<Archive>,
 }
 
 impl ProgramBuilder {
@@ -238,7 +238,7 @@ impl ProgramBuilder {
         ResolvedSource::new(&self.sources, headers, options, reason).map_err(Error::text)
     }
 
-    pub(super) fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         let archived = || self.trusted.as_ref().map(|archive| archive.0.name.clone());
         self.sources
             .first()

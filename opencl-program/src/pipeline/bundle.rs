@@ -1,6 +1,6 @@
 //! Kernels inside the executable.
 
-use super::{Archive, Cache, ProgramBuilder};
+use crate::pipeline::{Archive, Cache, ProgramBuilder};
 use crate::{Context, Error, ResolvedSource, Result};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -3,21 +3,20 @@
 //! A `job` takes one builder through its steps. `batch` runs many jobs, and `worker` moves the compile
 //! step to another process. All three store and send what `format` frames.
 
-mod archive;
-mod batch;
-mod binary;
-mod builder;
-mod bundle;
-mod cache;
-mod config;
-mod format;
-mod job;
-mod worker;
+pub(crate) mod archive;
+pub(crate) mod batch;
+pub(crate) mod binary;
+pub(crate) mod builder;
+pub(crate) mod bundle;
+pub(crate) mod cache;
+pub(crate) mod job;
+pub(crate) mod record;
+pub(crate) mod worker;
 
-pub use archive::Archive;
-pub use batch::{Batch, Progress};
-pub use binary::ArchivedBinary;
-pub use builder::ProgramBuilder;
-pub use bundle::Bundle;
-pub use cache::{Cache, CacheUsage};
-pub use worker::Worker;
+pub use crate::pipeline::archive::Archive;
+pub use crate::pipeline::batch::{Batch, Progress};
+pub use crate::pipeline::binary::ArchivedBinary;
+pub use crate::pipeline::builder::ProgramBuilder;
+pub use crate::pipeline::bundle::Bundle;
+pub use crate::pipeline::cache::{Cache, CacheUsage};
+pub use crate::pipeline::worker::Worker;

@@ -5,32 +5,20 @@
 
 #![forbid(unsafe_code)]
 
-mod decode;
-mod delegate;
-mod diagnostic;
-mod facts;
-mod flatten;
-mod lexer;
-mod load;
-mod log;
-mod macro_value;
-mod option_parser;
-mod options;
-mod resolved;
-mod scan;
-mod source_map;
-mod tree;
-mod writer;
+pub(crate) mod diagnostics;
+pub(crate) mod includes;
+pub(crate) mod options;
+pub(crate) mod source;
 
-pub use diagnostic::{Diagnostic, Location, Severity};
-pub use macro_value::MacroValue;
-pub use options::{BuildFlag, BuildOptions, LanguageVersion};
-pub use resolved::ResolvedSource;
+pub use crate::text::diagnostics::diagnostic::{Diagnostic, Location, Severity};
+pub use crate::text::includes::resolved::ResolvedSource;
+pub use crate::text::options::build_options::{BuildFlag, BuildOptions, LanguageVersion};
+pub use crate::text::options::macro_value::MacroValue;
 
-pub(crate) use diagnostic::printable;
-pub(crate) use resolved::{Uncacheable, join};
-pub(crate) use source_map::SourceMap;
-pub(crate) use tree::{Input, NamedText, SourceTree, header_name};
+pub(crate) use crate::text::diagnostics::diagnostic::printable;
+pub(crate) use crate::text::diagnostics::source_map::SourceMap;
+pub(crate) use crate::text::includes::resolved::{Uncacheable, join};
+pub(crate) use crate::text::source::tree::{Input, NamedText, SourceTree, header_name};
 
 use std::fmt;
 

@@ -57,7 +57,7 @@ fn public_api_is_as_recorded() {
             "opencl_program::",
             "bindings::core_part::",
             "loader::",
-            "objects::argument::",
+            "run::argument::",
         ];
         let plain = |line: String| paths.iter().fold(line, |line, path| line.replace(path, ""));
         let current: BTreeSet<String> = lines.map(plain).collect();

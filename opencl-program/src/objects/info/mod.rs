@@ -17,25 +17,25 @@
 //! # Ok::<(), opencl_program::Error>(())
 //! ```
 
-mod answer;
-mod device_table;
-mod platform_tables;
-mod program_tables;
-mod reply;
-mod types;
-mod value;
+pub(crate) mod call;
+pub(crate) mod device_table;
+pub(crate) mod info_type;
+pub(crate) mod platform_tables;
+pub(crate) mod program_tables;
+pub(crate) mod types;
+pub(crate) mod value;
 
-pub use device_table::DeviceInfo;
-pub use platform_tables::{ContextInfo, PlatformInfo};
-pub use program_tables::{
+pub use crate::objects::info::device_table::DeviceInfo;
+pub use crate::objects::info::platform_tables::{ContextInfo, PlatformInfo};
+pub use crate::objects::info::program_tables::{
     ArgInfo, BuildInfo, KernelInfo, ProgramInfo, SubGroupInfo, WorkGroupInfo,
 };
-pub use types::{
+pub use crate::objects::info::types::{
     AccessQualifier, AddressQualifier, AffinityDomains, AtomicCapabilities, BinaryType,
     BuildStatus, DeviceEnqueueCapabilities, DeviceType, ExecCapabilities, FpConfig, LocalMemType,
     MemCacheType, QueueProperties, SvmCapabilities, TypeQualifiers,
 };
-pub use value::{InfoValue, NameVersion, Version};
+pub use crate::objects::info::value::{InfoValue, NameVersion, Version};
 
 pub(crate) use markers::*;
 pub(crate) mod markers {
@@ -46,14 +46,14 @@ pub(crate) mod markers {
     };
 }
 
-pub(super) use answer::Answer;
-pub(super) use reply::{Row, Source, ask};
-pub(super) use types::open_enum;
+pub(crate) use crate::objects::info::call::{Row, Source, ask};
+pub(crate) use crate::objects::info::info_type::Answer;
+pub(crate) use crate::objects::info::types::open_enum;
 
-#[cfg(doc)]
-use super::Kernel;
-use super::{BuildLog, Context, Device, Platform, Program};
 use crate::Result;
+#[cfg(doc)]
+use crate::objects::Kernel;
+use crate::objects::{BuildLog, Context, Device, Platform, Program};
 use opencl_sys as sys;
 
 /// A query from the table `T`: a marker type or a variant. Only this crate implements it.

@@ -1,8 +1,8 @@
 //! C's enums and bit masks. A value that we do not know is kept, and is no error.
 
-use super::reply::{Out, Reply};
-use super::{Answer, InfoValue};
 use crate::Result;
+use crate::objects::info::call::{Out, Reply};
+use crate::objects::info::{Answer, InfoValue};
 use opencl_sys as sys;
 
 macro_rules! open_enum {

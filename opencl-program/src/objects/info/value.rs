@@ -1,6 +1,6 @@
 //! Versions, and the answer to a query that is chosen at run time.
 
-use super::Answer;
+use crate::objects::info::Answer;
 use crate::{Error, Result};
 use opencl_sys as sys;
 use std::fmt;
@@ -22,7 +22,7 @@ pub enum InfoValue {
 }
 
 impl InfoValue {
-    pub(super) fn of(answer: impl Answer) -> Self {
+    pub(crate) fn of(answer: impl Answer) -> Self {
         answer.into_value()
     }
 }
@@ -64,7 +64,7 @@ impl Version {
         Self(sys::CL_MAKE_VERSION(major, minor, patch))
     }
 
-    pub(super) const fn from_raw(raw: sys::cl_version) -> Self {
+    pub(crate) const fn from_raw(raw: sys::cl_version) -> Self {
         Self(raw)
     }
 
@@ -142,7 +142,7 @@ pub struct NameVersion {
 }
 
 impl NameVersion {
-    pub(super) fn new(name: String, version: sys::cl_version) -> Self {
+    pub(crate) fn new(name: String, version: sys::cl_version) -> Self {
         Self {
             name,
             version: Version(version),

@@ -1,10 +1,10 @@
 //! Getting a program's binaries.
 
-use super::build::in_driver;
-use super::state::{Stage, State};
-use super::{Program, query};
-use crate::objects::handle::check;
+use crate::driver::handle::check;
 use crate::objects::info::ProgramInfo;
+use crate::objects::program::build::in_driver;
+use crate::objects::program::state::{Stage, State};
+use crate::objects::program::{Program, query};
 use crate::objects::{Device, on_large_stack};
 use crate::{Error, ErrorKind, Result};
 use std::ops::Range;
@@ -86,7 +86,7 @@ impl Program {
         Ok(binaries.iter().map(place).collect())
     }
 
-    pub(super) fn all_binary_sizes(&self) -> Result<Vec<usize>> {
+    pub(crate) fn all_binary_sizes(&self) -> Result<Vec<usize>> {
         on_large_stack(|| {
             let mut sizes = vec![0; self.devices().len()];
             for (size, device) in self.layout(&self.settled())? {
@@ -97,7 +97,7 @@ impl Program {
     }
 
     /// One for each device, empty where there is none.
-    pub(super) fn all_binaries(&self) -> Result<Vec<Vec<u8>>> {
+    pub(crate) fn all_binaries(&self) -> Result<Vec<Vec<u8>>> {
         on_large_stack(|| {
             let state = self.settled();
             // One turn in the driver for both calls: on Oclgrind a binary grows when a kernel runs.

@@ -1,11 +1,12 @@
 //! The ways to make a program, linking aside.
 
-use super::Program;
-use super::state::Stage;
-use crate::objects::handle::{Handle, Kind, Raw, check, lock};
+use crate::driver::handle::{Handle, Kind, Raw, check, lock};
 use crate::objects::info::{Version, device_info};
+use crate::objects::program::Program;
+use crate::objects::program::state::Stage;
 use crate::objects::{Context, Device, ErrorCode, Origin, on_large_stack};
-use crate::text::{self, BuildOptions};
+use crate::text;
+use crate::text::BuildOptions;
 use crate::{Error, Result};
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};

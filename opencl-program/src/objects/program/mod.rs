@@ -1,24 +1,20 @@
 //! The program object: its type, and what can be read without the driver.
 
-mod binaries;
-mod build;
-mod create;
-mod driver_options;
-mod link;
-mod log;
-mod notify;
-mod query;
-mod state;
+pub(crate) mod binaries;
+pub(crate) mod build;
+pub(crate) mod create;
+pub(crate) mod query;
+pub(crate) mod state;
 
-pub(crate) use build::build_error;
-pub use log::BuildLog;
-pub(super) use state::Attachment;
+pub(crate) use crate::objects::program::build::build_error;
+pub(crate) use crate::objects::program::state::Attachment;
+pub use crate::text::diagnostics::build_log::BuildLog;
 
-use super::handle::{Handle, Kind, Raw, lock};
-use super::{Bypass, CacheStatus, Context, Device, Origin, Platform, Report};
 use crate::Result;
+use crate::driver::handle::{Handle, Kind, Raw, lock};
+use crate::objects::program::state::{Gate, State};
+use crate::objects::{Bypass, CacheStatus, Context, Device, Origin, Platform, Report};
 use crate::text::{Diagnostic, Severity, SourceMap};
-use state::{Gate, State};
 use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
@@ -163,7 +159,7 @@ impl Program {
         let logs = self.devices().iter().map(|device| {
             Ok((
                 device.clone(),
-                self.build_info(device, super::info::build_info::Log)?,
+                self.build_info(device, crate::objects::info::build_info::Log)?,
             ))
         });
         let logs = logs.collect::<Result<Vec<_>>>()?;
@@ -174,7 +170,7 @@ impl Program {
         Ok(diagnostics)
     }
 
-    pub(super) fn spare_kernels(&self) -> MutexGuard<'_, HashMap<String, Handle>> {
+    pub(crate) fn spare_kernels(&self) -> MutexGuard<'_, HashMap<String, Handle>> {
         lock(&self.0.spare_kernels)
     }
 
@@ -198,7 +194,7 @@ impl Program {
     }
 
     #[inline]
-    pub(super) fn platform(&self) -> Platform {
+    pub(crate) fn platform(&self) -> Platform {
         self.0.handle.platform
     }
 }

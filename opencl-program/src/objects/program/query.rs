@@ -1,12 +1,12 @@
 //! Queries about a program and its builds.
 
-use super::state::{Stage, State};
-use super::{BuildLog, Program};
 use crate::Result;
-use crate::objects::handle::{Handle, Raw};
+use crate::driver::handle::{Handle, Raw};
 use crate::objects::info::{
     Answer, BinaryType, BuildInfo, BuildStatus, ProgramInfo, Query, Row, Source, ask,
 };
+use crate::objects::program::state::{Stage, State};
+use crate::objects::program::{BuildLog, Program};
 use crate::objects::{Device, Origin, Platform};
 
 impl Program {
@@ -31,7 +31,7 @@ impl Program {
     }
 
     /// `device` must be one of the program's.
-    pub(super) fn driver_build_info<A: Answer>(
+    pub(crate) fn driver_build_info<A: Answer>(
         &self,
         device: &Device,
         row: BuildInfo,
@@ -40,7 +40,7 @@ impl Program {
         unsafe { build_info(self.platform(), self.as_raw(), device, row) }
     }
 
-    pub(super) fn driver_log(&self, state: &State, device: &Device) -> Result<BuildLog> {
+    pub(crate) fn driver_log(&self, state: &State, device: &Device) -> Result<BuildLog> {
         let log = self.driver_build_info(device, BuildInfo::Log)?;
         Ok(state
             .aliases
@@ -62,7 +62,7 @@ impl Program {
 }
 
 #[inline]
-pub(super) fn info<A: Answer>(program: &Handle, row: ProgramInfo) -> Result<A> {
+pub(crate) fn info<A: Answer>(program: &Handle, row: ProgramInfo) -> Result<A> {
     program.platform.call(|api| {
         // SAFETY: the handle keeps the program alive, and `ask` vouches for the buffer.
         ask(
@@ -76,13 +76,13 @@ pub(super) fn info<A: Answer>(program: &Handle, row: ProgramInfo) -> Result<A> {
     })
 }
 
-pub(super) fn devices(program: &Handle) -> Result<Vec<Device>> {
+pub(crate) fn devices(program: &Handle) -> Result<Vec<Device>> {
     info(program, ProgramInfo::Devices)
 }
 
 /// # Safety
 /// `program` is a live program of `platform`.
-pub(super) unsafe fn build_info<A: Answer>(
+pub(crate) unsafe fn build_info<A: Answer>(
     platform: Platform,
     program: Raw,
     device: &Device,

@@ -1,9 +1,9 @@
 //! What has been built for each device. We keep this ourselves, since drivers misreport it and then
 //! crash on what they have reported.
 
-use super::Program;
-use crate::objects::handle::lock;
+use crate::driver::handle::lock;
 use crate::objects::info::{BinaryType, BuildInfo, BuildStatus, Version};
+use crate::objects::program::Program;
 use crate::objects::{Device, Origin};
 use crate::{Error, Result};
 use std::borrow::Cow;
@@ -89,22 +89,22 @@ impl Drop for Attachment {
 }
 
 impl Program {
-    pub(super) fn is_building(&self) -> bool {
+    pub(crate) fn is_building(&self) -> bool {
         !lock(&self.0.gate.pending).is_empty()
     }
 
-    pub(super) fn wait_for_background_builds(&self) {
+    pub(crate) fn wait_for_background_builds(&self) {
         self.0.gate.wait_until(<[u64]>::is_empty);
     }
 
     /// The state, once every build that has been asked for has ended.
-    pub(super) fn settled(&self) -> MutexGuard<'_, State> {
+    pub(crate) fn settled(&self) -> MutexGuard<'_, State> {
         self.wait_for_background_builds();
         lock(&self.0.state)
     }
 
     /// Each device's stage. Before our first build the driver is asked, as others may have built it.
-    pub(super) fn stages<'a>(&self, state: &'a State) -> Result<Cow<'a, [Stage]>> {
+    pub(crate) fn stages<'a>(&self, state: &'a State) -> Result<Cow<'a, [Stage]>> {
         match &state.stages {
             Some(stages) => Ok(stages.into()),
             None => self
@@ -138,7 +138,7 @@ impl Program {
         })
     }
 
-    pub(super) fn stage_of(&self, state: &State, device: &Device) -> Result<Stage> {
+    pub(crate) fn stage_of(&self, state: &State, device: &Device) -> Result<Stage> {
         let index = self.devices().iter().position(|own| own == device);
         let index = index.ok_or_else(|| {
             Error::invalid(format!("the device `{device}` is not one of the program's"))
@@ -146,7 +146,7 @@ impl Program {
         Ok(self.stages(state)?[index])
     }
 
-    pub(super) fn devices_at(&self, state: &State, wanted: &[Stage]) -> Result<Vec<Device>> {
+    pub(crate) fn devices_at(&self, state: &State, wanted: &[Stage]) -> Result<Vec<Device>> {
         let stages = self.stages(state)?;
         let matching = self
             .devices()
@@ -156,7 +156,7 @@ impl Program {
         Ok(matching.map(|(device, _)| device.clone()).collect())
     }
 
-    pub(super) fn executable_devices(&self, state: &State) -> Result<Vec<Device>> {
+    pub(crate) fn executable_devices(&self, state: &State) -> Result<Vec<Device>> {
         let devices = self.devices_at(state, &[Stage::Executable])?;
         if devices.is_empty() {
             return Err(Error::invalid(format!(
@@ -167,7 +167,7 @@ impl Program {
     }
 
     /// Runs `create` while no build can start. It gets the devices that have an executable.
-    pub(in crate::objects) fn attach<T>(
+    pub(crate) fn attach<T>(
         &self,
         create: impl FnOnce(Attachment, Vec<Device>) -> Result<T>,
     ) -> Result<T> {

@@ -1,7 +1,7 @@
 //! The lock that lets many processes compile a program once. It only saves work: every outcome is
 //! right without it.
 
-use super::folder;
+use crate::pipeline::cache::folder;
 use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
 use std::thread;
@@ -14,7 +14,7 @@ pub struct Claim {
 }
 
 impl Claim {
-    pub(super) fn acquire(path: PathBuf, limit: Duration) -> Result<Self, String> {
+    pub(crate) fn acquire(path: PathBuf, limit: Duration) -> Result<Self, String> {
         let failed = |cause| format!("cannot lock `{}`: {cause}", path.display());
         let file = folder::open_options()
             .write(true)

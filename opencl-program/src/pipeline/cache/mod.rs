@@ -1,11 +1,11 @@
 //! The cache of compiled programs.
 
-mod claim;
-mod folder;
-mod prune;
-mod store;
+pub(crate) mod claim;
+pub(crate) mod folder;
+pub(crate) mod prune;
+pub(crate) mod store;
 
-pub(super) use store::{Key, Store};
+pub(crate) use crate::pipeline::cache::store::{Key, Store};
 
 use crate::{Bypass, Result};
 use std::path::{Path, PathBuf};
@@ -124,7 +124,7 @@ impl Cache {
         self.clone().max_bytes(0).prune()
     }
 
-    pub(super) fn open(self) -> Result<Store, Bypass> {
+    pub(crate) fn open(self) -> Result<Store, Bypass> {
         let folder = self.folder.clone().ok_or(Bypass::Off)?;
         folder::prepare(&folder).map_err(|cause| {
             Bypass::Folder(format!(

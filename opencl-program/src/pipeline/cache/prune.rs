@@ -3,8 +3,9 @@
 //! The ledger is a file whose length is the cache's size in blocks. Appending to it is atomic and needs
 //! no lock. It may count too much, which only brings the next listing forward; a listing corrects it.
 
-use super::CacheUsage;
-use super::folder::{self, ENTRY, LEDGER, LOCK};
+use crate::pipeline::cache::CacheUsage;
+use crate::pipeline::cache::folder;
+use crate::pipeline::cache::folder::{ENTRY, LEDGER, LOCK};
 use crate::{Error, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};

@@ -1,12 +1,14 @@
 //! Reading and writing entries. An entry is an archive with one binary and no source.
 
-use super::claim::Claim;
-use super::folder::{self, ENTRY, LOCK, TEMPORARY};
-use super::{Cache, prune};
+use crate::format::frame as format;
 use crate::objects::DeviceIdentity;
+use crate::pipeline::ArchivedBinary;
 use crate::pipeline::archive::Contents;
 use crate::pipeline::binary::Compiled;
-use crate::pipeline::{ArchivedBinary, format};
+use crate::pipeline::cache::claim::Claim;
+use crate::pipeline::cache::folder;
+use crate::pipeline::cache::folder::{ENTRY, LOCK, TEMPORARY};
+use crate::pipeline::cache::{Cache, prune};
 use crate::{Error, ErrorKind, Result};
 use std::fs;
 use std::io::{self, Write};
@@ -35,7 +37,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub(super) fn new(folder: PathBuf, settings: Cache) -> Self {
+    pub(crate) fn new(folder: PathBuf, settings: Cache) -> Self {
         Self { folder, settings }
     }
 
@@ -48,7 +50,7 @@ impl Store {
     }
 
     /// Takes no lock: an entry appears by a rename, and is never changed in place.
-    pub(in crate::pipeline) fn read(&self, key: Key<'_>) -> Result<Option<Compiled>> {
+    pub(crate) fn read(&self, key: Key<'_>) -> Result<Option<Compiled>> {
         let path = self.path(key, ENTRY);
         // Windows sets a file's time only through a handle that can write.
         let file = match folder::open_options()
@@ -81,7 +83,7 @@ impl Store {
     }
 
     /// The data is not synced: after a power cut the checksum finds what did not arrive.
-    pub(in crate::pipeline) fn write(
+    pub(crate) fn write(
         &self,
         name: &str,
         fingerprint: &[u8; 32],

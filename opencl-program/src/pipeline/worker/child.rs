@@ -1,9 +1,12 @@
 //! The worker's side.
 
-use super::protocol::{DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix};
+use crate::format::frame as format;
 use crate::objects::on_large_stack;
 use crate::pipeline::binary::Compiled;
-use crate::pipeline::{format, job};
+use crate::pipeline::job;
+use crate::pipeline::worker::protocol::{
+    DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix,
+};
 use crate::{BuildOptions, Context, Error, ErrorKind, Library, Result};
 use serde_bytes::ByteBuf;
 use std::io::{self, Write};

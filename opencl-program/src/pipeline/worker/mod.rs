@@ -1,11 +1,11 @@
 //! Compiling in another process.
 
-mod child;
-mod parent;
-mod protocol;
+pub(crate) mod child;
+pub(crate) mod parent;
+pub(crate) mod protocol;
 
-pub(super) use parent::Lane;
-pub(super) use protocol::Request;
+pub(crate) use crate::pipeline::worker::parent::Lane;
+pub(crate) use crate::pipeline::worker::protocol::Request;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -80,7 +80,7 @@ impl Worker {
     }
 
     /// This executable, if it has called [`init`](Self::init).
-    pub(super) fn implicit() -> Option<Self> {
+    pub(crate) fn implicit() -> Option<Self> {
         OPTED_IN.load(Relaxed).then_some(Self {
             executable: None,
             timeout: None,
@@ -88,7 +88,7 @@ impl Worker {
         })
     }
 
-    pub(super) fn is_optional(&self) -> bool {
+    pub(crate) fn is_optional(&self) -> bool {
         self.optional
     }
 }

@@ -1,10 +1,12 @@
 //! Starting a worker, and watching it compile.
 
-use super::Worker;
-use super::protocol::{DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix};
+use crate::format::frame as format;
 use crate::objects::{build_error, driver_list};
 use crate::pipeline::binary::Compiled;
-use crate::pipeline::format;
+use crate::pipeline::worker::Worker;
+use crate::pipeline::worker::protocol::{
+    DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix,
+};
 use crate::text::SourceMap;
 use crate::{BuildLog, Device, Error, ErrorCode, ErrorKind, Result};
 use std::collections::VecDeque;
@@ -26,7 +28,7 @@ const KEPT_OUTPUT: usize = 16 << 10;
 pub struct Lane(Option<Process>);
 
 impl Lane {
-    pub(in crate::pipeline) fn compile(
+    pub(crate) fn compile(
         &mut self,
         worker: &Worker,
         name: &str,

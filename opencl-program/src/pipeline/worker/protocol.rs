@@ -4,8 +4,8 @@
 //! Drivers print to the other two streams, so a reply goes through a file in a private folder. The
 //! worker's output carries only signals: lines that start with that folder's random name.
 
+use crate::format::config::DeviceChoice;
 use crate::pipeline::binary::Compiled;
-use crate::pipeline::config::DeviceChoice;
 use crate::{BuildOptions, Device};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -32,12 +32,12 @@ pub fn signal_prefix(folder: &Path) -> String {
 
 #[derive(Serialize, Deserialize)]
 pub struct Request {
-    pub(super) library: PathBuf,
-    pub(super) devices: Vec<DeviceChoice>,
-    pub(super) text: ByteBuf,
-    pub(super) options: BuildOptions,
-    pub(super) unchecked: Vec<String>,
-    pub(super) with_code: bool,
+    pub(crate) library: PathBuf,
+    pub(crate) devices: Vec<DeviceChoice>,
+    pub(crate) text: ByteBuf,
+    pub(crate) options: BuildOptions,
+    pub(crate) unchecked: Vec<String>,
+    pub(crate) with_code: bool,
 }
 
 impl Request {
@@ -58,7 +58,7 @@ impl Request {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Reply {
+pub(crate) enum Reply {
     Built(Vec<Compiled>),
     /// The compiler's verdict, with a log for each device.
     Rejected {

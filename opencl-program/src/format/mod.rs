@@ -1,0 +1,4 @@
+//! What is stored.
+
+pub(crate) mod config;
+pub(crate) mod frame;

@@ -1,0 +1,451 @@
+//! One builder's way to a program: resolve, try an archive and the cache, and otherwise compile.
+
+use crate::info::Version;
+use crate::objects::{DeviceIdentity, Report};
+use crate::pipeline::ProgramBuilder;
+use crate::pipeline::binary::Compiled;
+use crate::pipeline::cache::{Cache, Key, Store};
+use crate::pipeline::worker::{Lane, Request, Worker};
+use crate::text::Uncacheable;
+use crate::{
+    BuildFlag, BuildLog, BuildOptions, Bypass, CacheStatus, Context, Device, Error, ErrorKind,
+    Origin, Program, ResolvedSource, Result,
+};
+use std::borrow::Cow;
+use std::hash::{BuildHasher, RandomState};
+use std::slice;
+use std::time::{Instant, SystemTime};
+
+pub struct Job<'a> {
+    builder: &'a ProgramBuilder,
+    context: &'a Context,
+    name: String,
+    devices: Vec<Device>,
+    /// One for each device.
+    identities: Vec<DeviceIdentity>,
+    /// `None` for an archive that holds only binaries.
+    source: Option<ResolvedSource>,
+    /// What goes to the driver as options.
+    options: BuildOptions,
+    fingerprint: [u8; 32],
+    store: Result<Store, Bypass>,
+    /// What [`read_ahead`](Self::read_ahead) found.
+    entries: Option<Result<Option<Vec<Compiled>>>>,
+    /// An entry was there and was no good, so somebody wants this program saved.
+    repair: bool,
+    notes: Vec<String>,
+}
+
+/// A hash of all that decides a program's code, the device aside.
+pub fn fingerprint(source: &ResolvedSource, options: &BuildOptions) -> [u8; 32] {
+    // The flags hold no NUL, so it parts them from the text.
+    let flags = format!("{}\0", options.flags_only());
+    blake3::Hasher::new()
+        .update(flags.as_bytes())
+        .update(source.text())
+        .finalize()
+        .into()
+}
+
+/// Builds `text` in this process.
+pub fn compile_here(
+    context: &Context,
+    devices: &[Device],
+    text: &[u8],
+    options: &BuildOptions,
+) -> Result<Program> {
+    let program = Program::from_text(context, text)?;
+    program.build(Some(devices), options)?;
+    Ok(program)
+}
+
+impl<'a> Job<'a> {
+    pub fn prepare(builder: &'a ProgramBuilder, context: &'a Context) -> Result<Self> {
+        let (mut notes, given) = (Vec::new(), &builder.config.options);
+        let devices = builder.config.devices_in(context, &mut notes)?;
+        let identities = devices
+            .iter()
+            .map(Device::identity)
+            .collect::<Result<Vec<_>>>()?;
+        let (source, mut options, fingerprint) = match &builder.trusted {
+            Some(archive) if builder.sources.is_empty() => (
+                None,
+                given.flags_only(),
+                archive.0.fingerprint.unwrap_or_default(),
+            ),
+            _ => {
+                let source = builder.resolve()?;
+                let (options, fingerprint) =
+                    (source.driver_options(given), fingerprint(&source, given));
+                (Some(source), options, fingerprint)
+            }
+        };
+        if context.version() >= Version::V1_2 && !options.has_flag(BuildFlag::KernelArgInfo) {
+            options = options.flag(BuildFlag::KernelArgInfo);
+        }
+        let store = match (
+            source.as_ref().map(|source| source.uncacheable.clone()),
+            context.platform().variables().doubt(),
+        ) {
+            (None, _) => Err(Bypass::Off),
+            _ if given.has_unchecked() => Err(Bypass::UncheckedOptions),
+            (Some(Some(Uncacheable::DriverIncludes(reason))), _) => {
+                Err(Bypass::DriverIncludes(reason))
+            }
+            (Some(Some(Uncacheable::Clock(name))), _) => Err(Bypass::Clock(name.to_owned())),
+            (_, Some(doubt)) => Err(Bypass::DriverVariable(doubt)),
+            (Some(None), None) => builder.cache.clone().unwrap_or_else(Cache::from_env).open(),
+        };
+        let name = builder.name();
+        Ok(Self {
+            builder,
+            context,
+            name,
+            devices,
+            identities,
+            source,
+            options,
+            fingerprint,
+            store,
+            entries: None,
+            repair: false,
+            notes,
+        })
+    }
+
+    /// The size of the text, as a guess at the work.
+    pub fn size(&self) -> usize {
+        self.source.as_ref().map_or(0, |source| source.text().len())
+    }
+
+    /// The program from an archive's binaries or the cache. `None` if it must be compiled.
+    pub fn load(&mut self) -> Result<Option<Program>> {
+        if let Some(archive) = &self.builder.trusted {
+            let held = archive.binaries().iter().map(|binary| &binary.0);
+            let outcome = match Compiled::matching(held.clone(), &self.identities) {
+                _ if !archive.describes(self.builder) => {
+                    Err("the sources or options were changed after loading".to_owned())
+                }
+                Some(binaries) => {
+                    // SAFETY: the caller of `builder_with_binaries` vouches for them.
+                    unsafe {
+                        self.load_binaries(
+                            &binaries,
+                            Origin::Archive,
+                            CacheStatus::Bypassed(Bypass::Off),
+                        )
+                    }
+                    .map_err(|error| format!("the driver refused them: {error}"))
+                }
+                None => Err(no_match(held, &self.identities)),
+            };
+            match outcome {
+                Ok(program) => return Ok(Some(program)),
+                Err(reason) if self.source.is_none() => {
+                    let message = format!(
+                        "the archive has no source, and its binaries cannot be used: {reason}"
+                    );
+                    return Err(Error::new(ErrorKind::Archive, message));
+                }
+                Err(reason) if archive.binaries().is_empty() => tracing::debug!(reason),
+                Err(reason) => self.note(format!("the archive's binaries were not used: {reason}")),
+            }
+        }
+        Ok(self.load_cached())
+    }
+
+    fn keys(&self) -> impl Iterator<Item = Key<'_>> {
+        self.identities.iter().map(|identity| Key {
+            fingerprint: &self.fingerprint,
+            identity,
+        })
+    }
+
+    /// Does the part of [`load`](Self::load) that needs no driver.
+    pub fn read_ahead(&mut self) {
+        self.entries = self
+            .store
+            .as_ref()
+            .ok()
+            .map(|store| self.read_entries(store));
+    }
+
+    /// One for each device, or `None` if any is missing.
+    fn read_entries(&self, store: &Store) -> Result<Option<Vec<Compiled>>> {
+        self.keys().map(|key| store.read(key)).collect()
+    }
+
+    fn load_cached(&mut self) -> Option<Program> {
+        let store = self.store.as_ref().ok()?;
+        let loaded = match self
+            .entries
+            .take()
+            .unwrap_or_else(|| self.read_entries(store))
+        {
+            Ok(entries) => {
+                let entries = entries?;
+                // SAFETY: only this user can write the folder, and the checksums show no damage.
+                unsafe {
+                    self.load_binaries(
+                        &entries.iter().collect::<Vec<_>>(),
+                        Origin::Cache,
+                        CacheStatus::Hit,
+                    )
+                }
+            }
+            Err(error) => Err(error),
+        };
+        let error = match loaded {
+            Ok(program) => return Some(program),
+            Err(error) => error,
+        };
+        self.keys().for_each(|key| store.remove(key));
+        if !std::mem::replace(&mut self.repair, true) {
+            self.note(format!(
+                "the cache entry was no good, so the source was built again: {error}"
+            ));
+        }
+        None
+    }
+
+    /// # Safety
+    /// Each binary is, unchanged, one that a driver gave out.
+    unsafe fn load_binaries(
+        &self,
+        binaries: &[&Compiled],
+        origin: Origin,
+        cache: CacheStatus,
+    ) -> Result<Program> {
+        // SAFETY: the contract is the same.
+        let program = unsafe {
+            Compiled::load(
+                self.context,
+                &self.devices,
+                binaries,
+                &self.options.flags_only(),
+            )
+        }?;
+        Ok(self.finish(program, binaries, origin, cache))
+    }
+
+    /// Compiles the source, in `worker` if there is one, and fills the cache.
+    pub fn compile(&mut self, worker: Option<&Worker>, lane: &mut Lane) -> Result<Program> {
+        let costly = self.context.platform().quirks().binary_is_costly;
+        if self
+            .store
+            .as_ref()
+            .is_ok_and(|store| costly && !store.always_saves() && !self.repair)
+        {
+            self.store = Err(Bypass::LeftToDriver);
+        }
+        let claim = self
+            .store
+            .as_ref()
+            .ok()
+            .zip(self.keys().next())
+            .map(|(store, key)| store.claim(key));
+        let _claim = claim.map(|claim| claim.map_err(|reason| self.note(reason)));
+        // Whoever held the claim before us has most likely saved the program.
+        if let Some(program) = self.load_cached() {
+            return Ok(program);
+        }
+
+        let start = Instant::now();
+        let (program, compiled) = match worker {
+            Some(worker) => self.compile_in(worker, lane, self.store.is_ok() || !costly),
+            None => self.compile_and_take(),
+        }
+        .map_err(|error| self.in_users_files(error))?;
+        tracing::info!(
+            program = self.name,
+            seconds = start.elapsed().as_secs_f64(),
+            worker = worker.is_some(),
+            "compiled"
+        );
+
+        let saved = self.store.as_ref().ok().map(|store| {
+            let keyed = |binary: &Compiled| store.write(&self.name, &self.fingerprint, binary);
+            compiled.iter().try_for_each(keyed)
+        });
+        if let Some(Err(error)) = saved {
+            self.note(format!("the program was not saved in the cache: {error}"));
+        }
+        let status = self.store.as_ref().map_or_else(
+            |bypass| CacheStatus::Bypassed(bypass.clone()),
+            |_| CacheStatus::Miss,
+        );
+        Ok(self.finish(
+            program,
+            &compiled.iter().collect::<Vec<_>>(),
+            Origin::Source,
+            status,
+        ))
+    }
+
+    /// The text for the driver. Where it does not decide the code, a line that is new each time keeps
+    /// the driver's own cache from answering.
+    fn text(&self) -> Cow<'_, [u8]> {
+        let Some(source) = &self.source else {
+            return Cow::default();
+        };
+        let platform = self.context.platform();
+        // That cache keeps no warnings, either.
+        let needs_warnings = platform.quirks().leaves_warnings_to_us(&self.options);
+        if source.uncacheable.is_none() && platform.variables().doubt().is_none() && !needs_warnings
+        {
+            return source.text().into();
+        }
+        [
+            source.text(),
+            format!("// {:x}\n", RandomState::new().hash_one(SystemTime::now())).as_bytes(),
+        ]
+        .concat()
+        .into()
+    }
+
+    fn compile_and_take(&mut self) -> Result<(Program, Vec<Compiled>)> {
+        let program = compile_here(self.context, &self.devices, &self.text(), &self.options)?;
+        let taken = if self.store.is_ok() {
+            Compiled::take_from(&program, true)
+        } else {
+            Ok(Vec::new())
+        };
+        let compiled = taken
+            .map_err(|error| self.note(format!("the driver gave no binary to cache: {error}")));
+        Ok((program, compiled.unwrap_or_default()))
+    }
+
+    /// Without `with_code` the worker only fills the driver's own cache, and we build from that.
+    fn compile_in(
+        &mut self,
+        worker: &Worker,
+        lane: &mut Lane,
+        with_code: bool,
+    ) -> Result<(Program, Vec<Compiled>)> {
+        let text = self.text();
+        let request = Request::new(&self.devices, &text, &self.options, with_code);
+        let loaded = match lane.compile(worker, &self.name, &request, &self.devices) {
+            Ok(compiled) if !with_code => {
+                return Ok((
+                    compile_here(self.context, &self.devices, &text, &self.options)?,
+                    compiled,
+                ));
+            }
+            Ok(compiled) => match Compiled::matching(compiled.iter(), &self.identities) {
+                Some(binaries) => {
+                    // SAFETY: the worker, which runs with our rights and which the caller chose, has just had
+                    // these from the driver, and the checksum shows no damage.
+                    unsafe {
+                        Compiled::load(
+                            self.context,
+                            &self.devices,
+                            &binaries,
+                            &self.options.flags_only(),
+                        )
+                    }
+                    .map(|program| (program, compiled))
+                }
+                None => Err(Error::new(
+                    ErrorKind::Worker,
+                    no_match(compiled.iter(), &self.identities),
+                )),
+            },
+            Err(error) if error.kind() == ErrorKind::Worker && worker.is_optional() => Err(error),
+            Err(error) => return Err(error),
+        };
+        loaded.or_else(|error| {
+            self.note(format!(
+                "the worker's result could not be used, so the source was built here: {error}"
+            ));
+            self.compile_and_take()
+        })
+    }
+
+    /// Points a build error at the builder's sources.
+    fn in_users_files(&self, error: Error) -> Error {
+        tracing::debug!(program = self.name, kind = ?error.kind(), "build failed");
+        match &self.source {
+            Some(source) => {
+                error.for_builder(&self.name, &self.builder.config.options, &source.map)
+            }
+            None => error,
+        }
+    }
+
+    fn finish(
+        &self,
+        program: Program,
+        compiled: &[&Compiled],
+        origin: Origin,
+        cache: CacheStatus,
+    ) -> Program {
+        tracing::debug!(program = self.name, ?origin, ?cache, "program ready");
+        let log_of = |(device, identity): (&Device, &DeviceIdentity)| {
+            let binary =
+                Compiled::matching(compiled.iter().copied(), slice::from_ref(identity))?.pop()?;
+            Some((device.clone(), BuildLog::new(binary.log.clone())))
+        };
+        let report = Report {
+            origin,
+            cache,
+            notes: self.notes.clone(),
+            files: self
+                .source
+                .as_ref()
+                .map_or_else(Vec::new, |source| source.files().to_vec()),
+            map: self
+                .source
+                .as_ref()
+                .map(|source| source.map.clone())
+                .unwrap_or_default(),
+            options: self.builder.config.options.clone(),
+            fingerprint: self.fingerprint,
+            logs: self
+                .devices
+                .iter()
+                .zip(&self.identities)
+                .filter_map(log_of)
+                .collect(),
+            kernels: compiled
+                .first()
+                .map_or_else(Vec::new, |binary| binary.kernels.clone()),
+        };
+        program.set_report(&self.name, report);
+        program
+    }
+
+    fn note(&mut self, note: String) {
+        tracing::warn!(program = self.name, "{note}");
+        self.notes.push(note);
+    }
+}
+
+/// Which device has no binary, and which have.
+fn no_match<'a>(
+    held: impl Iterator<Item = &'a Compiled> + Clone,
+    wanted: &[DeviceIdentity],
+) -> String {
+    let Some(missing) = wanted
+        .iter()
+        .find(|identity| held.clone().all(|binary| binary.identity != **identity))
+    else {
+        return String::new();
+    };
+    let held: Vec<String> = held
+        .map(|binary| {
+            format!(
+                "\n  {}: {}",
+                binary.identity,
+                binary.identity.difference(missing)
+            )
+        })
+        .collect();
+    format!(
+        "none is for {missing}. There are binaries for:{}",
+        if held.is_empty() {
+            " nothing".to_owned()
+        } else {
+            held.concat()
+        }
+    )
+}

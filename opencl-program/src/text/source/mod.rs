@@ -1,0 +1,5 @@
+//! Source text.
+
+pub(crate) mod decode;
+pub(crate) mod lexer;
+pub(crate) mod tree;
