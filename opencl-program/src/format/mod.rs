@@ -1,4 +1,22 @@
-//! What is stored.
+//! What users store: archives, and builders and options saved through serde.
+//!
+//! Whatever a release has stored must open in every later one. So each stored version has plain
+//! types of its own, which never change: [`archive_v1`] and [`builder_v1`]. The rest of the crate
+//! works with the types in [`contents`] and in the folders above, which may change freely.
+//! [`convert`] joins the two, and [`frame`] adds a header and a checksum.
+//!
+//! `docs/archive-format.md` describes the bytes, and how to add a version.
 
-pub(crate) mod config;
-pub(crate) mod frame;
+mod archive_v1;
+mod builder_v1;
+mod contents;
+mod convert;
+mod encoding;
+pub mod frame;
+
+pub use contents::ArchivedBinary;
+
+pub(crate) use archive_v1::Binary as StoredBinary;
+pub(crate) use builder_v1::DeviceChoice as StoredDevice;
+pub(crate) use contents::{ArchiveContents, Config, Fingerprint, SavedBuilder};
+pub(crate) use encoding::identity_bytes;

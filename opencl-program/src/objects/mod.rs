@@ -27,3 +27,6 @@ pub(crate) use crate::objects::device::identity::DeviceIdentity;
 pub(crate) use crate::objects::kernel::signature::KernelSignature;
 pub(crate) use crate::objects::program::build_error;
 pub(crate) use crate::pipeline::record::Report;
+pub(crate) use device::choice::DeviceChoice;
+pub(crate) use kernel::signature::Parameter;
+pub(crate) use program::device_binary::DeviceBinary;

@@ -1,13 +1,9 @@
 //! A configuration, its source and its binaries as one file.
 
-use crate::format::config::Config;
-use crate::format::frame as format;
-use crate::pipeline::binary;
-use crate::pipeline::binary::{ArchivedBinary, Compiled};
-use crate::pipeline::{ProgramBuilder, job};
-use crate::text::{Input, SourceTree, Uncacheable};
-use crate::{BuildOptions, Error, ErrorKind, Program, ResolvedSource, Result};
-use serde::{Deserialize, Serialize};
+use crate::format::{ArchiveContents, ArchivedBinary, Config, Fingerprint};
+use crate::objects::DeviceBinary;
+use crate::text::{Input, Uncacheable};
+use crate::{BuildOptions, Error, ErrorKind, Program, ProgramBuilder, ResolvedSource, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -33,19 +29,7 @@ use std::sync::Arc;
 ///
 /// Every later release opens what this one saves.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Archive(pub(crate) Arc<Contents>);
-
-/// Version 1 of the format: these fields, in this order.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Contents {
-    pub name: String,
-    pub config: Config,
-    pub source: Option<Arc<SourceTree>>,
-    /// A hash of the text and flags that the binaries were compiled from.
-    pub fingerprint: Option<[u8; 32]>,
-    #[serde(with = "binary::list")]
-    pub binaries: Vec<ArchivedBinary>,
-}
+pub struct Archive(pub(crate) Arc<ArchiveContents>);
 
 impl Archive {
     /// The builder's configuration and, if it has sources, every file that they include, read now.
@@ -56,10 +40,10 @@ impl Archive {
     /// hold unchecked text. Binaries of a program that needs the driver for its includes can still be
     /// saved, in an archive of the builder [without its sources](ProgramBuilder::without_sources).
     pub fn new(builder: &ProgramBuilder) -> Result<Self> {
-        let mut contents = Contents {
+        let mut contents = ArchiveContents {
             name: builder.name(),
             config: builder.config.clone(),
-            ..Contents::default()
+            ..ArchiveContents::default()
         };
         let Config {
             options, headers, ..
@@ -101,7 +85,7 @@ impl Archive {
             return Err(other("was built with other options"));
         }
         let own = match &self.0.source {
-            Some(_) => Some(job::fingerprint(
+            Some(_) => Some(Fingerprint::of(
                 &self.builder().resolve()?,
                 &self.0.config.options,
             )),
@@ -110,13 +94,13 @@ impl Archive {
         if own.is_some_and(|own| own != report.fingerprint) {
             return Err(other("was built from another source"));
         }
-        let binaries = Compiled::take_from(program, true)?
+        let binaries = DeviceBinary::take_from(program, true)?
             .into_iter()
             .map(ArchivedBinary);
         let contents = Arc::make_mut(&mut self.0);
         (contents.name, contents.fingerprint) =
             (program.name().unwrap_or_default(), Some(report.fingerprint));
-        contents.add(binaries);
+        contents.add_binaries(binaries);
         Ok(())
     }
 
@@ -140,15 +124,15 @@ impl Archive {
         }
         let contents = Arc::make_mut(&mut self.0);
         contents.fingerprint = contents.fingerprint.or(theirs.fingerprint);
-        contents.add(theirs.binaries.iter().cloned());
+        contents.add_binaries(theirs.binaries.iter().cloned());
         Ok(())
     }
 
-    fn fingerprint(&self) -> Result<Option<[u8; 32]>> {
+    fn fingerprint(&self) -> Result<Option<Fingerprint>> {
         if self.0.fingerprint.is_some() || self.0.source.is_none() {
             return Ok(self.0.fingerprint);
         }
-        Ok(Some(job::fingerprint(
+        Ok(Some(Fingerprint::of(
             &self.builder().resolve()?,
             &self.0.config.options,
         )))
@@ -162,7 +146,7 @@ impl Archive {
         contents
             .binaries
             .iter_mut()
-            .for_each(|binary| binary.0.log.clear());
+            .for_each(|binary| binary.0.log = Default::default());
         self
     }
 
@@ -229,7 +213,7 @@ impl Archive {
     /// # Errors
     /// If an include folder's path is not UTF-8.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        format::encode(&self.0)
+        ArchiveContents::clone(&self.0).into_bytes()
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave. Nothing reaches a driver.
@@ -237,7 +221,7 @@ impl Archive {
     /// # Errors
     /// [`ErrorKind::Archive`] if it is not an archive, is damaged, or is from a newer release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        format::decode(bytes).map(Self)
+        ArchiveContents::from_bytes(bytes).map(|contents| Self(Arc::new(contents)))
     }
 
     /// Writes the archive, so that the path holds either its old content or all of the new.
@@ -260,24 +244,14 @@ impl Archive {
             .and_then(|()| File::open(path));
         let sized = opened.and_then(|file| Ok((file.metadata()?.len(), file)));
         let (size, file) = sized.map_err(|cause| Error::io("read", path, cause))?;
-        format::read_file(&file, size, path)
-            .map(Self)
+        ArchiveContents::from_file(&file, size, path)
+            .map(|contents| Self(Arc::new(contents)))
             .map_err(|error| match error.kind() {
                 ErrorKind::Archive => {
                     Error::new(ErrorKind::Archive, format!("{}: {error}", path.display()))
                 }
                 _ => error,
             })
-    }
-}
-
-impl Contents {
-    fn add(&mut self, binaries: impl Iterator<Item = ArchivedBinary>) {
-        for binary in binaries {
-            self.binaries
-                .retain(|earlier| earlier.0.identity != binary.0.identity);
-            self.binaries.push(binary);
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What to build, and how.
 
-use crate::format::config::{Config, DeviceChoice};
+use crate::format::{Config, SavedBuilder};
+use crate::objects::DeviceChoice;
 use crate::objects::on_large_stack;
 use crate::pipeline::job::Job;
 use crate::pipeline::worker::Lane;
@@ -32,18 +33,16 @@ use std::path::PathBuf;
 /// Nothing is read or checked until it builds. Serde saves the sources as given and the configuration,
 /// but not the cache, the worker or an archive's binaries, which belong to one machine.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(from = "SavedBuilder", into = "SavedBuilder", default)]
 #[must_use]
 pub struct ProgramBuilder {
     pub(crate) sources: Vec<Input>,
     pub(crate) config: Config,
     /// `None` for what the environment says when the build starts.
-    #[serde(skip)]
     pub(crate) cache: Option<Cache>,
-    #[serde(skip)]
+
     pub(crate) worker: Option<Worker>,
     /// An archive whose binaries the caller trusts.
-    #[serde(skip)]
     pub(crate) trusted: Option<Archive>,
 }
 
@@ -276,5 +275,24 @@ impl fmt::Display for ProgramBuilder {
         );
         parts.retain(|part| !part.is_empty());
         f.write_str(&parts.join(" "))
+    }
+}
+
+impl From<ProgramBuilder> for SavedBuilder {
+    fn from(builder: ProgramBuilder) -> Self {
+        Self {
+            sources: builder.sources,
+            config: builder.config,
+        }
+    }
+}
+
+impl From<SavedBuilder> for ProgramBuilder {
+    fn from(SavedBuilder { sources, config }: SavedBuilder) -> Self {
+        Self {
+            sources,
+            config,
+            ..Self::default()
+        }
     }
 }

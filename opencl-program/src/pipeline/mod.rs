@@ -5,7 +5,7 @@
 
 pub(crate) mod archive;
 pub(crate) mod batch;
-pub(crate) mod binary;
+
 pub(crate) mod builder;
 pub(crate) mod bundle;
 pub(crate) mod cache;
@@ -13,9 +13,9 @@ pub(crate) mod job;
 pub(crate) mod record;
 pub(crate) mod worker;
 
+pub use crate::format::ArchivedBinary;
 pub use crate::pipeline::archive::Archive;
 pub use crate::pipeline::batch::{Batch, Progress};
-pub use crate::pipeline::binary::ArchivedBinary;
 pub use crate::pipeline::builder::ProgramBuilder;
 pub use crate::pipeline::bundle::Bundle;
 pub use crate::pipeline::cache::{Cache, CacheUsage};

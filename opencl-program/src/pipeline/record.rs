@@ -1,5 +1,6 @@
 //! Where a program came from, and what its builder learned on the way.
 
+use crate::format::Fingerprint;
 use crate::objects::{BuildLog, Device, KernelSignature};
 use crate::text::{BuildOptions, SourceMap};
 use std::fmt;
@@ -85,7 +86,7 @@ pub(crate) struct Report {
     pub map: Arc<SourceMap>,
     pub options: BuildOptions,
     /// A hash of the text and flags, which ties binaries to an archive's source.
-    pub fingerprint: [u8; 32],
+    pub fingerprint: Fingerprint,
     /// The logs and kernels of the original compile, which a binary does not keep.
     pub logs: Vec<(Device, BuildLog)>,
     pub kernels: Vec<KernelSignature>,

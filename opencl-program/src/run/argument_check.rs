@@ -33,8 +33,8 @@ impl Expected {
             ..
         }: &Parameter,
     ) -> Self {
-        let is_object = *access != AccessQualifier::NONE.to_raw() && !type_name.ends_with('*');
-        let takes = match AddressQualifier::from_raw(*address) {
+        let is_object = *access != AccessQualifier::NONE && !type_name.ends_with('*');
+        let takes = match *address {
             _ if type_name.starts_with("image") && type_name.ends_with("_t") && is_object => {
                 Takes::Object
             }

@@ -66,3 +66,6 @@ impl From<Diagnostic> for TextError {
         Self::Source(Box::new(diagnostic))
     }
 }
+
+pub(crate) use options::build_options::Item as OptionItem;
+pub(crate) use source::tree::{Link, SourceFile, Target};

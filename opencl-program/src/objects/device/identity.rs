@@ -4,14 +4,11 @@ use crate::Result;
 use crate::driver::quirks::HARMLESS_VARIABLES;
 use crate::objects::Device;
 use crate::objects::info::{DeviceType, device_info, platform_info};
-use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{env, fmt};
 
 /// A binary is used only on a device with an equal identity.
-///
-/// Archives store this type: its fields and their order are part of the format.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct DeviceIdentity {
     pub platform: String,
     pub platform_version: String,

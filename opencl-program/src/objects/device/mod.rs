@@ -1,5 +1,6 @@
 //! One device.
 
+pub(crate) mod choice;
 pub(crate) mod identity;
 pub(crate) mod select;
 

@@ -5,8 +5,8 @@ pub(crate) mod signature;
 use crate::driver::handle::{Handle, Kind, Raw};
 use crate::driver::library::enumerate;
 use crate::objects::info::{
-    AccessQualifier, AddressQualifier, Answer, ArgInfo, KernelInfo, Query, Row, Source,
-    SubGroupInfo, TypeQualifiers, Version, WorkGroupInfo, ask, device_info, program_info,
+    Answer, ArgInfo, KernelInfo, Query, Row, Source, SubGroupInfo, Version, WorkGroupInfo, ask,
+    device_info, program_info,
 };
 use crate::objects::program::Attachment;
 use crate::objects::{Device, ErrorCode, Program, on_large_stack};
@@ -293,11 +293,9 @@ impl Source<ArgInfo> for (&Kernel, u32) {
             return match row {
                 ArgInfo::Name => A::known(saved.name),
                 ArgInfo::TypeName => A::known(saved.type_name),
-                ArgInfo::AddressQualifier => A::known(AddressQualifier::from_raw(saved.address)),
-                ArgInfo::AccessQualifier => A::known(AccessQualifier::from_raw(saved.access)),
-                ArgInfo::TypeQualifier => {
-                    A::known(TypeQualifiers::from_bits_retain(saved.qualifiers))
-                }
+                ArgInfo::AddressQualifier => A::known(saved.address),
+                ArgInfo::AccessQualifier => A::known(saved.access),
+                ArgInfo::TypeQualifier => A::known(saved.qualifiers),
             };
         }
         let context = kernel.program().context();

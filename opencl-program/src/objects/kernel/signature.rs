@@ -1,27 +1,26 @@
 //! What is known of a kernel's parameters, from the driver or from beside a saved binary.
 
 use crate::Result;
-use crate::objects::info::{arg_info, program_info};
+use crate::objects::info::{
+    AccessQualifier, AddressQualifier, TypeQualifiers, arg_info, program_info,
+};
 use crate::objects::{ErrorCode, Kernel, Program};
-use serde::{Deserialize, Serialize};
 
 /// A kernel's name and parameters, kept beside a binary that would lose them.
-///
-/// Archives store this type and [`Parameter`]: their fields and order are part of the format.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct KernelSignature {
     pub name: String,
     /// `None` if the driver gave none, or gives them from the binary.
     pub parameters: Option<Vec<Parameter>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Parameter {
     pub name: String,
     pub type_name: String,
-    pub address: u32,
-    pub access: u32,
-    pub qualifiers: u64,
+    pub address: AddressQualifier,
+    pub access: AccessQualifier,
+    pub qualifiers: TypeQualifiers,
 }
 
 impl Program {
@@ -55,9 +54,9 @@ impl Kernel {
             Ok(Parameter {
                 name: self.arg_info(index, arg_info::Name)?,
                 type_name: self.arg_info(index, arg_info::TypeName)?,
-                address: self.arg_info(index, arg_info::AddressQualifier)?.to_raw(),
-                access: self.arg_info(index, arg_info::AccessQualifier)?.to_raw(),
-                qualifiers: self.arg_info(index, arg_info::TypeQualifier)?.bits(),
+                address: self.arg_info(index, arg_info::AddressQualifier)?,
+                access: self.arg_info(index, arg_info::AccessQualifier)?,
+                qualifiers: self.arg_info(index, arg_info::TypeQualifier)?,
             })
         };
         match (0..self.parameter_count()?)

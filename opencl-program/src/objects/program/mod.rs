@@ -3,6 +3,7 @@
 pub(crate) mod binaries;
 pub(crate) mod build;
 pub(crate) mod create;
+pub(crate) mod device_binary;
 pub(crate) mod query;
 pub(crate) mod state;
 

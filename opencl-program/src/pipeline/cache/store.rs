@@ -1,13 +1,9 @@
 //! Reading and writing entries. An entry is an archive with one binary and no source.
 
-use crate::format::frame as format;
-use crate::objects::DeviceIdentity;
-use crate::pipeline::ArchivedBinary;
-use crate::pipeline::archive::Contents;
-use crate::pipeline::binary::Compiled;
+use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint, identity_bytes};
+use crate::objects::{DeviceBinary, DeviceIdentity};
 use crate::pipeline::cache::claim::Claim;
-use crate::pipeline::cache::folder;
-use crate::pipeline::cache::folder::{ENTRY, LOCK, TEMPORARY};
+use crate::pipeline::cache::folder::{self, ENTRY, LOCK, TEMPORARY};
 use crate::pipeline::cache::{Cache, prune};
 use crate::{Error, ErrorKind, Result};
 use std::fs;
@@ -18,14 +14,13 @@ use std::time::SystemTime;
 /// One program on one device.
 #[derive(Clone, Copy)]
 pub struct Key<'a> {
-    pub fingerprint: &'a [u8; 32],
+    pub fingerprint: &'a Fingerprint,
     pub identity: &'a DeviceIdentity,
 }
 
 impl Key<'_> {
     fn hex(self) -> String {
-        let bytes =
-            postcard::to_extend(self.identity, self.fingerprint.to_vec()).unwrap_or_default();
+        let bytes = [&self.fingerprint.0[..], &identity_bytes(self.identity)].concat();
         blake3::hash(&bytes).to_string()
     }
 }
@@ -50,7 +45,7 @@ impl Store {
     }
 
     /// Takes no lock: an entry appears by a rename, and is never changed in place.
-    pub(crate) fn read(&self, key: Key<'_>) -> Result<Option<Compiled>> {
+    pub(crate) fn read(&self, key: Key<'_>) -> Result<Option<DeviceBinary>> {
         let path = self.path(key, ENTRY);
         // Windows sets a file's time only through a handle that can write.
         let file = match folder::open_options()
@@ -68,7 +63,7 @@ impl Store {
         let size = metadata
             .map_err(|cause| Error::io("trust", &path, cause))?
             .len();
-        let mut contents: Contents = format::read_file(&file, size, &path)?;
+        let mut contents = ArchiveContents::from_file(&file, size, &path)?;
         // The time orders entries for pruning. In a read-only cache nothing is pruned.
         let _ = file.set_modified(SystemTime::now());
         match contents.binaries.pop() {
@@ -86,21 +81,21 @@ impl Store {
     pub(crate) fn write(
         &self,
         name: &str,
-        fingerprint: &[u8; 32],
-        binary: &Compiled,
+        fingerprint: &Fingerprint,
+        binary: &DeviceBinary,
     ) -> Result<()> {
         let key = Key {
             fingerprint,
             identity: &binary.identity,
         };
         let binaries = vec![ArchivedBinary(binary.clone())];
-        let contents = Contents {
+        let contents = ArchiveContents {
             name: name.to_owned(),
             fingerprint: Some(*fingerprint),
             binaries,
-            ..Contents::default()
+            ..ArchiveContents::default()
         };
-        let (bytes, path) = (format::encode(&contents)?, self.path(key, ENTRY));
+        let (bytes, path) = (contents.into_bytes()?, self.path(key, ENTRY));
         if bytes.len() as u64 > self.settings.max_bytes {
             return Err(Error::new(
                 ErrorKind::Io,

@@ -1,15 +1,16 @@
 //! One builder's way to a program: resolve, try an archive and the cache, and otherwise compile.
 
+use crate::format::{Config, Fingerprint};
 use crate::info::Version;
+use crate::objects::DeviceBinary;
 use crate::objects::{DeviceIdentity, Report};
 use crate::pipeline::ProgramBuilder;
-use crate::pipeline::binary::Compiled;
 use crate::pipeline::cache::{Cache, Key, Store};
 use crate::pipeline::worker::{Lane, Request, Worker};
 use crate::text::Uncacheable;
 use crate::{
-    BuildFlag, BuildLog, BuildOptions, Bypass, CacheStatus, Context, Device, Error, ErrorKind,
-    Origin, Program, ResolvedSource, Result,
+    BuildFlag, BuildOptions, Bypass, CacheStatus, Context, Device, Error, ErrorKind, Origin,
+    Program, ResolvedSource, Result,
 };
 use std::borrow::Cow;
 use std::hash::{BuildHasher, RandomState};
@@ -27,24 +28,35 @@ pub struct Job<'a> {
     source: Option<ResolvedSource>,
     /// What goes to the driver as options.
     options: BuildOptions,
-    fingerprint: [u8; 32],
+    fingerprint: Fingerprint,
     store: Result<Store, Bypass>,
     /// What [`read_ahead`](Self::read_ahead) found.
-    entries: Option<Result<Option<Vec<Compiled>>>>,
+    entries: Option<Result<Option<Vec<DeviceBinary>>>>,
     /// An entry was there and was no good, so somebody wants this program saved.
     repair: bool,
     notes: Vec<String>,
 }
 
-/// A hash of all that decides a program's code, the device aside.
-pub fn fingerprint(source: &ResolvedSource, options: &BuildOptions) -> [u8; 32] {
-    // The flags hold no NUL, so it parts them from the text.
-    let flags = format!("{}\0", options.flags_only());
-    blake3::Hasher::new()
-        .update(flags.as_bytes())
-        .update(source.text())
-        .finalize()
-        .into()
+/// The devices to build for. A saved choice of which none is here falls back to all, with a note.
+fn devices_in(config: &Config, context: &Context, notes: &mut Vec<String>) -> Result<Vec<Device>> {
+    let Some(choices) = &config.devices else {
+        return Ok(context.devices().to_vec());
+    };
+    let found = choices.iter().filter_map(|choice| {
+        choice
+            .live
+            .clone()
+            .or_else(|| choice.find_in(context.devices()))
+    });
+    let found: Vec<Device> = found.collect();
+    if found.is_empty() && !choices.is_empty() {
+        notes.push(
+            "none of the saved devices is in this context, so all of the context's are used"
+                .to_owned(),
+        );
+        return Ok(context.devices().to_vec());
+    }
+    Device::subset(context.devices(), Some(&found), "context")
 }
 
 /// Builds `text` in this process.
@@ -62,7 +74,7 @@ pub fn compile_here(
 impl<'a> Job<'a> {
     pub fn prepare(builder: &'a ProgramBuilder, context: &'a Context) -> Result<Self> {
         let (mut notes, given) = (Vec::new(), &builder.config.options);
-        let devices = builder.config.devices_in(context, &mut notes)?;
+        let devices = devices_in(&builder.config, context, &mut notes)?;
         let identities = devices
             .iter()
             .map(Device::identity)
@@ -75,8 +87,10 @@ impl<'a> Job<'a> {
             ),
             _ => {
                 let source = builder.resolve()?;
-                let (options, fingerprint) =
-                    (source.driver_options(given), fingerprint(&source, given));
+                let (options, fingerprint) = (
+                    source.driver_options(given),
+                    Fingerprint::of(&source, given),
+                );
                 (Some(source), options, fingerprint)
             }
         };
@@ -122,7 +136,7 @@ impl<'a> Job<'a> {
     pub fn load(&mut self) -> Result<Option<Program>> {
         if let Some(archive) = &self.builder.trusted {
             let held = archive.binaries().iter().map(|binary| &binary.0);
-            let outcome = match Compiled::matching(held.clone(), &self.identities) {
+            let outcome = match DeviceBinary::matching(held.clone(), &self.identities) {
                 _ if !archive.describes(self.builder) => {
                     Err("the sources or options were changed after loading".to_owned())
                 }
@@ -171,7 +185,7 @@ impl<'a> Job<'a> {
     }
 
     /// One for each device, or `None` if any is missing.
-    fn read_entries(&self, store: &Store) -> Result<Option<Vec<Compiled>>> {
+    fn read_entries(&self, store: &Store) -> Result<Option<Vec<DeviceBinary>>> {
         self.keys().map(|key| store.read(key)).collect()
     }
 
@@ -212,13 +226,13 @@ impl<'a> Job<'a> {
     /// Each binary is, unchanged, one that a driver gave out.
     unsafe fn load_binaries(
         &self,
-        binaries: &[&Compiled],
+        binaries: &[&DeviceBinary],
         origin: Origin,
         cache: CacheStatus,
     ) -> Result<Program> {
         // SAFETY: the contract is the same.
         let program = unsafe {
-            Compiled::load(
+            DeviceBinary::load(
                 self.context,
                 &self.devices,
                 binaries,
@@ -264,7 +278,7 @@ impl<'a> Job<'a> {
         );
 
         let saved = self.store.as_ref().ok().map(|store| {
-            let keyed = |binary: &Compiled| store.write(&self.name, &self.fingerprint, binary);
+            let keyed = |binary: &DeviceBinary| store.write(&self.name, &self.fingerprint, binary);
             compiled.iter().try_for_each(keyed)
         });
         if let Some(Err(error)) = saved {
@@ -303,10 +317,10 @@ impl<'a> Job<'a> {
         .into()
     }
 
-    fn compile_and_take(&mut self) -> Result<(Program, Vec<Compiled>)> {
+    fn compile_and_take(&mut self) -> Result<(Program, Vec<DeviceBinary>)> {
         let program = compile_here(self.context, &self.devices, &self.text(), &self.options)?;
         let taken = if self.store.is_ok() {
-            Compiled::take_from(&program, true)
+            DeviceBinary::take_from(&program, true)
         } else {
             Ok(Vec::new())
         };
@@ -321,7 +335,7 @@ impl<'a> Job<'a> {
         worker: &Worker,
         lane: &mut Lane,
         with_code: bool,
-    ) -> Result<(Program, Vec<Compiled>)> {
+    ) -> Result<(Program, Vec<DeviceBinary>)> {
         let text = self.text();
         let request = Request::new(&self.devices, &text, &self.options, with_code);
         let loaded = match lane.compile(worker, &self.name, &request, &self.devices) {
@@ -331,12 +345,12 @@ impl<'a> Job<'a> {
                     compiled,
                 ));
             }
-            Ok(compiled) => match Compiled::matching(compiled.iter(), &self.identities) {
+            Ok(compiled) => match DeviceBinary::matching(compiled.iter(), &self.identities) {
                 Some(binaries) => {
                     // SAFETY: the worker, which runs with our rights and which the caller chose, has just had
                     // these from the driver, and the checksum shows no damage.
                     unsafe {
-                        Compiled::load(
+                        DeviceBinary::load(
                             self.context,
                             &self.devices,
                             &binaries,
@@ -375,15 +389,16 @@ impl<'a> Job<'a> {
     fn finish(
         &self,
         program: Program,
-        compiled: &[&Compiled],
+        compiled: &[&DeviceBinary],
         origin: Origin,
         cache: CacheStatus,
     ) -> Program {
         tracing::debug!(program = self.name, ?origin, ?cache, "program ready");
         let log_of = |(device, identity): (&Device, &DeviceIdentity)| {
             let binary =
-                Compiled::matching(compiled.iter().copied(), slice::from_ref(identity))?.pop()?;
-            Some((device.clone(), BuildLog::new(binary.log.clone())))
+                DeviceBinary::matching(compiled.iter().copied(), slice::from_ref(identity))?
+                    .pop()?;
+            Some((device.clone(), binary.log.clone()))
         };
         let report = Report {
             origin,
@@ -422,7 +437,7 @@ impl<'a> Job<'a> {
 
 /// Which device has no binary, and which have.
 fn no_match<'a>(
-    held: impl Iterator<Item = &'a Compiled> + Clone,
+    held: impl Iterator<Item = &'a DeviceBinary> + Clone,
     wanted: &[DeviceIdentity],
 ) -> String {
     let Some(missing) = wanted

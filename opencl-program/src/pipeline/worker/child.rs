@@ -1,8 +1,8 @@
 //! The worker's side.
 
-use crate::format::frame as format;
+use crate::format::frame;
 use crate::objects::on_large_stack;
-use crate::pipeline::binary::Compiled;
+use crate::objects::{DeviceBinary, DeviceChoice};
 use crate::pipeline::job;
 use crate::pipeline::worker::protocol::{
     DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix,
@@ -23,8 +23,7 @@ pub fn serve_if_asked() {
     let watcher = thread::Builder::new().spawn({
         let folder = folder.clone();
         move || {
-            while format::read_frame(&mut io::stdin()).is_ok_and(|frame| sender.send(frame).is_ok())
-            {
+            while frame::read_next(&mut io::stdin()).is_ok_and(|frame| sender.send(frame).is_ok()) {
             }
             leave(&folder)
         }
@@ -33,8 +32,10 @@ pub fn serve_if_asked() {
         signal(&folder, READY);
         let mut context = None;
         for frame in requests {
-            let built = on_large_stack(|| compile(&folder, &mut context, format::decode(&frame)?));
-            let reply = format::encode(&built.map_or_else(failure, Reply::Built));
+            let built = on_large_stack(|| compile(&folder, &mut context, frame::decode(&frame)?));
+            let reply = frame::encode(&built.map_or_else(failure, |built| {
+                Reply::Built(built.into_iter().map(Into::into).collect())
+            }));
             if let Err(error) = reply
                 .map_err(io::Error::other)
                 .and_then(|bytes| fs::write(folder.join(REPLY_FILE), bytes))
@@ -47,24 +48,32 @@ pub fn serve_if_asked() {
     leave(&folder)
 }
 
-fn compile(folder: &Path, cached: &mut Option<Context>, request: Request) -> Result<Vec<Compiled>> {
+fn compile(
+    folder: &Path,
+    cached: &mut Option<Context>,
+    request: Request,
+) -> Result<Vec<DeviceBinary>> {
     // SAFETY: the parent has this very library open, and it alone writes our input.
     let library = unsafe { Library::open(&request.library) }?;
     let platforms = library.platforms()?;
-    let devices = request.devices.iter().map(|choice| {
-        let own = platforms
-            .iter()
-            .filter(|platform| platform.name() == choice.platform);
-        let found = own
-            .filter_map(|platform| choice.find(&platform.devices().ok()?))
-            .next();
-        found.ok_or_else(|| {
-            Error::new(
-                ErrorKind::NoDevice,
-                format!("it sees no device `{}`", choice.name),
-            )
-        })
-    });
+    let devices = request
+        .devices
+        .into_iter()
+        .map(DeviceChoice::from)
+        .map(|choice| {
+            let own = platforms
+                .iter()
+                .filter(|platform| platform.name() == choice.platform);
+            let found = own
+                .filter_map(|platform| choice.find_in(&platform.devices().ok()?))
+                .next();
+            found.ok_or_else(|| {
+                Error::new(
+                    ErrorKind::NoDevice,
+                    format!("it sees no device `{}`", choice.name),
+                )
+            })
+        });
     let devices = devices.collect::<Result<Vec<_>>>()?;
     let context = match cached.take().filter(|context| context.devices() == devices) {
         Some(context) => cached.insert(context),
@@ -78,7 +87,7 @@ fn compile(folder: &Path, cached: &mut Option<Context>, request: Request) -> Res
         .fold(request.options, BuildOptions::with_unchecked);
     let program = job::compile_here(context, &devices, &request.text, &options)?;
     program.create_kernels_ahead();
-    Compiled::take_from(&program, request.with_code)
+    DeviceBinary::take_from(&program, request.with_code)
 }
 
 fn failure(error: Error) -> Reply {

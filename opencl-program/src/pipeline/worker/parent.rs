@@ -1,8 +1,8 @@
 //! Starting a worker, and watching it compile.
 
-use crate::format::frame as format;
+use crate::format::frame;
+use crate::objects::DeviceBinary;
 use crate::objects::{build_error, driver_list};
-use crate::pipeline::binary::Compiled;
 use crate::pipeline::worker::Worker;
 use crate::pipeline::worker::protocol::{
     DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix,
@@ -34,7 +34,7 @@ impl Lane {
         name: &str,
         request: &Request,
         devices: &[Device],
-    ) -> Result<Vec<Compiled>> {
+    ) -> Result<Vec<DeviceBinary>> {
         let reusable = self
             .0
             .take()
@@ -43,7 +43,7 @@ impl Lane {
         let reply = process.ask(name, request, worker.timeout)?;
         self.0 = Some(process);
         match reply {
-            Reply::Built(compiled) => Ok(compiled),
+            Reply::Built(compiled) => Ok(compiled.into_iter().map(Into::into).collect()),
             Reply::Rejected {
                 code,
                 options,
@@ -153,7 +153,7 @@ impl Process {
 
     fn ask(&mut self, name: &str, request: &Request, timeout: Option<Duration>) -> Result<Reply> {
         self.printed.clear();
-        let frame = format::encode(request)
+        let frame = frame::encode(request)
             .map_err(|error| failed(format!("cannot send `{name}` to a worker: {error}")))?;
         // If the worker has died, waiting for it tells how.
         let _ = self
@@ -190,7 +190,7 @@ impl Process {
     fn take_reply(&self) -> Result<Reply> {
         let path = self.folder.path().join(REPLY_FILE);
         let bytes = fs::read(&path).and_then(|bytes| fs::remove_file(&path).map(|()| bytes));
-        format::decode(&bytes.map_err(|cause| Error::io("read", &path, cause))?)
+        frame::decode(&bytes.map_err(|cause| Error::io("read", &path, cause))?)
     }
 
     fn next_signal(&mut self, limit: Option<Duration>) -> Result<String, Silence> {

@@ -4,8 +4,8 @@
 //! Drivers print to the other two streams, so a reply goes through a file in a private folder. The
 //! worker's output carries only signals: lines that start with that folder's random name.
 
-use crate::format::config::DeviceChoice;
-use crate::pipeline::binary::Compiled;
+use crate::format::{StoredBinary, StoredDevice};
+use crate::objects::DeviceChoice;
 use crate::{BuildOptions, Device};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -33,7 +33,7 @@ pub fn signal_prefix(folder: &Path) -> String {
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub(crate) library: PathBuf,
-    pub(crate) devices: Vec<DeviceChoice>,
+    pub(crate) devices: Vec<StoredDevice>,
     pub(crate) text: ByteBuf,
     pub(crate) options: BuildOptions,
     pub(crate) unchecked: Vec<String>,
@@ -48,7 +48,10 @@ impl Request {
         let (options, unchecked) = options.split_unchecked();
         Self {
             library: library.map(Path::to_owned).unwrap_or_default(),
-            devices: devices.iter().map(DeviceChoice::of).collect(),
+            devices: devices
+                .iter()
+                .map(|device| DeviceChoice::of(device).into())
+                .collect(),
             text: ByteBuf::from(text),
             options,
             unchecked: unchecked.to_vec(),
@@ -59,7 +62,7 @@ impl Request {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Reply {
-    Built(Vec<Compiled>),
+    Built(Vec<StoredBinary>),
     /// The compiler's verdict, with a log for each device.
     Rejected {
         code: i32,

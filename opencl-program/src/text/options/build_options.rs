@@ -3,7 +3,6 @@
 use crate::text::options::parse::{check_flag, check_macro_name};
 use crate::text::source::lexer::single_line;
 use crate::text::{MacroValue, TextError};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -62,9 +61,7 @@ spelled! {
     }
 }
 
-/// Archives store this type: its fields and the order of its variants are part of the format.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Item {
     Flag(String),
     Define { name: String, value: String },
@@ -168,6 +165,17 @@ impl BuildOptions {
         let unwanted = Item::Flag(flag.to_string());
         self.items.retain(|item| *item != unwanted);
         self
+    }
+
+    pub(crate) fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    pub(crate) fn from_items(items: Vec<Item>) -> Self {
+        Self {
+            items,
+            unchecked: Vec::new(),
+        }
     }
 
     pub(crate) fn has_unchecked(&self) -> bool {
@@ -332,26 +340,5 @@ impl fmt::Display for BuildOptions {
                 .collect::<Vec<_>>()
                 .join(" "),
         )
-    }
-}
-
-/// Fails for unchecked text, which safe code could otherwise read back and hand to a driver.
-impl Serialize for BuildOptions {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.has_unchecked() {
-            return Err(serde::ser::Error::custom(
-                "unchecked options cannot be saved",
-            ));
-        }
-        self.items.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for BuildOptions {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self {
-            items: Vec::deserialize(deserializer)?,
-            unchecked: Vec::new(),
-        })
     }
 }

@@ -1,17 +1,13 @@
 //! A program's sources, before and after their includes are found.
-//!
-//! Archives store these types: their fields and the order of their variants are part of the format.
 
-use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Text that has a name but no file.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct NamedText {
     pub name: String,
-    #[serde(with = "serde_bytes")]
     pub text: Vec<u8>,
 }
 
@@ -22,8 +18,7 @@ impl fmt::Debug for NamedText {
 }
 
 /// One source, as the caller gave it.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Input {
     File(PathBuf),
     Text(NamedText),
@@ -44,14 +39,14 @@ impl Input {
 }
 
 /// Every file that the sources can reach, each once, and where each `#include` leads.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct SourceTree {
     pub files: Vec<SourceFile>,
     /// The sources, in order, as indices of `files`.
     pub roots: Vec<usize>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct SourceFile {
     pub content: NamedText,
     /// The first of the tree's files that is the same file on disk. `#pragma once` goes by this.
@@ -60,16 +55,14 @@ pub(crate) struct SourceFile {
     pub links: Vec<Link>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Link {
-    #[serde(with = "serde_bytes")]
     pub name: Vec<u8>,
     pub quoted: bool,
     pub target: Target,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Target {
     File(usize),
     /// Why there is no file. It matters only if the compiler reaches the `#include`.

@@ -1,63 +1,17 @@
 //! One device's binary with what belongs to it: taking it from a program, and making a program of it.
 
 use crate::objects::{DeviceIdentity, KernelSignature};
-use crate::{BuildOptions, Context, Device, Program, Result, build_info};
-use serde::{Deserialize, Serialize};
-use std::fmt;
+use crate::{BuildLog, BuildOptions, Context, Device, Program, Result, build_info};
 
-/// One device's binary in an [`Archive`](crate::Archive).
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct ArchivedBinary(pub(crate) Compiled);
-
-/// Archives store this type: its fields and their order are part of the format.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Compiled {
+pub(crate) struct DeviceBinary {
     pub identity: DeviceIdentity,
-    #[serde(with = "serde_bytes")]
     pub code: Vec<u8>,
-    #[serde(with = "serde_bytes")]
-    pub log: Vec<u8>,
+    pub log: BuildLog,
     pub kernels: Vec<KernelSignature>,
 }
 
-impl ArchivedBinary {
-    /// The name of the device that it is for.
-    #[must_use]
-    pub fn device(&self) -> &str {
-        &self.0.identity.device
-    }
-
-    /// The name of that device's platform.
-    #[must_use]
-    pub fn platform(&self) -> &str {
-        &self.0.identity.platform
-    }
-
-    /// The version of the driver that made it.
-    #[must_use]
-    pub fn driver_version(&self) -> &str {
-        &self.0.identity.driver_version
-    }
-
-    /// The driver's bytes.
-    #[must_use]
-    pub fn code(&self) -> &[u8] {
-        &self.0.code
-    }
-
-    /// The names of its kernels.
-    pub fn kernels(&self) -> impl Iterator<Item = &str> {
-        self.0.kernels.iter().map(|kernel| kernel.name.as_str())
-    }
-}
-
-impl fmt::Debug for ArchivedBinary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} bytes for {}", self.0.code.len(), self.0.identity)
-    }
-}
-
-impl Compiled {
+impl DeviceBinary {
     /// One for each device that `program` is built for. Without `with_code`, `code` stays empty.
     pub fn take_from(program: &Program, with_code: bool) -> Result<Vec<Self>> {
         let saved = program
@@ -75,10 +29,7 @@ impl Compiled {
                 .collect(),
         };
         let one = |(device, code): (Device, Vec<u8>)| {
-            let log = program
-                .build_info(&device, build_info::Log)?
-                .as_bytes()
-                .to_vec();
+            let log = program.build_info(&device, build_info::Log)?;
             Ok(Self {
                 identity: device.identity()?,
                 code,
@@ -119,27 +70,5 @@ impl Compiled {
             .iter()
             .map(|identity| held.clone().find(|binary| binary.identity == *identity))
             .collect()
-    }
-}
-
-/// For a field of type `Vec<ArchivedBinary>`, so that the public type need not implement serde's traits.
-pub(crate) mod list {
-    use super::{ArchivedBinary, Compiled};
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(
-        binaries: &[ArchivedBinary],
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(binaries.iter().map(|binary| &binary.0))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(
-        deserializer: D,
-    ) -> Result<Vec<ArchivedBinary>, D::Error> {
-        Ok(Vec::<Compiled>::deserialize(deserializer)?
-            .into_iter()
-            .map(ArchivedBinary)
-            .collect())
     }
 }
