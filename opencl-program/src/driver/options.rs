@@ -53,11 +53,10 @@ impl DriverOptions {
         let (mut links, mut aliases) = (None, Vec::new());
         let mut options = options.clone();
         if quirks.warning_flags_stick {
-            options = options
-                .without_flag(BuildFlag::NoWarnings)
-                .without_flag(BuildFlag::WarningsAsErrors);
+            options.remove_flag(BuildFlag::NoWarnings);
+            options.remove_flag(BuildFlag::WarningsAsErrors);
         }
-        let text = options.render(|folder| {
+        let text = options.to_driver_string(|folder| {
             let is_plain = folder
                 .to_str()
                 .is_some_and(|path| !path.contains([' ', '\t', '\'', '"']));

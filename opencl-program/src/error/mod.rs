@@ -3,8 +3,8 @@
 pub(crate) mod code;
 
 use crate::objects::{BuildLog, Device, ErrorCode};
-use crate::text::{BuildOptions, Diagnostic, Severity, SourceMap, TextError, printable};
-use std::collections::HashSet;
+use crate::text::{BuildOptions, Diagnostic, SourceMap, TextError, printable, write_diagnostics};
+
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -115,26 +115,7 @@ impl fmt::Display for BuildFailure {
         if diagnostics.is_empty() {
             write!(f, "\nthe driver's log is empty")?;
         }
-        // One forgotten define gives the same error at every use. A repeat's notes go with it.
-        let (mut seen, mut repeats, mut is_repeat) = (HashSet::new(), 0, false);
-        for diagnostic in diagnostics
-            .iter()
-            .filter(|diagnostic| !diagnostic.is_chatter())
-        {
-            if diagnostic.severity() != Severity::Note {
-                is_repeat = !seen.insert(diagnostic.message());
-                repeats += usize::from(is_repeat && diagnostic.location().is_some());
-            }
-            if !is_repeat {
-                f.write_str("\n\n")?;
-                diagnostic.fmt(f)?;
-            }
-        }
-        if repeats > 0 {
-            write!(f, "\n\nthe same is said of {repeats} more places")
-        } else {
-            Ok(())
-        }
+        write_diagnostics(f, diagnostics)
     }
 }
 
@@ -251,7 +232,7 @@ impl Error {
         map: &SourceMap,
     ) -> Self {
         if let Repr::Build(failure) = &mut *self.0 {
-            failure.diagnostics = BuildLog::diagnostics(&failure.logs, map);
+            failure.diagnostics = map.merged_diagnostics(failure.logs.iter().map(|(_, log)| log));
             (failure.program, failure.given_options) =
                 (Some(name.to_owned()), Some(options.to_string()));
         }

@@ -6,11 +6,10 @@
 use super::contents::{ArchiveContents, ArchivedBinary, Config, Fingerprint, SavedBuilder};
 use super::{archive_v1, builder_v1};
 use crate::objects::info::{AccessQualifier, AddressQualifier, TypeQualifiers};
-use crate::objects::{
-    BuildLog, DeviceBinary, DeviceChoice, DeviceIdentity, KernelSignature, Parameter,
-};
+use crate::objects::{DeviceBinary, DeviceChoice, DeviceIdentity, KernelSignature, Parameter};
 use crate::text::{
-    BuildOptions, Input, Link, NamedText, OptionItem, SourceFile, SourceTree, Target,
+    BuildLog, BuildOptions, FileIndex, IncludeStyle, Input, Link, NamedText, OptionItem,
+    SourceFile, SourceTree, Target,
 };
 use std::sync::Arc;
 
@@ -160,7 +159,7 @@ impl From<SourceTree> for builder_v1::SourceTree {
     fn from(SourceTree { files, roots }: SourceTree) -> Self {
         Self {
             files: convert_all(files),
-            roots,
+            roots: roots.into_iter().map(|root| root.0).collect(),
         }
     }
 }
@@ -169,7 +168,7 @@ impl From<builder_v1::SourceTree> for SourceTree {
     fn from(stored: builder_v1::SourceTree) -> Self {
         Self {
             files: convert_all(stored.files),
-            roots: stored.roots,
+            roots: stored.roots.into_iter().map(FileIndex).collect(),
         }
     }
 }
@@ -183,7 +182,7 @@ impl From<SourceFile> for builder_v1::SourceFile {
         } = file;
         Self {
             content: content.into(),
-            original,
+            original: original.0,
             links: convert_all(links),
         }
     }
@@ -193,7 +192,7 @@ impl From<builder_v1::SourceFile> for SourceFile {
     fn from(stored: builder_v1::SourceFile) -> Self {
         Self {
             content: stored.content.into(),
-            original: stored.original,
+            original: FileIndex(stored.original),
             links: convert_all(stored.links),
         }
     }
@@ -203,16 +202,16 @@ impl From<Link> for builder_v1::Link {
     fn from(link: Link) -> Self {
         let Link {
             name,
-            quoted,
+            style,
             target,
         } = link;
         let target = match target {
-            Target::File(file) => builder_v1::Target::File(file),
+            Target::File(file) => builder_v1::Target::File(file.0),
             Target::Unavailable(reason) => builder_v1::Target::Unavailable(reason),
         };
         Self {
             name,
-            quoted,
+            quoted: style == IncludeStyle::Quoted,
             target,
         }
     }
@@ -220,13 +219,18 @@ impl From<Link> for builder_v1::Link {
 
 impl From<builder_v1::Link> for Link {
     fn from(stored: builder_v1::Link) -> Self {
+        let style = if stored.quoted {
+            IncludeStyle::Quoted
+        } else {
+            IncludeStyle::Angled
+        };
         let target = match stored.target {
-            builder_v1::Target::File(file) => Target::File(file),
+            builder_v1::Target::File(file) => Target::File(FileIndex(file)),
             builder_v1::Target::Unavailable(reason) => Target::Unavailable(reason),
         };
         Self {
             name: stored.name,
-            quoted: stored.quoted,
+            style,
             target,
         }
     }

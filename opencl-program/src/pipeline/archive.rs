@@ -3,7 +3,7 @@
 use crate::format::{ArchiveContents, ArchivedBinary, Config, Fingerprint};
 use crate::objects::DeviceBinary;
 use crate::text::{Input, Uncacheable};
-use crate::{BuildOptions, Error, ErrorKind, Program, ProgramBuilder, ResolvedSource, Result};
+use crate::{BuildOptions, Error, ErrorKind, Program, ProgramBuilder, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -60,8 +60,8 @@ impl Archive {
                 );
                 return Err(Error::new(ErrorKind::Source, message));
             }
-            let tree = ResolvedSource::tree_for_archive(&builder.sources, headers, options)
-                .map_err(Error::text)?;
+            let tree =
+                crate::text::load_tree(&builder.sources, headers, options).map_err(Error::text)?;
             (contents.source, contents.config.headers) = (Some(Arc::new(tree)), Vec::new());
         }
         Ok(Self(Arc::new(contents)))

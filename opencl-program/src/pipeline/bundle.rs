@@ -93,7 +93,7 @@ fn watched<'a>(source: &'a ResolvedSource, out: &Path) -> BTreeSet<&'a Path> {
     // Cargo runs the script every time for a path that is missing, or a folder that holds its own output.
     let out = fs::canonicalize(out).unwrap_or_else(|_| out.to_owned());
     let existing = source
-        .searched
+        .searched_folders
         .iter()
         .filter_map(|folder| folder.ancestors().find(|folder| folder.is_dir()));
     let folders = existing

@@ -26,11 +26,7 @@ impl Program {
         if sources.is_empty() {
             return Err(Error::invalid("a program needs at least one source string"));
         }
-        let named = sources
-            .iter()
-            .enumerate()
-            .map(|(index, text)| (format!("<source {}>", index + 1), text.as_ref()));
-        let (text, map) = text::join(named).map_err(Error::text)?;
+        let (text, map) = text::join_strings(sources).map_err(Error::text)?;
         let program = Self::from_text(context, &text)?;
         lock(&program.0.labels).map = Arc::new(map);
         Ok(program)

@@ -9,7 +9,7 @@ pub(crate) mod state;
 
 pub(crate) use crate::objects::program::build::build_error;
 pub(crate) use crate::objects::program::state::Attachment;
-pub use crate::text::diagnostics::build_log::BuildLog;
+pub use crate::text::BuildLog;
 
 use crate::Result;
 use crate::driver::handle::{Handle, Kind, Raw, lock};
@@ -111,7 +111,7 @@ impl Program {
     /// Names the program in messages. For a program from one string, diagnostics use it as the file name.
     pub fn set_name(&self, name: impl Into<String>) {
         let (name, mut labels) = (name.into(), lock(&self.0.labels));
-        Arc::make_mut(&mut labels.map).rename_single(&name);
+        Arc::make_mut(&mut labels.map).rename_only_file(&name);
         labels.name = Some(name);
     }
 
@@ -164,7 +164,9 @@ impl Program {
             ))
         });
         let logs = logs.collect::<Result<Vec<_>>>()?;
-        let mut diagnostics = BuildLog::diagnostics(&logs, &self.source_map());
+        let mut diagnostics = self
+            .source_map()
+            .merged_diagnostics(logs.iter().map(|(_, log)| log));
         diagnostics.retain(|diagnostic| {
             matches!(diagnostic.severity(), Severity::Warning | Severity::Note)
         });

@@ -88,7 +88,7 @@ impl<'a> Job<'a> {
             _ => {
                 let source = builder.resolve()?;
                 let (options, fingerprint) = (
-                    source.driver_options(given),
+                    source.remaining_options(given),
                     Fingerprint::of(&source, given),
                 );
                 (Some(source), options, fingerprint)

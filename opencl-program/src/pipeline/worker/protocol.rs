@@ -45,7 +45,8 @@ impl Request {
         let library = devices
             .first()
             .and_then(|device| device.platform().library().api().path());
-        let (options, unchecked) = options.split_unchecked();
+        let unchecked = options.unchecked_text();
+        let options = BuildOptions::from_items(options.items().to_vec());
         Self {
             library: library.map(Path::to_owned).unwrap_or_default(),
             devices: devices

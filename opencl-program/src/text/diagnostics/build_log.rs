@@ -1,8 +1,5 @@
 //! A compiler's log.
 
-use crate::objects::Device;
-use crate::text::{Diagnostic, SourceMap};
-use std::collections::HashSet;
 use std::fmt;
 
 /// What a compiler wrote for one device.
@@ -23,41 +20,45 @@ impl BuildLog {
         &self.0
     }
 
-    /// The records of all logs. Devices of one driver say the same things, and PoCL says some twice, so
-    /// a located record is kept once.
-    pub(crate) fn diagnostics(logs: &[(Device, Self)], map: &SourceMap) -> Vec<Diagnostic> {
-        let mut seen = HashSet::new();
-        let all = logs
-            .iter()
-            .flat_map(|(_, log)| map.diagnostics(&log.to_string()));
-        all.filter(|diagnostic| diagnostic.location().is_none() || seen.insert(diagnostic.clone()))
-            .collect()
-    }
-
     /// The log with every `from` changed to `to`.
-    pub(crate) fn replace(self, from: &str, to: &str) -> Self {
-        let (mut bytes, mut copied) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(&self.0, from) {
-            bytes.extend([&self.0[copied..at], to.as_bytes()].concat());
-            copied = at + from.len();
+    pub(crate) fn replace(&self, from: &str, to: &str) -> Self {
+        let mut bytes = Vec::new();
+        let mut copied_up_to = 0;
+        for start in memchr::memmem::find_iter(&self.0, from) {
+            bytes.extend_from_slice(&self.0[copied_up_to..start]);
+            bytes.extend_from_slice(to.as_bytes());
+            copied_up_to = start + from.len();
         }
-        bytes.extend_from_slice(&self.0[copied..]);
+        bytes.extend_from_slice(&self.0[copied_up_to..]);
         Self(bytes)
     }
 }
 
 impl fmt::Display for BuildLog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            &String::from_utf8_lossy(&self.0)
-                .trim_end_matches('\0')
-                .replace('\0', "\n"),
-        )
+        let text = String::from_utf8_lossy(&self.0);
+        f.write_str(&text.trim_end_matches('\0').replace('\0', "\n"))
     }
 }
 
 impl fmt::Debug for BuildLog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("BuildLog").field(&self.to_string()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inner_nul_is_a_line_break() {
+        assert_eq!(BuildLog::new(b"a\0b\0\0".to_vec()).to_string(), "a\nb");
+    }
+
+    #[test]
+    fn replacing_keeps_bytes_that_are_not_utf_8() {
+        let log = BuildLog::new(b"0/a \xe9 0/b".to_vec());
+        assert_eq!(log.replace("0/", "dir/").as_bytes(), b"dir/a \xe9 dir/b");
     }
 }

@@ -1,9 +1,9 @@
-//! One message from a compiler, and how it is drawn.
+//! One message about a program's source.
 
-use crate::text::includes::writer::count_lines;
-use crate::text::source::tree::NamedText;
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use super::printable::printable;
+use crate::text::source::{NamedText, count_lines};
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 
 /// How much a [`Diagnostic`] matters.
@@ -34,13 +34,13 @@ impl fmt::Display for Severity {
 /// A place in one of the user's sources.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Location {
-    file: String,
+    pub(super) file: String,
     line: u32,
     column: Option<u32>,
 }
 
 impl Location {
-    pub(crate) fn new(file: &str, line: u32, column: Option<u32>) -> Self {
+    pub(super) fn new(file: &str, line: u32, column: Option<u32>) -> Self {
         Self {
             file: file.to_owned(),
             line,
@@ -70,7 +70,10 @@ impl Location {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", printable(&self.file), self.line)?;
-        self.column.map_or(Ok(()), |column| write!(f, ":{column}"))
+        match self.column {
+            Some(column) => write!(f, ":{column}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -78,52 +81,29 @@ impl fmt::Display for Location {
 ///
 /// `Display` draws it as rustc would, with the source line and a caret. The alternate form, `{:#}`,
 /// adds ANSI colours. Neither lets a control character from the source or the log through.
+///
+/// ```
+/// use opencl_program::{ProgramBuilder, Severity};
+///
+/// let builder = ProgramBuilder::new().source("k.cl", "\n#include \"missing.h\"");
+/// let error = builder.resolve().unwrap_err();
+///
+/// let diagnostic = &error.diagnostics()[0];
+/// assert_eq!(diagnostic.severity(), Severity::Error);
+/// assert_eq!(diagnostic.location().unwrap().to_string(), "k.cl:2:1");
+/// assert!(diagnostic.message().starts_with("cannot find `missing.h`"));
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     severity: Severity,
     message: String,
     location: Option<Location>,
     included_from: Vec<Location>,
-    excerpt: Option<Excerpt>,
-}
-
-/// The part of a source line around a caret.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-struct Excerpt {
-    text: String,
-    caret: usize,
-}
-
-impl Excerpt {
-    /// Generated code can have very long lines.
-    const REACH: usize = 200;
-
-    fn new(line: &[u8], column: Option<u32>) -> Self {
-        let indent = line.len() - line.trim_ascii_start().len();
-        let at = column
-            .map_or(indent, |column| column.saturating_sub(1) as usize)
-            .min(line.len());
-        let show = |bytes: &[u8]| printable(&String::from_utf8_lossy(bytes));
-        let before = show(&line[at.saturating_sub(Self::REACH)..at]);
-        Self {
-            caret: before.len(),
-            text: before + &show(&line[at..line.len().min(at + Self::REACH)]),
-        }
-    }
-
-    /// The word at the caret, or else one character.
-    fn span(&self) -> std::ops::Range<usize> {
-        let rest = &self.text[self.caret..];
-        let word = rest
-            .bytes()
-            .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
-            .count();
-        self.caret..self.caret + word.max(rest.chars().next().map_or(0, char::len_utf8))
-    }
+    pub(super) excerpt: Option<Excerpt>,
 }
 
 impl Diagnostic {
-    pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
+    pub(in crate::text) fn new(severity: Severity, message: impl Into<String>) -> Self {
         Self {
             severity,
             message: message.into(),
@@ -133,37 +113,25 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn located(
-        self,
-        location: Location,
-        line: Option<&[u8]>,
-        included_from: Vec<Location>,
-    ) -> Self {
-        let excerpt = line.map(|line| Excerpt::new(line, location.column));
-        Self {
-            location: Some(location),
-            included_from,
-            excerpt,
-            ..self
-        }
+    /// An error of our own, at a byte of a file.
+    pub(in crate::text) fn error_at(file: &NamedText, offset: usize, message: &str) -> Self {
+        let before = &file.text[..offset];
+        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+        let column = (offset - line_start + 1) as u32;
+        let location = Location::new(&file.name, count_lines(before) + 1, Some(column));
+        let source_line = file.text[line_start..].split(|&byte| byte == b'\n').next();
+        Self::new(Severity::Error, message).with_location(location, source_line)
     }
 
-    /// An error of our own, at a byte of a file.
-    pub(crate) fn at_offset(
-        file: &NamedText,
-        offset: usize,
-        message: &str,
-        included_from: Vec<Location>,
-    ) -> Self {
-        let before = &file.text[..offset];
-        let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-        let location = Location::new(
-            &file.name,
-            count_lines(before) + 1,
-            Some((offset - start + 1) as u32),
-        );
-        let line = file.text[start..].split(|&byte| byte == b'\n').next();
-        Self::new(Severity::Error, message).located(location, line, included_from)
+    pub(super) fn with_location(mut self, location: Location, source_line: Option<&[u8]>) -> Self {
+        self.excerpt = source_line.map(|line| Excerpt::new(line, location.column));
+        self.location = Some(location);
+        self
+    }
+
+    pub(in crate::text) fn with_include_chain(mut self, included_from: Vec<Location>) -> Self {
+        self.included_from = included_from;
+        self
     }
 
     /// How much it matters.
@@ -189,68 +157,71 @@ impl Diagnostic {
     pub fn included_from(&self) -> &[Location] {
         &self.included_from
     }
+}
 
-    /// Whether this is a line that a driver prints whatever the source.
-    pub(crate) fn is_chatter(&self) -> bool {
-        let endings = [
-            " started",
-            " done",
-            "Compilation failed",
-            "the program",
-            "LLVM compilation action.",
-            "when called.",
-        ];
-        self.severity == Severity::Info
-            && endings.iter().any(|ending| self.message.ends_with(ending))
+/// The part of a source line around a caret, made printable.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Excerpt {
+    pub text: String,
+    /// An offset in `text`.
+    caret: usize,
+}
+
+impl Excerpt {
+    /// How many bytes are kept on each side of the caret. Generated code can have very long lines.
+    const REACH: usize = 200;
+
+    /// With no column, the caret goes under the line's first word.
+    fn new(line: &[u8], column: Option<u32>) -> Self {
+        let offset = match column {
+            Some(column) => column.saturating_sub(1) as usize,
+            None => line.len() - line.trim_ascii_start().len(),
+        };
+        let (before, after) = line.split_at(offset.min(line.len()));
+        let before = &before[before.len().saturating_sub(Self::REACH)..];
+        let after = &after[..after.len().min(Self::REACH)];
+
+        let mut text = printable(&String::from_utf8_lossy(before));
+        let caret = text.len();
+        text += &printable(&String::from_utf8_lossy(after));
+        Self { text, caret }
+    }
+
+    /// What to underline: the word at the caret, or else one character.
+    pub fn underlined(&self) -> Range<usize> {
+        let rest = &self.text[self.caret..];
+        let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+        let word_length = rest.bytes().take_while(is_word).count();
+        let character_length = rest.chars().next().map_or(0, char::len_utf8);
+        self.caret..self.caret + word_length.max(character_length)
     }
 }
 
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = match self.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Note => Level::NOTE,
-            Severity::Info => Level::INFO,
-        };
-        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
-        if let Some(Location { file, line, .. }) = &self.location {
-            let (file, line) = (printable(file), *line as usize);
-            group = match &self.excerpt {
-                Some(excerpt) => {
-                    let caret = AnnotationKind::Primary.span(excerpt.span());
-                    group.element(
-                        Snippet::source(&excerpt.text)
-                            .path(file)
-                            .line_start(line)
-                            .annotation(caret),
-                    )
-                }
-                None => group.element(Origin::path(file).line(line)),
-            };
-        }
-        let notes = self
-            .included_from
-            .iter()
-            .map(|at| Level::NOTE.message(format!("included from {at}")));
-        let renderer = if f.alternate() {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
-        };
-        f.write_str(&renderer.render(&[group.elements(notes)]))
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// `text` with each control character but tab and newline made visible, so that it cannot drive a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let show = |c: char| match c {
-        '\t' | '\n' => c,
-        '\0'..'\x20' => {
-            char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER)
-        }
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    text.chars().map(show).collect()
+    fn underlined(line: &[u8], column: Option<u32>) -> String {
+        let excerpt = Excerpt::new(line, column);
+        excerpt.text[excerpt.underlined()].to_owned()
+    }
+
+    #[test]
+    fn caret_covers_a_word_or_one_character() {
+        assert_eq!(underlined(b"a = no_pe;", Some(5)), "no_pe");
+        assert_eq!(underlined("a = é;".as_bytes(), Some(5)), "é");
+        assert_eq!(underlined(b"  first word", None), "first");
+        assert_eq!(underlined(b"short", Some(900)), "");
+    }
+
+    #[test]
+    fn caret_stays_in_place_after_latin_1() {
+        assert_eq!(underlined(b"/* \xe9 */ nope", Some(9)), "nope");
+    }
+
+    #[test]
+    fn long_line_is_cut_around_the_caret() {
+        let excerpt = Excerpt::new(&[b'+'; 5000], Some(3000));
+        assert_eq!(excerpt.text.len(), 2 * Excerpt::REACH);
+    }
 }

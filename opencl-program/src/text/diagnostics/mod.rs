@@ -1,6 +1,20 @@
-//! Diagnostics.
+//! From a driver's log to messages that point into the user's own files.
+//!
+//! [`log_parser`] splits a [`BuildLog`] into records, [`locator`] places each with the
+//! [`SourceMap`], and [`render`] draws the resulting [`Diagnostic`]s.
 
-pub(crate) mod build_log;
-pub(crate) mod diagnostic;
-pub(crate) mod log_parser;
-pub(crate) mod source_map;
+mod build_log;
+mod diagnostic;
+mod file_names;
+mod locator;
+mod log_parser;
+mod printable;
+mod render;
+mod source_map;
+
+pub use build_log::BuildLog;
+pub use diagnostic::{Diagnostic, Location, Severity};
+pub use file_names::{SOURCE_LIST_NAME, name_for_compiler};
+pub use printable::printable;
+pub use render::write_diagnostics;
+pub use source_map::{IncludeSite, InclusionIndex, LineTable, SourceMap};

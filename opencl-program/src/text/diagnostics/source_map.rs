@@ -1,85 +1,170 @@
-//! Leads from a position in a driver's log back to the user's own file and line.
-//!
-//! Most compilers follow our `#line` markers and name the user's file. NVIDIA and Oclgrind ignore
-//! them and count lines of the whole text, under a name of their own.
+//! Where each line of the text that a driver gets came from.
 
-use crate::text::diagnostics::log_parser as log;
-use crate::text::diagnostics::log_parser::{Position, Record};
-use crate::text::includes::driver_includes::SOURCE_LIST;
-use crate::text::source::decode;
-use crate::text::source::tree::{SourceFile, SourceTree};
-use crate::text::{Diagnostic, Location};
-use memchr::memchr_iter;
-use std::borrow::Cow;
+use super::diagnostic::Location;
+use crate::text::source::{FileIndex, SourceTree};
 use std::collections::HashMap;
-use std::fs;
 use std::path::{self, Path, PathBuf};
 
-/// One visit to a file.
-#[derive(Debug, Clone, Copy)]
-pub struct Inclusion {
-    pub file: usize,
-    /// The including visit, and the line of its `#include`.
-    pub from: Option<(usize, u32)>,
-}
+/// Identifies one inclusion: one of the times that a file was written into the text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct InclusionIndex(usize);
 
-/// From line `first` of the text on, lines are those of `inclusion` from `line` on.
+/// An `#include` line.
 #[derive(Debug, Clone, Copy)]
-pub struct Segment {
-    pub first: u32,
-    pub inclusion: Option<usize>,
+pub struct IncludeSite {
+    pub inclusion: InclusionIndex,
     pub line: u32,
 }
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct SourceMap {
-    tree: SourceTree,
-    segments: Vec<Segment>,
-    inclusions: Vec<Inclusion>,
-    /// Set when the driver reads files itself, so that a log can name any file on disk.
-    driver_paths: Option<DriverPaths>,
+#[derive(Debug, Clone, Copy)]
+struct Inclusion {
+    file: FileIndex,
+    /// `None` for a source, which nothing includes.
+    included_at: Option<IncludeSite>,
 }
 
+/// A run of lines of the text that follow each other in one file too. It lasts until the next one.
+#[derive(Debug, Clone, Copy)]
+struct Segment {
+    first_text_line: u32,
+    /// `None` for lines that belong to no file.
+    inclusion: Option<InclusionIndex>,
+    first_file_line: u32,
+}
+
+/// For each line of the text, its inclusion and its line in that file. Lines count from 1.
 #[derive(Debug, Clone, Default)]
-struct DriverPaths {
-    files: HashMap<PathBuf, usize>,
-    header_folder: Option<PathBuf>,
+pub struct LineTable {
+    inclusions: Vec<Inclusion>,
+    /// In the order of the text.
+    segments: Vec<Segment>,
+}
+
+impl LineTable {
+    pub fn add_inclusion(
+        &mut self,
+        file: FileIndex,
+        included_at: Option<IncludeSite>,
+    ) -> InclusionIndex {
+        self.inclusions.push(Inclusion { file, included_at });
+        InclusionIndex(self.inclusions.len() - 1)
+    }
+
+    /// From `text_line` on, the lines are those of `inclusion` from `file_line` on.
+    pub fn map_from(&mut self, text_line: u32, inclusion: InclusionIndex, file_line: u32) {
+        self.segments.push(Segment {
+            first_text_line: text_line,
+            inclusion: Some(inclusion),
+            first_file_line: file_line,
+        });
+    }
+
+    /// From `text_line` on, the lines belong to no file.
+    pub fn unmap_from(&mut self, text_line: u32) {
+        self.segments.push(Segment {
+            first_text_line: text_line,
+            inclusion: None,
+            first_file_line: 0,
+        });
+    }
+
+    pub(super) fn file_of(&self, inclusion: InclusionIndex) -> FileIndex {
+        self.inclusions[inclusion.0].file
+    }
+
+    /// The inclusion that a line of the text came from, and its line in that file.
+    pub(super) fn origin_of(&self, text_line: u32) -> Option<(InclusionIndex, u32)> {
+        let begun = self
+            .segments
+            .partition_point(|segment| segment.first_text_line <= text_line);
+        let segment = self.segments[..begun].last()?;
+        let lines_in = text_line - segment.first_text_line;
+        Some((
+            segment.inclusion?,
+            segment.first_file_line.saturating_add(lines_in),
+        ))
+    }
+
+    /// The first inclusion of `file` that has this line. A log that names a file does not say which
+    /// of its inclusions it means.
+    pub(super) fn first_inclusion_with(
+        &self,
+        file: FileIndex,
+        file_line: u32,
+    ) -> Option<InclusionIndex> {
+        self.segments
+            .iter()
+            .enumerate()
+            .find_map(|(index, segment)| {
+                let inclusion = segment.inclusion?;
+                let lines_in = file_line.checked_sub(segment.first_file_line)?;
+                let length = match self.segments.get(index + 1) {
+                    Some(next) => next.first_text_line - segment.first_text_line,
+                    None => u32::MAX,
+                };
+                (lines_in < length && self.file_of(inclusion) == file).then_some(inclusion)
+            })
+    }
+
+    /// The `#include` lines that lead to `inclusion`, innermost first.
+    pub fn include_chain(&self, tree: &SourceTree, inclusion: InclusionIndex) -> Vec<Location> {
+        let mut chain = Vec::new();
+        let mut current = inclusion;
+        while let Some(site) = self.inclusions[current.0].included_at {
+            let includer = &tree[self.file_of(site.inclusion)];
+            chain.push(Location::new(&includer.content.name, site.line, None));
+            current = site.inclusion;
+        }
+        chain
+    }
+}
+
+/// All that it takes to lead from a position in a driver's log back to the user's file and line.
+#[derive(Debug, Clone, Default)]
+pub struct SourceMap {
+    pub(super) tree: SourceTree,
+    pub(super) lines: LineTable,
+    /// Set when the driver reads files itself, so that a log can name any file on disk.
+    pub(super) driver_paths: Option<DriverPaths>,
+}
+
+/// The paths by which a driver that resolves includes knows our files.
+#[derive(Debug, Clone, Default)]
+pub(super) struct DriverPaths {
+    /// By absolute path.
+    pub files: HashMap<PathBuf, FileIndex>,
+    /// Where we wrote the in-memory headers.
+    pub header_folder: Option<PathBuf>,
 }
 
 impl SourceMap {
-    pub(crate) fn new(
-        tree: SourceTree,
-        segments: Vec<Segment>,
-        inclusions: Vec<Inclusion>,
-    ) -> Self {
+    pub fn new(tree: SourceTree, lines: LineTable) -> Self {
         Self {
             tree,
-            segments,
-            inclusions,
+            lines,
             driver_paths: None,
         }
     }
 
-    /// `paths` has, for each of the tree's files, where it is on disk.
-    pub(crate) fn expect_driver_paths(
+    /// Prepares for the log of a driver that reads files itself. `on_disk` says where the tree's are.
+    pub fn expect_driver_paths(
         &mut self,
-        paths: &[Option<PathBuf>],
+        on_disk: &[(FileIndex, PathBuf)],
         header_folder: Option<&Path>,
     ) {
-        let absolute = paths
+        let files = on_disk
             .iter()
-            .enumerate()
-            .filter_map(|(file, p)| Some((path::absolute(p.as_ref()?).ok()?, file)));
-        let header_folder = header_folder.map(Path::to_owned);
+            .filter_map(|(file, path)| Some((path::absolute(path).ok()?, *file)))
+            .collect();
         self.driver_paths = Some(DriverPaths {
-            files: absolute.collect(),
-            header_folder,
+            files,
+            header_folder: header_folder.map(Path::to_owned),
         });
     }
 
-    /// Gives the only source a new name.
-    pub fn rename_single(&mut self, name: &str) {
-        if let [only] = &mut self.tree.files[..] {
+    /// If there is exactly one file, gives it a new name.
+    pub fn rename_only_file(&mut self, name: &str) {
+        if let [only] = self.tree.files.as_mut_slice() {
             name.clone_into(&mut only.content.name);
         }
     }
@@ -91,188 +176,35 @@ impl SourceMap {
             .iter()
             .any(|file| memchr::memmem::find(&file.content.text, b"include").is_some())
     }
-
-    pub fn diagnostics(&self, log: &str) -> Vec<Diagnostic> {
-        let mut locator = Locator {
-            map: self,
-            names: HashMap::new(),
-            lines: HashMap::new(),
-        };
-        for (index, file) in self.tree.files.iter().enumerate() {
-            locator
-                .names
-                .entry(marker_name(&file.content.name))
-                .or_insert(index);
-        }
-        log::parse(log)
-            .into_iter()
-            .map(|record| locator.diagnostic(record))
-            .collect()
-    }
 }
 
-/// The `#include` lines that lead to `inclusion`, innermost first.
-pub fn chain(files: &[SourceFile], inclusions: &[Inclusion], inclusion: usize) -> Vec<Location> {
-    let steps = std::iter::successors(inclusions[inclusion].from, |&(outer, _)| {
-        inclusions[outer].from
-    });
-    steps
-        .map(|(outer, line)| Location::new(&files[inclusions[outer].file].content.name, line, None))
-        .collect()
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The name under which a compiler is told of a file. It needs no escapes, which Intel's
-/// compiler does not undo, holds no trigraph, and never looks like a name for the whole text.
-pub fn marker_name(name: &str) -> String {
-    let plain = name
-        .replace('\\', "/")
-        .replace('"', "'")
-        .replace(char::is_control, " ")
-        .replace("??", "?_");
-    if is_whole_text(&plain) {
-        plain + " "
-    } else {
-        plain
-    }
-}
-
-/// Whether `name` is what some driver calls the text that it was given.
-fn is_whole_text(name: &str) -> bool {
-    let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    let temporary =
-        |prefix: &str| base.starts_with(prefix) && base.ends_with(".cl") && base != name;
-    matches!(
-        name,
-        "input.cl" | "<kernel>" | "<source>" | "<stdin>" | "<program source>" | "program_source"
-    ) || matches!(base, "CompileSource" | "BC-src-code")
-        || name.bytes().all(|byte| byte.is_ascii_digit())
-        || temporary("tempfile_")
-        || temporary("OCL")
-}
-
-struct Locator<'a> {
-    map: &'a SourceMap,
-    names: HashMap<String, usize>,
-    /// The text and line starts of each file that a diagnostic has pointed into.
-    lines: HashMap<String, (Cow<'a, [u8]>, Vec<usize>)>,
-}
-
-/// A position in terms of the user's files.
-struct Place {
-    name: String,
-    line: u32,
-    file: Option<usize>,
-    inclusion: Option<usize>,
-}
-
-impl Locator<'_> {
-    fn diagnostic(&mut self, record: Record<'_>) -> Diagnostic {
-        let diagnostic = Diagnostic::new(record.severity, record.message);
-        let Some((position, place)) = record.position.and_then(|at| Some((at, self.place(at)?)))
-        else {
-            return diagnostic;
-        };
-        let included_from = match place.inclusion {
-            Some(inclusion) => chain(&self.map.tree.files, &self.map.inclusions, inclusion),
-            None => {
-                let places = record
-                    .included_from
-                    .iter()
-                    .rev()
-                    .filter_map(|&at| self.place(at));
-                places
-                    .map(|place| Location::new(&place.name, place.line, None))
-                    .collect()
-            }
-        };
-        let location = Location::new(&place.name, place.line, position.column);
-        diagnostic.located(location, self.source_line(&place), included_from)
-    }
-
-    fn place(&self, Position { name, line, .. }: Position<'_>) -> Option<Place> {
-        let SourceMap {
-            tree,
-            segments,
-            inclusions,
-            driver_paths,
-        } = self.map;
-        let known = |file: usize, line: u32, inclusion: Option<usize>| {
-            Some(Place {
-                name: tree.files[file].content.name.clone(),
-                line,
-                file: Some(file),
-                inclusion,
-            })
-        };
-        if is_whole_text(name) && !tree.files.is_empty() {
-            let segment =
-                segments[..segments.partition_point(|segment| segment.first <= line)].last()?;
-            let inclusion = segment.inclusion?;
-            return known(
-                inclusions[inclusion].file,
-                segment.line.saturating_add(line - segment.first),
-                Some(inclusion),
-            );
-        }
-        let header_folder = driver_paths
-            .as_ref()
-            .and_then(|paths| paths.header_folder.as_ref());
-        let header =
-            header_folder.and_then(|folder| Path::new(name).strip_prefix(folder).ok()?.to_str());
-        let name = header.unwrap_or(name);
-        let on_disk = || driver_paths.as_ref()?.files.get(Path::new(name));
-        match self.names.get(name).or_else(on_disk) {
-            Some(&file) => known(file, line, self.first_inclusion_with(file, line)),
-            None if name == SOURCE_LIST => None,
-            None => Some(Place {
-                name: name.to_owned(),
-                line,
-                file: None,
-                inclusion: None,
+    #[test]
+    fn lines_lead_to_their_inclusion_and_back() {
+        let root_file = FileIndex(0);
+        let mut table = LineTable::default();
+        let root = table.add_inclusion(root_file, None);
+        let header = table.add_inclusion(
+            FileIndex(1),
+            Some(IncludeSite {
+                inclusion: root,
+                line: 3,
             }),
-        }
-    }
+        );
+        table.map_from(2, root, 1);
+        table.map_from(4, header, 1);
+        table.map_from(9, root, 4);
+        table.unmap_from(12);
 
-    /// A log that names a file does not say which of its inclusions it means.
-    fn first_inclusion_with(&self, file: usize, line: u32) -> Option<usize> {
-        let SourceMap {
-            segments,
-            inclusions,
-            ..
-        } = self.map;
-        segments.iter().enumerate().find_map(|(index, segment)| {
-            let length = segments
-                .get(index + 1)
-                .map_or(u32::MAX, |next| next.first - segment.first);
-            let covers = line
-                .checked_sub(segment.line)
-                .is_some_and(|into| into < length);
-            segment
-                .inclusion
-                .filter(|&inclusion| covers && inclusions[inclusion].file == file)
-        })
-    }
-
-    fn source_line(&mut self, place: &Place) -> Option<&[u8]> {
-        let map = self.map;
-        let (text, starts) = self.lines.entry(place.name.clone()).or_insert_with(|| {
-            let path = Path::new(&place.name);
-            let from_disk = || decode::read(path, &fs::metadata(path).ok()?).ok();
-            let text: Cow<'_, [u8]> = match place.file {
-                Some(file) => map.tree.files[file].content.text.as_slice().into(),
-                None => map
-                    .driver_paths
-                    .as_ref()
-                    .and_then(|_| from_disk())
-                    .unwrap_or_default()
-                    .into(),
-            };
-            let starts = std::iter::once(0)
-                .chain(memchr_iter(b'\n', &text).map(|newline| newline + 1))
-                .collect();
-            (text, starts)
-        });
-        let index = (place.line as usize).checked_sub(1)?;
-        Some(&text[*starts.get(index)?..starts.get(index + 1)? - 1])
+        assert_eq!(table.origin_of(1), None);
+        assert_eq!(table.origin_of(3), Some((root, 2)));
+        assert_eq!(table.origin_of(8), Some((header, 5)));
+        assert_eq!(table.origin_of(9), Some((root, 4)));
+        assert_eq!(table.origin_of(12), None);
+        assert_eq!(table.first_inclusion_with(root_file, 6), Some(root));
+        assert_eq!(table.first_inclusion_with(root_file, 7), None);
     }
 }

@@ -1,404 +1,452 @@
-//! Replaces each `#include` with its header, giving one text that means what the tree means.
+//! Replaces each `#include` with its header, giving one text that means what the files mean.
 //!
-//! Only the driver knows its own macros, so conditionals stay in the text for it to decide. A branch
-//! that is certainly skipped, such as the body of a guarded header on its second visit, is left out.
+//! Only the driver knows its own macros, so conditionals stay in the text for it to decide. That has
+//! three consequences:
+//!
+//! - A header under an `#if` is written whether or not the compiler will read it. One that is missing
+//!   becomes an `#error` there.
+//! - A guarded header would be written at every `#include`. So we leave out a branch that is
+//!   certainly skipped, going by [`KnownMacros`].
+//! - Line numbers shift, so `#line` markers put them right again.
 
-use crate::text::diagnostics::source_map;
-use crate::text::includes::known_macros::{Facts, Mark, Site};
-use crate::text::includes::load::Loaded;
-use crate::text::includes::scan::{Directive, Kind, Test};
-use crate::text::includes::writer::{Writer, count_lines, quoted};
-use crate::text::source::tree::Target;
-use crate::text::{Diagnostic, MAX_DEPTH, MAX_TEXT, TextError};
+use super::directive::{Condition, DirectiveIndex, DirectiveKind};
+use super::known_macros::{DefineSite, KnownMacros};
+use super::load::Loaded;
+use super::visit::{Conditional, Visit};
+use super::writer::Writer;
+use crate::text::diagnostics::{Diagnostic, IncludeSite};
+use crate::text::error::TextError;
+use crate::text::source::{FileIndex, MAX_TEXT_BYTES, NamedText, Target};
+use std::mem;
 
-/// Guarded headers are repeated only where conditions hide whether the first copy counts. That can
-/// grow exponentially, while the driver, which knows the conditions, reads each header once.
-const MAX_GUARDED_REPEATS: usize = 8 << 20;
+/// The most headers that may be open at once.
+const MAX_DEPTH: usize = 200;
 
-/// Stands in for a branch that was left out, so that a wrong deduction is loud and not wrong code.
+/// A guarded header is written again only where conditions hide whether its first copy counts. That
+/// can grow exponentially, while the driver, which knows the conditions, reads each header once.
+const MAX_GUARDED_REPEAT_BYTES: usize = 8 << 20;
+
+/// Roughly the size of a directive that we add.
+const MARKER_BYTES: usize = 64;
+
+/// Stands in for a branch that was left out, so that a wrong deduction is an error and not wrong code.
 const LEFT_OUT: &str = "opencl-program left this branch out, as an earlier header defines its guard. Use `driver_includes(true)`";
 
-/// Why flattening stopped.
-pub enum Stop {
-    Failed(TextError),
+pub struct Flattened {
+    pub output: Writer,
+    /// A macro in the text that gives the time of the build.
+    pub clock_macro: Option<&'static str>,
+}
+
+/// Why there is no flat text.
+#[derive(Debug)]
+pub enum FlattenError {
+    Source(TextError),
     /// The text uses something, described here, that only the driver can resolve.
     NeedsDriver(String),
 }
 
-/// The text, and the macro that makes it depend on the time, if any.
-pub fn flatten(loaded: &Loaded) -> Result<(Writer, Option<&'static str>), Stop> {
+type Result<T> = std::result::Result<T, FlattenError>;
+
+pub fn flatten(loaded: &Loaded) -> Result<Flattened> {
     let files = &loaded.tree.files;
     let once_macros: Vec<String> = files
         .iter()
-        .map(|f| format!("__opencl_program_once_{}", f.original))
+        .map(|file| format!("__opencl_program_once_{}", file.original.0))
         .collect();
-    let tested = loaded
-        .scans
-        .iter()
-        .flat_map(|scan| &scan.directives)
-        .filter_map(|directive| match &directive.kind {
-            Kind::If {
-                test: Test::Defined(name) | Test::NotDefined(name),
-                ..
-            } => Some(name.as_slice()),
-            _ => None,
-        });
+    let tracked = tested_macros(loaded).chain(once_macros.iter().map(String::as_bytes));
     let mut flattener = Flattener {
         loaded,
         once_macros: &once_macros,
-        out: Writer::default(),
-        facts: Facts::about(tested.chain(once_macros.iter().map(String::as_bytes))),
-        visited: vec![false; files.len()],
-        undecided: 0,
-        guarded_repeats: 0,
-        clock: None,
+        output: Writer::default(),
+        macros: KnownMacros::tracking(tracked),
+        was_written: vec![false; files.len()],
+        undecided_conditionals: 0,
+        guarded_repeat_bytes: 0,
+        clock_macro: None,
     };
-    flattener
-        .out
-        .text
-        .reserve(files.iter().map(|file| file.content.text.len() + 256).sum());
+    let likely_size = files
+        .iter()
+        .map(|file| file.content.text.len() + 4 * MARKER_BYTES)
+        .sum();
+    flattener.output.text.reserve(likely_size);
     for &root in &loaded.tree.roots {
-        flattener.expand(root, None, 0)?;
+        flattener.write_file(root, None)?;
     }
-    Ok((flattener.out, flattener.clock))
+    Ok(Flattened {
+        output: flattener.output,
+        clock_macro: flattener.clock_macro,
+    })
+}
+
+/// The macros whose being defined decides some conditional.
+fn tested_macros(loaded: &Loaded) -> impl Iterator<Item = &[u8]> {
+    let directives = loaded.scans().iter().flat_map(|scan| &scan.directives);
+    directives.filter_map(|directive| match &directive.kind {
+        DirectiveKind::If {
+            condition: Condition::Defined(name) | Condition::NotDefined(name),
+            ..
+        } => Some(name.as_slice()),
+        _ => None,
+    })
 }
 
 struct Flattener<'a> {
     loaded: &'a Loaded,
+    /// For each file, the macro that stands in for its `#pragma once`.
     once_macros: &'a [String],
-    out: Writer,
-    facts: Facts<'a>,
-    visited: Vec<bool>,
-    /// How many open conditionals the compiler may or may not enter.
-    undecided: usize,
-    guarded_repeats: usize,
-    clock: Option<&'static str>,
+    output: Writer,
+    macros: KnownMacros<'a>,
+    /// For each file, whether it is in the text yet.
+    was_written: Vec<bool>,
+    /// How many open conditionals, in all open files, the compiler may or may not enter.
+    undecided_conditionals: usize,
+    guarded_repeat_bytes: usize,
+    clock_macro: Option<&'static str>,
 }
 
-/// The progress through one inclusion of a file.
-struct Visit<'a> {
-    file: usize,
-    inclusion: usize,
-    text: &'a [u8],
-    /// How much of `text` has been copied or passed over, and the line at that point.
-    offset: usize,
-    line: u32,
-    /// What `__LINE__` adds to `line`, and `__FILE__`. The file's own `#line` changes them, and can
-    /// make them unknown.
-    presumed: Option<(u32, Vec<u8>)>,
-    open: Vec<Conditional<'a>>,
-    repeated: bool,
+/// What is known of a conditional where it begins.
+struct Opening<'a> {
+    known_value: Option<bool>,
+    /// For an `#ifndef` that has no other branch, its macro.
+    ifndef_macro: Option<&'a [u8]>,
+    /// The next directive, if it defines that macro as an include guard would.
+    guard_define: Option<DefineSite>,
 }
 
-struct Conditional<'a> {
-    mark: Mark,
-    /// The macro of an `#ifndef` that has no other branch.
-    unless: Option<&'a [u8]>,
-    is_guard: bool,
-    truth: Option<bool>,
-    /// Lines were added or removed inside. The `#line` that makes up for it may be skipped with its
-    /// branch, so each later branch, and the text after the end, needs its own.
-    disturbed: bool,
-}
-
-impl Conditional<'_> {
-    fn is_undecided(&self) -> bool {
-        self.truth.is_none() && !self.is_guard
-    }
-}
-
+/// Files and directives.
 impl<'a> Flattener<'a> {
-    fn expand(
-        &mut self,
-        file: usize,
-        from: Option<(usize, u32)>,
-        depth: usize,
-    ) -> Result<(), Stop> {
-        let (content, scan) = (
-            &self.loaded.tree.files[file].content,
-            &self.loaded.scans[file],
-        );
-        let mut visit = Visit {
-            file,
-            inclusion: self.out.enter(file, from),
-            text: &content.text,
-            offset: 0,
-            line: 1,
-            presumed: Some((0, quoted(&content.name))),
-            open: Vec::new(),
-            repeated: std::mem::replace(&mut self.visited[file], true),
-        };
-        if let Some((offset, defect)) = scan.defect {
-            visit.skip_to(offset);
-            return self.fail(&visit, defect);
+    /// Writes `file` with its headers. `includer` stands at the `#include`, and is `None` for a source.
+    fn write_file(&mut self, file: FileIndex, includer: Option<&Visit<'a>>) -> Result<()> {
+        let scan = self.loaded.scan(file);
+        let mut visit = self.begin_visit(file, includer);
+        if let Some(defect) = scan.defect {
+            visit.skip_to(defect.offset);
+            return self.fail_if_reached(&visit, defect.message);
         }
-        if let Some(construct) = scan.opaque {
-            return Err(Stop::NeedsDriver(format!(
-                "{} uses {construct}",
-                content.name
+        if let Some(construct) = scan.needs_driver {
+            let name = &self.content(&visit).name;
+            return Err(FlattenError::NeedsDriver(format!(
+                "{name} uses {construct}"
             )));
         }
-        self.clock = self.clock.or(scan.clock);
+        self.clock_macro = self.clock_macro.or(scan.clock_macro);
+        match scan.pragma_once {
+            Some(pragma) => self.write_body_once(&mut visit, pragma),
+            None => self.write_body(&mut visit),
+        }
+    }
 
-        // `#pragma once` becomes an include guard around the file, with the pragma as its `#define`.
-        if let Some(pragma) = scan.once {
-            let name = self.once_macros[file].as_bytes();
-            self.out.directive("ifndef", name);
-            if self.facts.is_defined(name) {
-                self.out.error(LEFT_OUT);
-                self.out.directive("endif", b"");
-                return Ok(());
-            }
-            self.open(
-                &mut visit,
-                None,
-                Some(name),
-                (pragma == 0).then_some((file, 0)),
+    fn begin_visit(&mut self, file: FileIndex, includer: Option<&Visit<'a>>) -> Visit<'a> {
+        let site = includer.map(|includer| IncludeSite {
+            inclusion: includer.inclusion,
+            line: includer.line,
+        });
+        let inclusion = self.output.line_table.add_inclusion(file, site);
+        let depth = includer.map_or(0, |includer| includer.depth + 1);
+        let mut visit = Visit::new(file, &self.loaded.tree[file], inclusion, depth);
+        visit.is_repeat = mem::replace(&mut self.was_written[file.0], true);
+        visit
+    }
+
+    /// In one text, `#pragma once` would mean nothing. So it becomes an `#ifndef` around the file,
+    /// with the pragma as its `#define`.
+    fn write_body_once(&mut self, visit: &mut Visit<'a>, pragma: DirectiveIndex) -> Result<()> {
+        let name = self.once_macros[visit.file.0].as_bytes();
+        self.output.directive("ifndef", name);
+        if self.macros.is_certainly_defined(name) {
+            self.output.error(LEFT_OUT);
+        } else {
+            let site = DefineSite {
+                file: visit.file,
+                directive: pragma,
+            };
+            let guard_define = (pragma == DirectiveIndex::FIRST).then_some(site);
+            self.open_conditional(
+                visit,
+                &Opening {
+                    known_value: None,
+                    ifndef_macro: Some(name),
+                    guard_define,
+                },
             );
+            self.write_body(visit)?;
+            self.close_conditional(visit);
         }
-        self.mark_line(&visit)?;
-        let mut index = 0;
-        while index < scan.directives.len() {
-            index = self.step(&mut visit, &scan.directives, index, depth)?;
-        }
-        self.copy_to(&mut visit, content.text.len())?;
-        self.out.end_file();
-        if scan.once.is_some() {
-            self.out.directive("endif", b"");
-            self.close(&mut visit);
-        }
+        self.output.directive("endif", b"");
         Ok(())
     }
 
-    /// Handles one directive and returns the index of the next.
-    fn step(
-        &mut self,
-        visit: &mut Visit<'a>,
-        all: &'a [Directive],
-        index: usize,
-        depth: usize,
-    ) -> Result<usize, Stop> {
-        let Directive { start, end, kind } = &all[index];
-        let replaced = matches!(kind, Kind::Include { .. } | Kind::Opaque(_) | Kind::Once);
-        self.copy_to(visit, if replaced { *start } else { *end })?;
-        match kind {
-            Kind::Include { ordinal, .. } => self.include(visit, *ordinal, depth)?,
-            Kind::Opaque(construct) => return Err(self.needs_driver(visit, construct)),
-            Kind::Once => {
-                let name = self.once_macros[visit.file].as_bytes();
-                self.out.directive("define", name);
-                self.facts.define(name, (visit.file, index));
-            }
-            Kind::Define { name, .. } => self.facts.define(name, (visit.file, index)),
-            Kind::Undef(name) => self.facts.undefine(name),
-            Kind::Line(literal) => visit.renumber(literal.as_ref()),
-            Kind::If { test, next } => {
-                if self.begin_if(visit, test, all, index, *next) == Some(false) {
-                    return Ok(self.leave_out(visit, all, *next));
-                }
-            }
-            Kind::Else { next, .. } => {
-                let Some(conditional) = visit.open.last() else {
-                    return Ok(index + 1);
-                };
-                self.facts.rewind(conditional.mark, false);
-                if conditional.truth == Some(true) {
-                    return Ok(self.leave_out(visit, all, *next));
-                } else if conditional.disturbed {
-                    self.mark_line(visit)?;
-                }
-            }
-            Kind::Endif => {
-                if self.close(visit) {
-                    self.restore_line(visit)?;
-                }
-            }
+    fn write_body(&mut self, visit: &mut Visit<'a>) -> Result<()> {
+        self.write_line_marker(visit)?;
+        let count = self.loaded.scan(visit.file).directives.len();
+        let mut index = DirectiveIndex::FIRST;
+        while index.0 < count {
+            index = self.write_directive(visit, index)?;
         }
-        if replaced {
-            visit.skip_to(*end);
-            self.restore_line(visit)?;
-        }
-        Ok(index + 1)
+        self.copy_to(visit, visit.text.len())?;
+        self.output.end_file();
+        Ok(())
     }
 
-    fn include(&mut self, visit: &Visit<'a>, ordinal: usize, depth: usize) -> Result<(), Stop> {
-        match &self.loaded.tree.files[visit.file].links[ordinal].target {
-            Target::Unavailable(reason) => self.fail(visit, reason),
-            // A file that includes itself under conditions ends where only the driver can tell.
-            Target::File(_) if depth == MAX_DEPTH && self.undecided > 0 => {
-                Err(self.needs_driver(visit, "a cycle of includes that only its conditions end"))
-            }
-            Target::File(_) if depth == MAX_DEPTH => self.fail(
-                visit,
-                "includes are nested more than 200 deep: does a header in a cycle lack its guard?",
-            ),
-            Target::File(header) => {
-                self.expand(*header, Some((visit.inclusion, visit.line)), depth + 1)
-            }
-        }
-    }
-
-    /// Opens the conditional at `index`, and returns its condition where that is certain.
-    fn begin_if(
+    /// Writes the text up to and with one directive, and returns the directive to handle next.
+    fn write_directive(
         &mut self,
         visit: &mut Visit<'a>,
-        test: &'a Test,
-        all: &[Directive],
-        index: usize,
-        next: usize,
-    ) -> Option<bool> {
-        let truth = match test {
-            _ if matches!(all[next].kind, Kind::Else { last: false, .. }) => None,
-            Test::Constant(truth) => Some(*truth),
-            Test::Defined(name) if self.facts.is_defined(name) => Some(true),
-            Test::NotDefined(name) if self.facts.is_defined(name) => Some(false),
-            _ => None,
+        index: DirectiveIndex,
+    ) -> Result<DirectiveIndex> {
+        let directive = &self.loaded.scan(visit.file)[index];
+        let site = DefineSite {
+            file: visit.file,
+            directive: index,
         };
-        let unless = match (test, &all[next].kind) {
-            (Test::NotDefined(name), Kind::Endif) => Some(name.as_slice()),
-            _ => None,
-        };
-        let defines_it = matches!(&all[index + 1].kind, Kind::Define { name, flag: true } if Some(&name[..]) == unless);
-        self.open(
-            visit,
-            truth,
-            unless,
-            defines_it.then_some((visit.file, index + 1)),
+        // These are replaced. All others are copied as they stand.
+        let is_replaced = matches!(
+            directive.kind,
+            DirectiveKind::Include { .. }
+                | DirectiveKind::PragmaOnce
+                | DirectiveKind::NeedsDriver(_)
+                | DirectiveKind::Ambiguous(_)
         );
-        truth
+        self.copy_to(
+            visit,
+            if is_replaced {
+                directive.start
+            } else {
+                directive.end
+            },
+        )?;
+
+        match &directive.kind {
+            DirectiveKind::Include { ordinal, .. } => self.write_header(visit, *ordinal)?,
+            DirectiveKind::PragmaOnce => {
+                let name = self.once_macros[visit.file.0].as_bytes();
+                self.output.directive("define", name);
+                self.macros.define(name, site);
+            }
+            DirectiveKind::NeedsDriver(construct) | DirectiveKind::Ambiguous(construct) => {
+                return Err(self.needs_driver(visit, construct));
+            }
+            DirectiveKind::Define { name, .. } => self.macros.define(name, site),
+            DirectiveKind::Undef(name) => self.macros.undefine(name),
+            DirectiveKind::Line(operands) => visit.follow_line_directive(operands.as_ref()),
+            DirectiveKind::If {
+                condition,
+                branch_end,
+            } => {
+                let opening = self.examine_if(visit.file, index, condition, *branch_end);
+                self.open_conditional(visit, &opening);
+                if opening.known_value == Some(false) {
+                    return Ok(self.leave_out_branch(visit, *branch_end));
+                }
+            }
+            DirectiveKind::Elif { branch_end } | DirectiveKind::Else { branch_end } => {
+                if let Some(conditional) = visit.conditionals.last() {
+                    self.macros.forget_since(conditional.macros_before);
+                    if conditional.known_value == Some(true) {
+                        return Ok(self.leave_out_branch(visit, *branch_end));
+                    }
+                    if conditional.shifts_lines {
+                        self.write_line_marker(visit)?;
+                    }
+                }
+            }
+            DirectiveKind::Endif => {
+                let closed = self.close_conditional(visit);
+                if closed.is_some_and(|conditional| conditional.shifts_lines) {
+                    self.restore_line_number(visit)?;
+                }
+            }
+        }
+        if is_replaced {
+            visit.skip_to(directive.end);
+            self.restore_line_number(visit)?;
+        }
+        Ok(index.next())
     }
 
-    fn open(
+    fn write_header(&mut self, visit: &Visit<'a>, ordinal: usize) -> Result<()> {
+        let header = match &self.loaded.tree[visit.file].links[ordinal].target {
+            Target::File(header) => *header,
+            Target::Unavailable(reason) => return self.fail_if_reached(visit, reason),
+        };
+        if visit.depth < MAX_DEPTH {
+            return self.write_file(header, Some(visit));
+        }
+        if self.undecided_conditionals > 0 {
+            // A file that includes itself under conditions ends where only the driver can tell.
+            return Err(
+                self.needs_driver(visit, "a cycle of includes that only its conditions end")
+            );
+        }
+        let message =
+            "includes are nested more than 200 deep: does a header in a cycle lack its guard?";
+        self.fail_if_reached(visit, message)
+    }
+}
+
+/// Conditionals.
+impl<'a> Flattener<'a> {
+    fn examine_if(
+        &self,
+        file: FileIndex,
+        index: DirectiveIndex,
+        condition: &'a Condition,
+        branch_end: DirectiveIndex,
+    ) -> Opening<'a> {
+        let scan = self.loaded.scan(file);
+        let ending = &scan[branch_end].kind;
+        let known_value = match condition {
+            // We do not follow the condition of an `#elif`, so such a chain counts as undecided.
+            _ if matches!(ending, DirectiveKind::Elif { .. }) => None,
+            Condition::Constant(value) => Some(*value),
+            Condition::Defined(name) if self.macros.is_certainly_defined(name) => Some(true),
+            Condition::NotDefined(name) if self.macros.is_certainly_defined(name) => Some(false),
+            _ => None,
+        };
+        let ifndef_macro = match (condition, ending) {
+            (Condition::NotDefined(name), DirectiveKind::Endif) => Some(name.as_slice()),
+            _ => None,
+        };
+        let guard_define = match &scan[index.next()].kind {
+            DirectiveKind::Define {
+                name,
+                is_marker: true,
+            } if ifndef_macro == Some(name) => Some(DefineSite {
+                file,
+                directive: index.next(),
+            }),
+            _ => None,
+        };
+        Opening {
+            known_value,
+            ifndef_macro,
+            guard_define,
+        }
+    }
+
+    fn open_conditional(&mut self, visit: &mut Visit<'a>, opening: &Opening<'a>) {
+        let is_include_guard = match (opening.ifndef_macro, opening.guard_define) {
+            (Some(name), Some(site)) => self.macros.is_only_defined_at(name, site),
+            _ => false,
+        };
+        let conditional = Conditional {
+            macros_before: self.macros.checkpoint(),
+            ifndef_macro: opening.ifndef_macro,
+            is_include_guard,
+            known_value: opening.known_value,
+            shifts_lines: false,
+        };
+        if conditional.is_undecided() {
+            self.undecided_conditionals += 1;
+        }
+        visit.conditionals.push(conditional);
+    }
+
+    /// Ends the innermost conditional, and returns it.
+    fn close_conditional(&mut self, visit: &mut Visit<'a>) -> Option<Conditional<'a>> {
+        let conditional = visit.conditionals.pop()?;
+        if conditional.is_undecided() {
+            self.undecided_conditionals -= 1;
+        }
+        // If `#ifndef X` ends with X defined, X is defined whether or not the branch was entered.
+        let defined_either_way = conditional
+            .ifndef_macro
+            .filter(|name| self.macros.is_certainly_defined(name));
+        if conditional.is_include_guard {
+            self.macros.forget_fragile_since(conditional.macros_before);
+        } else {
+            self.macros.forget_since(conditional.macros_before);
+        }
+        if let Some(name) = defined_either_way {
+            self.macros.mark_defined(name);
+        }
+        Some(conditional)
+    }
+
+    /// Passes over the branch that ends at `branch_end`, which is the directive to handle next.
+    fn leave_out_branch(
         &mut self,
         visit: &mut Visit<'a>,
-        truth: Option<bool>,
-        unless: Option<&'a [u8]>,
-        define: Option<Site>,
-    ) {
-        let is_guard = unless
-            .zip(define)
-            .is_some_and(|(name, site)| self.facts.is_only_defined_at(name, site));
-        let conditional = Conditional {
-            mark: self.facts.mark(),
-            unless,
-            is_guard,
-            truth,
-            disturbed: false,
-        };
-        self.undecided += usize::from(conditional.is_undecided());
-        visit.open.push(conditional);
+        branch_end: DirectiveIndex,
+    ) -> DirectiveIndex {
+        self.output.error(LEFT_OUT);
+        visit.skip_to(self.loaded.scan(visit.file)[branch_end].start);
+        visit.note_shifted_lines();
+        self.output.map_next_line(visit.inclusion, visit.line);
+        branch_end
     }
+}
 
-    /// Ends the innermost conditional, and returns whether it disturbed the line numbers.
-    fn close(&mut self, visit: &mut Visit<'a>) -> bool {
-        let Some(conditional) = visit.open.pop() else {
-            return false;
-        };
-        self.undecided -= usize::from(conditional.is_undecided());
-        // If `#ifndef X` ends with X defined, X is defined whether or not the branch was entered.
-        let settled = conditional
-            .unless
-            .filter(|name| self.facts.is_defined(name));
-        self.facts.rewind(conditional.mark, conditional.is_guard);
-        if let Some(name) = settled {
-            self.facts.conclude(name);
-        }
-        conditional.disturbed
-    }
-
-    /// Passes over the branch that ends at the directive `next`.
-    fn leave_out(&mut self, visit: &mut Visit<'a>, all: &[Directive], next: usize) -> usize {
-        self.out.error(LEFT_OUT);
-        visit.skip_to(all[next].start);
-        visit.disturb();
-        self.out.map(visit.inclusion, visit.line);
-        next
-    }
-
-    fn copy_to(&mut self, visit: &mut Visit<'a>, offset: usize) -> Result<(), Stop> {
+/// Output and errors.
+impl<'a> Flattener<'a> {
+    /// Copies the file's text up to `offset`, unless that passes a limit.
+    fn copy_to(&mut self, visit: &mut Visit<'a>, offset: usize) -> Result<()> {
         let bytes = &visit.text[visit.offset..offset];
-        if visit.repeated
-            && visit
-                .open
-                .iter()
-                .take(2)
-                .any(|conditional| conditional.is_guard)
-        {
-            self.guarded_repeats += bytes.len() + 64;
-            if self.guarded_repeats > MAX_GUARDED_REPEATS {
+        if visit.is_repeat && visit.is_inside_guard() {
+            self.guarded_repeat_bytes += bytes.len() + MARKER_BYTES;
+            if self.guarded_repeat_bytes > MAX_GUARDED_REPEAT_BYTES {
                 return Err(
                     self.needs_driver(visit, "guarded headers under too many conditions to unfold")
                 );
             }
         }
-        if self.out.text.len() + bytes.len() > MAX_TEXT {
-            return Err(Stop::Failed(TextError::too_large(
-                &self.loaded.tree.files[visit.file].content.name,
+        if self.output.text.len() + bytes.len() > MAX_TEXT_BYTES {
+            return Err(FlattenError::Source(TextError::too_large(
+                &self.content(visit).name,
             )));
         }
-        visit.line += self.out.copy(bytes);
+        visit.line += self.output.copy(bytes);
         visit.offset = offset;
         Ok(())
     }
 
-    fn restore_line(&mut self, visit: &mut Visit<'a>) -> Result<(), Stop> {
-        visit.disturb();
-        self.mark_line(visit)
+    /// Call it after adding or removing lines.
+    fn restore_line_number(&mut self, visit: &mut Visit<'a>) -> Result<()> {
+        visit.note_shifted_lines();
+        self.write_line_marker(visit)
     }
 
-    fn mark_line(&mut self, visit: &Visit<'a>) -> Result<(), Stop> {
-        let Some((shift, name)) = &visit.presumed else {
+    /// Tells the compiler and the source map where in its file the next line is.
+    fn write_line_marker(&mut self, visit: &Visit<'a>) -> Result<()> {
+        let Some(presumed) = &visit.presumed else {
             return Err(
                 self.needs_driver(visit, "an include after a conditional or computed `#line`")
             );
         };
-        self.out.line_marker(visit.line.wrapping_add(*shift), name);
-        self.out.map(visit.inclusion, visit.line);
+        let presumed_line = visit.line.wrapping_add(presumed.line_shift);
+        self.output
+            .line_marker(presumed_line, &presumed.quoted_name);
+        self.output.map_next_line(visit.inclusion, visit.line);
         Ok(())
     }
 
     /// Fails now if the compiler is sure to get here, and otherwise makes it fail if it does.
-    fn fail(&mut self, visit: &Visit<'a>, message: &str) -> Result<(), Stop> {
-        if self.undecided > 0 {
-            self.mark_line(visit)?;
-            self.out.error(message);
+    fn fail_if_reached(&mut self, visit: &Visit<'a>, message: &str) -> Result<()> {
+        if self.undecided_conditionals > 0 {
+            self.write_line_marker(visit)?;
+            self.output.error(message);
             return Ok(());
         }
-        let files = &self.loaded.tree.files;
-        let chain = source_map::chain(files, &self.out.inclusions, visit.inclusion);
-        let diagnostic =
-            Diagnostic::at_offset(&files[visit.file].content, visit.offset, message, chain);
-        Err(Stop::Failed(diagnostic.into()))
+        let chain = self
+            .output
+            .line_table
+            .include_chain(&self.loaded.tree, visit.inclusion);
+        let diagnostic = Diagnostic::error_at(self.content(visit), visit.offset, message);
+        Err(FlattenError::Source(
+            diagnostic.with_include_chain(chain).into(),
+        ))
     }
 
-    fn needs_driver(&self, visit: &Visit<'a>, construct: &str) -> Stop {
-        let name = &self.loaded.tree.files[visit.file].content.name;
-        Stop::NeedsDriver(format!("{name}:{} has {construct}", visit.line))
+    fn needs_driver(&self, visit: &Visit<'a>, construct: &str) -> FlattenError {
+        let name = &self.content(visit).name;
+        FlattenError::NeedsDriver(format!("{name}:{} has {construct}", visit.line))
+    }
+
+    fn content(&self, visit: &Visit<'a>) -> &'a NamedText {
+        &self.loaded.tree[visit.file].content
     }
 }
 
-impl Visit<'_> {
-    fn skip_to(&mut self, offset: usize) {
-        self.line += count_lines(&self.text[self.offset..offset]);
-        self.offset = offset;
-    }
-
-    fn disturb(&mut self) {
-        if let Some(innermost) = self.open.last_mut() {
-            innermost.disturbed = true;
-        }
-    }
-
-    /// Follows the file's own `#line`, which has just been copied.
-    fn renumber(&mut self, literal: Option<&(u32, Option<Vec<u8>>)>) {
-        let current = self.presumed.take().filter(|_| self.open.is_empty());
-        self.presumed = literal
-            .zip(current)
-            .map(|((number, name), (_, current_name))| {
-                (
-                    number.wrapping_sub(self.line),
-                    name.clone().unwrap_or(current_name),
-                )
-            });
-    }
-}
+#[cfg(test)]
+mod tests;

@@ -1,12 +1,15 @@
 //! Which macros are certainly defined at a point of the text, whatever the driver predefines.
 //!
-//! This is what lets a guarded header be written once and not at every `#include`. A fact learned
+//! This is what lets a guarded header be written once and not at every `#include`. What is learned
 //! inside a conditional is forgotten at its end, unless the conditional is an include guard.
 
+use super::directive::DirectiveIndex;
+use crate::text::source::FileIndex;
 use std::collections::HashMap;
 
-/// Starts of the names that a driver may define. Code that supplies one if it is missing looks like a guard.
-const PREDEFINED: &[&str] = &[
+/// Starts of the names that a driver may define. Code that supplies such a macro where it is missing
+/// looks like an include guard, and is none.
+const PREDEFINED_PREFIXES: &[&str] = &[
     "cl_",
     "CL_",
     "CLK_",
@@ -27,104 +30,179 @@ const PREDEFINED: &[&str] = &[
     "__AMD",
 ];
 
-/// A `#define`: its file, and its index among that file's directives.
-pub type Site = (usize, usize);
+/// Where a `#define` stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct DefineSite {
+    pub file: FileIndex,
+    pub directive: DirectiveIndex,
+}
 
+/// What the text so far has done with one macro.
 #[derive(Default)]
-struct Macro {
-    defined: bool,
-    ever_undefined: bool,
-    first_site: Option<Site>,
+struct History {
+    is_certainly_defined: bool,
+    was_ever_undefined: bool,
+    first_site: Option<DefineSite>,
     has_other_sites: bool,
 }
 
-pub struct Facts<'a> {
-    /// Only those that some conditional tests.
-    macros: HashMap<&'a [u8], Macro>,
+pub struct KnownMacros<'a> {
+    /// Only the macros that some conditional tests.
+    histories: HashMap<&'a [u8], History>,
     /// Macros in the order they became certain.
     lasting: Vec<&'a [u8]>,
-    /// The same for macros that some `#undef` names. These never outlive a conditional.
+    /// The same for macros that have been undefined before. These never outlive a conditional.
     fragile: Vec<&'a [u8]>,
 }
 
-/// The state of the facts where a conditional began.
+/// How much was known where a conditional began.
 #[derive(Clone, Copy)]
-pub struct Mark(usize, usize);
+pub struct Checkpoint {
+    lasting: usize,
+    fragile: usize,
+}
 
-impl<'a> Facts<'a> {
-    pub fn about(tested: impl Iterator<Item = &'a [u8]>) -> Self {
+impl<'a> KnownMacros<'a> {
+    /// Follows these macros, and ignores all others.
+    pub fn tracking(names: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let histories = names
+            .into_iter()
+            .map(|name| (name, History::default()))
+            .collect();
         Self {
-            macros: tested.map(|name| (name, Macro::default())).collect(),
+            histories,
             lasting: Vec::new(),
             fragile: Vec::new(),
         }
     }
 
-    pub fn is_defined(&self, name: &[u8]) -> bool {
-        self.macros.get(name).is_some_and(|known| known.defined)
+    /// `false` means "not known", and not "undefined".
+    pub fn is_certainly_defined(&self, name: &[u8]) -> bool {
+        self.histories
+            .get(name)
+            .is_some_and(|history| history.is_certainly_defined)
     }
 
     /// Whether `name` can only have been defined at `site`. Then a block that it guards either runs
-    /// now or has run before, and its facts hold afterwards in both cases.
-    pub fn is_only_defined_at(&self, name: &[u8], site: Site) -> bool {
-        let drivers_own = PREDEFINED
+    /// now or has run before, and what the block defines is defined afterwards in both cases.
+    pub fn is_only_defined_at(&self, name: &[u8], site: DefineSite) -> bool {
+        if PREDEFINED_PREFIXES
             .iter()
-            .any(|prefix| name.starts_with(prefix.as_bytes()));
-        let alone = |known: &Macro| {
-            !known.ever_undefined
-                && !known.has_other_sites
-                && known.first_site.is_none_or(|first| first == site)
-        };
-        !drivers_own && self.macros.get(name).is_none_or(alone)
-    }
-
-    pub fn define(&mut self, name: &'a [u8], site: Site) {
-        let Some(known) = self.macros.get_mut(name) else {
-            return;
-        };
-        known.has_other_sites |= *known.first_site.get_or_insert(site) != site;
-        self.conclude(name);
-    }
-
-    /// Records that `name` is defined, by whichever route.
-    pub fn conclude(&mut self, name: &'a [u8]) {
-        let Some(known) = self.macros.get_mut(name) else {
-            return;
-        };
-        if !std::mem::replace(&mut known.defined, true) {
-            if known.ever_undefined {
-                &mut self.fragile
-            } else {
-                &mut self.lasting
-            }
-            .push(name);
-        }
-    }
-
-    pub fn undefine(&mut self, name: &'a [u8]) {
-        let Some(known) = self.macros.get_mut(name) else {
-            return;
-        };
-        (known.defined, known.ever_undefined) = (false, true);
-    }
-
-    pub fn mark(&self) -> Mark {
-        Mark(self.lasting.len(), self.fragile.len())
-    }
-
-    /// Forgets what was learned since `mark`; after an include guard, only the fragile part.
-    pub fn rewind(&mut self, Mark(lasting, fragile): Mark, keep_lasting: bool) {
-        let lasting = if keep_lasting {
-            self.lasting.len()
-        } else {
-            lasting
-        };
-        for name in self
-            .lasting
-            .drain(lasting..)
-            .chain(self.fragile.drain(fragile..))
+            .any(|prefix| name.starts_with(prefix.as_bytes()))
         {
-            self.macros.entry(name).or_default().defined = false;
+            return false;
         }
+        let Some(history) = self.histories.get(name) else {
+            return true;
+        };
+        !history.was_ever_undefined
+            && !history.has_other_sites
+            && history.first_site.is_none_or(|first| first == site)
+    }
+
+    /// Follows a `#define`.
+    pub fn define(&mut self, name: &'a [u8], site: DefineSite) {
+        let Some(history) = self.histories.get_mut(name) else {
+            return;
+        };
+        if *history.first_site.get_or_insert(site) != site {
+            history.has_other_sites = true;
+        }
+        self.mark_defined(name);
+    }
+
+    /// Records that `name` is defined, by whichever `#define`.
+    pub fn mark_defined(&mut self, name: &'a [u8]) {
+        let Some(history) = self.histories.get_mut(name) else {
+            return;
+        };
+        if history.is_certainly_defined {
+            return;
+        }
+        history.is_certainly_defined = true;
+        if history.was_ever_undefined {
+            self.fragile.push(name);
+        } else {
+            self.lasting.push(name);
+        }
+    }
+
+    /// Follows an `#undef`.
+    pub fn undefine(&mut self, name: &[u8]) {
+        let Some(history) = self.histories.get_mut(name) else {
+            return;
+        };
+        history.is_certainly_defined = false;
+        history.was_ever_undefined = true;
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            lasting: self.lasting.len(),
+            fragile: self.fragile.len(),
+        }
+    }
+
+    /// Forgets what was learned since `checkpoint`, as is right after a branch that may be skipped.
+    pub fn forget_since(&mut self, checkpoint: Checkpoint) {
+        let lasting = self.lasting.drain(checkpoint.lasting..);
+        let fragile = self.fragile.drain(checkpoint.fragile..);
+        for name in lasting.chain(fragile) {
+            self.histories.entry(name).or_default().is_certainly_defined = false;
+        }
+    }
+
+    /// Forgets only the macros that have been undefined before, as is right after an include guard.
+    /// Its block may have run earlier, and such a macro may have been undefined since.
+    pub fn forget_fragile_since(&mut self, checkpoint: Checkpoint) {
+        self.forget_since(Checkpoint {
+            lasting: self.lasting.len(),
+            ..checkpoint
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn site(directive: usize) -> DefineSite {
+        DefineSite {
+            file: FileIndex(0),
+            directive: DirectiveIndex(directive),
+        }
+    }
+
+    #[test]
+    fn branch_takes_its_defines_with_it() {
+        let mut macros = KnownMacros::tracking([&b"A"[..], b"B"]);
+        macros.define(b"A", site(0));
+        let before_branch = macros.checkpoint();
+        macros.define(b"B", site(1));
+        macros.forget_since(before_branch);
+        assert!(macros.is_certainly_defined(b"A"));
+        assert!(!macros.is_certainly_defined(b"B"));
+    }
+
+    #[test]
+    fn guard_keeps_its_defines_unless_they_were_ever_undefined() {
+        let mut macros = KnownMacros::tracking([&b"A"[..], b"B"]);
+        macros.undefine(b"B");
+        let before_guard = macros.checkpoint();
+        macros.define(b"A", site(0));
+        macros.define(b"B", site(1));
+        macros.forget_fragile_since(before_guard);
+        assert!(macros.is_certainly_defined(b"A"));
+        assert!(!macros.is_certainly_defined(b"B"));
+    }
+
+    #[test]
+    fn macro_that_others_may_define_is_no_guard() {
+        let mut macros = KnownMacros::tracking([&b"G"[..]]);
+        macros.define(b"G", site(0));
+        assert!(macros.is_only_defined_at(b"G", site(0)));
+        macros.define(b"G", site(1));
+        assert!(!macros.is_only_defined_at(b"G", site(0)));
+        assert!(!macros.is_only_defined_at(b"cl_khr_fp64", site(2)));
     }
 }

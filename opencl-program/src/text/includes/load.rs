@@ -1,248 +1,295 @@
 //! Reads the sources and every header that they can reach.
+//!
+//! Conditions are not evaluated, so a header that cannot be had is no error yet.
 
-use crate::text::includes::scan::{Kind, Scan, scan};
-use crate::text::source::decode;
-use crate::text::source::tree::{
-    Input, Link, NamedText, SourceFile, SourceTree, Target, header_name,
+use super::disk::{self, DiskId};
+use super::scan::Scan;
+use crate::text::error::TextError;
+use crate::text::options::BuildOptions;
+use crate::text::source::{
+    FileIndex, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText, SourceTree, Target, decode,
+    normalize_header_name,
 };
-use crate::text::{MAX_TEXT, TextError};
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, Metadata};
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::{env, io};
 
 /// A tree, with what was learned while reading it.
 #[derive(Debug, Default)]
 pub struct Loaded {
     pub tree: SourceTree,
     /// One for each of the tree's files.
-    pub scans: Vec<Scan>,
-    /// For each of the tree's files, where it is on disk.
-    pub paths: Vec<Option<PathBuf>>,
+    scans: Vec<Scan>,
+    /// The files that came from disk and their paths, in the tree's order.
+    pub on_disk: Vec<(FileIndex, PathBuf)>,
     /// Folders where a header was looked for and not found. A new file there changes the program.
-    pub searched: BTreeSet<PathBuf>,
+    pub searched_folders: BTreeSet<PathBuf>,
 }
 
-/// Where a file came from, which decides where its quoted includes are looked for.
-#[derive(Clone)]
-enum Home<'a> {
-    Disk(PathBuf),
-    Header(String),
-    Text,
-    Archived { tree: &'a SourceTree, index: usize },
+impl Loaded {
+    pub fn scan(&self, file: FileIndex) -> &Scan {
+        &self.scans[file.0]
+    }
+
+    pub fn scans(&self) -> &[Scan] {
+        &self.scans
+    }
+
+    /// `None` for a file that did not come from disk.
+    pub fn path(&self, file: FileIndex) -> Option<&Path> {
+        let position = self
+            .on_disk
+            .binary_search_by_key(&file.0, |(index, _)| index.0)
+            .ok()?;
+        Some(&self.on_disk[position].1)
+    }
 }
 
-#[derive(PartialEq, Eq, Hash)]
-enum Key {
-    /// A file and the folder it was reached in: through a link, one file can have two sets of siblings.
-    Disk(FileId, FileId),
-    Header(String),
-    Archived(*const SourceTree, usize),
-}
-
-struct Loader<'a> {
-    loaded: Loaded,
-    homes: Vec<Home<'a>>,
-    headers: HashMap<String, &'a [u8]>,
-    include_dirs: Vec<&'a Path>,
-    known: HashMap<Key, usize>,
-    originals: HashMap<Key, usize>,
-    probed: HashMap<PathBuf, Option<Target>>,
-    size: usize,
-}
-
-/// Loads `inputs`. Conditions are not evaluated, so a header that cannot be had is no error yet.
+/// `headers` are the in-memory ones, and `options` name the include folders.
 pub fn load<'a>(
-    inputs: impl Iterator<Item = &'a Input>,
+    inputs: impl IntoIterator<Item = &'a Input>,
     headers: &'a [NamedText],
-    include_dirs: Vec<&'a Path>,
+    options: &'a BuildOptions,
 ) -> Result<Loaded, TextError> {
-    let named = headers
-        .iter()
-        .map(|NamedText { name, text }| match header_name(name) {
-            Some(name) => Ok((name, text.as_slice())),
-            None => Err(TextError::source(format!(
-                "the header name {name:?} must be a short relative path, like `lib/a.h`"
-            ))),
-        });
     let mut loader = Loader {
-        loaded: Loaded::default(),
-        homes: Vec::new(),
-        headers: named.collect::<Result<_, _>>()?,
-        include_dirs,
-        known: HashMap::new(),
-        originals: HashMap::new(),
-        probed: HashMap::new(),
-        size: 0,
+        headers: headers_by_name(headers)?,
+        include_dirs: options.include_dirs().collect(),
+        ..Loader::default()
     };
     for input in inputs {
-        loader.add_roots(input)?;
+        loader.add_input(input)?;
     }
-    // Linking a file appends the headers that it finds, so this visits those too.
-    let mut index = 0;
-    while index < loader.homes.len() {
-        loader.link(index)?;
-        index += 1;
+    // Following a file's includes appends the headers that it finds, so this reaches those too.
+    let mut next = 0;
+    while next < loader.homes.len() {
+        loader.follow_includes(FileIndex(next))?;
+        next += 1;
     }
     Ok(loader.loaded)
 }
 
+/// The files alone, as an archive keeps them. Its defines stay with its options.
+pub fn load_tree(
+    inputs: &[Input],
+    headers: &[NamedText],
+    options: &BuildOptions,
+) -> Result<SourceTree, TextError> {
+    Ok(load(inputs, headers, options)?.tree)
+}
+
+fn headers_by_name(headers: &[NamedText]) -> Result<HashMap<String, &[u8]>, TextError> {
+    let mut by_name = HashMap::new();
+    for NamedText { name, text } in headers {
+        let plain_name = normalize_header_name(name).ok_or_else(|| {
+            TextError::in_source(format!(
+                "the header name {name:?} must be a short relative path, like `lib/a.h`"
+            ))
+        })?;
+        by_name.insert(plain_name, text.as_slice());
+    }
+    Ok(by_name)
+}
+
+/// Where a file came from, which decides where its includes are looked for.
+#[derive(Clone)]
+enum Home<'a> {
+    Disk(PathBuf),
+    /// An in-memory header, by its plain name.
+    Header(String),
+    /// A source that was given as text.
+    Text,
+    Archive {
+        tree: &'a SourceTree,
+        index: FileIndex,
+    },
+}
+
+/// Two includes with equal keys share one entry of the tree.
+#[derive(PartialEq, Eq, Hash)]
+enum EntryKey {
+    /// The folder counts too: through a symbolic link, one file can have two sets of siblings.
+    Disk {
+        file: DiskId,
+        folder: DiskId,
+    },
+    Header(String),
+    Archive(*const SourceTree, FileIndex),
+}
+
+/// Two entries with equal keys are one file to `#pragma once`.
+#[derive(PartialEq, Eq, Hash)]
+enum FileKey {
+    Disk(DiskId),
+    Archive(*const SourceTree, FileIndex),
+}
+
+#[derive(Default)]
+struct Loader<'a> {
+    headers: HashMap<String, &'a [u8]>,
+    include_dirs: Vec<&'a Path>,
+    loaded: Loaded,
+    /// One for each of the tree's files.
+    homes: Vec<Home<'a>>,
+    entries: HashMap<EntryKey, FileIndex>,
+    first_entries: HashMap<FileKey, FileIndex>,
+    /// What each path that was tried held. `None` if it had no file.
+    tried_paths: HashMap<PathBuf, Option<Target>>,
+    total_bytes: usize,
+}
+
 impl<'a> Loader<'a> {
-    fn add_roots(&mut self, input: &'a Input) -> Result<(), TextError> {
+    fn add_input(&mut self, input: &'a Input) -> Result<(), TextError> {
         let roots = match input {
-            Input::File(path) => match self.open(path, fs::metadata(path))? {
+            Input::File(path) => match self.add_from_disk(path, fs::metadata(path))? {
                 Target::File(index) => vec![index],
-                Target::Unavailable(reason) => {
-                    let start = std::env::current_dir().ok().filter(|_| path.is_relative());
-                    let start = start
-                        .map(|folder| format!(", in the working directory `{}`", folder.display()));
-                    return Err(TextError::source(reason + &start.unwrap_or_default()));
-                }
+                Target::Unavailable(reason) => return Err(missing_source(path, reason)),
             },
-            Input::Text(NamedText { name, text }) => vec![self.add_text(name, text, Home::Text)?],
+            Input::Text(NamedText { name, text }) => {
+                vec![self.add_from_memory(name, text, Home::Text)?]
+            }
             Input::Archived(tree) => tree
                 .roots
                 .iter()
-                .map(|&root| self.archived(tree, root))
+                .map(|&root| self.add_from_archive(tree, root))
                 .collect::<Result<_, _>>()?,
         };
         self.loaded.tree.roots.extend(roots);
         Ok(())
     }
 
-    fn link(&mut self, index: usize) -> Result<(), TextError> {
-        let home = self.homes[index].clone();
-        let includes = self.loaded.scans[index]
-            .directives
-            .iter()
-            .filter_map(|directive| match &directive.kind {
-                Kind::Include { name, quoted, .. } => Some((name.clone(), *quoted)),
-                _ => None,
-            });
-        let saved: HashMap<(&[u8], bool), &Target> = match home {
-            Home::Archived { tree, index } => tree.files[index]
+    /// Finds where each `#include` of `file` leads.
+    fn follow_includes(&mut self, file: FileIndex) -> Result<(), TextError> {
+        let home = self.homes[file.0].clone();
+        let includes: Vec<_> = self
+            .loaded
+            .scan(file)
+            .includes()
+            .map(|(name, style)| (name.to_vec(), style))
+            .collect();
+        let archived_links: HashMap<_, _> = match home {
+            Home::Archive { tree, index } => tree[index]
                 .links
                 .iter()
-                .map(|link| ((&link.name[..], link.quoted), &link.target))
+                .map(|link| ((link.name.as_slice(), link.style), &link.target))
                 .collect(),
             _ => HashMap::new(),
         };
-        for (name, quoted) in includes.collect::<Vec<_>>() {
-            let target = match (
-                self.in_memory(&home, &name, quoted)?,
-                &home,
-                saved.get(&(&name[..], quoted)),
-            ) {
-                (Some(header), ..) => Target::File(header),
-                (None, Home::Archived { tree, .. }, Some(Target::File(to))) => {
-                    Target::File(self.archived(tree, *to)?)
+        for (name, style) in includes {
+            let target = if let Some(header) = self.find_in_memory(&home, &name, style)? {
+                Target::File(header)
+            } else if let Home::Archive { tree, .. } = home {
+                // An archived file never leads to the disk.
+                match archived_links.get(&(name.as_slice(), style)) {
+                    Some(Target::File(index)) => Target::File(self.add_from_archive(tree, *index)?),
+                    Some(Target::Unavailable(reason)) => Target::Unavailable(reason.clone()),
+                    None => return Err(damaged_tree()),
                 }
-                (None, Home::Archived { .. }, Some(unavailable)) => (*unavailable).clone(),
-                (None, Home::Archived { .. }, None) => return Err(damaged_tree()),
-                (None, ..) => self.on_disk(&home, &name, quoted)?,
+            } else {
+                self.find_on_disk(&home, &name, style)?
             };
-            self.loaded.tree.files[index].links.push(Link {
+            self.loaded.tree[file].links.push(Link {
                 name,
-                quoted,
+                style,
                 target,
             });
         }
         Ok(())
     }
 
-    fn in_memory(
+    fn find_in_memory(
         &mut self,
-        home: &Home<'_>,
+        includer: &Home<'_>,
         name: &[u8],
-        quoted: bool,
-    ) -> Result<Option<usize>, TextError> {
+        style: IncludeStyle,
+    ) -> Result<Option<FileIndex>, TextError> {
         let name = String::from_utf8_lossy(name);
-        let sibling = match home {
-            Home::Header(includer) if quoted => header_name(&format!("{includer}/../{name}")),
+        let sibling = match (includer, style) {
+            (Home::Header(includer), IncludeStyle::Quoted) => {
+                normalize_header_name(&format!("{includer}/../{name}"))
+            }
             _ => None,
         };
-        let mut candidates = sibling.into_iter().chain(header_name(&name));
-        let Some((text, name)) =
-            candidates.find_map(|name| Some((*self.headers.get(&name)?, name)))
-        else {
-            return Ok(None);
-        };
-        self.once(Key::Header(name.clone()), |loader| {
-            loader.add_text(&name, text, Home::Header(name.clone()))
-        })
-        .map(Some)
+        for candidate in [sibling, normalize_header_name(&name)]
+            .into_iter()
+            .flatten()
+        {
+            let Some(&text) = self.headers.get(&candidate) else {
+                continue;
+            };
+            let key = EntryKey::Header(candidate.clone());
+            if let Some(&index) = self.entries.get(&key) {
+                return Ok(Some(index));
+            }
+            let index = self.add_from_memory(&candidate, text, Home::Header(candidate.clone()))?;
+            self.entries.insert(key, index);
+            return Ok(Some(index));
+        }
+        Ok(None)
     }
 
-    fn on_disk(&mut self, home: &Home<'_>, name: &[u8], quoted: bool) -> Result<Target, TextError> {
-        let name = path_from(name);
-        let mut folders: Vec<&Path> = match home {
-            Home::Disk(includer) if quoted => includer.parent().into_iter().collect(),
-            _ => Vec::new(),
-        };
-        folders.extend(&self.include_dirs);
+    fn find_on_disk(
+        &mut self,
+        includer: &Home<'_>,
+        name: &[u8],
+        style: IncludeStyle,
+    ) -> Result<Target, TextError> {
+        let name = disk::path_from_bytes(name);
+        let mut folders = Vec::new();
         if name.is_absolute() {
-            folders = vec![Path::new("")];
+            folders.push(Path::new(""));
+        } else {
+            if let (Home::Disk(includer), IncludeStyle::Quoted) = (includer, style) {
+                folders.extend(includer.parent());
+            }
+            folders.extend(&self.include_dirs);
         }
         for folder in &folders {
-            if let Some(target) = self.probe(folder.join(&name).components().collect())? {
+            // Collecting the components drops `.` and doubled slashes.
+            let path = folder.join(&name).components().collect();
+            if let Some(target) = self.try_path(path)? {
                 return Ok(target);
             }
         }
-        let searched: Vec<String> = folders
-            .iter()
-            .map(|folder| format!("`{}`", or_dot(folder).display()))
-            .collect();
-        let places = match searched.is_empty() {
-            _ if name.is_absolute() => String::new(),
-            true => ": no include folder was given (`include_dir`, or `-I`)".to_owned(),
-            false => format!(" in {}", searched.join(", ")),
-        };
-        Ok(Target::Unavailable(format!(
-            "cannot find `{}`{places}",
-            name.display()
-        )))
+        Ok(Target::Unavailable(not_found(&name, &folders)))
     }
 
-    fn probe(&mut self, path: PathBuf) -> Result<Option<Target>, TextError> {
-        if let Some(known) = self.probed.get(&path) {
+    /// `None` if there is no file at `path`, so that the search goes on.
+    fn try_path(&mut self, path: PathBuf) -> Result<Option<Target>, TextError> {
+        if let Some(known) = self.tried_paths.get(&path) {
             return Ok(known.clone());
         }
         let metadata = fs::metadata(&path);
-        let absent = match &metadata {
-            Ok(metadata) => metadata.is_dir(),
-            Err(error) => matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
-        };
-        let target = if absent {
-            self.loaded.searched.insert(folder_of(&path).to_owned());
+        let target = if disk::is_absent(&metadata) {
+            self.loaded
+                .searched_folders
+                .insert(disk::folder_of(&path).to_owned());
             None
         } else {
-            Some(self.open(&path, metadata)?)
+            Some(self.add_from_disk(&path, metadata)?)
         };
-        self.probed.insert(path, target.clone());
+        self.tried_paths.insert(path, target.clone());
         Ok(target)
     }
 
-    fn open(&mut self, path: &Path, metadata: io::Result<Metadata>) -> Result<Target, TextError> {
+    fn add_from_disk(
+        &mut self,
+        path: &Path,
+        metadata: io::Result<Metadata>,
+    ) -> Result<Target, TextError> {
         let unreadable = |error: io::Error| {
             Target::Unavailable(format!("cannot read `{}`: {error}", path.display()))
         };
-        let identified = metadata.and_then(|metadata| {
-            let folder = folder_of(path);
-            Ok((
-                FileId::of(path, &metadata)?,
-                FileId::of(folder, &fs::metadata(folder)?)?,
-                metadata,
-            ))
-        });
-        let (file, folder, metadata) = match identified {
+        let identified =
+            metadata.and_then(|metadata| Ok((keys_on_disk(path, &metadata)?, metadata)));
+        let ((entry_key, file_key), metadata) = match identified {
             Ok(identified) => identified,
             Err(error) => return Ok(unreadable(error)),
         };
-        let key = Key::Disk(file.clone(), folder);
-        if let Some(&index) = self.known.get(&key) {
+        if let Some(&index) = self.entries.get(&entry_key) {
             return Ok(Target::File(index));
         }
-        let text = match decode::read(path, &metadata) {
+        let text = match decode::read_file(path, &metadata) {
             Ok(text) => text,
             Err(error) => return Ok(unreadable(error)),
         };
@@ -251,109 +298,162 @@ impl<'a> Loader<'a> {
             text,
             Home::Disk(path.to_owned()),
         )?;
-        self.known.insert(key, index);
-        self.same_file_as(index, Key::Disk(file.clone(), file));
+        self.remember(index, entry_key, file_key);
         Ok(Target::File(index))
     }
 
-    fn archived(&mut self, tree: &'a SourceTree, index: usize) -> Result<usize, TextError> {
-        let SourceFile {
-            content, original, ..
-        } = tree.files.get(index).ok_or_else(damaged_tree)?;
-        self.once(Key::Archived(tree, index), |loader| {
-            // It was decoded before it was stored. A second pass could take its first bytes for a BOM.
-            let text = decode::end_lines(content.text.clone());
-            let added = loader.add(content.name.clone(), text, Home::Archived { tree, index })?;
-            loader.same_file_as(added, Key::Archived(tree, *original));
-            Ok(added)
-        })
-    }
-
-    fn once(
+    fn add_from_archive(
         &mut self,
-        key: Key,
-        add: impl FnOnce(&mut Self) -> Result<usize, TextError>,
-    ) -> Result<usize, TextError> {
-        if let Some(&index) = self.known.get(&key) {
-            return Ok(index);
+        tree: &'a SourceTree,
+        index: FileIndex,
+    ) -> Result<FileIndex, TextError> {
+        let file = tree.get(index).ok_or_else(damaged_tree)?;
+        let entry_key = EntryKey::Archive(tree, index);
+        if let Some(&added) = self.entries.get(&entry_key) {
+            return Ok(added);
         }
-        let index = add(self)?;
-        self.known.insert(key, index);
-        Ok(index)
+        // It was decoded before it was stored. A second pass could take its first bytes for a BOM.
+        let text = decode::normalize_line_endings(file.content.text.clone());
+        let added = self.add(
+            file.content.name.clone(),
+            text,
+            Home::Archive { tree, index },
+        )?;
+        self.remember(added, entry_key, FileKey::Archive(tree, file.original));
+        Ok(added)
     }
 
-    fn same_file_as(&mut self, index: usize, identity: Key) {
-        self.loaded.tree.files[index].original = *self.originals.entry(identity).or_insert(index);
+    fn add_from_memory(
+        &mut self,
+        name: &str,
+        bytes: &[u8],
+        home: Home<'a>,
+    ) -> Result<FileIndex, TextError> {
+        let text =
+            decode::read_bytes(bytes).map_err(|cause| TextError::unreadable(name, &cause))?;
+        self.add(name.to_owned(), text, home)
     }
 
-    fn add_text(&mut self, name: &str, bytes: &[u8], home: Home<'a>) -> Result<usize, TextError> {
-        self.add(name.to_owned(), decode::in_memory(name, bytes)?, home)
-    }
-
-    fn add(&mut self, name: String, text: Vec<u8>, home: Home<'a>) -> Result<usize, TextError> {
-        self.size += text.len();
-        if self.size > MAX_TEXT {
+    fn add(&mut self, name: String, text: Vec<u8>, home: Home<'a>) -> Result<FileIndex, TextError> {
+        self.total_bytes += text.len();
+        if self.total_bytes > MAX_TEXT_BYTES {
             return Err(TextError::too_large(&name));
         }
-        let index = self.homes.len();
-        self.loaded.scans.push(scan(&text));
-        self.loaded.paths.push(if let Home::Disk(path) = &home {
-            Some(path.clone())
-        } else {
-            None
-        });
-        let content = NamedText { name, text };
-        self.loaded.tree.files.push(SourceFile {
-            content,
-            original: index,
-            links: Vec::new(),
-        });
+        self.loaded.scans.push(Scan::of(&text));
+        let index = self.loaded.tree.push(NamedText { name, text });
+        if let Home::Disk(path) = &home {
+            self.loaded.on_disk.push((index, path.clone()));
+        }
         self.homes.push(home);
         Ok(index)
     }
+
+    fn remember(&mut self, index: FileIndex, entry_key: EntryKey, file_key: FileKey) {
+        self.entries.insert(entry_key, index);
+        self.loaded.tree[index].original = *self.first_entries.entry(file_key).or_insert(index);
+    }
+}
+
+fn keys_on_disk(path: &Path, metadata: &Metadata) -> io::Result<(EntryKey, FileKey)> {
+    let file = DiskId::of(path, metadata)?;
+    let folder = disk::folder_of(path);
+    let folder = DiskId::of(folder, &fs::metadata(folder)?)?;
+    let file_key = FileKey::Disk(file.clone());
+    Ok((EntryKey::Disk { file, folder }, file_key))
+}
+
+fn missing_source(path: &Path, mut reason: String) -> TextError {
+    if path.is_relative()
+        && let Ok(folder) = env::current_dir()
+    {
+        reason += &format!(", in the working directory `{}`", folder.display());
+    }
+    TextError::in_source(reason)
+}
+
+fn not_found(name: &Path, folders: &[&Path]) -> String {
+    let start = format!("cannot find `{}`", name.display());
+    if name.is_absolute() {
+        return start;
+    }
+    if folders.is_empty() {
+        return format!("{start}: no include folder was given (`include_dir`, or `-I`)");
+    }
+    let folders: Vec<_> = folders
+        .iter()
+        .map(|folder| format!("`{}`", disk::or_dot(folder).display()))
+        .collect();
+    format!("{start} in {}", folders.join(", "))
 }
 
 fn damaged_tree() -> TextError {
-    TextError::source(
+    TextError::in_source(
         "the archived source is inconsistent: it refers to a file that it does not hold",
     )
 }
 
-fn or_dot(folder: &Path) -> &Path {
-    if folder.as_os_str().is_empty() {
-        Path::new(".")
-    } else {
-        folder
-    }
-}
+#[cfg(test)]
+pub mod tests {
+    use super::*;
 
-fn folder_of(file: &Path) -> &Path {
-    or_dot(file.parent().unwrap_or(file))
-}
-
-#[cfg(unix)]
-fn path_from(name: &[u8]) -> PathBuf {
-    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into()
-}
-
-#[cfg(not(unix))]
-fn path_from(name: &[u8]) -> PathBuf {
-    String::from_utf8_lossy(name).into_owned().into()
-}
-
-/// The same for every path that leads to one file.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
-
-impl FileId {
-    #[cfg(unix)]
-    fn of(_: &Path, metadata: &Metadata) -> io::Result<Self> {
-        use std::os::unix::fs::MetadataExt;
-        Ok(Self((metadata.dev(), metadata.ino())))
+    /// Loads the source `k.cl` with these in-memory headers.
+    pub fn load_texts(source: &str, headers: &[(&str, &str)]) -> Loaded {
+        let named = |name: &str, text: &str| NamedText {
+            name: name.into(),
+            text: text.into(),
+        };
+        let headers: Vec<_> = headers
+            .iter()
+            .map(|(name, text)| named(name, text))
+            .collect();
+        load(
+            &[Input::Text(named("k.cl", source))],
+            &headers,
+            &BuildOptions::new(),
+        )
+        .unwrap()
     }
 
-    #[cfg(not(unix))]
-    fn of(path: &Path, _: &Metadata) -> io::Result<Self> {
-        path.canonicalize().map(Self)
+    fn names(tree: &SourceTree) -> Vec<&str> {
+        tree.files
+            .iter()
+            .map(|file| file.content.name.as_str())
+            .collect()
+    }
+
+    #[test]
+    fn each_reachable_header_is_read_once() {
+        let headers = [("a", "#include <./a>"), ("unused", "")];
+        let loaded = load_texts("#include <a>\n#include \"a\"", &headers);
+        assert_eq!(names(&loaded.tree), ["k.cl", "a"]);
+    }
+
+    #[test]
+    fn only_a_quoted_include_finds_a_sibling() {
+        for (include, found) in [("#include \"b\"", "lib/b"), ("#include <b>", "b")] {
+            let loaded = load_texts(
+                "#include <lib/a>",
+                &[("lib/a", include), ("lib/b", ""), ("b", "")],
+            );
+            assert_eq!(names(&loaded.tree), ["k.cl", "lib/a", found]);
+        }
+    }
+
+    #[test]
+    fn missing_header_is_no_error_yet() {
+        let loaded = load_texts("#include <none>", &[]);
+        assert!(matches!(
+            loaded.tree.files[0].links[0].target,
+            Target::Unavailable(_)
+        ));
+    }
+
+    #[test]
+    fn archive_that_lacks_a_file_is_an_error() {
+        let mut tree = load_texts("#include <a>", &[("a", "")]).tree;
+        tree.files.pop();
+        let error =
+            load_tree(&[Input::Archived(tree.into())], &[], &BuildOptions::new()).unwrap_err();
+        assert!(error.to_string().contains("inconsistent"), "{error}");
     }
 }

@@ -1,36 +1,53 @@
-//! The one text that a driver gets, made from the caller's sources.
+//! The one text that a driver gets, made from a builder's sources.
 
-use crate::text::diagnostics::source_map::SourceMap;
-use crate::text::includes::flatten::{Stop, flatten};
-use crate::text::includes::load::{Loaded, load};
-use crate::text::includes::writer::Writer;
-use crate::text::includes::{driver_includes as delegate, scan};
-use crate::text::source::decode;
-use crate::text::source::tree::{Input, NamedText, SourceFile, SourceTree};
-use crate::text::{BuildOptions, Diagnostic, MAX_TEXT, TextError};
+use super::driver_includes;
+use super::flatten::{FlattenError, Flattened, flatten};
+use super::load::{Loaded, load};
+use super::writer::Writer;
+use crate::text::diagnostics::{Diagnostic, SourceMap};
+use crate::text::error::TextError;
+use crate::text::options::BuildOptions;
+use crate::text::source::{Input, NamedText};
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 use tempfile::TempDir;
 
-/// Why the text does not decide the program's code.
+/// What diagnostics call the lines that hold the defines.
+const DEFINES_NAME: &str = "<defines>";
+
+/// Why the same text may compile to other code next time.
 #[derive(Debug, Clone)]
-pub(crate) enum Uncacheable {
-    /// The driver resolves the includes, for this reason.
+pub enum Uncacheable {
+    /// The driver resolves the includes, for this reason, so the headers are not in the text.
     DriverIncludes(String),
-    /// The text uses this macro.
+    /// The text uses this macro, which gives the time of the build.
     Clock(&'static str),
 }
 
 /// A builder's sources and defines as the one text that the driver compiles.
 ///
 /// [`ProgramBuilder::resolve`](crate::ProgramBuilder::resolve) makes it, with no driver.
+///
+/// ```
+/// use opencl_program::ProgramBuilder;
+///
+/// let resolved = ProgramBuilder::new()
+///     .header("size.h", "constant int size = N;")
+///     .source("k.cl", "#include \"size.h\"")
+///     .define("N", 4)
+///     .resolve()?;
+/// let text = String::from_utf8_lossy(resolved.text());
+/// assert!(text.contains("#define N 4") && text.contains("constant int size = N;"));
+/// # Ok::<(), opencl_program::Error>(())
+/// ```
 pub struct ResolvedSource {
     text: Vec<u8>,
     files: Vec<PathBuf>,
     pub(crate) map: Arc<SourceMap>,
-    pub(crate) searched: BTreeSet<PathBuf>,
+    /// Folders where a header was looked for and not found.
+    pub(crate) searched_folders: BTreeSet<PathBuf>,
     pub(crate) uncacheable: Option<Uncacheable>,
     /// The in-memory headers as files, when the driver resolves includes.
     header_folder: Option<TempDir>,
@@ -55,146 +72,107 @@ impl ResolvedSource {
         self.map.diagnostics(log)
     }
 
-    /// `driver_reason` is why the driver must resolve the includes, if that is known already.
+    /// `driver_reason` is why the driver must resolve the includes, if the caller knows of a reason.
     pub(crate) fn new(
         inputs: &[Input],
         headers: &[NamedText],
         options: &BuildOptions,
         driver_reason: Option<&str>,
     ) -> Result<Self, TextError> {
-        // The defines are a source like any other, so that any value works and errors can point at them.
-        let defines = options.macro_directives()?.into_bytes();
-        let defines = (!defines.is_empty()).then(|| {
-            Input::Text(NamedText {
-                name: DEFINES.to_owned(),
-                text: defines,
-            })
-        });
-        let loaded = load(
-            defines.iter().chain(inputs),
-            headers,
-            options.include_dirs().collect(),
-        )?;
-        let archived = inputs
+        let defines = defines_as_input(options)?;
+        let loaded = load(defines.iter().chain(inputs), headers, options)?;
+        // A driver cannot read the headers inside an archive.
+        let is_archived = inputs
             .iter()
             .any(|input| matches!(input, Input::Archived(_)));
-        let flattened = match driver_reason.filter(|_| !archived) {
-            Some(reason) => Err(Stop::NeedsDriver(reason.to_owned())),
-            None => flatten(&loaded),
-        };
-        match flattened {
-            Ok((out, clock)) => Ok(Self::assemble(
+        if let Some(reason) = driver_reason
+            && !is_archived
+        {
+            return Self::left_to_driver(loaded, headers, reason.to_owned());
+        }
+        match flatten(&loaded) {
+            Ok(Flattened {
+                output,
+                clock_macro,
+            }) => Ok(Self::from_parts(
                 loaded,
-                out,
-                clock.map(Uncacheable::Clock),
+                output,
+                clock_macro.map(Uncacheable::Clock),
                 None,
             )),
-            Err(Stop::Failed(error)) => Err(error),
-            Err(Stop::NeedsDriver(reason)) if archived => Err(TextError::source(format!(
-                "the driver cannot read an archive's headers, and it must: {reason}"
-            ))),
-            Err(Stop::NeedsDriver(reason)) => {
-                let out = delegate::text(&loaded)?;
-                let folder = (!headers.is_empty())
-                    .then(|| delegate::write_headers(headers))
-                    .transpose()?;
-                Ok(Self::assemble(
-                    loaded,
-                    out,
-                    Some(Uncacheable::DriverIncludes(reason)),
-                    folder,
-                ))
-            }
+            Err(FlattenError::Source(error)) => Err(error),
+            Err(FlattenError::NeedsDriver(reason)) if is_archived => Err(TextError::in_source(
+                format!("the driver cannot read an archive's headers, and it must: {reason}"),
+            )),
+            Err(FlattenError::NeedsDriver(reason)) => Self::left_to_driver(loaded, headers, reason),
         }
     }
 
-    fn assemble(
+    fn left_to_driver(
         loaded: Loaded,
-        out: Writer,
+        headers: &[NamedText],
+        reason: String,
+    ) -> Result<Self, TextError> {
+        let output = driver_includes::write_text(&loaded)?;
+        let header_folder = driver_includes::write_headers(headers)?;
+        let uncacheable = Some(Uncacheable::DriverIncludes(reason));
+        Ok(Self::from_parts(loaded, output, uncacheable, header_folder))
+    }
+
+    fn from_parts(
+        loaded: Loaded,
+        output: Writer,
         uncacheable: Option<Uncacheable>,
-        headers: Option<TempDir>,
+        header_folder: Option<TempDir>,
     ) -> Self {
-        let mut map = SourceMap::new(loaded.tree, out.segments, out.inclusions);
+        let mut map = SourceMap::new(loaded.tree, output.line_table);
         if let Some(Uncacheable::DriverIncludes(_)) = uncacheable {
-            map.expect_driver_paths(&loaded.paths, headers.as_ref().map(TempDir::path));
+            map.expect_driver_paths(&loaded.on_disk, header_folder.as_ref().map(TempDir::path));
         }
-        let files = loaded.paths.into_iter().flatten().collect();
         Self {
-            text: out.text,
-            files,
+            text: output.text,
+            files: loaded.on_disk.into_iter().map(|(_, path)| path).collect(),
             map: Arc::new(map),
-            searched: loaded.searched,
+            searched_folders: loaded.searched_folders,
             uncacheable,
-            header_folder: headers,
+            header_folder,
         }
     }
 
     /// What must still go to the driver as options, now that the defines are in the text.
-    pub(crate) fn driver_options(&self, options: &BuildOptions) -> BuildOptions {
-        let Some(Uncacheable::DriverIncludes(_)) = self.uncacheable else {
-            return options.flags_only();
-        };
-        let folders = self
-            .header_folder
-            .iter()
-            .map(TempDir::path)
-            .chain(options.include_dirs());
-        let absolute =
-            |folder: &Path| std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-        folders
-            .map(absolute)
-            .fold(options.flags_only(), BuildOptions::include_dir)
-    }
-
-    /// The files without the defines, which an archive keeps with its options.
-    pub(crate) fn tree_for_archive(
-        inputs: &[Input],
-        headers: &[NamedText],
-        options: &BuildOptions,
-    ) -> Result<SourceTree, TextError> {
-        Ok(load(inputs.iter(), headers, options.include_dirs().collect())?.tree)
+    pub(crate) fn remaining_options(&self, given: &BuildOptions) -> BuildOptions {
+        let mut options = given.flags_only();
+        if let Some(Uncacheable::DriverIncludes(_)) = self.uncacheable {
+            let header_folder = self.header_folder.iter().map(TempDir::path);
+            for folder in header_folder.chain(given.include_dirs()) {
+                options = options.include_dir(absolute_if_possible(folder));
+            }
+        }
+        options
     }
 }
 
-const DEFINES: &str = "<defines>";
+/// The defines as a source that comes before all others. `None` if there are none.
+fn defines_as_input(options: &BuildOptions) -> Result<Option<Input>, TextError> {
+    let text = options.defines_as_source()?.into_bytes();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Input::Text(NamedText {
+        name: DEFINES_NAME.to_owned(),
+        text,
+    })))
+}
+
+fn absolute_if_possible(folder: &Path) -> PathBuf {
+    path::absolute(folder).unwrap_or_else(|_| folder.to_owned())
+}
 
 impl fmt::Debug for ResolvedSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bytes = self.text.len();
         f.debug_struct("ResolvedSource")
-            .field("bytes", &bytes)
+            .field("bytes", &self.text.len())
             .field("files", &self.files)
             .finish_non_exhaustive()
     }
-}
-
-/// Joins named strings, each on lines of its own, and leaves their includes to the driver.
-pub(crate) fn join<'a>(
-    sources: impl Iterator<Item = (String, &'a [u8])>,
-) -> Result<(Vec<u8>, SourceMap), TextError> {
-    let (mut out, mut tree) = (Writer::default(), SourceTree::default());
-    for (index, (name, bytes)) in sources.enumerate() {
-        let content = NamedText {
-            text: decode::in_memory(&name, bytes)?,
-            name,
-        };
-        if out.text.len() + content.text.len() > MAX_TEXT {
-            return Err(TextError::too_large(&content.name));
-        }
-        if let Some(offset) = memchr::memchr(0, &content.text) {
-            return Err(Diagnostic::at_offset(&content, offset, scan::NUL, Vec::new()).into());
-        }
-        let inclusion = out.enter(index, None);
-        out.map(inclusion, 1);
-        out.copy(&content.text);
-        out.end_file();
-        tree.files.push(SourceFile {
-            content,
-            original: index,
-            links: Vec::new(),
-        });
-    }
-    let mut map = SourceMap::new(tree, out.segments, out.inclusions);
-    map.expect_driver_paths(&[], None);
-    Ok((out.text, map))
 }

@@ -1,162 +1,151 @@
-//! Finds the preprocessor directives of one file that bear on includes.
+//! Goes through one file, and finds all that bears on includes and on the cache.
 
-use crate::text::source::lexer::{Cursor, Spliced, is_blank};
+use super::directive::{self, Directive, DirectiveIndex, DirectiveKind, ODD_SPACE};
+use crate::text::source::IncludeStyle;
+use crate::text::source::lexer::{Cursor, Notable, Spliced, is_blank};
 use memchr::{memchr, memchr_iter, memmem};
-
-pub const NUL: &str =
-    "a NUL byte, at which a driver would stop reading (UTF-16 needs a byte order mark)";
-
-const ODD_SPACE: &str =
-    "a character beyond ASCII, such as a no-break space, at the start of a directive";
-const OPEN_COMMENT: &str = "a `/*` in the text of an `#error` or `#warning`";
+use std::ops::Index;
 
 /// What one file holds.
 #[derive(Debug, Default)]
 pub struct Scan {
     pub directives: Vec<Directive>,
-    /// The index of the first `#pragma once`.
-    pub once: Option<usize>,
-    /// Something in the file whose meaning only the driver's preprocessor can tell.
-    pub opaque: Option<&'static str>,
+    /// The first `#pragma once`.
+    pub pragma_once: Option<DirectiveIndex>,
+    /// Something in the file whose meaning only the driver's preprocessor can tell, in words.
+    pub needs_driver: Option<&'static str>,
     /// A macro in the file that gives the time of the build.
-    pub clock: Option<&'static str>,
-    /// A fault that would spill into the including file, and its offset.
-    pub defect: Option<(usize, &'static str)>,
+    pub clock_macro: Option<&'static str>,
+    pub defect: Option<Defect>,
 }
 
-#[derive(Debug)]
-pub struct Directive {
-    /// The offset of the `#`.
-    pub start: usize,
-    /// The offset after the newline.
-    pub end: usize,
-    pub kind: Kind,
+/// A fault that would spill into the including file if the text were pasted there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Defect {
+    pub offset: usize,
+    pub message: &'static str,
 }
 
-#[derive(Debug)]
-pub enum Kind {
-    /// `ordinal` counts the file's includes from 0.
-    Include {
-        name: Vec<u8>,
-        quoted: bool,
-        ordinal: usize,
-    },
-    /// An include that text alone cannot resolve.
-    Opaque(&'static str),
-    /// `next` is the index of the `#elif`, `#else` or `#endif` that ends this branch.
-    If {
-        test: Test,
-        next: usize,
-    },
-    /// `#elif` or `#else`.
-    Else {
-        next: usize,
-        last: bool,
-    },
-    Endif,
-    /// A `flag` has no value, or 1, as include guards do.
-    Define {
-        name: Vec<u8>,
-        flag: bool,
-    },
-    Undef(Vec<u8>),
-    Once,
-    /// `#line`, with its number and quoted name if they are literal.
-    Line(Option<(u32, Option<Vec<u8>>)>),
-}
+impl Index<DirectiveIndex> for Scan {
+    type Output = Directive;
 
-#[derive(Debug)]
-pub enum Test {
-    Constant(bool),
-    Defined(Vec<u8>),
-    NotDefined(Vec<u8>),
-    Other,
-}
-
-/// Scans decoded text.
-pub fn scan(original: &[u8]) -> Scan {
-    let spliced = Spliced::new(original);
-    let mut cursor = Cursor::new(&spliced.text);
-    let mut scan = Scan::default();
-    let mut includes = 0;
-    while !cursor.rest().is_empty() {
-        cursor.skip_space();
-        let start = cursor.at;
-        let mut kind = None;
-        if cursor.eat(b"#") || cursor.eat(b"%:") {
-            kind = directive(&mut cursor, &mut includes);
-        } else if starts_with_odd_space(cursor.rest()) {
-            kind = Some(Kind::Opaque(ODD_SPACE));
-        }
-        let in_elif = matches!(kind, Some(Kind::Else { .. }));
-        cursor.finish_line(&mut |word, after| scan.note(word, after, in_elif));
-        let newline = cursor.at;
-        let end = if cursor.eat(b"\n") {
-            spliced.original(newline) + 1
-        } else {
-            original.len()
-        };
-        scan.directives.extend(kind.map(|kind| Directive {
-            start: spliced.original(start),
-            end,
-            kind,
-        }));
+    fn index(&self, index: DirectiveIndex) -> &Directive {
+        &self.directives[index.0]
     }
-    if memchr_iter(b'?', original).any(|at| matches!(original[at..], [_, b'?', b'=' | b'/', ..])) {
-        // Whether these stand for `#` and `\` depends on the compiler.
-        scan.opaque = Some("a trigraph");
-    }
-    scan.once = scan
-        .directives
-        .iter()
-        .position(|directive| matches!(directive.kind, Kind::Once));
-    scan.defect = (memchr(0, original).map(|at| (at, NUL)))
-        .or(cursor
-            .open_comment
-            .map(|at| (spliced.original(at), "this comment is never closed")))
-        .or_else(|| pair_conditionals(&mut scan.directives));
-    // After either of these we may have misread the file, so what looks like a fault may be none.
-    let doubt = scan
-        .directives
-        .iter()
-        .find_map(|directive| match directive.kind {
-            Kind::Opaque(construct @ (ODD_SPACE | OPEN_COMMENT)) => Some(construct),
-            _ => None,
-        });
-    if doubt.is_some() {
-        (scan.opaque, scan.defect) = (doubt, scan.defect.filter(|&(_, defect)| defect == NUL));
-    }
-    scan
 }
 
 impl Scan {
-    fn note(&mut self, word: &[u8], after: &[u8], in_elif: bool) {
-        match word {
-            b"__DATE__" => self.clock = Some("__DATE__"),
-            b"__TIME__" => self.clock = Some("__TIME__"),
-            b"__TIMESTAMP__" => self.opaque = Some("`__TIMESTAMP__`"),
-            b"__has_include" | b"__has_include_next" | b"__has_embed" => {
-                self.opaque = Some("`__has_include`")
+    /// Scans decoded text.
+    pub fn of(text: &[u8]) -> Self {
+        let mut scan = Self::default();
+        let open_comment = scan.read_lines(text);
+        if has_trigraph(text) {
+            scan.needs_driver = Some("a trigraph");
+        }
+        let is_once = |directive: &Directive| directive.kind == DirectiveKind::PragmaOnce;
+        scan.pragma_once = scan.directives.iter().position(is_once).map(DirectiveIndex);
+
+        scan.defect = find_nul(text);
+        if let Some(construct) = scan.first_ambiguity() {
+            // We may have misread the file, so an unclosed comment or `#if` may be no fault.
+            scan.needs_driver = Some(construct);
+        } else if scan.defect.is_none() {
+            scan.defect = open_comment.or_else(|| pair_conditionals(&mut scan.directives).err());
+        }
+        scan
+    }
+
+    /// The name and style of each `#include`, in order.
+    pub fn includes(&self) -> impl Iterator<Item = (&[u8], IncludeStyle)> {
+        self.directives
+            .iter()
+            .filter_map(|directive| match &directive.kind {
+                DirectiveKind::Include { name, style, .. } => Some((name.as_slice(), *style)),
+                _ => None,
+            })
+    }
+
+    /// Collects the directives, and returns the comment that is never closed, if there is one.
+    fn read_lines(&mut self, original: &[u8]) -> Option<Defect> {
+        let spliced = Spliced::new(original);
+        let mut cursor = Cursor::new(&spliced.text);
+        let mut includes_so_far = 0;
+        while !cursor.rest().is_empty() {
+            cursor.skip_space();
+            let start = cursor.offset;
+            let kind = directive_at(&mut cursor, includes_so_far);
+            if let Some(DirectiveKind::Include { .. }) = kind {
+                includes_so_far += 1;
             }
-            b"__INCLUDE_LEVEL__" => self.opaque = Some("`__INCLUDE_LEVEL__`"),
-            // No `#line` can come between a skipped branch and the `#elif` after it.
-            b"__LINE__" if in_elif => self.opaque = Some("`__LINE__` in an `#elif`"),
-            b"R\"" => self.opaque = Some("a raw string literal"),
-            b"_Pragma" => {
-                let near = &after[..after.len().min(24)];
-                if [&b"once"[..], b"pop_macro"]
-                    .iter()
-                    .any(|name| memmem::find(near, name).is_some())
-                {
-                    self.opaque = Some("a `_Pragma` that affects includes");
+            let in_elif = matches!(
+                kind,
+                Some(DirectiveKind::Elif { .. } | DirectiveKind::Else { .. })
+            );
+            cursor.finish_line(|notable| match notable {
+                // No `#line` can come between a skipped branch and the `#elif` after it.
+                Notable::ReservedWord {
+                    word: b"__LINE__", ..
+                } if in_elif => {
+                    self.needs_driver = Some("`__LINE__` in an `#elif`");
                 }
+                Notable::ReservedWord { word, after } => self.note_word(word, after),
+                Notable::RawString => self.needs_driver = Some("a raw string literal"),
+            });
+            let newline = cursor.offset;
+            let has_newline = cursor.eat(b"\n");
+            if let Some(kind) = kind {
+                let start = spliced.original_offset(start);
+                let end = if has_newline {
+                    spliced.original_offset(newline) + 1
+                } else {
+                    original.len()
+                };
+                self.directives.push(Directive { start, end, kind });
+            }
+        }
+        cursor.open_comment.map(|offset| Defect {
+            offset: spliced.original_offset(offset),
+            message: "this comment is never closed",
+        })
+    }
+
+    fn note_word(&mut self, word: &[u8], after: &[u8]) {
+        match word {
+            b"__DATE__" => self.clock_macro = Some("__DATE__"),
+            b"__TIME__" => self.clock_macro = Some("__TIME__"),
+            b"__TIMESTAMP__" => self.needs_driver = Some("`__TIMESTAMP__`"),
+            b"__has_include" | b"__has_include_next" | b"__has_embed" => {
+                self.needs_driver = Some("`__has_include`")
+            }
+            b"__INCLUDE_LEVEL__" => self.needs_driver = Some("`__INCLUDE_LEVEL__`"),
+            b"_Pragma" if pragma_affects_includes(after) => {
+                self.needs_driver = Some("a `_Pragma` that affects includes");
             }
             _ => {}
         }
     }
+
+    fn first_ambiguity(&self) -> Option<&'static str> {
+        self.directives
+            .iter()
+            .find_map(|directive| match directive.kind {
+                DirectiveKind::Ambiguous(construct) => Some(construct),
+                _ => None,
+            })
+    }
 }
 
-/// Whether a `#` follows characters beyond ASCII. Compilers take some, such as the no-break space, as blanks.
+/// Reads the directive that the line starts with, if any.
+fn directive_at(cursor: &mut Cursor<'_>, includes_so_far: usize) -> Option<DirectiveKind> {
+    // `%:` is another spelling of `#`.
+    if cursor.eat(b"#") || cursor.eat(b"%:") {
+        return directive::parse(cursor, includes_so_far);
+    }
+    starts_with_odd_space(cursor.rest()).then_some(DirectiveKind::Ambiguous(ODD_SPACE))
+}
+
+/// Whether a `#` may follow characters beyond ASCII. Compilers take some of those, such as the
+/// no-break space, as blanks.
 fn starts_with_odd_space(line: &[u8]) -> bool {
     let lead = line
         .iter()
@@ -169,124 +158,136 @@ fn starts_with_odd_space(line: &[u8]) -> bool {
         )
 }
 
-/// Reads the head of a directive. The cursor stays before any word that `finish_line` must see.
-fn directive(cursor: &mut Cursor<'_>, includes: &mut usize) -> Option<Kind> {
-    let keyword = cursor.token();
-    if keyword == b"include" {
-        let Some((name, quoted)) = cursor.header_name() else {
-            return Some(Kind::Opaque("an `#include` through a macro"));
-        };
-        *includes += 1;
-        return Some(Kind::Include {
-            name: name.to_vec(),
-            quoted,
-            ordinal: *includes - 1,
-        });
-    }
-    if matches!(keyword, b"error" | b"warning") {
-        // A compiler that obeys one reads plain text to the end of the line. One that skips it sees comments.
-        let line = cursor
-            .rest()
-            .split(|&byte| byte == b'\n')
-            .next()
-            .unwrap_or_default();
-        let mut skipping = Cursor::new(line);
-        skipping.finish_line(&mut |_, _| {});
-        cursor.at += line.len();
-        return skipping.open_comment.map(|_| Kind::Opaque(OPEN_COMMENT));
-    }
-    let mut ahead = Cursor::new(cursor.rest());
-    let mut next = || ahead.token();
-    Some(match keyword {
-        _ if !keyword.is_ascii() => Kind::Opaque(ODD_SPACE),
-        b"include_next" => Kind::Opaque("`#include_next`"),
-        b"import" | b"embed" | b"__include_macros" => Kind::Opaque("`#import` or `#embed`"),
-        b"ifdef" => Kind::If {
-            test: Test::Defined(next().to_vec()),
-            next: 0,
-        },
-        b"ifndef" => Kind::If {
-            test: Test::NotDefined(next().to_vec()),
-            next: 0,
-        },
-        b"if" => Kind::If {
-            test: test([(); 6].map(|()| next())),
-            next: 0,
-        },
-        b"elif" | b"elifdef" | b"elifndef" => Kind::Else {
-            next: 0,
-            last: false,
-        },
-        b"else" => Kind::Else {
-            next: 0,
-            last: true,
-        },
-        b"endif" => Kind::Endif,
-        b"define" => Kind::Define {
-            name: next().to_vec(),
-            flag: matches!((next(), next()), (b"" | b"1", b"")),
-        },
-        b"undef" => Kind::Undef(next().to_vec()),
-        b"pragma" => match [(); 3].map(|()| next()) {
-            [b"once", ..] => Kind::Once,
-            [b"pop_macro", b"(", [b'"', name @ .., b'"']] => Kind::Undef(name.to_vec()),
-            _ => return None,
-        },
-        b"line" => line(next(), next()),
-        [b'0'..=b'9', ..] => line(keyword, next()),
-        _ => return None,
-    })
+/// `after` is the text after `_Pragma`, of which the first few bytes name the pragma.
+fn pragma_affects_includes(after: &[u8]) -> bool {
+    let near = &after[..after.len().min(24)];
+    memmem::find(near, b"once").is_some() || memmem::find(near, b"pop_macro").is_some()
 }
 
-fn test(tokens: [&[u8]; 6]) -> Test {
-    match tokens {
-        [b"0", b"", ..] => Test::Constant(false),
-        [b"1", b"", ..] => Test::Constant(true),
-        [b"defined", name, b"", ..] | [b"defined", b"(", name, b")", b"", _] => {
-            Test::Defined(name.to_vec())
-        }
-        [b"!", b"defined", name, b"", ..] | [b"!", b"defined", b"(", name, b")", b""] => {
-            Test::NotDefined(name.to_vec())
-        }
-        _ => Test::Other,
+/// Whether the text has `??=` or `??/`, which only some compilers read as `#` and `\`.
+fn has_trigraph(text: &[u8]) -> bool {
+    memchr_iter(b'?', text).any(|offset| matches!(text[offset..], [_, b'?', b'=' | b'/', ..]))
+}
+
+pub fn find_nul(text: &[u8]) -> Option<Defect> {
+    let message =
+        "a NUL byte, at which a driver would stop reading (UTF-16 needs a byte order mark)";
+    memchr(0, text).map(|offset| Defect { offset, message })
+}
+
+/// Points each branch at the directive that ends it, or finds the directive that has no partner.
+fn pair_conditionals(directives: &mut [Directive]) -> Result<(), Defect> {
+    struct Unclosed {
+        if_offset: usize,
+        current_branch: usize,
     }
-}
-
-fn line(number: &[u8], name: &[u8]) -> Kind {
-    let number = str::from_utf8(number)
-        .ok()
-        .and_then(|digits| digits.parse().ok());
-    Kind::Line(match name {
-        [] => number.map(|number| (number, None)),
-        [b'"', .., b'"'] => number.map(|number| (number, Some(name.to_vec()))),
-        _ => None,
-    })
-}
-
-/// Points each branch at the directive that ends it, or finds the one that has no partner.
-fn pair_conditionals(directives: &mut [Directive]) -> Option<(usize, &'static str)> {
-    // For each open conditional: the offset of its `#if`, and the index of its current branch.
-    let mut open: Vec<(usize, usize)> = Vec::new();
+    let mut unclosed: Vec<Unclosed> = Vec::new();
     for index in 0..directives.len() {
-        let start = directives[index].start;
+        let offset = directives[index].start;
         match directives[index].kind {
-            Kind::If { .. } => open.push((start, index)),
-            Kind::Else { .. } | Kind::Endif => {
-                let Some((opening, branch)) = open.pop() else {
-                    return Some((start, "this directive has no `#if` in its file"));
-                };
-                if let Kind::If { next, .. } | Kind::Else { next, .. } =
-                    &mut directives[branch].kind
+            DirectiveKind::If { .. } => unclosed.push(Unclosed {
+                if_offset: offset,
+                current_branch: index,
+            }),
+            DirectiveKind::Elif { .. } | DirectiveKind::Else { .. } | DirectiveKind::Endif => {
+                let message = "this directive has no `#if` in its file";
+                let conditional = unclosed.pop().ok_or(Defect { offset, message })?;
+                if let DirectiveKind::If { branch_end, .. }
+                | DirectiveKind::Elif { branch_end }
+                | DirectiveKind::Else { branch_end } =
+                    &mut directives[conditional.current_branch].kind
                 {
-                    *next = index;
+                    *branch_end = DirectiveIndex(index);
                 }
-                if !matches!(directives[index].kind, Kind::Endif) {
-                    open.push((opening, index));
+                if directives[index].kind != DirectiveKind::Endif {
+                    unclosed.push(Unclosed {
+                        current_branch: index,
+                        ..conditional
+                    });
                 }
             }
             _ => {}
         }
     }
-    open.pop()
-        .map(|(opening, _)| (opening, "this conditional has no `#endif` in its file"))
+    match unclosed.pop() {
+        Some(conditional) => Err(Defect {
+            offset: conditional.if_offset,
+            message: "this conditional has no `#endif` in its file",
+        }),
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scan(text: &str) -> Scan {
+        Scan::of(text.as_bytes())
+    }
+
+    #[test]
+    fn includes_are_found_only_where_a_compiler_finds_them() {
+        let scan = scan(concat!(
+            "/*\n#include <comment>\n*/\n",
+            "x #include <mid_line>\n",
+            "// \\\n#include <spliced_comment>\n",
+            " /**/ %: inc\\\nlude \"real\"\n",
+        ));
+        assert_eq!(
+            scan.includes().collect::<Vec<_>>(),
+            [(&b"real"[..], IncludeStyle::Quoted)]
+        );
+    }
+
+    #[test]
+    fn each_branch_knows_its_end() {
+        let scan = scan("#if A\n#if B\n#endif\n#else\n#endif\n");
+        let kind = |index| &scan[DirectiveIndex(index)].kind;
+        assert!(matches!(
+            kind(0),
+            DirectiveKind::If {
+                branch_end: DirectiveIndex(3),
+                ..
+            }
+        ));
+        assert!(matches!(
+            kind(1),
+            DirectiveKind::If {
+                branch_end: DirectiveIndex(2),
+                ..
+            }
+        ));
+        assert!(matches!(
+            kind(3),
+            DirectiveKind::Else {
+                branch_end: DirectiveIndex(4)
+            }
+        ));
+    }
+
+    #[test]
+    fn defect_points_at_what_is_left_open() {
+        for text in [
+            "ab\n#if A\n#else\n",
+            "ab\n#endif\n",
+            "a\\\n/* \n",
+            "ab\n\0\n",
+        ] {
+            assert_eq!(scan(text).defect.unwrap().offset, 3, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn file_that_we_may_misread_goes_to_the_driver_and_has_no_defect() {
+        let scan = scan("\u{a0}#if A\n#endif\n");
+        assert_eq!(scan.needs_driver, Some(ODD_SPACE));
+        assert_eq!(scan.defect, None);
+    }
+
+    #[test]
+    fn clock_macro_counts_only_in_code() {
+        assert_eq!(scan("#define T __TIME__\n").clock_macro, Some("__TIME__"));
+        assert_eq!(scan("\"__TIME__\" // __DATE__\n").clock_macro, None);
+    }
 }

@@ -1,53 +1,41 @@
 //! Builds the text for the driver, and notes where each of its lines came from.
 
-use crate::text::diagnostics::source_map::{Inclusion, Segment, marker_name};
+use crate::text::diagnostics::{InclusionIndex, LineTable, name_for_compiler};
+use crate::text::source::count_lines;
 use crate::text::source::lexer::is_blank;
-use memchr::memchr_iter;
 
 #[derive(Default)]
 pub struct Writer {
     pub text: Vec<u8>,
-    pub segments: Vec<Segment>,
-    pub inclusions: Vec<Inclusion>,
-    lines: u32,
+    pub line_table: LineTable,
+    lines_written: u32,
 }
 
 impl Writer {
-    /// Starts one visit to `file`, made from a line of another inclusion or from nowhere.
-    pub fn enter(&mut self, file: usize, from: Option<(usize, u32)>) -> usize {
-        self.inclusions.push(Inclusion { file, from });
-        self.inclusions.len() - 1
-    }
-
     /// Appends `bytes` and returns how many lines they end.
     pub fn copy(&mut self, bytes: &[u8]) -> u32 {
         let lines = count_lines(bytes);
         self.text.extend_from_slice(bytes);
-        self.lines += lines;
+        self.lines_written += lines;
         lines
     }
 
-    /// Keeps a splice at the very end of a file from joining the next line to it.
+    /// Keeps a backslash on a file's last line from joining the next file's first line to it.
     pub fn end_file(&mut self) {
-        if self
-            .text
-            .iter()
-            .rev()
-            .skip(1)
-            .find(|&&byte| !is_blank(byte))
-            == Some(&b'\\')
-        {
+        let mut before_newline = self.text.iter().rev().skip(1);
+        if before_newline.find(|&&byte| !is_blank(byte)) == Some(&b'\\') {
             self.copy(b"\n");
         }
     }
 
-    pub fn directive(&mut self, keyword: &str, rest: &[u8]) {
-        for piece in [b"#", keyword.as_bytes(), b" ", rest, b"\n"] {
+    pub fn directive(&mut self, keyword: &str, operands: &[u8]) {
+        for piece in [b"#", keyword.as_bytes(), b" ", operands, b"\n"] {
             self.copy(piece);
         }
     }
 
-    /// Writes an `#error` that can do no harm in a branch that the compiler skips.
+    /// Writes an `#error`. Its text gets no splice, comment or trigraph, which would have an effect
+    /// even in a branch that the compiler skips.
     pub fn error(&mut self, message: &str) {
         let message = message
             .replace(char::is_control, " ")
@@ -57,37 +45,48 @@ impl Writer {
         self.directive("error", message.as_bytes());
     }
 
-    /// Tells the compiler that the next line is `line` of the file with this [`quoted`] name.
-    pub fn line_marker(&mut self, line: u32, name: &[u8]) {
-        let mut rest = format!("{line} ").into_bytes();
-        rest.extend_from_slice(name);
-        self.directive("line", &rest);
+    /// Tells the compiler that the next line is `line` of the file with this [quoted](quote_name) name.
+    pub fn line_marker(&mut self, line: u32, quoted_name: &[u8]) {
+        let mut operands = format!("{line} ").into_bytes();
+        operands.extend_from_slice(quoted_name);
+        self.directive("line", &operands);
     }
 
     /// Tells the source map that the next line is `line` of `inclusion`.
-    pub fn map(&mut self, inclusion: usize, line: u32) {
-        self.segments.push(Segment {
-            first: self.lines + 1,
-            inclusion: Some(inclusion),
-            line,
-        });
+    pub fn map_next_line(&mut self, inclusion: InclusionIndex, line: u32) {
+        self.line_table
+            .map_from(self.lines_written + 1, inclusion, line);
     }
 
     /// Tells the source map that the next lines belong to no file.
-    pub fn unmap(&mut self) {
-        self.segments.push(Segment {
-            first: self.lines + 1,
-            inclusion: None,
-            line: 0,
-        });
+    pub fn unmap_next_line(&mut self) {
+        self.line_table.unmap_from(self.lines_written + 1);
     }
 }
 
-pub fn count_lines(bytes: &[u8]) -> u32 {
-    memchr_iter(b'\n', bytes).count() as u32
+/// A file's name as the string literal of a `#line`.
+pub fn quote_name(name: &str) -> Vec<u8> {
+    format!("\"{}\"", name_for_compiler(name)).into_bytes()
 }
 
-/// A file's name as the string literal of a `#line`.
-pub fn quoted(name: &str) -> Vec<u8> {
-    format!("\"{}\"", marker_name(name)).into_bytes()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splice_at_the_end_of_a_file_gets_a_line_to_join() {
+        let mut writer = Writer::default();
+        writer.copy(b"a \\ \n");
+        writer.end_file();
+        writer.copy(b"b\n");
+        writer.end_file();
+        assert_eq!(writer.text, b"a \\ \n\nb\n");
+    }
+
+    #[test]
+    fn error_stays_on_its_line() {
+        let mut writer = Writer::default();
+        writer.error("a/*\nb ??/");
+        assert_eq!(writer.text, b"#error a/ * b ?/\n");
+    }
 }

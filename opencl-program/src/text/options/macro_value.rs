@@ -4,6 +4,13 @@
 ///
 /// Strings are taken as code, so `"a + b"` is an expression and `"\"text\""` a string literal.
 /// Numbers keep their kind: `2.0_f32` becomes `2.0f`, never the integer `2`.
+///
+/// ```
+/// use opencl_program::MacroValue;
+///
+/// assert_eq!(2.0_f32.to_code(), "2.0f");
+/// assert_eq!(true.to_code(), "1");
+/// ```
 pub trait MacroValue {
     /// The value as OpenCL C.
     fn to_code(&self) -> String;
@@ -15,7 +22,7 @@ impl<T: MacroValue + ?Sized> MacroValue for &T {
     }
 }
 
-macro_rules! as_displayed {
+macro_rules! impl_through_display {
     ($($ty:ty),*) => {$(
         impl MacroValue for $ty {
             fn to_code(&self) -> String {
@@ -24,7 +31,7 @@ macro_rules! as_displayed {
         }
     )*};
 }
-as_displayed!(
+impl_through_display!(
     str, String, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize
 );
 

@@ -1,5 +1,13 @@
-//! Build options.
+//! Build options: the typed form, the strings that users have, and the spelling that drivers take.
 
-pub(crate) mod build_options;
-pub(crate) mod macro_value;
-pub(crate) mod parse;
+mod build_options;
+mod defines;
+mod flags;
+mod macro_value;
+mod parse;
+mod spelling;
+mod validate;
+
+pub use build_options::{BuildOptions, OptionItem};
+pub use flags::{BuildFlag, LanguageVersion};
+pub use macro_value::MacroValue;

@@ -1,5 +1,11 @@
-//! Source text.
+//! Source files: reading them, splitting them into tokens, and the tree that their includes form.
 
-pub(crate) mod decode;
-pub(crate) mod lexer;
-pub(crate) mod tree;
+pub mod decode;
+mod header_name;
+pub mod lexer;
+mod tree;
+
+pub use decode::MAX_TEXT_BYTES;
+pub use header_name::normalize_header_name;
+pub use lexer::count_lines;
+pub use tree::{FileIndex, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target};

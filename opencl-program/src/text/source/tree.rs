@@ -1,12 +1,13 @@
 //! A program's sources, before and after their includes are found.
 
 use std::fmt;
+use std::ops::{Index, IndexMut};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Text that has a name but no file.
+/// Text with the name that messages use for it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct NamedText {
+pub struct NamedText {
     pub name: String,
     pub text: Vec<u8>,
 }
@@ -19,9 +20,10 @@ impl fmt::Debug for NamedText {
 
 /// One source, as the caller gave it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Input {
+pub enum Input {
     File(PathBuf),
     Text(NamedText),
+    /// The sources of an archive, with their headers.
     Archived(Arc<SourceTree>),
 }
 
@@ -31,62 +33,91 @@ impl Input {
             Self::File(path) => path.display().to_string(),
             Self::Text(text) => text.name.clone(),
             Self::Archived(tree) => {
-                let root = tree.roots.first().and_then(|&root| tree.files.get(root));
-                root.map_or_else(String::new, |file| file.content.name.clone())
+                let first = tree.roots.first().and_then(|&root| tree.get(root));
+                first.map_or_else(String::new, |file| file.content.name.clone())
             }
         }
     }
 }
 
+/// A position in [`SourceTree::files`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FileIndex(pub usize);
+
 /// Every file that the sources can reach, each once, and where each `#include` leads.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct SourceTree {
+pub struct SourceTree {
     pub files: Vec<SourceFile>,
-    /// The sources, in order, as indices of `files`.
-    pub roots: Vec<usize>,
+    /// The sources themselves, in order.
+    pub roots: Vec<FileIndex>,
+}
+
+impl SourceTree {
+    /// Use this, and not indexing, on a tree from an archive, whose indices may be anything.
+    pub fn get(&self, file: FileIndex) -> Option<&SourceFile> {
+        self.files.get(file.0)
+    }
+
+    /// Each file with its index.
+    pub fn iter(&self) -> impl Iterator<Item = (FileIndex, &SourceFile)> {
+        (0..).map(FileIndex).zip(&self.files)
+    }
+
+    /// Adds a file that has no links yet.
+    pub fn push(&mut self, content: NamedText) -> FileIndex {
+        let index = FileIndex(self.files.len());
+        self.files.push(SourceFile {
+            content,
+            original: index,
+            links: Vec::new(),
+        });
+        index
+    }
+}
+
+impl Index<FileIndex> for SourceTree {
+    type Output = SourceFile;
+
+    fn index(&self, file: FileIndex) -> &SourceFile {
+        &self.files[file.0]
+    }
+}
+
+impl IndexMut<FileIndex> for SourceTree {
+    fn index_mut(&mut self, file: FileIndex) -> &mut SourceFile {
+        &mut self.files[file.0]
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct SourceFile {
+pub struct SourceFile {
     pub content: NamedText,
-    /// The first of the tree's files that is the same file on disk. `#pragma once` goes by this.
-    pub original: usize,
+    /// The first of the tree's files that is the same file on disk. That is this one, unless the
+    /// file was also reached through a symbolic link. `#pragma once` goes by it.
+    pub original: FileIndex,
     /// One for each `#include`, in order.
     pub links: Vec<Link>,
 }
 
+/// One `#include`, and where it leads.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Link {
+pub struct Link {
     pub name: Vec<u8>,
-    pub quoted: bool,
+    pub style: IncludeStyle,
     pub target: Target,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
-    File(usize),
-    /// Why there is no file. It matters only if the compiler reaches the `#include`.
-    Unavailable(String),
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum IncludeStyle {
+    /// `#include "name"`, which looks beside the including file first.
+    Quoted,
+    /// `#include <name>`.
+    Angled,
 }
 
-/// The plain form of an in-memory header's name. `None` if it is absolute or leaves its root, for
-/// such a name would make a driver, or us, write outside a temporary folder; or if it is so long
-/// that it would crash PoCL.
-pub(crate) fn header_name(name: &str) -> Option<String> {
-    if name.starts_with('/')
-        || name.contains(['\\', ':'])
-        || name.contains(char::is_control)
-        || name.len() > 255
-    {
-        return None;
-    }
-    let mut parts = Vec::new();
-    for part in name.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            part => parts.push(part),
-        }
-    }
-    (!parts.is_empty()).then(|| parts.join("/"))
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Target {
+    File(FileIndex),
+    /// Why there is no file. It matters only if the compiler reaches the `#include`.
+    Unavailable(String),
 }

@@ -13,7 +13,7 @@ use crate::objects::program::build::notify::{Callback, Listener};
 use crate::objects::program::state::{Reservation, Stage, State};
 use crate::objects::program::{BuildLog, Program};
 use crate::objects::{Device, ErrorCode, Origin, PendingBuild, Queue, on_large_stack};
-use crate::text::{BuildOptions, Severity, SourceMap, header_name};
+use crate::text::{BuildOptions, Severity, SourceMap, normalize_header_name};
 use crate::{Error, ErrorKind, Result};
 use opencl_sys as sys;
 use std::ffi::{CString, c_void};
@@ -308,7 +308,8 @@ impl Program {
         let mut embedded: Vec<(CString, Self)> = Vec::new();
         for (given, text) in headers {
             // PoCL writes headers to disk, and `..` would leave one there.
-            let name = header_name(given).filter(|_| !given.split('/').any(|part| part == ".."));
+            let name =
+                normalize_header_name(given).filter(|_| !given.split('/').any(|part| part == ".."));
             let name = name.and_then(|name| CString::new(name).ok());
             let name = name.ok_or_else(|| {
                 Error::invalid(format!(
@@ -416,7 +417,7 @@ pub(crate) fn build_error(
         program,
         options,
         given_options: None,
-        diagnostics: BuildLog::diagnostics(&logs, map),
+        diagnostics: map.merged_diagnostics(logs.iter().map(|(_, log)| log)),
         logs,
     })
 }

@@ -1,0 +1,27 @@
+//! Keeps a source, a log or a file's name from driving the terminal that shows it.
+
+/// Unicode has a picture for each ASCII control character, from here on.
+const CONTROL_PICTURES: u32 = 0x2400;
+
+/// `text` with each control character but tab and newline made visible.
+pub fn printable(text: &str) -> String {
+    let show = |c: char| match c {
+        '\t' | '\n' => c,
+        '\0'..'\x20' => {
+            char::from_u32(CONTROL_PICTURES + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER)
+        }
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(show).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_sequences_are_shown_and_not_obeyed() {
+        assert_eq!(printable("\x1b[0m\u{9b}\té\n"), "␛[0m\u{fffd}\té\n");
+    }
+}

@@ -1,0 +1,243 @@
+//! The preprocessor directives that bear on includes, and how one is read.
+
+use crate::text::source::IncludeStyle;
+use crate::text::source::lexer::Cursor;
+
+/// A position among one file's directives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct DirectiveIndex(pub usize);
+
+impl DirectiveIndex {
+    pub const FIRST: Self = Self(0);
+
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+#[derive(Debug)]
+pub struct Directive {
+    /// The offset of the `#`.
+    pub start: usize,
+    /// The offset after the newline.
+    pub end: usize,
+    pub kind: DirectiveKind,
+}
+
+/// In the kinds that begin a branch, `branch_end` is the `#elif`, `#else` or `#endif` that ends it.
+/// It is filled in once the whole file has been scanned.
+#[derive(Debug, PartialEq, Eq)]
+pub enum DirectiveKind {
+    Include {
+        name: Vec<u8>,
+        style: IncludeStyle,
+        /// Which of the file's includes it is, from 0. Its link has the same position.
+        ordinal: usize,
+    },
+    /// An include that only the driver can resolve, in words.
+    NeedsDriver(&'static str),
+    /// A line that compilers read in different ways, in words. We may misread the rest of the file.
+    Ambiguous(&'static str),
+    /// `#if`, `#ifdef` or `#ifndef`.
+    If {
+        condition: Condition,
+        branch_end: DirectiveIndex,
+    },
+    Elif {
+        branch_end: DirectiveIndex,
+    },
+    Else {
+        branch_end: DirectiveIndex,
+    },
+    Endif,
+    Define {
+        name: Vec<u8>,
+        /// It has no value, or the value 1, as the macro of an include guard does.
+        is_marker: bool,
+    },
+    /// `#undef`, or a `#pragma pop_macro`, which may undefine too.
+    Undef(Vec<u8>),
+    PragmaOnce,
+    /// `#line`. It is `None` where macros compute the number or the name.
+    Line(Option<LineOperands>),
+}
+
+/// As much of an `#if`'s condition as we follow.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Condition {
+    Constant(bool),
+    Defined(Vec<u8>),
+    NotDefined(Vec<u8>),
+    Other,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct LineOperands {
+    pub number: u32,
+    /// With its quotes.
+    pub file_name: Option<Vec<u8>>,
+}
+
+pub const ODD_SPACE: &str =
+    "a character beyond ASCII, such as a no-break space, at the start of a directive";
+const OPEN_COMMENT: &str = "a `/*` in the text of an `#error` or `#warning`";
+
+/// Reads a directive from just after its `#`. `None` for one that has no bearing on includes.
+///
+/// The cursor stays before any operand that may hold macros, so that the caller sees those too.
+pub fn parse(cursor: &mut Cursor<'_>, includes_so_far: usize) -> Option<DirectiveKind> {
+    match cursor.token() {
+        b"include" => Some(parse_include(cursor, includes_so_far)),
+        b"error" | b"warning" => skip_message(cursor),
+        keyword => parse_other(keyword, Cursor::new(cursor.rest())),
+    }
+}
+
+fn parse_include(cursor: &mut Cursor<'_>, ordinal: usize) -> DirectiveKind {
+    match cursor.header_name() {
+        Some((name, style)) => DirectiveKind::Include {
+            name: name.to_vec(),
+            style,
+            ordinal,
+        },
+        None => DirectiveKind::NeedsDriver("an `#include` through a macro"),
+    }
+}
+
+/// A compiler that obeys an `#error` or `#warning` reads plain text to the end of the line. One that
+/// skips it sees comments there. The two disagree if a comment is left open.
+fn skip_message(cursor: &mut Cursor<'_>) -> Option<DirectiveKind> {
+    let message = cursor
+        .rest()
+        .split(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or_default();
+    cursor.offset += message.len();
+    let mut as_code = Cursor::new(message);
+    as_code.finish_line(|_| {});
+    as_code
+        .open_comment
+        .map(|_| DirectiveKind::Ambiguous(OPEN_COMMENT))
+}
+
+fn parse_other(keyword: &[u8], mut operands: Cursor<'_>) -> Option<DirectiveKind> {
+    let branch_end = DirectiveIndex::FIRST;
+    let begin_if = |condition| DirectiveKind::If {
+        condition,
+        branch_end,
+    };
+    Some(match keyword {
+        _ if !keyword.is_ascii() => DirectiveKind::Ambiguous(ODD_SPACE),
+        b"include_next" => DirectiveKind::NeedsDriver("`#include_next`"),
+        b"import" | b"embed" | b"__include_macros" => {
+            DirectiveKind::NeedsDriver("`#import` or `#embed`")
+        }
+        b"ifdef" => begin_if(Condition::Defined(operands.token().to_vec())),
+        b"ifndef" => begin_if(Condition::NotDefined(operands.token().to_vec())),
+        b"if" => begin_if(parse_condition(next_tokens(operands))),
+        b"elif" | b"elifdef" | b"elifndef" => DirectiveKind::Elif { branch_end },
+        b"else" => DirectiveKind::Else { branch_end },
+        b"endif" => DirectiveKind::Endif,
+        b"define" => {
+            let [name, value @ ..] = next_tokens::<3>(operands);
+            DirectiveKind::Define {
+                name: name.to_vec(),
+                is_marker: matches!(value, [b"" | b"1", b""]),
+            }
+        }
+        b"undef" => DirectiveKind::Undef(operands.token().to_vec()),
+        b"pragma" => match next_tokens::<3>(operands) {
+            [b"once", ..] => DirectiveKind::PragmaOnce,
+            [b"pop_macro", b"(", [b'"', name @ .., b'"']] => DirectiveKind::Undef(name.to_vec()),
+            _ => return None,
+        },
+        b"line" => {
+            let [number, file_name] = next_tokens(operands);
+            DirectiveKind::Line(parse_line(number, file_name))
+        }
+        // `# 12 "name"` is what a preprocessor writes for `#line`.
+        [b'0'..=b'9', ..] => DirectiveKind::Line(parse_line(keyword, operands.token())),
+        _ => return None,
+    })
+}
+
+/// Those past the end of the line are empty.
+fn next_tokens<const N: usize>(mut cursor: Cursor<'_>) -> [&[u8]; N] {
+    std::array::from_fn(|_| cursor.token())
+}
+
+fn parse_condition(tokens: [&[u8]; 6]) -> Condition {
+    match tokens {
+        [b"0", b"", ..] => Condition::Constant(false),
+        [b"1", b"", ..] => Condition::Constant(true),
+        [b"defined", name, b"", ..] | [b"defined", b"(", name, b")", b"", _] => {
+            Condition::Defined(name.to_vec())
+        }
+        [b"!", b"defined", name, b"", ..] | [b"!", b"defined", b"(", name, b")", b""] => {
+            Condition::NotDefined(name.to_vec())
+        }
+        _ => Condition::Other,
+    }
+}
+
+fn parse_line(number: &[u8], file_name: &[u8]) -> Option<LineOperands> {
+    let number = str::from_utf8(number).ok()?.parse().ok()?;
+    let file_name = match file_name {
+        [] => None,
+        [b'"', .., b'"'] => Some(file_name.to_vec()),
+        _ => return None,
+    };
+    Some(LineOperands { number, file_name })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kind_of(line: &str) -> Option<DirectiveKind> {
+        parse(&mut Cursor::new(line.as_bytes()), 0)
+    }
+
+    fn condition_of(line: &str) -> Condition {
+        match kind_of(line) {
+            Some(DirectiveKind::If { condition, .. }) => condition,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn every_spelling_of_a_guard_is_one_condition() {
+        for line in ["ifndef G", "if !defined G", "if ! defined ( G ) // why"] {
+            assert_eq!(condition_of(line), Condition::NotDefined(b"G".to_vec()));
+        }
+    }
+
+    #[test]
+    fn longer_condition_is_not_taken_for_its_start() {
+        for line in ["if !defined(G) && X", "if defined G || X", "if 0 + X"] {
+            assert_eq!(condition_of(line), Condition::Other, "{line}");
+        }
+    }
+
+    #[test]
+    fn line_is_known_only_when_literal() {
+        let operands = LineOperands {
+            number: 7,
+            file_name: Some(b"\"a\"".to_vec()),
+        };
+        assert_eq!(
+            kind_of("7 \"a\""),
+            Some(DirectiveKind::Line(Some(operands)))
+        );
+        assert_eq!(kind_of("line 7 NAME"), Some(DirectiveKind::Line(None)));
+    }
+
+    #[test]
+    fn message_matters_only_with_an_open_comment() {
+        assert_eq!(kind_of("warning a /* b */"), None);
+        assert_eq!(
+            kind_of("warning see dir/*.h"),
+            Some(DirectiveKind::Ambiguous(OPEN_COMMENT))
+        );
+    }
+}
