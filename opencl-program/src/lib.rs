@@ -35,6 +35,7 @@ mod driver;
 mod error;
 mod format;
 mod objects;
+mod open_enum;
 mod pipeline;
 mod run;
 mod text;

@@ -15,14 +15,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-#[inline]
-pub(crate) fn check(call: &str, status: i32) -> Result<()> {
-    if status == opencl_sys::CL_SUCCESS {
-        Ok(())
-    } else {
-        Err(Error::call(call, status))
-    }
-}
+pub(crate) use crate::error::check_status;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
@@ -62,7 +55,7 @@ impl Handle {
     ) -> Result<Self> {
         let mut status = opencl_sys::CL_SUCCESS;
         let raw = platform.call(|api| create(api, &mut status));
-        check(call, status)?;
+        check_status(call, status)?;
         if raw.is_null() {
             return Err(Error::new(
                 ErrorKind::Driver,
@@ -106,7 +99,7 @@ impl Handle {
             Kind::Buffer => ("clRetainMemObject", Api::clRetainMemObject),
         };
         // SAFETY: the caller vouches for the handle, and the function is the one for its kind.
-        check(call, platform.call(|api| unsafe { retain(api, raw) }))?;
+        check_status(call, platform.call(|api| unsafe { retain(api, raw) }))?;
         Ok(Self {
             raw,
             kind,

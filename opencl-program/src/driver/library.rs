@@ -1,7 +1,7 @@
 //! An opened OpenCL library, and the first enumeration of its platforms.
 
 use crate::driver::exit;
-use crate::driver::handle::{Raw, Registry, check, lock};
+use crate::driver::handle::{Raw, Registry, check_status, lock};
 use crate::objects::Platform;
 use crate::{Error, ErrorKind, Result};
 use opencl_sys::{self as sys, Api};
@@ -130,7 +130,7 @@ impl Library {
         self.require("clUnloadCompiler")?;
         let _alone = crate::objects::platform::OneThread::enter();
         // SAFETY: the call has no arguments, and is only a hint.
-        check("clUnloadCompiler", unsafe { self.api().clUnloadCompiler() })
+        check_status("clUnloadCompiler", unsafe { self.api().clUnloadCompiler() })
     }
 
     pub(crate) fn require(self, function: &str) -> Result<()> {
@@ -162,10 +162,10 @@ pub(crate) fn enumerate(
     if status == none || (status == sys::CL_SUCCESS && count == 0) {
         return Ok(Vec::new());
     }
-    check(call, status)?;
+    check_status(call, status)?;
     let room = count.min(1 << 16);
     let mut handles = vec![ptr::null_mut(); room as usize];
-    check(call, list(room, handles.as_mut_ptr(), ptr::null_mut()))?;
+    check_status(call, list(room, handles.as_mut_ptr(), ptr::null_mut()))?;
     handles.retain(|raw| !raw.is_null());
     Ok(handles)
 }

@@ -27,7 +27,7 @@ impl FromStr for BuildOptions {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse(text).map_err(Error::text)
+        Self::parse(text).map_err(Error::from_text)
     }
 }
 
@@ -73,7 +73,7 @@ impl DriverOptions {
             ));
             alias
         });
-        let text = CString::new(text.map_err(Error::text)?);
+        let text = CString::new(text.map_err(Error::from_text)?);
         Ok(Self {
             text: text.map_err(|_| Error::invalid("the unchecked options hold a NUL"))?,
             aliases,

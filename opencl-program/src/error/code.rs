@@ -1,6 +1,6 @@
 //! OpenCL's status codes.
 
-use crate::objects::info::open_enum;
+use crate::open_enum::open_enum;
 
 open_enum! {
     /// A status from a driver.

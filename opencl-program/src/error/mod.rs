@@ -1,122 +1,77 @@
-//! The one error type.
+//! The one error type, which every folder below `text` returns.
 
-pub(crate) mod code;
+mod code;
+mod kind;
 
-use crate::objects::{BuildLog, Device, ErrorCode};
-use crate::text::{BuildOptions, Diagnostic, SourceMap, TextError, printable, write_diagnostics};
+pub use code::ErrorCode;
+pub use kind::ErrorKind;
 
+use crate::text::{Diagnostic, TextError, printable};
+use std::any::Any;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
+use std::{fmt, io, slice};
 
 /// The result of a call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// What sort of thing went wrong.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ErrorKind {
-    /// No OpenCL library could be opened.
-    NoLibrary,
-    /// The library found no driver.
-    NoPlatform,
-    /// There is no device, or none that matches.
-    NoDevice,
-    /// A driver call failed, or gave an answer that cannot be right.
-    Driver,
-    /// The platform or device lacks the feature. The call did not reach the driver.
-    Unsupported,
-    /// An argument or the object's state rules the call out. It did not reach the driver.
-    InvalidInput,
-    /// A source or header is missing, unreadable, malformed or too large.
-    Source,
-    /// The compiler or linker rejected the program.
-    Build,
-    /// An archive is damaged, too new, or has nothing for the device.
-    Archive,
-    /// The operating system refused something, such as writing a file.
-    Io,
-    /// A worker process could not be started or understood.
-    Worker,
-    /// The compiler ended its worker process.
-    Crashed,
-    /// The compiler passed its worker's time limit.
-    TimedOut,
-}
 
 /// Any failure, with its cause in words.
 ///
 /// `Debug` prints what `Display` does, so the error reads well when `main` returns it. The
 /// alternate form of `Display`, `{:#}`, draws diagnostics in colour.
+///
+/// ```no_run
+/// use opencl_program::{Context, ErrorKind, ProgramBuilder};
+///
+/// let context = Context::for_default_device()?;
+/// match ProgramBuilder::new().file("blur.cl").build(&context) {
+///     Ok(program) => println!("built {program}"),
+///     Err(error) if error.kind() == ErrorKind::Build => {
+///         for diagnostic in error.diagnostics() {
+///             println!("{:?}: {}", diagnostic.location(), diagnostic.message());
+///         }
+///     }
+///     Err(error) => return Err(error),
+/// }
+/// # Ok::<(), opencl_program::Error>(())
+/// ```
 #[derive(thiserror::Error)]
 #[error(transparent)]
-pub struct Error(Box<Repr>);
+pub struct Error(Box<Cause>);
 
 #[derive(Debug, thiserror::Error)]
-enum Repr {
-    #[error("{}", printable(.1))]
-    Message(ErrorKind, String),
-    #[error("{} failed with {code}{}", printable(call), code.likely_cause())]
-    Call {
-        call: String,
-        code: ErrorCode,
-        statuses: Vec<(Device, ErrorCode)>,
-    },
+enum Cause {
+    #[error("{}", printable(message))]
+    Message { kind: ErrorKind, message: String },
+    #[error(transparent)]
+    Call(FailedCall),
     #[error(transparent)]
     Text(TextError),
-    #[error(transparent)]
-    Build(BuildFailure),
     #[error("cannot {action} `{}`: {cause}", printable(&path.to_string_lossy()))]
     Io {
         action: &'static str,
         path: PathBuf,
         cause: io::Error,
     },
+    #[error(fmt = fmt::Display::fmt)]
+    Devices(Box<dyn DeviceFailure>),
 }
 
-/// A build, compile or link that the driver turned down.
+/// A driver call that returned an error status.
 #[derive(Debug, thiserror::Error)]
-pub(crate) struct BuildFailure {
-    pub call: &'static str,
+#[error("{} failed with {code}{}", printable(function), code.likely_cause())]
+pub(crate) struct FailedCall {
+    pub function: String,
     pub code: ErrorCode,
-    pub program: Option<String>,
-    pub options: String,
-    /// The options as the caller gave them, where a builder moved some into the text.
-    pub given_options: Option<String>,
-    pub logs: Vec<(Device, BuildLog)>,
-    pub diagnostics: Vec<Diagnostic>,
 }
 
-impl fmt::Display for BuildFailure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            call,
-            code,
-            program,
-            options,
-            given_options,
-            logs,
-            diagnostics,
-        } = self;
-        let options = given_options.as_ref().unwrap_or(options);
-        let program = program
-            .as_ref()
-            .map_or_else(|| "the program".to_owned(), |name| format!("`{name}`"));
-        let devices: Vec<&str> = logs.iter().map(|(device, _)| device.name()).collect();
-        let headline = format!("{program} did not build for {}", devices.join(" and "));
-        write!(
-            f,
-            "{} ({call} failed with {code}{})",
-            printable(&headline),
-            code.likely_cause()
-        )?;
-        if !options.is_empty() {
-            write!(f, "\noptions: {}", printable(options))?;
-        }
-        if diagnostics.is_empty() {
-            write!(f, "\nthe driver's log is empty")?;
-        }
-        write_diagnostics(f, diagnostics)
-    }
+/// A failure with something to say of each device, such as a build's logs.
+///
+/// Devices are defined in `objects`, which uses this folder. So such failures are defined there, in
+/// `program/failure.rs`, with the methods of [`Error`] that read them.
+pub(crate) trait DeviceFailure: Any + std::error::Error + Send + Sync {
+    fn kind(&self) -> ErrorKind;
+    fn code(&self) -> ErrorCode;
+    fn diagnostics(&self) -> &[Diagnostic];
 }
 
 impl Error {
@@ -124,12 +79,12 @@ impl Error {
     #[must_use]
     pub fn kind(&self) -> ErrorKind {
         match &*self.0 {
-            Repr::Message(kind, _) => *kind,
-            Repr::Call { .. } => ErrorKind::Driver,
-            Repr::Text(TextError::Source(_)) => ErrorKind::Source,
-            Repr::Text(TextError::Options(_)) => ErrorKind::InvalidInput,
-            Repr::Build(_) => ErrorKind::Build,
-            Repr::Io { .. } => ErrorKind::Io,
+            Cause::Message { kind, .. } => *kind,
+            Cause::Call(_) => ErrorKind::Driver,
+            Cause::Text(TextError::Source(_)) => ErrorKind::Source,
+            Cause::Text(TextError::Options(_)) => ErrorKind::InvalidInput,
+            Cause::Io { .. } => ErrorKind::Io,
+            Cause::Devices(failure) => failure.kind(),
         }
     }
 
@@ -137,7 +92,8 @@ impl Error {
     #[must_use]
     pub fn code(&self) -> Option<ErrorCode> {
         match &*self.0 {
-            Repr::Call { code, .. } | Repr::Build(BuildFailure { code, .. }) => Some(*code),
+            Cause::Call(call) => Some(call.code),
+            Cause::Devices(failure) => Some(failure.code()),
             _ => None,
         }
     }
@@ -146,45 +102,16 @@ impl Error {
     #[must_use]
     pub fn diagnostics(&self) -> &[Diagnostic] {
         match &*self.0 {
-            Repr::Text(TextError::Source(diagnostic)) => std::slice::from_ref(diagnostic),
-            Repr::Build(failure) => &failure.diagnostics,
+            Cause::Text(TextError::Source(diagnostic)) => slice::from_ref(diagnostic),
+            Cause::Devices(failure) => failure.diagnostics(),
             _ => &[],
-        }
-    }
-
-    /// For a failed build: each device's log, as the driver wrote it.
-    #[must_use]
-    pub fn logs(&self) -> &[(Device, BuildLog)] {
-        if let Repr::Build(failure) = &*self.0 {
-            &failure.logs
-        } else {
-            &[]
-        }
-    }
-
-    /// For a failed build: the options that the driver was given.
-    #[must_use]
-    pub fn options(&self) -> Option<&str> {
-        if let Repr::Build(failure) = &*self.0 {
-            Some(&failure.options)
-        } else {
-            None
-        }
-    }
-
-    /// For binaries that a driver refused: what it said of each device's.
-    #[must_use]
-    pub fn binary_statuses(&self) -> &[(Device, ErrorCode)] {
-        if let Repr::Call { statuses, .. } = &*self.0 {
-            statuses
-        } else {
-            &[]
         }
     }
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Repr::Message(kind, message.into())))
+        let message = message.into();
+        Self(Box::new(Cause::Message { kind, message }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -195,52 +122,46 @@ impl Error {
         Self::new(ErrorKind::Unsupported, message)
     }
 
-    pub(crate) fn call(call: impl fmt::Display, status: i32) -> Self {
-        Self::binaries_refused(call, status, Vec::new())
-    }
-
+    /// The driver's `function` returned `status`.
     #[cold]
-    pub(crate) fn binaries_refused(
-        call: impl fmt::Display,
-        status: i32,
-        statuses: Vec<(Device, ErrorCode)>,
-    ) -> Self {
-        Self(Box::new(Repr::Call {
-            call: call.to_string(),
+    pub(crate) fn failed_call(function: impl fmt::Display, status: i32) -> Self {
+        Self(Box::new(Cause::Call(FailedCall {
+            function: function.to_string(),
             code: ErrorCode::from_raw(status),
-            statuses,
-        }))
+        })))
     }
 
+    /// It reads "cannot `action` `path`: `cause`".
     pub(crate) fn io(action: &'static str, path: &Path, cause: io::Error) -> Self {
-        Self(Box::new(Repr::Io {
+        let path = path.to_owned();
+        Self(Box::new(Cause::Io {
             action,
-            path: path.to_owned(),
+            path,
             cause,
         }))
     }
 
-    pub(crate) fn text(error: TextError) -> Self {
-        Self(Box::new(Repr::Text(error)))
+    pub(crate) fn from_text(error: TextError) -> Self {
+        Self(Box::new(Cause::Text(error)))
     }
 
-    /// A build error as a builder's caller should see it: in their files, with their options.
-    pub(crate) fn for_builder(
-        mut self,
-        name: &str,
-        options: &BuildOptions,
-        map: &SourceMap,
-    ) -> Self {
-        if let Repr::Build(failure) = &mut *self.0 {
-            failure.diagnostics = map.merged_diagnostics(failure.logs.iter().map(|(_, log)| log));
-            (failure.program, failure.given_options) =
-                (Some(name.to_owned()), Some(options.to_string()));
-        }
-        self
+    pub(crate) fn from_devices(failure: impl DeviceFailure) -> Self {
+        Self(Box::new(Cause::Devices(Box::new(failure))))
     }
 
-    pub(crate) fn build(failure: BuildFailure) -> Self {
-        Self(Box::new(Repr::Build(failure)))
+    /// What [`from_devices`](Self::from_devices) was given, if that was a `T`.
+    pub(crate) fn device_failure<T: DeviceFailure>(&self) -> Option<&T> {
+        let Cause::Devices(failure) = &*self.0 else {
+            return None;
+        };
+        <dyn Any>::downcast_ref(failure.as_ref())
+    }
+
+    pub(crate) fn device_failure_mut<T: DeviceFailure>(&mut self) -> Option<&mut T> {
+        let Cause::Devices(failure) = &mut *self.0 else {
+            return None;
+        };
+        <dyn Any>::downcast_mut(failure.as_mut())
     }
 }
 
@@ -248,4 +169,13 @@ impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self}")
     }
+}
+
+/// Turns the status that a driver's `function` returned into a result.
+#[inline]
+pub(crate) fn check_status(function: &str, status: i32) -> Result<()> {
+    if status == opencl_sys::CL_SUCCESS {
+        return Ok(());
+    }
+    Err(Error::failed_call(function, status))
 }

@@ -8,7 +8,7 @@ pub(crate) mod platform;
 pub(crate) mod program;
 
 pub use crate::driver::library::Library;
-pub use crate::error::code::ErrorCode;
+pub use crate::error::ErrorCode;
 pub use crate::objects::context::Context;
 pub use crate::objects::device::Device;
 pub use crate::objects::kernel::Kernel;
@@ -25,7 +25,7 @@ pub(crate) use crate::driver::library::driver_list;
 pub(crate) use crate::driver::stack::{build_thread, on_large_stack};
 pub(crate) use crate::objects::device::identity::DeviceIdentity;
 pub(crate) use crate::objects::kernel::signature::KernelSignature;
-pub(crate) use crate::objects::program::build_error;
+pub(crate) use crate::objects::program::failure::BuildFailure;
 pub(crate) use crate::pipeline::record::Report;
 pub(crate) use device::choice::DeviceChoice;
 pub(crate) use kernel::signature::Parameter;

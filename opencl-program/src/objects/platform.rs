@@ -1,7 +1,7 @@
 //! One driver.
 
 use crate::driver::exit;
-use crate::driver::handle::{Raw, check, lock};
+use crate::driver::handle::{Raw, check_status, lock};
 use crate::driver::library::{ENUMERATION, enumerate, those_that_work};
 use crate::driver::quirks;
 use crate::driver::quirks::Quirks;
@@ -149,7 +149,7 @@ impl Platform {
     pub fn unload_compiler(self) -> Result<()> {
         self.require("clUnloadPlatformCompiler", self.version(), Version::V1_2)?;
         // SAFETY: the platform is live and has the call.
-        check(
+        check_status(
             "clUnloadPlatformCompiler",
             self.call(|api| unsafe { api.clUnloadPlatformCompiler(self.as_raw()) }),
         )

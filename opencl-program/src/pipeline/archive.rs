@@ -60,8 +60,8 @@ impl Archive {
                 );
                 return Err(Error::new(ErrorKind::Source, message));
             }
-            let tree =
-                crate::text::load_tree(&builder.sources, headers, options).map_err(Error::text)?;
+            let tree = crate::text::load_tree(&builder.sources, headers, options)
+                .map_err(Error::from_text)?;
             (contents.source, contents.config.headers) = (Some(Arc::new(tree)), Vec::new());
         }
         Ok(Self(Arc::new(contents)))

@@ -234,7 +234,7 @@ impl ProgramBuilder {
         let reason = asked.or(options
             .has_unchecked()
             .then_some("the options hold unchecked text"));
-        ResolvedSource::new(&self.sources, headers, options, reason).map_err(Error::text)
+        ResolvedSource::new(&self.sources, headers, options, reason).map_err(Error::from_text)
     }
 
     pub(crate) fn name(&self) -> String {

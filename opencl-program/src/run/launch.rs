@@ -110,7 +110,7 @@ impl Queue {
                 let status =
                     unsafe { api.clSetKernelArg(kernel.as_raw(), index as u32, bytes, value) };
                 if status != opencl_sys::CL_SUCCESS {
-                    return Err(Error::call(
+                    return Err(Error::failed_call(
                         format_args!("clSetKernelArg for {}", which()),
                         status,
                     ));
@@ -144,7 +144,7 @@ impl Queue {
             if status != opencl_sys::CL_SUCCESS {
                 let groups =
                     group.map_or_else(String::new, |group| format!(" in groups of {group:?}"));
-                return Err(Error::call(
+                return Err(Error::failed_call(
                     format_args!("clEnqueueNDRangeKernel for `{name}` on {global:?}{groups}"),
                     status,
                 ));

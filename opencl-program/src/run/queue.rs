@@ -1,7 +1,7 @@
 //! An in-order command queue, and copies to and from buffers.
 
 use crate::driver::exit;
-use crate::driver::handle::{Handle, Kind, Raw, check, lock};
+use crate::driver::handle::{Handle, Kind, Raw, check_status, lock};
 use crate::objects::info::{Answer, QueueProperties, Row, Version, ask};
 use crate::objects::platform::OneThread;
 use crate::objects::{Buffer, Context, Device};
@@ -209,7 +209,7 @@ impl Queue {
         // A blocking write may return before the buffer has changed, and a failed copy before the
         // driver has let go of the host's memory.
         let finished = self.finish();
-        check(call, status).and(finished)
+        check_status(call, status).and(finished)
     }
 
     /// Waits for the work so far.
@@ -243,7 +243,7 @@ impl Shared {
 
     fn finish(&self) -> Result<()> {
         // SAFETY: the handle keeps the queue alive.
-        check(
+        check_status(
             "clFinish",
             self.call(|api| unsafe { api.clFinish(self.handle.raw()) }),
         )

@@ -111,7 +111,7 @@ impl<F: Fn(Out) -> i32> Reply<F> {
 
 #[cold]
 fn failed(call: &str, name: &str, status: i32) -> Error {
-    Error::call(format_args!("{call}({name})"), status)
+    Error::failed_call(format_args!("{call}({name})"), status)
 }
 
 #[cold]

@@ -48,7 +48,6 @@ pub(crate) mod markers {
 
 pub(crate) use crate::objects::info::call::{Row, Source, ask};
 pub(crate) use crate::objects::info::info_type::Answer;
-pub(crate) use crate::objects::info::types::open_enum;
 
 use crate::Result;
 #[cfg(doc)]

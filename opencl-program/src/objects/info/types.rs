@@ -3,51 +3,8 @@
 use crate::Result;
 use crate::objects::info::call::{Out, Reply};
 use crate::objects::info::{Answer, InfoValue};
+use crate::open_enum::open_enum;
 use opencl_sys as sys;
-
-macro_rules! open_enum {
-    ($(#[$meta:meta])* $name:ident($raw:ty) { $($variant:ident = $constant:ident,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-        pub struct $name($raw);
-
-        impl $name {
-            $(
-                #[doc = concat!("`", stringify!($constant), "`.")]
-                pub const $variant: Self = Self(opencl_sys::$constant);
-            )*
-
-            /// From the C value, known or not.
-            #[must_use]
-            pub const fn from_raw(raw: $raw) -> Self {
-                Self(raw)
-            }
-
-            /// The C value.
-            #[must_use]
-            pub const fn to_raw(self) -> $raw {
-                self.0
-            }
-        }
-
-        /// The name of the C constant.
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                match *self {
-                    $(Self::$variant => f.pad(stringify!($constant)),)*
-                    Self(unknown) => write!(f, "{}({unknown})", stringify!($name)),
-                }
-            }
-        }
-
-        impl std::fmt::Debug for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                std::fmt::Display::fmt(self, f)
-            }
-        }
-    };
-}
-pub(crate) use open_enum;
 
 macro_rules! scalar_answer {
     ($name:ident, $from_raw:ident, $print:expr) => {

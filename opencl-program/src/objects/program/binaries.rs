@@ -1,6 +1,6 @@
 //! Getting a program's binaries.
 
-use crate::driver::handle::check;
+use crate::driver::handle::check_status;
 use crate::objects::info::ProgramInfo;
 use crate::objects::program::build::in_driver;
 use crate::objects::program::state::{Stage, State};
@@ -131,7 +131,7 @@ impl Program {
                         ptr::null_mut(),
                     )
                 };
-                check("clGetProgramInfo(CL_PROGRAM_BINARIES)", status)?;
+                check_status("clGetProgramInfo(CL_PROGRAM_BINARIES)", status)?;
                 for (mut buffer, (size, device)) in buffers.into_iter().zip(layout) {
                     if let Some(device) = device {
                         buffer.truncate(size);

@@ -1,8 +1,9 @@
 //! The ways to make a program, linking aside.
 
-use crate::driver::handle::{Handle, Kind, Raw, check, lock};
+use crate::driver::handle::{Handle, Kind, Raw, check_status, lock};
 use crate::objects::info::{Version, device_info};
 use crate::objects::program::Program;
+use crate::objects::program::failure::RefusedBinaries;
 use crate::objects::program::state::Stage;
 use crate::objects::{Context, Device, ErrorCode, Origin, on_large_stack};
 use crate::text;
@@ -26,7 +27,7 @@ impl Program {
         if sources.is_empty() {
             return Err(Error::invalid("a program needs at least one source string"));
         }
-        let (text, map) = text::join_strings(sources).map_err(Error::text)?;
+        let (text, map) = text::join_strings(sources).map_err(Error::from_text)?;
         let program = Self::from_text(context, &text)?;
         lock(&program.0.labels).map = Arc::new(map);
         Ok(program)
@@ -133,7 +134,13 @@ impl Program {
                     let each = devices
                         .into_iter()
                         .zip(statuses.into_iter().map(ErrorCode::from_raw));
-                    Err(Error::binaries_refused(call, status, each.collect()))
+                    Err(Error::from_devices(RefusedBinaries {
+                        call: crate::error::FailedCall {
+                            function: call.to_owned(),
+                            code: ErrorCode::from_raw(status),
+                        },
+                        statuses: each.collect(),
+                    }))
                 }
             }
         })
@@ -205,7 +212,7 @@ impl Program {
         }
         let (raw, size, value) = (self.as_raw(), size_of::<T>(), (&raw const value).cast());
         // SAFETY: the program is from IL and is not being built, and `value` points at `size` bytes.
-        check(
+        check_status(
             call,
             self.platform().call(|api| unsafe {
                 api.clSetProgramSpecializationConstant(raw, id, size, value)

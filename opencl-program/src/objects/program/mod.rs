@@ -4,10 +4,10 @@ pub(crate) mod binaries;
 pub(crate) mod build;
 pub(crate) mod create;
 pub(crate) mod device_binary;
+pub(crate) mod failure;
 pub(crate) mod query;
 pub(crate) mod state;
 
-pub(crate) use crate::objects::program::build::build_error;
 pub(crate) use crate::objects::program::state::Attachment;
 pub use crate::text::BuildLog;
 

@@ -2,7 +2,7 @@
 
 use crate::format::frame;
 use crate::objects::DeviceBinary;
-use crate::objects::{build_error, driver_list};
+use crate::objects::{BuildFailure, driver_list};
 use crate::pipeline::worker::Worker;
 use crate::pipeline::worker::protocol::{
     DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix,
@@ -53,14 +53,13 @@ impl Lane {
                     .iter()
                     .cloned()
                     .zip(logs.into_iter().map(|log| BuildLog::new(log.into_vec())));
-                Err(build_error(
-                    "clBuildProgram",
-                    ErrorCode::from_raw(code),
-                    None,
+                Err(BuildFailure {
+                    function: "clBuildProgram",
+                    code: ErrorCode::from_raw(code),
                     options,
-                    logs.collect(),
-                    &SourceMap::default(),
-                ))
+                    logs: logs.collect(),
+                }
+                .into_error(None, &SourceMap::default()))
             }
             Reply::Failed(reason) => Err(failed(format!(
                 "the worker could not build `{name}`: {reason}"

@@ -4,8 +4,9 @@ use crate::driver::exit;
 use crate::driver::handle::{Handle, Kind, Raw, lock};
 use crate::driver::options::DriverOptions;
 use crate::objects::info::{BuildStatus, Version, device_info};
+use crate::objects::program::build::in_driver;
 use crate::objects::program::build::notify::Listener;
-use crate::objects::program::build::{build_error, in_driver};
+use crate::objects::program::failure::BuildFailure;
 use crate::objects::program::state::{Stage, State};
 use crate::objects::program::{BuildLog, Program};
 use crate::objects::{Device, ErrorCode, Origin, PendingBuild, on_large_stack};
@@ -188,12 +189,11 @@ fn link(inputs: &[Program], devices: Vec<Device>, options: &BuildOptions) -> Res
         status
     });
     let logs = devices.into_iter().zip(logs).collect();
-    Err(build_error(
-        "clLinkProgram",
+    Err(BuildFailure {
+        function: "clLinkProgram",
         code,
-        None,
-        rendered.text(),
+        options: rendered.text(),
         logs,
-        &SourceMap::default(),
-    ))
+    }
+    .into_error(None, &SourceMap::default()))
 }

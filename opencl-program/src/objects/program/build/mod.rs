@@ -7,11 +7,11 @@ pub(crate) mod pending;
 use crate::driver::exit;
 use crate::driver::handle::{Raw, lock};
 use crate::driver::options::DriverOptions;
-use crate::error::BuildFailure;
 use crate::objects::info::{BuildInfo, BuildStatus, Version};
+use crate::objects::program::Program;
 use crate::objects::program::build::notify::{Callback, Listener};
+use crate::objects::program::failure::BuildFailure;
 use crate::objects::program::state::{Reservation, Stage, State};
-use crate::objects::program::{BuildLog, Program};
 use crate::objects::{Device, ErrorCode, Origin, PendingBuild, Queue, on_large_stack};
 use crate::text::{BuildOptions, Severity, SourceMap, normalize_header_name};
 use crate::{Error, ErrorKind, Result};
@@ -192,7 +192,7 @@ impl Program {
         };
         if returned == sys::CL_INVALID_OPERATION {
             // The build never began, so what was built before still stands.
-            return Err(Error::call(name, returned));
+            return Err(Error::failed_call(name, returned));
         }
         let statuses = match listener {
             Some(listener) if returned == sys::CL_SUCCESS => {
@@ -250,14 +250,13 @@ impl Program {
                 self.driver_log(state, device).unwrap_or_default(),
             )
         });
-        Err(build_error(
-            name,
+        Err(BuildFailure {
+            function: name,
             code,
-            self.name(),
-            options.text(),
-            logs.collect(),
-            &self.source_map(),
-        ))
+            options: options.text(),
+            logs: logs.collect(),
+        }
+        .into_error(self.name(), &self.source_map()))
     }
 
     /// Refuses what the specification forbids but some drivers go on to do.
@@ -401,23 +400,4 @@ impl Program {
 
 pub(crate) fn in_driver() -> Result<exit::InDriver> {
     exit::InDriver::enter().ok_or_else(|| Error::new(ErrorKind::Driver, "the process is exiting"))
-}
-
-pub(crate) fn build_error(
-    call: &'static str,
-    code: ErrorCode,
-    program: Option<String>,
-    options: String,
-    logs: Vec<(Device, BuildLog)>,
-    map: &SourceMap,
-) -> Error {
-    Error::build(BuildFailure {
-        call,
-        code,
-        program,
-        options,
-        given_options: None,
-        diagnostics: map.merged_diagnostics(logs.iter().map(|(_, log)| log)),
-        logs,
-    })
 }
