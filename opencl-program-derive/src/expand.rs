@@ -44,6 +44,11 @@ pub fn table(table: &Table) -> TokenStream {
             pub fn from_raw(raw: u32) -> Option<Self> {
                 Self::ALL.iter().copied().find(|query| query.to_raw() == raw)
             }
+
+            #[inline]
+            pub(crate) const fn param(self) -> InfoParam {
+                InfoParam { constant: self.to_raw(), name: self.name(), since: self.since() }
+            }
         }
 
         impl ::core::fmt::Display for #name {
@@ -52,17 +57,10 @@ pub fn table(table: &Table) -> TokenStream {
             }
         }
 
-        impl Row for #name {
-            #[inline]
-            fn columns(self) -> (u32, &'static str, Version) {
-                (self.to_raw(), self.name(), self.since())
-            }
-        }
-
         impl Query<#name> for #name {
             type Output = InfoValue;
-            fn ask(self, source: &impl Source<#name>) -> Result<InfoValue> {
-                match self { #(Self::#variants => #module::#variants.ask(source).map(InfoValue::of),)* }
+            fn ask(self, source: &impl InfoSource<#name>) -> Result<InfoValue> {
+                match self { #(Self::#variants => #module::#variants.ask(source).map(InfoType::into_value),)* }
             }
         }
 
@@ -107,8 +105,8 @@ fn typed_query(
         impl Query<#table> for #module::#name {
             type Output = #output;
             #[inline]
-            fn ask(self, source: &impl Source<#table>) -> Result<#output> {
-                source.read(#table::#name)
+            fn ask(self, source: &impl InfoSource<#table>) -> Result<#output> {
+                source.answer(#table::#name)
             }
         }
     }

@@ -20,7 +20,8 @@ mod table;
 /// query. The enum gains `ALL`, `name`, `since`, `to_raw`, `from_raw` and `Display`, and asks for a
 /// dynamic `InfoValue`. The module holds a marker type for each row, which asks for the row's type.
 ///
-/// In scope must be `sys`, `Version`, `InfoValue`, `Result`, `Query`, `Row` and `Source`.
+/// In scope must be `sys`, `Version`, `Result`, `Query`, `InfoParam`, `InfoSource`, `InfoType` and
+/// `InfoValue`.
 #[proc_macro_derive(InfoTable, attributes(info))]
 pub fn derive_info_table(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = syn::parse_macro_input!(input as syn::DeriveInput);

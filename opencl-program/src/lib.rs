@@ -9,11 +9,14 @@
 //!     .file("kernels/blur.cl")
 //!     .include_dir("shared headers")
 //!     .define("RADIUS", 3)
-//!     .build(&context)?; // from the cache when nothing changed
+//!     .build(&context)?; // from a cache when nothing changed
 //! let kernel = program.kernel("blur")?;
 //! let names: Vec<String> = program.info(program_info::KernelNames)?;
 //! # Ok::<(), opencl_program::Error>(())
 //! ```
+//!
+//! That cache is this crate's own [`Cache`], except on PoCL. There saving a program costs several
+//! builds, so by default it is left to the driver's cache, which is slower to load from.
 //!
 //! | To | Use |
 //! | --- | --- |
@@ -28,9 +31,7 @@
 //!
 //! Builds, cache decisions and workers emit [`tracing`](https://docs.rs/tracing) events.
 
-// Each folder uses only those before it: `text` has no driver, `objects` makes every driver call, and
-// `pipeline` joins the two. `error` is the vocabulary that they share.
-#[macro_use]
+// The folders are layered. `docs/architecture.md` gives their order, and what each is for.
 mod driver;
 mod error;
 mod format;
@@ -40,7 +41,9 @@ mod pipeline;
 mod run;
 mod text;
 
-pub use error::{Error, ErrorKind, Result};
+pub use driver::Library;
+pub use error::{Error, ErrorCode, ErrorKind, Result};
+pub use format::ArchivedBinary;
 #[doc(inline)]
 pub use objects::info;
 #[doc(inline)]
@@ -48,16 +51,15 @@ pub use objects::info::markers::{
     arg_info, build_info, context_info, device_info, kernel_info, platform_info, program_info,
     sub_group_info, work_group_info,
 };
-pub use objects::{
-    Buffer, BuildLog, Bypass, CacheStatus, Context, Device, ErrorCode, Kernel, KernelArg, Library,
-    Local, Origin, PendingBuild, Platform, Program, Queue, WorkSize,
-};
+pub use objects::{Context, Device, Kernel, Origin, PendingBuild, Platform, Program};
 pub use pipeline::{
-    Archive, ArchivedBinary, Batch, Bundle, Cache, CacheUsage, ProgramBuilder, Progress, Worker,
+    Archive, Batch, Bundle, Bypass, Cache, CacheStatus, CacheUsage, ProgramBuilder, Progress,
+    Worker,
 };
+pub use run::{Buffer, KernelArg, Local, Queue, WorkSize};
 pub use text::{
-    BuildFlag, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue, ResolvedSource,
-    Severity,
+    BuildFlag, BuildLog, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue,
+    ResolvedSource, Severity,
 };
 
 /// For `Pod`, the bound on what a [`Buffer`] holds and a kernel takes by value.

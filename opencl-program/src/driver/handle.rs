@@ -1,25 +1,20 @@
-//! One reference to a driver's object, and the registry that gives each handle one shared state.
+//! One reference to a driver's object.
 
-use crate::driver::exit;
-use crate::objects::Platform;
-use crate::{Error, ErrorKind, Result};
-use std::any::Any;
-use std::collections::HashMap;
+use super::access::Driver;
+use super::exit::InDriver;
+use crate::error::{Error, ErrorKind, Result, check_status};
+use opencl_sys::{Api, CL_SUCCESS};
 use std::ffi::c_void;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::mem::ManuallyDrop;
+use std::ptr;
 
-pub(crate) type Raw = *mut c_void;
+/// A `cl_context`, a `cl_program`, or any other of OpenCL's handles.
+pub type RawHandle = *mut c_void;
 
-/// Locks past poisoning: our state is consistent wherever a caller's code can panic.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub(crate) use crate::error::check_status;
-
+/// Decides which functions retain and release a handle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    /// Not counted, and OpenCL 1.1 has no call to retain it.
+pub enum ObjectKind {
+    /// Its references are not counted, and OpenCL 1.1 has no call to retain it.
     RootDevice,
     SubDevice,
     Context,
@@ -29,94 +24,106 @@ pub(crate) enum Kind {
     Buffer,
 }
 
+/// A `clRetain...` or `clRelease...` function.
+type CountingFunction = unsafe fn(&Api, RawHandle) -> i32;
+
+impl ObjectKind {
+    fn retain_function(self) -> Option<(&'static str, CountingFunction)> {
+        Some(match self {
+            Self::RootDevice => return None,
+            Self::SubDevice => ("clRetainDevice", Api::clRetainDevice),
+            Self::Context => ("clRetainContext", Api::clRetainContext),
+            Self::Program => ("clRetainProgram", Api::clRetainProgram),
+            Self::Kernel => ("clRetainKernel", Api::clRetainKernel),
+            Self::Queue => ("clRetainCommandQueue", Api::clRetainCommandQueue),
+            Self::Buffer => ("clRetainMemObject", Api::clRetainMemObject),
+        })
+    }
+
+    fn release_function(self) -> Option<CountingFunction> {
+        Some(match self {
+            Self::RootDevice => return None,
+            Self::SubDevice => Api::clReleaseDevice,
+            Self::Context => Api::clReleaseContext,
+            Self::Program => Api::clReleaseProgram,
+            Self::Kernel => Api::clReleaseKernel,
+            Self::Queue => Api::clReleaseCommandQueue,
+            Self::Buffer => Api::clReleaseMemObject,
+        })
+    }
+}
+
 /// Owns one reference, and releases it when dropped.
-pub(crate) struct Handle {
-    raw: Raw,
-    kind: Kind,
-    pub platform: Platform,
+pub struct Handle {
+    raw: RawHandle,
+    kind: ObjectKind,
+    driver: Driver,
 }
 
 // SAFETY: OpenCL objects belong to no thread.
 unsafe impl Send for Handle {}
 // SAFETY: the specification makes every call thread-safe but setting kernel arguments, which `Kernel`
-// locks. Where drivers fall short of that, `Program` locks, or `Platform::call` does.
+// locks. Where drivers fall short of that, `Program` locks, or `Driver::call` does.
 unsafe impl Sync for Handle {}
 
 impl Handle {
-    /// Takes the result of a `clCreate...` call.
+    /// Runs `create`, which calls the driver's `function` with the status that it is given, and takes
+    /// the new object.
     ///
     /// # Safety
     /// If `create` reports success, it returns null or a new reference to an object of this kind.
     pub unsafe fn create(
-        platform: Platform,
-        kind: Kind,
-        call: &str,
-        create: impl FnOnce(&opencl_sys::Api, &mut i32) -> Raw,
+        driver: Driver,
+        kind: ObjectKind,
+        function: &str,
+        create: impl FnOnce(&Api, &mut i32) -> RawHandle,
     ) -> Result<Self> {
-        let mut status = opencl_sys::CL_SUCCESS;
-        let raw = platform.call(|api| create(api, &mut status));
-        check_status(call, status)?;
+        let mut status = CL_SUCCESS;
+        let raw = driver.call(|api| create(api, &mut status));
+        check_status(function, status)?;
         if raw.is_null() {
-            return Err(Error::new(
-                ErrorKind::Driver,
-                format!("{call} reported success but returned no object"),
-            ));
+            let message = format!("{function} reported success but returned no object");
+            return Err(Error::new(ErrorKind::Driver, message));
         }
-        Ok(Self {
-            raw,
-            kind,
-            platform,
-        })
+        Ok(Self { raw, kind, driver })
     }
 
+    /// Takes over the caller's reference.
+    ///
     /// # Safety
-    /// The caller owns a reference to `raw`, an object of this kind and platform, and gives it up.
-    pub unsafe fn adopt(platform: Platform, kind: Kind, raw: Raw) -> Self {
-        Self {
-            raw,
-            kind,
-            platform,
-        }
+    /// The caller owns a reference to `raw`, an object of this kind and driver, and gives it up.
+    pub unsafe fn adopt(driver: Driver, kind: ObjectKind, raw: RawHandle) -> Self {
+        Self { raw, kind, driver }
     }
 
+    /// Takes a new reference.
+    ///
     /// # Safety
-    /// `raw` is a live object of this kind and platform.
-    pub unsafe fn retain(platform: Platform, kind: Kind, raw: Raw) -> Result<Self> {
-        use opencl_sys::Api;
-        let (call, retain): (_, unsafe fn(&Api, Raw) -> i32) = match kind {
-            Kind::RootDevice => {
-                return Ok(Self {
-                    raw,
-                    kind,
-                    platform,
-                });
-            }
-            Kind::SubDevice => ("clRetainDevice", Api::clRetainDevice),
-            Kind::Context => ("clRetainContext", Api::clRetainContext),
-            Kind::Program => ("clRetainProgram", Api::clRetainProgram),
-            Kind::Kernel => ("clRetainKernel", Api::clRetainKernel),
-            Kind::Queue => ("clRetainCommandQueue", Api::clRetainCommandQueue),
-            Kind::Buffer => ("clRetainMemObject", Api::clRetainMemObject),
-        };
-        // SAFETY: the caller vouches for the handle, and the function is the one for its kind.
-        check_status(call, platform.call(|api| unsafe { retain(api, raw) }))?;
-        Ok(Self {
-            raw,
-            kind,
-            platform,
-        })
+    /// `raw` is a live object of this kind and driver.
+    pub unsafe fn retain(driver: Driver, kind: ObjectKind, raw: RawHandle) -> Result<Self> {
+        if let Some((name, retain)) = kind.retain_function() {
+            // SAFETY: the caller vouches for the handle, and the function is the one for its kind.
+            let status = driver.call(|api| unsafe { retain(api, raw) });
+            check_status(name, status)?;
+        }
+        Ok(Self { raw, kind, driver })
     }
 
     #[inline]
-    pub fn raw(&self) -> Raw {
+    pub fn raw(&self) -> RawHandle {
         self.raw
     }
 
+    #[inline]
+    pub fn driver(&self) -> Driver {
+        self.driver
+    }
+
     /// A new reference that nothing here will release.
-    pub fn leak_reference(&self) -> Result<Raw> {
+    pub fn leak_reference(&self) -> Result<RawHandle> {
         // SAFETY: `self` keeps the object alive.
-        let reference = unsafe { Self::retain(self.platform, self.kind, self.raw) }?;
-        Ok(std::mem::ManuallyDrop::new(reference).raw)
+        let reference = unsafe { Self::retain(self.driver, self.kind, self.raw) }?;
+        Ok(ManuallyDrop::new(reference).raw)
     }
 
     /// Releases a reference other than this one.
@@ -124,81 +131,67 @@ impl Handle {
     /// # Safety
     /// The caller owns another reference to the object, and gives it up.
     pub unsafe fn release_another(&self) {
-        drop(Self { ..*self });
+        // SAFETY: the caller gives up that reference.
+        drop(unsafe { Self::adopt(self.driver, self.kind, self.raw) });
     }
 }
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        use opencl_sys::Api;
-        self.platform.library().registry().forget_if_dead(self.raw);
-        let release: unsafe fn(&Api, Raw) -> i32 = match self.kind {
-            Kind::RootDevice => return,
-            Kind::SubDevice => Api::clReleaseDevice,
-            Kind::Context => Api::clReleaseContext,
-            Kind::Program => Api::clReleaseProgram,
-            Kind::Kernel => Api::clReleaseKernel,
-            Kind::Queue => Api::clReleaseCommandQueue,
-            Kind::Buffer => Api::clReleaseMemObject,
+        self.driver.registry().forget_if_dead(self.raw);
+        let Some(release) = self.kind.release_function() else {
+            return;
         };
-        let Some(_in_driver) = exit::InDriver::enter() else {
+        let Ok(_in_driver) = InDriver::enter() else {
             return;
         };
         // SAFETY: we own one reference, and the function is the one for its kind.
-        let status = self.platform.call(|api| unsafe { release(api, self.raw) });
-        if status != opencl_sys::CL_SUCCESS {
+        let status = self.driver.call(|api| unsafe { release(api, self.raw) });
+        if status != CL_SUCCESS {
             tracing::warn!(kind = ?self.kind, status, "the driver failed to release an object");
         }
     }
 }
 
-/// The live wrappers of one library, by handle.
-#[derive(Default)]
-pub(crate) struct Registry(Mutex<HashMap<usize, Weak<dyn Any + Send + Sync>>>);
+/// Asks a function such as `clGetDeviceIDs` for a count, and then for that many handles.
+///
+/// `list` makes the call. It gets the room, an array with that room or null, and a place for the
+/// count or null. `not_found` is the status, if any, by which the function says that there are none.
+pub fn list_handles(
+    function: &str,
+    not_found: Option<i32>,
+    list: impl Fn(u32, *mut RawHandle, *mut u32) -> i32,
+) -> Result<Vec<RawHandle>> {
+    /// A driver that reports more has not filled in the count.
+    const MAX_HANDLES: u32 = 1 << 16;
 
-impl Registry {
-    pub fn find<T: Any + Send + Sync>(&self, raw: Raw) -> Option<Arc<T>> {
-        let found = lock(&self.0).get(&raw.addr())?.upgrade();
-        found?.downcast().ok()
+    let mut count = 0;
+    let status = list(0, ptr::null_mut(), &mut count);
+    if Some(status) == not_found {
+        return Ok(Vec::new());
     }
-
-    pub fn all<T: Any + Send + Sync>(&self) -> Vec<Arc<T>> {
-        let live: Vec<_> = lock(&self.0).values().filter_map(Weak::upgrade).collect();
-        live.into_iter()
-            .filter_map(|object| object.downcast().ok())
-            .collect()
+    check_status(function, status)?;
+    if count == 0 {
+        return Ok(Vec::new());
     }
-
-    /// Registers `state`, unless another thread has just wrapped the same handle.
-    pub fn share<T: Any + Send + Sync>(&self, raw: Raw, state: T) -> Arc<T> {
-        let state = Arc::new(state);
-        let mut map = lock(&self.0);
-        let earlier = map.get(&raw.addr()).and_then(Weak::upgrade);
-        if earlier.is_none() {
-            map.insert(raw.addr(), Arc::downgrade(&state) as _);
-        }
-        // Dropping a state locks the map again.
-        drop(map);
-        earlier
-            .and_then(|earlier| earlier.downcast().ok())
-            .unwrap_or(state)
-    }
-
-    fn forget_if_dead(&self, raw: Raw) {
-        let mut map = lock(&self.0);
-        if map
-            .get(&raw.addr())
-            .is_some_and(|state| state.strong_count() == 0)
-        {
-            map.remove(&raw.addr());
-        }
-    }
+    let room = count.min(MAX_HANDLES);
+    let mut handles = vec![ptr::null_mut(); room as usize];
+    check_status(function, list(room, handles.as_mut_ptr(), ptr::null_mut()))?;
+    handles.retain(|raw| !raw.is_null());
+    Ok(handles)
 }
 
-/// The raw-handle methods, equality and hashing of a type whose field `0` leads to a `handle`.
-/// The type supplies `unsafe fn wrap(parent, raw)`, which takes a reference of its own.
-macro_rules! owner {
-    ($name:ident $(<$param:ident: $bound:path>)?, $raw:ident, $parent:ident: $parent_type:ty, $rules:literal) => {
+/// Gives a wrapper `as_raw`, `into_raw`, `retain_raw` and `from_raw`, and equality and hashing by its
+/// handle.
+///
+/// The wrapper's field `0` leads to a `handle`. It supplies `unsafe fn wrap(parent, raw)`, which takes
+/// a reference of its own. `safety` adds to the documented rules for wrapping a handle.
+macro_rules! raw_handle_methods {
+    (
+        $name:ident $(<$param:ident: $bound:path>)? wraps $raw:ident,
+        belongs to $parent:ident: $parent_type:ty
+        $(, safety: $rules:literal)?
+    ) => {
         impl$(<$param: $bound>)? $name$(<$param>)? {
             /// The handle, valid while this value or a clone of it lives.
             #[must_use]
@@ -211,21 +204,28 @@ macro_rules! owner {
             ///
             /// # Errors
             /// If the driver cannot retain the object.
-            pub fn into_raw(self) -> crate::Result<opencl_sys::$raw> {
+            pub fn into_raw(self) -> crate::error::Result<opencl_sys::$raw> {
                 self.0.handle.leak_reference()
             }
 
             /// Wraps a handle and takes a new reference to it. The caller keeps its own.
             ///
             /// # Safety
-            #[doc = concat!("- `raw` is null, or a live `", stringify!($raw), "` that belongs to `", stringify!($parent), "`.")]
-            #[doc = $rules]
+            #[doc = concat!(
+                "- `raw` is null, or a live `", stringify!($raw), "` that belongs to `",
+                stringify!($parent), "`."
+            )]
+            $(#[doc = $rules])?
             ///
             /// # Errors
             /// If `raw` is null, or the driver cannot describe the object.
-            pub unsafe fn retain_raw($parent: $parent_type, raw: opencl_sys::$raw) -> crate::Result<Self> {
+            pub unsafe fn retain_raw(
+                $parent: $parent_type,
+                raw: opencl_sys::$raw,
+            ) -> crate::error::Result<Self> {
                 if raw.is_null() {
-                    return Err(crate::Error::invalid(concat!("the ", stringify!($raw), " is null")));
+                    let message = concat!("the ", stringify!($raw), " is null");
+                    return Err(crate::error::Error::invalid(message));
                 }
                 // SAFETY: the caller vouches for the handle.
                 unsafe { Self::wrap($parent, raw) }
@@ -239,7 +239,10 @@ macro_rules! owner {
             ///
             /// # Errors
             /// As for [`retain_raw`](Self::retain_raw).
-            pub unsafe fn from_raw($parent: $parent_type, raw: opencl_sys::$raw) -> crate::Result<Self> {
+            pub unsafe fn from_raw(
+                $parent: $parent_type,
+                raw: opencl_sys::$raw,
+            ) -> crate::error::Result<Self> {
                 // SAFETY: the caller vouches for the handle.
                 let wrapped = unsafe { Self::retain_raw($parent, raw) }?;
                 // SAFETY: the caller gives up its reference.
@@ -264,3 +267,4 @@ macro_rules! owner {
         }
     };
 }
+pub(crate) use raw_handle_methods;

@@ -1,10 +1,26 @@
-//! The way into a driver.
+//! The way into a driver, and what keeps that safe. Nothing here knows what a program or a queue is.
+//!
+//! A call goes through [`Driver::call`] to a function of the [`Library`]. A [`Handle`] owns one
+//! reference to a driver's object, and the [`registry`] gives all wrappers of a handle one state.
 
-#[macro_use]
-pub(crate) mod handle;
-
+mod access;
 pub(crate) mod exit;
-pub(crate) mod library;
-pub(crate) mod options;
-pub(crate) mod quirks;
-pub(crate) mod stack;
+mod handle;
+mod library;
+pub(crate) mod locks;
+mod options;
+mod quirks;
+mod registry;
+mod single_thread;
+mod stack;
+mod variables;
+
+pub use library::Library;
+
+pub(crate) use access::Driver;
+pub(crate) use handle::{Handle, ObjectKind, RawHandle, list_handles, raw_handle_methods};
+pub(crate) use library::original_driver_list;
+pub(crate) use options::{DriverOptions, FolderAlias};
+pub(crate) use single_thread::SingleThreadGuard;
+pub(crate) use stack::{build_thread, no_thread_error, on_large_stack};
+pub(crate) use variables::DriverVariables;

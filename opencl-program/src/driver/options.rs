@@ -1,10 +1,13 @@
 //! Options as one particular driver needs them.
+//!
+//! Two parts of [`BuildOptions`] are here too, since `text` has no `unsafe` and no [`Error`].
 
-use crate::driver::quirks::Quirks;
+use super::quirks::Quirks;
+use crate::error::{Error, Result};
 use crate::text::{BuildFlag, BuildOptions};
-use crate::{Error, Result};
 use std::ffi::{CString, c_char};
 use std::path::{self, Path, PathBuf};
+use std::ptr;
 use std::str::FromStr;
 use tempfile::TempDir;
 
@@ -31,60 +34,41 @@ impl FromStr for BuildOptions {
     }
 }
 
-impl Quirks {
-    /// Whether it falls to us to fail a build that has warnings, since the driver does not get `-Werror`.
-    pub(crate) fn leaves_warnings_to_us(&self, options: &BuildOptions) -> bool {
-        self.warning_flags_stick
-            && options.has_flag(BuildFlag::WarningsAsErrors)
-            && !options.has_flag(BuildFlag::NoWarnings)
-    }
-}
-
-/// The string for one call, and the links that it names.
+/// The string for one build, compile or link. Keep it until the call has ended.
 pub struct DriverOptions {
     text: CString,
-    /// Each link's path, and that of the folder that it stands for.
-    pub aliases: Vec<(String, String)>,
-    _links: Option<TempDir>,
+    links: Links,
 }
 
 impl DriverOptions {
     pub fn new(options: &BuildOptions, quirks: &Quirks) -> Result<Self> {
-        let (mut links, mut aliases) = (None, Vec::new());
         let mut options = options.clone();
         if quirks.warning_flags_stick {
             options.remove_flag(BuildFlag::NoWarnings);
             options.remove_flag(BuildFlag::WarningsAsErrors);
         }
-        let text = options.to_driver_string(|folder| {
-            let is_plain = folder
-                .to_str()
-                .is_some_and(|path| !path.contains([' ', '\t', '\'', '"']));
-            let needs_alias = quirks.no_quoted_folders && !is_plain;
-            let Some(alias) = needs_alias
-                .then(|| link_to(folder, &mut links, aliases.len()))
-                .flatten()
-            else {
-                return folder.to_owned();
-            };
-            aliases.push((
-                format!("{}/", alias.display()),
-                format!("{}/", folder.display()),
-            ));
-            alias
-        });
-        let text = CString::new(text.map_err(Error::from_text)?);
-        Ok(Self {
-            text: text.map_err(|_| Error::invalid("the unchecked options hold a NUL"))?,
-            aliases,
-            _links: links,
-        })
+        let mut links = Links::default();
+        let map_folder = |folder: &Path| {
+            if quirks.no_quoted_folders
+                && needs_quotes(folder)
+                && let Some(link) = links.add(folder)
+            {
+                return link;
+            }
+            folder.to_owned()
+        };
+        let text = options
+            .to_driver_string(map_folder)
+            .map_err(Error::from_text)?;
+        let text =
+            CString::new(text).map_err(|_| Error::invalid("the unchecked options hold a NUL"))?;
+        Ok(Self { text, links })
     }
 
     /// Null for no options, which gives a binary the options of its first build.
     pub fn as_ptr(&self) -> *const c_char {
         if self.text.is_empty() {
-            std::ptr::null()
+            ptr::null()
         } else {
             self.text.as_ptr()
         }
@@ -93,20 +77,50 @@ impl DriverOptions {
     pub fn text(&self) -> String {
         self.text.to_string_lossy().into_owned()
     }
+
+    pub fn aliases(&self) -> &[FolderAlias] {
+        &self.links.aliases
+    }
 }
 
-/// A path to `folder` that needs no quotes. Without one, the driver gets the quoted path.
-fn link_to(folder: &Path, links: &mut Option<TempDir>, number: usize) -> Option<PathBuf> {
-    if links.is_none() {
-        *links = TempDir::with_prefix("opencl-include-").ok();
+/// The path that a driver was given for an include folder, and the real one. Both end in a slash.
+#[derive(Clone)]
+pub struct FolderAlias {
+    pub alias: String,
+    pub real: String,
+}
+
+fn needs_quotes(folder: &Path) -> bool {
+    folder
+        .to_str()
+        .is_none_or(|path| path.contains([' ', '\t', '\'', '"']))
+}
+
+/// Symbolic links with plain names, in a temporary folder that is made for the first.
+#[derive(Default)]
+struct Links {
+    folder: Option<TempDir>,
+    aliases: Vec<FolderAlias>,
+}
+
+impl Links {
+    /// A path to `folder` that needs no quotes, if a link can be made.
+    fn add(&mut self, folder: &Path) -> Option<PathBuf> {
+        #[cfg(unix)]
+        use std::os::unix::fs::symlink;
+        #[cfg(windows)]
+        use std::os::windows::fs::symlink_dir as symlink;
+
+        if self.folder.is_none() {
+            self.folder = TempDir::with_prefix("opencl-include-").ok();
+        }
+        let name = self.aliases.len().to_string();
+        let link = self.folder.as_ref()?.path().join(name);
+        symlink(path::absolute(folder).ok()?, &link).ok()?;
+        self.aliases.push(FolderAlias {
+            alias: format!("{}/", link.display()),
+            real: format!("{}/", folder.display()),
+        });
+        Some(link)
     }
-    let (target, link) = (
-        path::absolute(folder).ok()?,
-        links.as_ref()?.path().join(number.to_string()),
-    );
-    #[cfg(unix)]
-    let made = std::os::unix::fs::symlink(target, &link).is_ok();
-    #[cfg(windows)]
-    let made = std::os::windows::fs::symlink_dir(target, &link).is_ok();
-    made.then_some(link)
 }

@@ -1,5 +1,6 @@
 //! What differs by driver, as data. `docs/drivers.md` has the observations behind each value.
 
+use crate::text::{BuildFlag, BuildOptions};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ pub(crate) struct Quirks {
     /// A second build keeps the first one's kernel names, and creating one that is gone crashes.
     pub builds_once: bool,
     /// Building for some devices discards the others' binaries, yet all report success.
-    pub one_build_at_a_time: bool,
+    pub build_discards_other_devices: bool,
     /// A program object keeps the options of a failed build, and the constants of any build.
     pub rebuild_keeps_old_state: bool,
     /// `-I "a b"` finds nothing.
@@ -37,16 +38,16 @@ pub(crate) struct Quirks {
     /// Threads compile side by side, so worker processes gain nothing.
     pub compiles_in_parallel: bool,
     /// More threads than this only slow each other's compiles.
-    pub most_compile_threads: usize,
+    pub max_compile_threads: usize,
     /// Threads that load binaries only queue for one lock.
     pub loads_one_at_a_time: bool,
     /// More worker processes than this lose more in start-up than they gain.
-    pub most_workers: usize,
-    /// Processes create their contexts one at a time, this far apart. Workers that start together are all
-    /// ready only when the last one is.
+    pub max_workers: usize,
+    /// How far apart to start workers. Where processes create their contexts one at a time, workers
+    /// that start together are all ready only when the last one is.
     pub worker_spacing: Duration,
     /// Prefixes of the environment variables that can change its code.
-    pub variables: &'static [&'static str],
+    pub variable_prefixes: &'static [&'static str],
 }
 
 /// For a driver that we have not seen. It assumes each fault that would give wrong code.
@@ -54,7 +55,7 @@ const UNKNOWN: Quirks = Quirks {
     single_threaded: false,
     single_threaded_devices: &[],
     builds_once: false,
-    one_build_at_a_time: false,
+    build_discards_other_devices: false,
     rebuild_keeps_old_state: true,
     no_quoted_folders: true,
     cache_needs_include_option: false,
@@ -66,11 +67,11 @@ const UNKNOWN: Quirks = Quirks {
     binary_is_costly: false,
     compiles_at_kernel_creation: false,
     compiles_in_parallel: false,
-    most_compile_threads: usize::MAX,
+    max_compile_threads: usize::MAX,
     loads_one_at_a_time: false,
-    most_workers: 8,
+    max_workers: 8,
     worker_spacing: Duration::ZERO,
-    variables: &[
+    variable_prefixes: &[
         "AMD_OCL_",
         "AMD_COMGR_",
         "GPU_",
@@ -87,7 +88,7 @@ const UNKNOWN: Quirks = Quirks {
     ],
 };
 
-/// The faults of [`UNKNOWN`] that most drivers turned out not to have.
+/// The starting point for a driver that we have tested: it has only the faults that it has shown.
 const KNOWN: Quirks = Quirks {
     rebuild_keeps_old_state: false,
     no_quoted_folders: false,
@@ -97,17 +98,17 @@ const KNOWN: Quirks = Quirks {
 };
 
 /// By the start of the platform's name.
-const DRIVERS: [(&str, Quirks); 5] = [
+static DRIVERS: [(&str, Quirks); 5] = [
     (
         "Portable Computing Language",
         Quirks {
             single_threaded_devices: &["basic", "cpu-minimal"],
-            one_build_at_a_time: true,
+            build_discards_other_devices: true,
             no_quoted_folders: true,
             binary_needs_no_kernels: true,
             binary_is_costly: true,
-            most_workers: usize::MAX,
-            variables: &["POCL_"],
+            max_workers: usize::MAX,
+            variable_prefixes: &["POCL_"],
             ..KNOWN
         },
     ),
@@ -122,7 +123,7 @@ const DRIVERS: [(&str, Quirks); 5] = [
             binary_needs_no_kernels: true,
             compiles_at_kernel_creation: true,
             compiles_in_parallel: true,
-            variables: &["RUSTICL_", "CLC_"],
+            variable_prefixes: &["RUSTICL_", "CLC_"],
             ..KNOWN
         },
     ),
@@ -134,10 +135,10 @@ const DRIVERS: [(&str, Quirks); 5] = [
             include_folder_wins: true,
             working_directory_wins: true,
             binary_needs_no_kernels: true,
-            most_compile_threads: 1,
+            max_compile_threads: 1,
             loads_one_at_a_time: true,
-            most_workers: usize::MAX,
-            variables: &["OCLGRIND_"],
+            max_workers: usize::MAX,
+            variable_prefixes: &["OCLGRIND_"],
             ..KNOWN
         },
     ),
@@ -146,9 +147,9 @@ const DRIVERS: [(&str, Quirks); 5] = [
         Quirks {
             rebuild_keeps_old_state: true,
             compiles_at_kernel_creation: true,
-            most_compile_threads: 1,
-            most_workers: usize::MAX,
-            variables: &["CL_CONFIG_", "IGC_", "NEO", "VOLCANO_"],
+            max_compile_threads: 1,
+            max_workers: usize::MAX,
+            variable_prefixes: &["CL_CONFIG_", "IGC_", "NEO", "VOLCANO_"],
             ..KNOWN
         },
     ),
@@ -158,27 +159,27 @@ const DRIVERS: [(&str, Quirks); 5] = [
             include_folder_wins: true,
             warning_flags_stick: true,
             loads_one_at_a_time: true,
-            most_workers: 12,
+            max_workers: 12,
             worker_spacing: Duration::from_millis(130),
-            variables: &["__NV_CL", "NV_CL", "CUDA_FORCE_"],
+            variable_prefixes: &["__NV_CL", "NV_CL", "CUDA_FORCE_"],
             ..KNOWN
         },
     ),
 ];
 
-/// Variables under those prefixes that only say where to cache, what to print or which devices to show.
-pub(crate) const HARMLESS_VARIABLES: &[&str] = &[
-    "POCL_CACHE_DIR",
-    "POCL_KERNEL_CACHE",
-    "POCL_DEBUG",
-    "POCL_DEVICES",
-    "RUSTICL_ENABLE",
-    "GPU_DEVICE_ORDINAL",
-];
+impl Quirks {
+    pub fn of(platform_name: &str) -> &'static Self {
+        let known = DRIVERS
+            .iter()
+            .find(|(name, _)| platform_name.starts_with(name));
+        known.map_or(&UNKNOWN, |(_, quirks)| quirks)
+    }
 
-pub(crate) fn of(platform_name: &str) -> Quirks {
-    DRIVERS
-        .iter()
-        .find(|(name, _)| platform_name.starts_with(name))
-        .map_or(UNKNOWN, |&(_, quirks)| quirks)
+    /// Whether it falls to us to fail a build that has warnings, since this driver does not get
+    /// `-Werror`.
+    pub fn leaves_warnings_to_us(&self, options: &BuildOptions) -> bool {
+        self.warning_flags_stick
+            && options.has_flag(BuildFlag::WarningsAsErrors)
+            && !options.has_flag(BuildFlag::NoWarnings)
+    }
 }

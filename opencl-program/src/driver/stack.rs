@@ -1,49 +1,47 @@
 //! Stacks with room for a compiler, which recurses once for each term of a long expression.
 
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use std::cell::Cell;
 use std::{io, thread};
 
-/// Address space only: a page is backed when it is first touched.
-const SIZE: usize = if usize::BITS > 32 {
+/// This is address space only: a page gets memory when it is first touched.
+const STACK_BYTES: usize = if usize::BITS > 32 {
     256 << 20
 } else {
     64 << 20
 };
 
 thread_local! {
-    static IS_LARGE: Cell<bool> = const { Cell::new(false) };
+    static IS_ON_LARGE_STACK: Cell<bool> = const { Cell::new(false) };
 }
 
-/// A builder for a thread that calls [`on_large_stack`], and `work` wrapped to run on it under the caller's
-/// `tracing` subscriber.
-pub(crate) fn build_thread<T>(
-    work: impl FnOnce() -> T + Send,
-) -> (thread::Builder, impl FnOnce() -> T + Send) {
-    let dispatch = tracing::dispatcher::get_default(Clone::clone);
-    let span = tracing::Span::current();
-    let wrapped = move || {
-        IS_LARGE.set(host::THREAD_STACK == SIZE);
-        tracing::dispatcher::with_default(&dispatch, || span.in_scope(work))
-    };
-    (
-        thread::Builder::new()
-            .name("opencl-build".to_owned())
-            .stack_size(host::THREAD_STACK),
-        wrapped,
-    )
-}
-
-/// Runs `work` on a large stack and waits for it.
-pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    if IS_LARGE.get() {
+/// Runs `work` on a large stack and waits for it. Nested calls cost nothing.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if IS_ON_LARGE_STACK.get() {
         work()
     } else {
-        host::elsewhere(work)
+        host::run_on_another_stack(work)
     }
 }
 
-pub(crate) fn no_thread(cause: io::Error) -> Error {
+/// Prepares a thread for `work` that calls [`on_large_stack`]. Spawn the returned closure with the
+/// returned builder. The thread reports to the caller's `tracing` subscriber.
+pub fn build_thread<T>(
+    work: impl FnOnce() -> T + Send,
+) -> (thread::Builder, impl FnOnce() -> T + Send) {
+    let subscriber = tracing::dispatcher::get_default(Clone::clone);
+    let span = tracing::Span::current();
+    let run = move || {
+        IS_ON_LARGE_STACK.set(host::THREAD_STACK_BYTES == STACK_BYTES);
+        tracing::dispatcher::with_default(&subscriber, || span.in_scope(work))
+    };
+    let builder = thread::Builder::new()
+        .name("opencl-build".to_owned())
+        .stack_size(host::THREAD_STACK_BYTES);
+    (builder, run)
+}
+
+pub fn no_thread_error(cause: io::Error) -> Error {
     Error::new(
         ErrorKind::Io,
         format!("cannot get a thread or stack for the compiler: {cause}"),
@@ -53,55 +51,58 @@ pub(crate) fn no_thread(cause: io::Error) -> Error {
 /// The calling thread switches stacks. A new thread costs NVIDIA about as much as loading a binary.
 #[cfg(all(unix, any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod host {
-    use super::{IS_LARGE, SIZE, no_thread};
-    use crate::Result;
-    use crate::driver::handle::lock;
+    use super::{IS_ON_LARGE_STACK, STACK_BYTES, no_thread_error};
+    use crate::driver::locks::{Lock, LockRank};
+    use crate::error::Result;
     use corosensei::stack::{DefaultStack, Stack};
     use std::panic::{self, AssertUnwindSafe};
     use std::ptr;
-    use std::sync::Mutex;
 
-    pub const THREAD_STACK: usize = 8 << 20;
-    /// How much of a spare stack may stay backed, so that the next build need not fault it in again.
-    const KEPT: usize = 2 << 20;
-    const MOST_SPARES: usize = 16;
+    pub const THREAD_STACK_BYTES: usize = 8 << 20;
+    /// How much of a spare stack keeps its memory, so that the next build has no page faults there.
+    const KEPT_BYTES: usize = 2 << 20;
+    const MAX_SPARES: usize = 16;
 
-    static SPARES: Mutex<Vec<DefaultStack>> = Mutex::new(Vec::new());
+    static SPARES: Lock<Vec<DefaultStack>> = Lock::new(LockRank::SpareStacks, Vec::new());
 
-    pub fn elsewhere<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let spare = lock(&SPARES).pop();
+    pub fn run_on_another_stack<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let spare = SPARES.lock().pop();
         let mut stack = spare
-            .map_or_else(|| DefaultStack::new(SIZE), Ok)
-            .map_err(no_thread)?;
-        IS_LARGE.set(true);
+            .map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
+            .map_err(no_thread_error)?;
+        IS_ON_LARGE_STACK.set(true);
         let outcome =
             corosensei::on_stack(&mut stack, || panic::catch_unwind(AssertUnwindSafe(work)));
-        IS_LARGE.set(false);
-        let deep_end = ptr::with_exposed_provenance_mut(stack.base().get() - SIZE);
+        IS_ON_LARGE_STACK.set(false);
+        keep_for_reuse(stack);
+        outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
+    }
+
+    /// Gives the memory of the stack's deep part back to the system, and keeps the rest.
+    fn keep_for_reuse(stack: DefaultStack) {
+        let deep_end = ptr::with_exposed_provenance_mut(stack.base().get() - STACK_BYTES);
         // SAFETY: the range is inside the stack, which nothing runs on or points into any more.
-        unsafe { libc::madvise(deep_end, SIZE - KEPT, libc::MADV_DONTNEED) };
-        let mut spares = lock(&SPARES);
-        if spares.len() < MOST_SPARES {
+        unsafe { libc::madvise(deep_end, STACK_BYTES - KEPT_BYTES, libc::MADV_DONTNEED) };
+        let mut spares = SPARES.lock();
+        if spares.len() < MAX_SPARES {
             spares.push(stack);
         }
-        drop(spares);
-        outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
     }
 }
 
 /// Each call gets a thread.
 #[cfg(not(all(unix, any(target_arch = "x86_64", target_arch = "aarch64"))))]
 mod host {
-    use super::{SIZE, build_thread, no_thread};
-    use crate::Result;
+    use super::{STACK_BYTES, build_thread, no_thread_error};
+    use crate::error::Result;
     use std::{panic, thread};
 
-    pub const THREAD_STACK: usize = SIZE;
+    pub const THREAD_STACK_BYTES: usize = STACK_BYTES;
 
-    pub fn elsewhere<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    pub fn run_on_another_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         thread::scope(|scope| {
             let (builder, work) = build_thread(work);
-            let thread = builder.spawn_scoped(scope, work).map_err(no_thread)?;
+            let thread = builder.spawn_scoped(scope, work).map_err(no_thread_error)?;
             thread
                 .join()
                 .unwrap_or_else(|payload| panic::resume_unwind(payload))

@@ -1,28 +1,52 @@
 //! A context.
 
-use crate::driver::handle::{Handle, Kind, Raw};
-use crate::objects::info::{Answer, ContextInfo, Query, Row, Source, Version, ask};
-use crate::objects::{Device, Library, Platform};
-use crate::{Error, ErrorKind, Result};
-use opencl_sys as sys;
-use std::sync::Arc;
+use super::device::Device;
+use super::info::{ContextInfo, InfoSource, InfoType, Query, Version, read_info};
+use super::platform::Platform;
+use crate::driver::locks::{Lock, LockRank};
+use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
+use crate::error::{Error, ErrorKind, Result};
+use opencl_sys::{self as sys, Api};
+use std::sync::{Arc, Weak};
 use std::{fmt, ptr};
 
 /// Devices of one platform, and the home of the programs, buffers and queues that they share.
+///
+/// ```no_run
+/// use opencl_program::{Context, Device};
+///
+/// // One device, which is what most applications want.
+/// let context = Context::for_default_device()?;
+/// println!("running on {}", context.device());
+///
+/// // Or every device of its platform.
+/// let all = Context::new(&context.platform().devices()?)?;
+/// # Ok::<(), opencl_program::Error>(())
+/// ```
 #[doc(alias = "cl_context")]
 #[derive(Clone)]
 pub struct Context(Arc<Shared>);
 
 struct Shared {
     handle: Handle,
+    /// Never empty.
     devices: Vec<Device>,
+    /// The version of OpenCL that all its devices implement.
     version: Version,
+    queues: Lock<Vec<Weak<dyn QueuedWork>>>,
 }
 
-owner!(Context, cl_context, library: Library, "");
+/// What a context needs of its queues, which are defined in `run`.
+pub trait QueuedWork: Send + Sync {
+    /// Waits for the work so far.
+    fn finish(&self) -> Result<()>;
+}
+
+raw_handle_methods!(Context wraps cl_context, belongs to library: Library);
 
 impl Context {
-    /// A context for [`Device::preferred`]: a GPU if there is one, unless `OPENCL_PROGRAM_DEVICE` chooses.
+    /// A context for [`Device::preferred`]: a GPU if there is one, unless `OPENCL_PROGRAM_DEVICE`
+    /// chooses.
     ///
     /// # Errors
     /// If there is no library, no driver or no device. The error says what to install.
@@ -36,73 +60,79 @@ impl Context {
     /// If the list is empty or spans platforms, or the driver fails.
     #[doc(alias = "clCreateContext")]
     pub fn new(devices: &[Device]) -> Result<Self> {
-        let platform = devices
+        let first = devices
             .first()
-            .ok_or_else(|| Error::invalid("a context needs a device"))?
-            .platform();
-        if let Some(other) = devices.iter().find(|device| device.platform() != platform) {
-            let message = format!(
-                "a context has one platform, but `{other}` is not a device of `{platform}`"
-            );
-            return Err(Error::invalid(message));
+            .ok_or_else(|| Error::invalid("a context needs a device"))?;
+        let platform = first.platform();
+        let mut distinct = Vec::new();
+        for device in devices {
+            if device.platform() != platform {
+                let message = format!(
+                    "a context has one platform, but `{device}` is not a device of `{platform}`"
+                );
+                return Err(Error::invalid(message));
+            }
+            if !distinct.contains(device) {
+                distinct.push(device.clone());
+            }
         }
-        let firsts = devices
-            .iter()
-            .enumerate()
-            .filter(|(index, device)| !devices[..*index].contains(device));
-        let devices: Vec<Device> = firsts.map(|(_, device)| device.clone()).collect();
-        let handles = Device::handles(&devices);
-        let properties = [
-            sys::CL_CONTEXT_PLATFORM,
-            platform.as_raw().expose_provenance() as isize,
-            0,
-        ];
-        let (list, count) = (handles.as_ptr(), handles.len() as u32);
-        // SAFETY: the properties end in 0, and `list` holds `count` live devices of that platform.
-        let create = |api: &sys::Api, status: &mut i32| unsafe {
+
+        let handles = Device::raw_handles(&distinct);
+        let platform_address = platform.as_raw().expose_provenance() as isize;
+        let properties = [sys::CL_CONTEXT_PLATFORM, platform_address, 0];
+        // SAFETY: the properties end in 0, and the handles are live devices of that platform.
+        let create = |api: &Api, status: &mut i32| unsafe {
             api.clCreateContext(
                 properties.as_ptr(),
-                count,
-                list,
+                handles.len() as u32,
+                handles.as_ptr(),
                 None,
                 ptr::null_mut(),
                 status,
             )
         };
         // SAFETY: `create` makes a context.
-        let handle = unsafe { Handle::create(platform, Kind::Context, "clCreateContext", create) }?;
-        Ok(Self::share(handle, devices))
+        let handle = unsafe {
+            Handle::create(
+                platform.driver(),
+                ObjectKind::Context,
+                "clCreateContext",
+                create,
+            )
+        }?;
+        Ok(Self::register(handle, platform, distinct))
     }
 
     /// # Safety
     /// `raw` is a live context of `library`.
-    unsafe fn wrap(library: Library, raw: Raw) -> Result<Self> {
+    unsafe fn wrap(library: Library, raw: RawHandle) -> Result<Self> {
         if let Some(shared) = library.registry().find(raw) {
             return Ok(Self(shared));
         }
+        let driver = Driver::unidentified(library);
         // SAFETY: the caller vouches for the handle.
-        let devices: Vec<Device> = unsafe { query(library, raw, ContextInfo::Devices) }?;
-        let first = devices
-            .first()
-            .ok_or_else(|| Error::new(ErrorKind::Driver, "the context lists no device"))?;
+        let devices: Vec<Device> = unsafe { read_context_info(driver, raw, ContextInfo::Devices) }?;
+        let Some(platform) = devices.first().map(Device::platform) else {
+            return Err(Error::new(ErrorKind::Driver, "the context lists no device"));
+        };
         // SAFETY: a context is of its devices' platform.
-        let handle = unsafe { Handle::retain(first.platform(), Kind::Context, raw) }?;
-        Ok(Self::share(handle, devices))
+        let handle = unsafe { Handle::retain(platform.driver(), ObjectKind::Context, raw) }?;
+        Ok(Self::register(handle, platform, devices))
     }
 
-    fn share(handle: Handle, devices: Vec<Device>) -> Self {
+    fn register(handle: Handle, platform: Platform, devices: Vec<Device>) -> Self {
+        let raw = handle.raw();
         let version = devices
             .iter()
             .map(Device::version)
-            .fold(handle.platform.version(), Version::min);
-        Self(handle.platform.library().registry().share(
-            handle.raw(),
-            Shared {
-                handle,
-                devices,
-                version,
-            },
-        ))
+            .fold(platform.version(), Version::min);
+        let shared = Shared {
+            handle,
+            devices,
+            version,
+            queues: Lock::new(LockRank::ContextQueues, Vec::new()),
+        };
+        Self(platform.driver().registry().find_or_insert(raw, shared))
     }
 
     /// Its devices. There is at least one.
@@ -113,6 +143,7 @@ impl Context {
 
     /// Its first device, which for most contexts is the only one.
     #[must_use]
+    #[inline]
     pub fn device(&self) -> &Device {
         &self.0.devices[0]
     }
@@ -121,7 +152,7 @@ impl Context {
     #[must_use]
     #[inline]
     pub fn platform(&self) -> Platform {
-        self.0.handle.platform
+        self.device().platform()
     }
 
     /// Asks one of the [`context_info`](crate::context_info) queries.
@@ -139,31 +170,58 @@ impl Context {
         self.0.version
     }
 
-    pub(crate) fn require(&self, function: &str, since: Version) -> Result<()> {
-        self.platform().require(function, self.version(), since)
+    #[inline]
+    pub(crate) fn driver(&self) -> Driver {
+        self.0.handle.driver()
+    }
+
+    /// Refuses `function`, which came with OpenCL `since`, unless every device and the library have it.
+    pub(super) fn require_function(&self, function: &str, since: Version) -> Result<()> {
+        self.platform()
+            .require_function(function, self.version(), since)
+    }
+
+    /// Makes [`finish_queues`](Self::finish_queues) wait for this queue, for as long as it lives.
+    pub(crate) fn track_queue(&self, queue: Weak<dyn QueuedWork>) {
+        let mut queues = self.0.queues.lock();
+        queues.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&queue));
+        queues.push(queue);
+    }
+
+    pub(super) fn finish_queues(&self) -> Result<()> {
+        let queues = self.0.queues.lock().clone();
+        queues
+            .iter()
+            .filter_map(Weak::upgrade)
+            .try_for_each(|queue| queue.finish())
     }
 }
 
 /// # Safety
-/// `raw` is a live context of `library`.
-unsafe fn query<A: Answer>(library: Library, raw: Raw, row: ContextInfo) -> Result<A> {
-    // SAFETY: the caller vouches for the handle, and `ask` for the buffer.
-    ask(library, "clGetContextInfo", row, |name, out| unsafe {
-        library
-            .api()
-            .clGetContextInfo(raw, name, out.room, out.value, out.size)
-    })
+/// `raw` is a live context of the driver's library.
+unsafe fn read_context_info<T: InfoType>(
+    driver: Driver,
+    raw: RawHandle,
+    query: ContextInfo,
+) -> Result<T> {
+    read_info(
+        driver,
+        "clGetContextInfo",
+        query.param(),
+        |api, name, out| {
+            // SAFETY: the caller vouches for the handle, and `read_info` for the buffer.
+            unsafe { api.clGetContextInfo(raw, name, out.room, out.value, out.size) }
+        },
+    )
 }
 
-impl Source<ContextInfo> for Context {
-    fn read<A: Answer>(&self, row: ContextInfo) -> Result<A> {
-        row.require(self.version())?;
-        match row {
-            ContextInfo::Devices => A::known(self.0.devices.clone()),
+impl InfoSource<ContextInfo> for Context {
+    fn answer<T: InfoType>(&self, query: ContextInfo) -> Result<T> {
+        query.param().require_support(self.version())?;
+        match query {
+            ContextInfo::Devices => T::known(self.0.devices.clone()),
             // SAFETY: `self` keeps the context alive.
-            _ => self
-                .platform()
-                .call(|_| unsafe { query(self.platform().library(), self.as_raw(), row) }),
+            _ => unsafe { read_context_info(self.driver(), self.as_raw(), query) },
         }
     }
 }

@@ -1,32 +1,28 @@
-//! The OpenCL objects. Every driver call is made here.
+//! OpenCL's objects, from the platform to the kernel, with the queries about them.
+//!
+//! These refer to each other as they do in the C API: a platform lists its devices, and a device
+//! names its platform.
+//!
+//! All but `Platform` follow one pattern. The public type is an `Arc` of a private `Shared`, which
+//! holds a [`Handle`](crate::driver::Handle). `register` makes one from a new handle, and `wrap` from
+//! a handle of the caller's.
 
-pub(crate) mod context;
-pub(crate) mod device;
+mod context;
+mod device;
 pub mod info;
-pub(crate) mod kernel;
-pub(crate) mod platform;
-pub(crate) mod program;
+mod kernel;
+mod platform;
+mod program;
 
-pub use crate::driver::library::Library;
-pub use crate::error::ErrorCode;
-pub use crate::objects::context::Context;
-pub use crate::objects::device::Device;
-pub use crate::objects::kernel::Kernel;
-pub use crate::objects::platform::Platform;
-pub use crate::objects::program::build::pending::PendingBuild;
-pub use crate::objects::program::{BuildLog, Program};
-pub use crate::pipeline::record::{Bypass, CacheStatus, Origin};
-pub use crate::run::argument::{KernelArg, Local};
-pub use crate::run::buffer::Buffer;
-pub use crate::run::queue::Queue;
-pub use crate::run::work_size::WorkSize;
+pub use context::Context;
+pub use device::Device;
+pub use kernel::Kernel;
+pub use platform::Platform;
+pub use program::{Origin, PendingBuild, Program};
 
-pub(crate) use crate::driver::library::driver_list;
-pub(crate) use crate::driver::stack::{build_thread, on_large_stack};
-pub(crate) use crate::objects::device::identity::DeviceIdentity;
-pub(crate) use crate::objects::kernel::signature::KernelSignature;
-pub(crate) use crate::objects::program::failure::BuildFailure;
-pub(crate) use crate::pipeline::record::Report;
-pub(crate) use device::choice::DeviceChoice;
-pub(crate) use kernel::signature::Parameter;
-pub(crate) use program::device_binary::DeviceBinary;
+pub(crate) use context::QueuedWork;
+pub(crate) use device::{DeviceChoice, DeviceIdentity};
+pub(crate) use kernel::{
+    GroupLimits, KernelSignature, NumberShape, Parameter, ParameterKind, ParameterType,
+};
+pub(crate) use program::{BuildFailure, DeviceBinary, Provenance, WithCode};

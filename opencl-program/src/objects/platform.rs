@@ -1,66 +1,113 @@
-//! One driver.
+//! One vendor's driver, and finding those that are installed.
 
-use crate::driver::exit;
-use crate::driver::handle::{Raw, check_status, lock};
-use crate::driver::library::{ENUMERATION, enumerate, those_that_work};
-use crate::driver::quirks;
-use crate::driver::quirks::Quirks;
-use crate::objects::device::identity::Variables;
-use crate::objects::info::{Answer, PlatformInfo, Query, Row, Source, Version, ask};
-use crate::objects::{Device, Library};
-use crate::{Error, Result};
-use opencl_sys::{self as sys, Api};
-use std::cell::Cell;
-use std::fmt;
+use super::device::Device;
+use super::info::{InfoSource, InfoType, PlatformInfo, Query, Version, read_info};
+use crate::driver::locks::{Lock, LockRank};
+use crate::driver::{Driver, DriverVariables, Library, ObjectKind, RawHandle, exit, list_handles};
+use crate::error::{Error, ErrorKind, Result, check_status};
+use opencl_sys as sys;
 use std::hash::{Hash, Hasher};
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::OnceLock;
+use std::{fmt, ptr};
+
+/// The platforms of each library that has been asked for them.
+///
+/// The lock is also held while platforms or devices are listed: PoCL's first listing fails or crashes
+/// on several threads at once.
+static ENUMERATION: Lock<Vec<Platform>> = Lock::new(LockRank::Enumeration, Vec::new());
 
 /// One vendor's OpenCL driver.
+///
+/// ```no_run
+/// use opencl_program::Platform;
+///
+/// for platform in Platform::all()? {
+///     println!("{platform} has OpenCL {}", platform.version());
+///     for device in platform.devices()? {
+///         println!("  {device}");
+///     }
+/// }
+/// # Ok::<(), opencl_program::Error>(())
+/// ```
 #[doc(alias = "cl_platform_id")]
 #[derive(Clone, Copy)]
 pub struct Platform(&'static Shared);
 
 struct Shared {
-    /// The handle's address, with its provenance exposed.
-    raw: usize,
-    library: Library,
+    /// The handle's address, with its provenance exposed. Unlike a pointer, it is `Send` and `Sync`.
+    address: usize,
+    driver: Driver,
     name: String,
     version: Version,
-    quirks: Quirks,
-    variables: Variables,
+    variables: DriverVariables,
     devices: OnceLock<Vec<Device>>,
+}
+
+impl Library {
+    /// The platforms, in the loader's order. There is at least one.
+    ///
+    /// # Errors
+    /// [`ErrorKind::NoPlatform`] if no driver is installed.
+    #[doc(alias = "clGetPlatformIDs")]
+    pub fn platforms(self) -> Result<Vec<Platform>> {
+        let mut known = ENUMERATION.lock();
+        let is_ours = |platform: &Platform| platform.library() == self;
+        if !known.iter().any(is_ours) {
+            known.extend(self.list_platforms()?);
+        }
+        Ok(known.iter().copied().filter(is_ours).collect())
+    }
+
+    fn list_platforms(self) -> Result<Vec<Platform>> {
+        let not_found = Some(sys::CL_PLATFORM_NOT_FOUND_KHR);
+        let handles = list_handles("clGetPlatformIDs", not_found, |room, handles, count| {
+            // SAFETY: `list_handles` passes room for `room` handles.
+            unsafe { self.api().clGetPlatformIDs(room, handles, count) }
+        })?;
+        exit::after_driver_load();
+        // SAFETY: the library has just given us these handles.
+        let describe = |raw| unsafe { Platform::describe(self, raw) };
+        let platforms = those_that_work(handles.into_iter().map(describe))?;
+        if platforms.is_empty() {
+            let message = "the OpenCL library loaded, but found no driver\n\
+                           help: install your GPU vendor's OpenCL driver, or PoCL to use the CPU \
+                           (Debian and Ubuntu: pocl-opencl-icd). \
+                           `clprog devices` tells why an installed driver did not load";
+            return Err(Error::new(ErrorKind::NoPlatform, message));
+        }
+        Ok(platforms)
+    }
 }
 
 impl Platform {
     /// The system's platforms. There is at least one.
     ///
     /// # Errors
-    /// [`NoLibrary`](crate::ErrorKind::NoLibrary) or [`NoPlatform`](crate::ErrorKind::NoPlatform),
-    /// with what to install.
+    /// [`NoLibrary`](ErrorKind::NoLibrary) or [`NoPlatform`](ErrorKind::NoPlatform), with what to
+    /// install.
     pub fn all() -> Result<Vec<Self>> {
         Library::system()?.platforms()
     }
 
     /// # Safety
     /// `raw` is a platform of `library`.
-    pub(crate) unsafe fn describe(library: Library, raw: Raw) -> Result<Self> {
+    unsafe fn describe(library: Library, raw: RawHandle) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
-        let text = |row| unsafe { query::<String>(library, raw, row) };
-        let (name, version) = (
-            text(PlatformInfo::Name)?,
-            Version::in_text(&text(PlatformInfo::Version)?),
-        );
-        let (raw, quirks) = (raw.expose_provenance(), quirks::of(&name));
-        let (variables, devices) = (Variables::new(quirks.variables), OnceLock::new());
-        Ok(Self(Box::leak(Box::new(Shared {
-            raw,
-            library,
+        let read_text = |query| unsafe {
+            read_platform_info::<String>(Driver::unidentified(library), raw, query)
+        };
+        let name = read_text(PlatformInfo::Name)?;
+        let version = Version::parse(&read_text(PlatformInfo::Version)?);
+        let driver = Driver::new(library, &name);
+        let shared = Shared {
+            address: raw.expose_provenance(),
+            driver,
             name,
             version,
-            quirks,
-            variables,
-            devices,
-        }))))
+            variables: DriverVariables::new(driver.quirks().variable_prefixes),
+            devices: OnceLock::new(),
+        };
+        Ok(Self(Box::leak(Box::new(shared))))
     }
 
     /// The platform with this handle. Platforms are not counted, so there is nothing to retain.
@@ -68,10 +115,8 @@ impl Platform {
     /// # Errors
     /// If `library` has no such platform.
     pub fn from_raw(library: Library, raw: sys::cl_platform_id) -> Result<Self> {
-        let found = library
-            .platforms()?
-            .into_iter()
-            .find(|platform| platform.0.raw == raw.addr());
+        let mut platforms = library.platforms()?.into_iter();
+        let found = platforms.find(|platform| platform.0.address == raw.addr());
         found.ok_or_else(|| Error::invalid("the cl_platform_id is not one of this library's"))
     }
 
@@ -79,14 +124,14 @@ impl Platform {
     #[must_use]
     #[inline]
     pub fn as_raw(self) -> sys::cl_platform_id {
-        std::ptr::with_exposed_provenance_mut(self.0.raw)
+        ptr::with_exposed_provenance_mut(self.0.address)
     }
 
     /// The library that it came from.
     #[must_use]
     #[inline]
     pub fn library(self) -> Library {
-        self.0.library
+        self.driver().library()
     }
 
     /// Its name.
@@ -108,27 +153,21 @@ impl Platform {
     /// If the driver fails to list them.
     #[doc(alias = "clGetDeviceIDs")]
     pub fn devices(self) -> Result<Vec<Device>> {
-        let _alone = lock(&ENUMERATION);
+        let _alone = ENUMERATION.lock();
         if let Some(devices) = self.0.devices.get() {
             return Ok(devices.clone());
         }
-        let handles = enumerate(
-            "clGetDeviceIDs",
-            sys::CL_DEVICE_NOT_FOUND,
-            |room, handles, count| {
-                // SAFETY: the platform is live, and `enumerate` passes room for `room` handles.
-                self.call(|api| unsafe {
-                    api.clGetDeviceIDs(self.as_raw(), sys::CL_DEVICE_TYPE_ALL, room, handles, count)
-                })
-            },
-        )?;
-        exit::after_load();
+        let not_found = Some(sys::CL_DEVICE_NOT_FOUND);
+        let handles = list_handles("clGetDeviceIDs", not_found, |room, handles, count| {
+            // SAFETY: the platform is live, and `list_handles` passes room for `room` handles.
+            self.driver().call(|api| unsafe {
+                api.clGetDeviceIDs(self.as_raw(), sys::CL_DEVICE_TYPE_ALL, room, handles, count)
+            })
+        })?;
+        exit::after_driver_load();
         // SAFETY: the platform has just given us these handles.
-        let devices = those_that_work(
-            handles
-                .into_iter()
-                .map(|raw| unsafe { Device::describe(self, raw, false) }),
-        )?;
+        let describe = |raw| unsafe { Device::describe(self, raw, ObjectKind::RootDevice) };
+        let devices = those_that_work(handles.into_iter().map(describe))?;
         Ok(self.0.devices.get_or_init(|| devices).clone())
     }
 
@@ -147,86 +186,85 @@ impl Platform {
     /// Before OpenCL 1.2, or if the driver fails.
     #[doc(alias = "clUnloadPlatformCompiler")]
     pub fn unload_compiler(self) -> Result<()> {
-        self.require("clUnloadPlatformCompiler", self.version(), Version::V1_2)?;
+        let function = "clUnloadPlatformCompiler";
+        self.require_function(function, self.version(), Version::V1_2)?;
         // SAFETY: the platform is live and has the call.
-        check_status(
-            "clUnloadPlatformCompiler",
-            self.call(|api| unsafe { api.clUnloadPlatformCompiler(self.as_raw()) }),
-        )
+        let status = self
+            .driver()
+            .call(|api| unsafe { api.clUnloadPlatformCompiler(self.as_raw()) });
+        check_status(function, status)
     }
 
-    /// Refuses `function` unless `have` is new enough: an older driver's dispatch table is too short for it.
-    pub(crate) fn require(self, function: &str, have: Version, since: Version) -> Result<()> {
-        have.require(function, since)?;
-        self.library().require(function)
+    /// Refuses `function`, which came with OpenCL `since`, to an object of an older `version`. The
+    /// loader would jump past the end of an older driver's table of functions.
+    pub(super) fn require_function(
+        self,
+        function: &str,
+        version: Version,
+        since: Version,
+    ) -> Result<()> {
+        version.require(function, since)?;
+        self.library().require_function(function)
     }
 
     #[inline]
-    pub(crate) fn quirks(self) -> &'static Quirks {
-        &self.0.quirks
+    pub(crate) fn driver(self) -> Driver {
+        self.0.driver
     }
 
-    pub(crate) fn variables(self) -> &'static Variables {
+    pub(crate) fn variables(self) -> &'static DriverVariables {
         &self.0.variables
     }
+}
 
-    /// The way into the driver. It admits one thread at a time where the driver needs that.
-    #[inline]
-    pub(crate) fn call<T>(self, call: impl FnOnce(&'static Api) -> T) -> T {
-        let _alone = if self.0.quirks.single_threaded {
-            OneThread::enter()
-        } else {
-            None
-        };
-        call(self.0.library.api())
+/// One broken driver must not hide the others, so an error counts only when nothing else is left.
+pub fn those_that_work<T>(results: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let mut working = Vec::new();
+    let mut first_error = None;
+    for result in results {
+        match result {
+            Ok(item) => working.push(item),
+            Err(error) => {
+                tracing::warn!(%error, "passing over a platform or device that does not answer");
+                first_error.get_or_insert(error);
+            }
+        }
     }
-}
-
-/// The lock on single-threaded drivers. A thread that holds it may enter again, as callbacks do.
-pub(crate) struct OneThread(
-    #[expect(dead_code, reason = "held for its drop")] MutexGuard<'static, ()>,
-);
-
-thread_local! {
-    static HOLDS_LOCK: Cell<bool> = const { Cell::new(false) };
-}
-
-impl OneThread {
-    #[cold]
-    pub fn enter() -> Option<Self> {
-        static LOCK: Mutex<()> = Mutex::new(());
-        (!HOLDS_LOCK.replace(true)).then(|| Self(lock(&LOCK)))
-    }
-}
-
-impl Drop for OneThread {
-    fn drop(&mut self) {
-        HOLDS_LOCK.set(false);
+    match first_error {
+        Some(error) if working.is_empty() => Err(error),
+        _ => Ok(working),
     }
 }
 
 /// # Safety
-/// `raw` is a platform of `library`.
-unsafe fn query<A: Answer>(library: Library, raw: Raw, row: PlatformInfo) -> Result<A> {
-    // SAFETY: the caller vouches for the handle, and `ask` for the buffer.
-    ask(library, "clGetPlatformInfo", row, |name, out| unsafe {
-        library
-            .api()
-            .clGetPlatformInfo(raw, name, out.room, out.value, out.size)
-    })
+/// `raw` is a platform of the driver's library.
+unsafe fn read_platform_info<T: InfoType>(
+    driver: Driver,
+    raw: RawHandle,
+    query: PlatformInfo,
+) -> Result<T> {
+    read_info(
+        driver,
+        "clGetPlatformInfo",
+        query.param(),
+        |api, name, out| {
+            // SAFETY: the caller vouches for the handle, and `read_info` for the buffer.
+            unsafe { api.clGetPlatformInfo(raw, name, out.room, out.value, out.size) }
+        },
+    )
 }
 
-impl Source<PlatformInfo> for Platform {
-    fn read<A: Answer>(&self, row: PlatformInfo) -> Result<A> {
-        row.require(self.version())?;
+impl InfoSource<PlatformInfo> for Platform {
+    fn answer<T: InfoType>(&self, query: PlatformInfo) -> Result<T> {
+        query.param().require_support(self.version())?;
         // SAFETY: the platform is live.
-        self.call(|_| unsafe { query(self.library(), self.as_raw(), row) })
+        unsafe { read_platform_info(self.driver(), self.as_raw(), query) }
     }
 }
 
 impl PartialEq for Platform {
     fn eq(&self, other: &Self) -> bool {
-        self.0.raw == other.0.raw
+        self.0.address == other.0.address
     }
 }
 
@@ -234,7 +272,7 @@ impl Eq for Platform {}
 
 impl Hash for Platform {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.raw.hash(state);
+        self.0.address.hash(state);
     }
 }
 

@@ -79,7 +79,7 @@ impl Archive {
             ))
         };
         let report = program
-            .report()
+            .build_record()
             .ok_or_else(|| other("is not as a `ProgramBuilder` made it"))?;
         if !report.options.same_code_as(&self.0.config.options) {
             return Err(other("was built with other options"));
@@ -94,7 +94,7 @@ impl Archive {
         if own.is_some_and(|own| own != report.fingerprint) {
             return Err(other("was built from another source"));
         }
-        let binaries = DeviceBinary::take_from(program, true)?
+        let binaries = DeviceBinary::all_of(program, crate::objects::WithCode::Yes)?
             .into_iter()
             .map(ArchivedBinary);
         let contents = Arc::make_mut(&mut self.0);

@@ -1,6 +1,6 @@
 //! Many programs at once.
 
-use crate::objects::{build_thread, on_large_stack};
+use crate::driver::{build_thread, on_large_stack};
 use crate::pipeline::job::Job;
 use crate::pipeline::worker::Lane;
 use crate::pipeline::{ProgramBuilder, Worker};
@@ -99,7 +99,7 @@ impl<'a> Batch<'a> {
     ) -> Vec<Result<Program>> {
         let held: Vec<_> = builders.into_iter().collect();
         let builders: Vec<&ProgramBuilder> = held.iter().map(Borrow::borrow).collect();
-        let quirks = context.platform().quirks();
+        let quirks = context.driver().quirks();
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         let jobs = self.jobs.map_or_else(cores, NonZero::get);
         let mut results: Vec<Option<Result<Program>>> = builders.iter().map(|_| None).collect();
@@ -131,8 +131,8 @@ impl<'a> Batch<'a> {
         let worker_for = |index: usize| builders[index].worker.as_ref().or(fallback.as_ref());
         let (lanes, spacing) = match misses.iter().any(|(index, _)| worker_for(*index).is_some()) {
             true if self.jobs.is_some() => (jobs, quirks.worker_spacing),
-            true => (jobs.min(quirks.most_workers), quirks.worker_spacing),
-            false => (jobs.min(quirks.most_compile_threads), Duration::ZERO),
+            true => (jobs.min(quirks.max_workers), quirks.worker_spacing),
+            false => (jobs.min(quirks.max_compile_threads), Duration::ZERO),
         };
         tracing::debug!(
             programs = builders.len(),
@@ -176,7 +176,7 @@ fn load_all<'a>(
     let indices = (0..builders.len()).collect();
     let prepare = |index: usize| Job::prepare(builders[index], context);
     let load = |mut job: Job<'a>| Ok((job.load()?.inspect(Program::create_kernels_ahead), job));
-    if context.platform().quirks().loads_one_at_a_time {
+    if context.driver().quirks().loads_one_at_a_time {
         // Two threads read the files faster than the driver takes them on this one.
         let read = |(): &mut (), index| {
             let mut job = on_large_stack(|| prepare(index));

@@ -1,8 +1,8 @@
 //! What to build, and how.
 
+use crate::driver::on_large_stack;
 use crate::format::{Config, SavedBuilder};
 use crate::objects::DeviceChoice;
-use crate::objects::on_large_stack;
 use crate::pipeline::job::Job;
 use crate::pipeline::worker::Lane;
 use crate::pipeline::{Archive, Cache, Worker};

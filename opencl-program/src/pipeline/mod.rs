@@ -13,10 +13,10 @@ pub(crate) mod job;
 pub(crate) mod record;
 pub(crate) mod worker;
 
-pub use crate::format::ArchivedBinary;
 pub use crate::pipeline::archive::Archive;
 pub use crate::pipeline::batch::{Batch, Progress};
 pub use crate::pipeline::builder::ProgramBuilder;
 pub use crate::pipeline::bundle::Bundle;
 pub use crate::pipeline::cache::{Cache, CacheUsage};
 pub use crate::pipeline::worker::Worker;
+pub use record::{Bypass, CacheStatus};

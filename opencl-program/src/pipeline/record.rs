@@ -1,33 +1,11 @@
-//! Where a program came from, and what its builder learned on the way.
+//! What a builder records about the program that it made: what the cache did, and what went wrong.
 
 use crate::format::Fingerprint;
-use crate::objects::{BuildLog, Device, KernelSignature};
-use crate::text::{BuildOptions, SourceMap};
+use crate::objects::Program;
+use crate::text::BuildOptions;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
-
-/// What a [`Program`](crate::Program) was made from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Origin {
-    /// Source text, compiled here or by a worker.
-    Source,
-    /// A binary in the cache.
-    Cache,
-    /// A binary in an archive.
-    Archive,
-    /// The caller's binaries.
-    Binary,
-    /// An intermediate language, such as SPIR-V.
-    Il,
-    /// A device's built-in kernels.
-    BuiltIn,
-    /// Other programs, linked.
-    Link,
-    /// A raw handle.
-    Raw,
-}
 
 /// What the cache did for a build.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -76,18 +54,42 @@ impl fmt::Display for Bypass {
     }
 }
 
-/// What a builder attaches to its program. It lasts until the program is built again.
-#[derive(Debug)]
-pub(crate) struct Report {
-    pub origin: Origin,
+/// What a job leaves with its program. It lasts until the program is built again.
+pub struct BuildRecord {
     pub cache: CacheStatus,
     pub notes: Vec<String>,
     pub files: Vec<PathBuf>,
-    pub map: Arc<SourceMap>,
+    /// The builder's options. With the fingerprint, they tell which archive the binaries may go into.
     pub options: BuildOptions,
-    /// A hash of the text and flags, which ties binaries to an archive's source.
     pub fingerprint: Fingerprint,
-    /// The logs and kernels of the original compile, which a binary does not keep.
-    pub logs: Vec<(Device, BuildLog)>,
-    pub kernels: Vec<KernelSignature>,
+}
+
+impl Program {
+    /// What the cache did for it.
+    #[must_use]
+    pub fn cache_status(&self) -> CacheStatus {
+        match self.build_record() {
+            Some(record) => record.cache.clone(),
+            None => CacheStatus::Bypassed(Bypass::Off),
+        }
+    }
+
+    /// Faults that its builder worked around, such as a damaged cache entry or a full disk.
+    #[must_use]
+    pub fn notes(&self) -> Vec<String> {
+        self.build_record()
+            .map_or_else(Vec::new, |record| record.notes.clone())
+    }
+
+    /// Every file that its builder read.
+    #[must_use]
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.build_record()
+            .map_or_else(Vec::new, |record| record.files.clone())
+    }
+
+    /// `None` unless the program is as a builder made it.
+    pub(super) fn build_record(&self) -> Option<Arc<BuildRecord>> {
+        Arc::clone(&self.provenance()?.record).downcast().ok()
+    }
 }

@@ -1,11 +1,17 @@
 //! What can be passed to a kernel.
 
-use crate::driver::handle::Raw;
-use crate::objects::{Buffer, Context};
+use super::buffer::Buffer;
+use crate::driver::RawHandle;
+use crate::objects::{Context, NumberShape};
 use bytemuck::Pod;
 use std::any::{TypeId, type_name};
 
 /// The argument for a `local` pointer: memory that each work-group gets for itself.
+///
+/// ```
+/// // For `local float *tile`, in groups of 16 by 16.
+/// let tile = opencl_program::Local::new::<f32>(16 * 16);
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Local {
     bytes: usize,
@@ -47,71 +53,93 @@ pub trait Sealed {
     fn argument(&self) -> Argument<'_>;
 }
 
+/// An argument as the launch checks it and the driver takes it.
 #[derive(Debug)]
 pub enum Argument<'a> {
-    Buffer(Raw, &'a Context, RustType),
-    Local(usize),
-    Value(&'a [u8], RustType),
+    Buffer {
+        raw: RawHandle,
+        context: &'a Context,
+        element: RustType,
+    },
+    Local {
+        bytes: usize,
+    },
+    Value {
+        bytes: &'a [u8],
+        rust_type: RustType,
+    },
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct RustType {
     pub name: &'static str,
     /// Known for numbers, and for arrays of them that are as long as a vector.
-    pub shape: Option<Shape>,
-}
-
-/// A scalar or a vector.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Shape {
-    pub is_float: bool,
-    /// The bytes of one lane.
-    pub width: usize,
-    pub lanes: usize,
+    pub shape: Option<NumberShape>,
 }
 
 impl RustType {
     /// The compiler folds this to a constant.
     #[inline]
     fn of<T: Pod>() -> Self {
-        #[inline]
-        fn shape<T: 'static, Lane: 'static>(is_float: bool) -> Option<Shape> {
-            macro_rules! is_vector {
-                ($($lanes:literal)*) => { $(TypeId::of::<T>() == TypeId::of::<[Lane; $lanes]>())||* };
-            }
-            let matches = TypeId::of::<T>() == TypeId::of::<Lane>() || is_vector!(2 3 4 8 16);
-            matches.then_some(Shape {
-                is_float,
-                width: size_of::<Lane>(),
-                lanes: size_of::<T>() / size_of::<Lane>(),
-            })
-        }
-        macro_rules! first_of {
-            ($($lane:ty),*) => { shape::<T, f32>(true).or(shape::<T, f64>(true))$(.or(shape::<T, $lane>(false)))* };
-        }
+        let is_float = is_made_of::<T, f32>() || is_made_of::<T, f64>();
+        let lane_bytes = if is_made_of::<T, i8>() || is_made_of::<T, u8>() {
+            Some(1)
+        } else if is_made_of::<T, i16>() || is_made_of::<T, u16>() {
+            Some(2)
+        } else if is_made_of::<T, i32>() || is_made_of::<T, u32>() || is_made_of::<T, f32>() {
+            Some(4)
+        } else if is_made_of::<T, i64>() || is_made_of::<T, u64>() || is_made_of::<T, f64>() {
+            Some(8)
+        } else {
+            None
+        };
+        let shape = lane_bytes.map(|lane_bytes| NumberShape {
+            is_float,
+            lane_bytes,
+            lanes: size_of::<T>() / lane_bytes,
+        });
         Self {
             name: type_name::<T>(),
-            shape: first_of!(i8, u8, i16, u16, i32, u32, i64, u64),
+            shape,
         }
     }
+}
+
+/// Whether `T` is `Lane`, or an array of it that is as long as one of OpenCL's vectors.
+#[inline]
+fn is_made_of<T: 'static, Lane: 'static>() -> bool {
+    let id = TypeId::of::<T>();
+    id == TypeId::of::<Lane>()
+        || id == TypeId::of::<[Lane; 2]>()
+        || id == TypeId::of::<[Lane; 3]>()
+        || id == TypeId::of::<[Lane; 4]>()
+        || id == TypeId::of::<[Lane; 8]>()
+        || id == TypeId::of::<[Lane; 16]>()
 }
 
 impl<T: Pod> Sealed for T {
     #[inline]
     fn argument(&self) -> Argument<'_> {
-        Argument::Value(bytemuck::bytes_of(self), RustType::of::<T>())
+        Argument::Value {
+            bytes: bytemuck::bytes_of(self),
+            rust_type: RustType::of::<T>(),
+        }
     }
 }
 
 impl<T: Pod> Sealed for Buffer<T> {
     #[inline]
     fn argument(&self) -> Argument<'_> {
-        Argument::Buffer(self.as_raw(), self.context(), RustType::of::<T>())
+        Argument::Buffer {
+            raw: self.as_raw(),
+            context: self.context(),
+            element: RustType::of::<T>(),
+        }
     }
 }
 
 impl Sealed for Local {
     fn argument(&self) -> Argument<'_> {
-        Argument::Local(self.bytes)
+        Argument::Local { bytes: self.bytes }
     }
 }

@@ -1,158 +1,84 @@
-//! Which arguments a kernel's parameter takes.
+//! Whether an argument fits a kernel's parameter.
 
-use crate::objects::info::{AccessQualifier, AddressQualifier};
-use crate::objects::kernel::signature::Parameter;
-use crate::run::argument::{Argument, Shape};
+use super::argument::Argument;
+use crate::objects::{NumberShape, ParameterKind, ParameterType};
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Expected {
-    takes: Takes,
-    /// As in the source, such as `float4* pixels`. Empty if the driver does not say.
-    pub declaration: String,
-}
-
-/// The shape is known for built-in types.
-#[derive(Debug, Clone, Copy, Default)]
-enum Takes {
-    #[default]
-    Unknown,
-    Buffer(Option<Shape>),
-    Local,
-    Value(Option<Shape>),
-    /// An image, sampler, pipe or queue.
-    Object,
-}
-
-impl Expected {
-    pub fn of(
-        Parameter {
-            name,
-            type_name,
-            address,
-            access,
-            ..
-        }: &Parameter,
-    ) -> Self {
-        let is_object = *access != AccessQualifier::NONE && !type_name.ends_with('*');
-        let takes = match *address {
-            _ if type_name.starts_with("image") && type_name.ends_with("_t") && is_object => {
-                Takes::Object
-            }
-            _ if matches!(type_name.as_str(), "sampler_t" | "queue_t") => Takes::Object,
-            AddressQualifier::GLOBAL | AddressQualifier::CONSTANT if is_object => Takes::Object,
-            AddressQualifier::GLOBAL | AddressQualifier::CONSTANT => {
-                // As in C, a pointer to `char` may point at anything.
-                Takes::Buffer(
-                    type_name
-                        .strip_suffix('*')
-                        .and_then(built_in)
-                        .filter(|shape| shape.width > 1),
-                )
-            }
-            AddressQualifier::LOCAL => Takes::Local,
-            AddressQualifier::PRIVATE => Takes::Value(built_in(type_name)),
-            _ => Takes::Unknown,
-        };
-        Self {
-            takes,
-            declaration: format!("{type_name} {name}"),
+/// Whatever is not known of either side is taken to fit.
+#[inline]
+pub fn fits(argument: &Argument<'_>, parameter: &ParameterType) -> bool {
+    use ParameterKind as Kind;
+    match (argument, parameter.kind) {
+        (Argument::Value { bytes, rust_type }, Kind::Value(Some(wanted))) => {
+            bytes.len() == wanted.lane_bytes * wanted.lanes
+                && rust_type
+                    .shape
+                    .is_none_or(|given| lanes_match(given, wanted))
         }
-    }
-
-    #[inline]
-    pub fn accepts(&self, argument: &Argument<'_>) -> bool {
-        // Rust has no `half`, so a 16-bit integer stands in for one.
-        let same_lanes = |own: Shape, given: Shape| {
-            own.width == given.width && (own.is_float == given.is_float || own.width == 2)
-        };
-        match (self.takes, argument) {
-            (Takes::Value(Some(own)), Argument::Value(bytes, given)) => {
-                bytes.len() == own.width * own.lanes
-                    && given.shape.is_none_or(|given| same_lanes(own, given))
-            }
-            (Takes::Buffer(Some(own)), Argument::Buffer(.., given)) => {
-                given.shape.is_none_or(|given| {
-                    // Three lanes take the room of four in OpenCL, but not in Rust.
-                    (given.width, given.lanes) == (1, 1)
-                        || (same_lanes(own, given) && (given.lanes != 3 || own.lanes == 1))
-                })
-            }
-            (Takes::Unknown | Takes::Value(None), Argument::Value(bytes, _)) => !bytes.is_empty(),
-            (Takes::Unknown | Takes::Local, Argument::Local(bytes)) => {
-                (1..=u32::MAX as usize).contains(bytes)
-            }
-            (Takes::Unknown | Takes::Buffer(None), Argument::Buffer(..)) => true,
-            _ => false,
+        (Argument::Value { bytes, .. }, Kind::Value(None) | Kind::Unknown) => !bytes.is_empty(),
+        (Argument::Buffer { element, .. }, Kind::Buffer(Some(wanted))) => element
+            .shape
+            .is_none_or(|given| elements_match(given, wanted)),
+        (Argument::Buffer { .. }, Kind::Buffer(None) | Kind::Unknown) => true,
+        (Argument::Local { bytes }, Kind::Local | Kind::Unknown) => {
+            (1..=u32::MAX as usize).contains(bytes)
         }
-    }
-
-    /// "takes this, not that".
-    #[cold]
-    pub fn mismatch(&self, argument: &Argument<'_>) -> String {
-        let wanted = match self.takes {
-            Takes::Unknown => "something that is not empty".to_owned(),
-            Takes::Buffer(None) => "a `Buffer`".to_owned(),
-            Takes::Buffer(Some(shape)) => format!("a `Buffer<{}>`", self.in_rust(shape)),
-            Takes::Local => "a `Local` that is not empty".to_owned(),
-            Takes::Value(None) => "a value".to_owned(),
-            Takes::Value(Some(shape)) => format!("`{}`", self.in_rust(shape)),
-            Takes::Object => {
-                "an image, sampler or pipe, which needs the raw API or another crate".to_owned()
-            }
-        };
-        let given = match argument {
-            Argument::Buffer(.., given) => format!("a `Buffer<{}>`", given.name),
-            Argument::Local(bytes) => format!("a `Local` of {bytes} bytes"),
-            Argument::Value(_, given) => format!("`{}`", given.name),
-        };
-        format!("takes {wanted}, not {given}")
-    }
-
-    fn in_rust(
-        &self,
-        Shape {
-            is_float,
-            width,
-            lanes,
-        }: Shape,
-    ) -> String {
-        let kind = match is_float {
-            true if width > 2 => 'f',
-            false if !self.declaration.starts_with('u') => 'i',
-            _ => 'u',
-        };
-        let lane = format!("{kind}{}", 8 * width);
-        if lanes == 1 {
-            lane
-        } else {
-            format!("[{lane}; {lanes}]")
-        }
+        _ => false,
     }
 }
 
-fn built_in(type_name: &str) -> Option<Shape> {
-    let lane = type_name.trim_end_matches(|c: char| c.is_ascii_digit());
-    let lanes = match &type_name[lane.len()..] {
-        "" => 1,
-        "2" => 2,
-        "3" | "4" => 4,
-        "8" => 8,
-        "16" => 16,
-        _ => return None,
+/// Whether the lanes have the same width and kind. Their number is not compared.
+#[inline]
+fn lanes_match(given: NumberShape, wanted: NumberShape) -> bool {
+    // Rust has no `half`, so a 16-bit integer stands in for one.
+    let may_be_half = wanted.lane_bytes == 2;
+    given.lane_bytes == wanted.lane_bytes && (given.is_float == wanted.is_float || may_be_half)
+}
+
+/// Whether a buffer of `given` suits a pointer to `wanted`.
+#[inline]
+fn elements_match(given: NumberShape, wanted: NumberShape) -> bool {
+    let is_plain_bytes = given.lane_bytes == 1 && given.lanes == 1;
+    // A vector of three lanes takes the room of four in OpenCL, but not in Rust.
+    let lacks_padding = given.lanes == 3 && wanted.lanes > 1;
+    is_plain_bytes || (lanes_match(given, wanted) && !lacks_padding)
+}
+
+/// "takes this, not that", for an argument that does not fit.
+#[cold]
+pub fn describe_mismatch(argument: &Argument<'_>, parameter: &ParameterType) -> String {
+    let in_rust = |shape| rust_name(shape, &parameter.declaration);
+    let wanted = match parameter.kind {
+        ParameterKind::Unknown => "something that is not empty".to_owned(),
+        ParameterKind::Buffer(None) => "a `Buffer`".to_owned(),
+        ParameterKind::Buffer(Some(shape)) => format!("a `Buffer<{}>`", in_rust(shape)),
+        ParameterKind::Local => "a `Local` that is not empty".to_owned(),
+        ParameterKind::Value(None) => "a value".to_owned(),
+        ParameterKind::Value(Some(shape)) => format!("`{}`", in_rust(shape)),
+        ParameterKind::Object => {
+            "an image, sampler or pipe, which needs the raw API or another crate".to_owned()
+        }
     };
-    let (is_float, width) = match lane {
-        "char" | "uchar" => (false, 1),
-        "short" | "ushort" => (false, 2),
-        "int" | "uint" => (false, 4),
-        "long" | "ulong" => (false, 8),
-        "half" => (true, 2),
-        "float" => (true, 4),
-        "double" => (true, 8),
-        _ => return None,
+    let given = match argument {
+        Argument::Buffer { element, .. } => format!("a `Buffer<{}>`", element.name),
+        Argument::Local { bytes } => format!("a `Local` of {bytes} bytes"),
+        Argument::Value { rust_type, .. } => format!("`{}`", rust_type.name),
     };
-    Some(Shape {
-        is_float,
-        width,
-        lanes,
-    })
+    format!("takes {wanted}, not {given}")
+}
+
+/// The Rust type to pass for a parameter, such as `[f32; 4]` for `float4 colour`.
+fn rust_name(shape: NumberShape, declaration: &str) -> String {
+    let is_half = shape.is_float && shape.lane_bytes == 2;
+    let letter = if is_half || declaration.starts_with('u') {
+        'u'
+    } else if shape.is_float {
+        'f'
+    } else {
+        'i'
+    };
+    let lane = format!("{letter}{}", 8 * shape.lane_bytes);
+    match shape.lanes {
+        1 => lane,
+        lanes => format!("[{lane}; {lanes}]"),
+    }
 }

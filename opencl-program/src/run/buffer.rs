@@ -1,16 +1,31 @@
 //! Device memory.
 
-use crate::driver::handle::{Handle, Kind, Raw};
+use crate::driver::locks::{Guard, Lock, LockRank};
+use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
+use crate::error::{Error, ErrorKind, Result};
 use crate::objects::Context;
-use crate::objects::info::{Row, Version, ask, device_info};
-use crate::{Error, ErrorKind, Result};
+use crate::objects::info::{InfoParam, device_info, read_info};
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
+use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+
+const SIZE: InfoParam = InfoParam::new(sys::CL_MEM_SIZE, "CL_MEM_SIZE");
 
 /// An array of `T` that kernels can read and write. Clones share the memory.
+///
+/// ```no_run
+/// use opencl_program::{Buffer, Context, Queue};
+///
+/// let context = Context::for_default_device()?;
+/// let queue = Queue::new(&context, context.device())?;
+/// let buffer = Buffer::<f32>::zeroed(&context, 4)?;
+/// queue.write(&buffer, 1, &[1.5, 2.5])?;
+/// assert_eq!(queue.read(&buffer)?, [0.0, 1.5, 2.5, 0.0]);
+/// # Ok::<(), opencl_program::Error>(())
+/// ```
 ///
 /// A kernel can write any bytes, so `T` must be a type for which all are valid:
 ///
@@ -20,22 +35,21 @@ use std::sync::{Arc, Mutex};
 /// # }
 /// ```
 #[doc(alias = "cl_mem")]
-pub struct Buffer<T>(pub(crate) Arc<Shared>, PhantomData<fn(T) -> T>);
+pub struct Buffer<T>(Arc<Shared>, PhantomData<fn(T) -> T>);
 
-pub(crate) struct Shared {
-    pub handle: Handle,
-    pub context: Context,
+struct Shared {
+    handle: Handle,
+    context: Context,
     bytes: usize,
-    /// Held through each read and write, which two queues would otherwise do at once.
-    pub transferring: Mutex<()>,
+    transfer: Lock<()>,
 }
 
-owner!(
-    Buffer<T: Pod>,
-    cl_mem,
-    context: &Context,
-    "- It is a buffer, all of it has been written, and no other `Buffer` with another handle overlaps it.\n\
-     - Other code does not write it while one of our queues reads or writes it."
+raw_handle_methods!(
+    Buffer<T: Pod> wraps cl_mem,
+    belongs to context: &Context,
+    safety: "- It is a buffer, all of it has been written, and no other `Buffer` with another \
+               handle overlaps it.\n\
+             - Other code does not write it while one of our queues reads or writes it."
 );
 
 impl<T: Pod> Buffer<T> {
@@ -49,18 +63,22 @@ impl<T: Pod> Buffer<T> {
         if bytes == 0 {
             return Err(Error::invalid("a buffer cannot be empty"));
         }
-        let (flags, host) = (
-            sys::CL_MEM_READ_WRITE | sys::CL_MEM_COPY_HOST_PTR,
-            values.as_ptr().cast_mut().cast(),
-        );
+        let flags = sys::CL_MEM_READ_WRITE | sys::CL_MEM_COPY_HOST_PTR;
+        let host = values.as_ptr().cast_mut().cast();
         // SAFETY: `host` has `bytes` bytes, which the driver only reads, and only during the call.
         let create = |api: &Api, status: &mut i32| unsafe {
             api.clCreateBuffer(context.as_raw(), flags, bytes, host, status)
         };
         // SAFETY: `create` makes a buffer.
-        let handle =
-            unsafe { Handle::create(context.platform(), Kind::Buffer, "clCreateBuffer", create) }?;
-        Ok(Self::share(handle, context, bytes))
+        let handle = unsafe {
+            Handle::create(
+                context.driver(),
+                ObjectKind::Buffer,
+                "clCreateBuffer",
+                create,
+            )
+        }?;
+        Ok(Self::register(handle, context, bytes))
     }
 
     /// A buffer of `len` zeros.
@@ -70,52 +88,41 @@ impl<T: Pod> Buffer<T> {
     pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
         let mut largest = 0;
         for device in context.devices() {
-            largest = device.info(device_info::MaxMemAllocSize)?.max(largest);
+            largest = largest.max(device.info(device_info::MaxMemAllocSize)?);
         }
-        if len
-            .checked_mul(size_of::<T>())
-            .is_none_or(|bytes| bytes as u64 > largest)
-        {
+        let bytes = len.checked_mul(size_of::<T>());
+        if bytes.is_none_or(|bytes| bytes as u64 > largest) {
             return Err(Error::invalid(format!(
                 "{len} values pass the largest buffer, which has {largest} bytes"
             )));
         }
-        Self::from_slice(context, &zeros(len)?)
+        Self::from_slice(context, &zeroed_vec(len)?)
     }
 
     /// # Safety
     /// `raw` is a live buffer of `context`.
-    unsafe fn wrap(context: &Context, raw: Raw) -> Result<Self> {
-        let platform = context.platform();
-        let bytes: usize = platform.call(|api| {
-            // SAFETY: the caller vouches for the handle, and `ask` for the buffer.
-            ask(
-                platform.library(),
-                "clGetMemObjectInfo",
-                MemSize,
-                |name, out| unsafe {
-                    api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size)
-                },
-            )
+    unsafe fn wrap(context: &Context, raw: RawHandle) -> Result<Self> {
+        let driver = context.driver();
+        let bytes = read_info(driver, "clGetMemObjectInfo", SIZE, |api, name, out| {
+            // SAFETY: the caller vouches for the handle, and `read_info` for the answer's buffer.
+            unsafe { api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size) }
         })?;
-        require_whole::<T>(bytes)?;
+        require_whole_values::<T>(bytes)?;
         // SAFETY: the caller vouches for the handle.
-        Ok(Self::share(
-            unsafe { Handle::retain(platform, Kind::Buffer, raw) }?,
-            context,
-            bytes,
-        ))
+        let handle = unsafe { Handle::retain(driver, ObjectKind::Buffer, raw) }?;
+        Ok(Self::register(handle, context, bytes))
     }
 
-    fn share(handle: Handle, context: &Context, bytes: usize) -> Self {
-        let (raw, registry) = (handle.raw(), context.platform().library().registry());
+    fn register(handle: Handle, context: &Context, bytes: usize) -> Self {
+        let raw = handle.raw();
         let shared = Shared {
             handle,
             context: context.clone(),
             bytes,
-            transferring: Mutex::new(()),
+            transfer: Lock::new(LockRank::BufferTransfer, ()),
         };
-        Self(registry.share(raw, shared), PhantomData)
+        let shared = context.driver().registry().find_or_insert(raw, shared);
+        Self(shared, PhantomData)
     }
 
     /// The same memory as values of another type.
@@ -123,7 +130,8 @@ impl<T: Pod> Buffer<T> {
     /// # Errors
     /// If its bytes are no whole number of them.
     pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
-        require_whole::<U>(self.0.bytes).map(|()| Buffer(Arc::clone(&self.0), PhantomData))
+        require_whole_values::<U>(self.0.bytes)?;
+        Ok(Buffer(Arc::clone(&self.0), PhantomData))
     }
 
     /// How many values it holds. It is never 0.
@@ -138,30 +146,27 @@ impl<T: Pod> Buffer<T> {
     pub fn context(&self) -> &Context {
         &self.0.context
     }
-}
 
-fn require_whole<T>(bytes: usize) -> Result<()> {
-    match bytes.checked_rem(size_of::<T>()) {
-        Some(0) => Ok(()),
-        _ => Err(Error::invalid(format!(
-            "{bytes} bytes are no whole number of `{}`",
-            std::any::type_name::<T>()
-        ))),
+    /// Hold it through a read or write, which two queues would otherwise do at once.
+    pub(super) fn lock_for_transfer(&self) -> Guard<'_, ()> {
+        self.0.transfer.lock()
     }
 }
 
-pub(crate) fn zeros<T: Pod>(len: usize) -> Result<Vec<T>> {
+fn require_whole_values<T>(bytes: usize) -> Result<()> {
+    if bytes.checked_rem(size_of::<T>()) == Some(0) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!(
+        "{bytes} bytes are no whole number of `{}`",
+        type_name::<T>()
+    )))
+}
+
+/// Running out of memory is an error here, and does not abort.
+pub fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(len)
         .map_err(|()| Error::new(ErrorKind::Io, format!("no host memory for {len} values")))
-}
-
-#[derive(Clone, Copy)]
-struct MemSize;
-
-impl Row for MemSize {
-    fn columns(self) -> (u32, &'static str, Version) {
-        (sys::CL_MEM_SIZE, "CL_MEM_SIZE", Version::V1_0)
-    }
 }
 
 impl<T> Clone for Buffer<T> {

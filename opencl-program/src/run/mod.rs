@@ -1,8 +1,13 @@
-//! Running kernels.
+//! Running kernels: queues, buffers, and a launch with its checks.
 
-pub(crate) mod argument;
-pub(crate) mod argument_check;
-pub(crate) mod buffer;
-pub(crate) mod launch;
-pub(crate) mod queue;
-pub(crate) mod work_size;
+mod argument;
+mod argument_check;
+mod buffer;
+mod launch;
+mod queue;
+mod work_size;
+
+pub use argument::{KernelArg, Local};
+pub use buffer::Buffer;
+pub use queue::Queue;
+pub use work_size::WorkSize;

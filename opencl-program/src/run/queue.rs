@@ -1,18 +1,36 @@
 //! An in-order command queue, and copies to and from buffers.
 
-use crate::driver::exit;
-use crate::driver::handle::{Handle, Kind, Raw, check_status, lock};
-use crate::objects::info::{Answer, QueueProperties, Row, Version, ask};
-use crate::objects::platform::OneThread;
-use crate::objects::{Buffer, Context, Device};
-use crate::run::buffer::zeros;
-use crate::{Error, Result};
+use super::buffer::{Buffer, zeroed_vec};
+use crate::driver::exit::InDriver;
+use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard, raw_handle_methods};
+use crate::error::{Error, Result, check_status};
+use crate::objects::info::{InfoParam, InfoType, QueueProperties, read_info};
+use crate::objects::{Context, Device, QueuedWork};
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
+use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, ptr, slice};
 
+const PROPERTIES: InfoParam = InfoParam::new(sys::CL_QUEUE_PROPERTIES, "CL_QUEUE_PROPERTIES");
+const DEVICE: InfoParam = InfoParam::new(sys::CL_QUEUE_DEVICE, "CL_QUEUE_DEVICE");
+
 /// Runs launches and copies on one device, in the order they are given.
+///
+/// ```no_run
+/// use opencl_program::{Buffer, Context, ProgramBuilder, Queue};
+///
+/// let context = Context::for_default_device()?;
+/// let source = "kernel void add(global int *values, int n) { values[get_global_id(0)] += n; }";
+/// let program = ProgramBuilder::new().source("add.cl", source).build(&context)?;
+///
+/// let queue = Queue::new(&context, context.device())?;
+/// let values = Buffer::from_slice(&context, &[1, 2, 3])?;
+/// // SAFETY: each work-item touches only its own element.
+/// unsafe { queue.launch(&program.kernel("add")?, values.len(), &[&values, &10]) }?;
+/// assert_eq!(queue.read(&values)?, [11, 12, 13]);
+/// # Ok::<(), opencl_program::Error>(())
+/// ```
 ///
 /// Dropping the last clone waits for its work.
 #[doc(alias = "cl_command_queue")]
@@ -23,10 +41,15 @@ struct Shared {
     handle: Handle,
     context: Context,
     device: Device,
-    single_threaded: bool,
+    /// This device's queues take one thread at a time, though the rest of its driver takes many.
+    is_single_threaded: bool,
 }
 
-owner!(Queue, cl_command_queue, context: &Context, "- It is a queue on the host. One that is out of order is refused.");
+raw_handle_methods!(
+    Queue wraps cl_command_queue,
+    belongs to context: &Context,
+    safety: "- It is a queue on the host. One that is out of order is refused."
+);
 
 impl Queue {
     /// A queue for one of the context's devices.
@@ -43,54 +66,44 @@ impl Queue {
         // SAFETY: `create` makes a queue.
         let handle = unsafe {
             Handle::create(
-                context.platform(),
-                Kind::Queue,
+                context.driver(),
+                ObjectKind::Queue,
                 "clCreateCommandQueue",
                 create,
             )
         }?;
-        Ok(Self::share(handle, context, device.clone()))
+        Ok(Self::register(handle, context, device.clone()))
     }
 
     /// # Safety
     /// `raw` is a live queue of `context`.
-    unsafe fn wrap(context: &Context, raw: Raw) -> Result<Self> {
+    unsafe fn wrap(context: &Context, raw: RawHandle) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
-        let handle = unsafe { Handle::retain(context.platform(), Kind::Queue, raw) }?;
-        let properties: QueueProperties = query(
-            &handle,
-            QueueRow(sys::CL_QUEUE_PROPERTIES, "CL_QUEUE_PROPERTIES"),
-        )?;
-        let device: Option<Device> =
-            query(&handle, QueueRow(sys::CL_QUEUE_DEVICE, "CL_QUEUE_DEVICE"))?;
-        let device =
-            device.filter(|_| !properties.contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE));
-        Ok(Self::share(
+        let handle = unsafe { Handle::retain(context.driver(), ObjectKind::Queue, raw) }?;
+        let properties: QueueProperties = read_queue_info(&handle, PROPERTIES)?;
+        let is_in_order = !properties.contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        match read_queue_info(&handle, DEVICE)? {
+            Some(device) if is_in_order => Ok(Self::register(handle, context, device)),
+            _ => Err(Error::invalid("the queue is not an in-order one")),
+        }
+    }
+
+    fn register(handle: Handle, context: &Context, device: Device) -> Self {
+        let raw = handle.raw();
+        let driver = context.driver();
+        let prefixes = driver.quirks().single_threaded_devices;
+        let is_single_threaded = prefixes
+            .iter()
+            .any(|prefix| device.name().starts_with(prefix));
+        let shared = Shared {
             handle,
-            context,
-            device.ok_or_else(|| Error::invalid("the queue is not an in-order one"))?,
-        ))
-    }
-
-    fn share(handle: Handle, context: &Context, device: Device) -> Self {
-        let registry = context.platform().library().registry();
-        let names = context.platform().quirks().single_threaded_devices;
-        let single_threaded = names.iter().any(|start| device.name().starts_with(start));
-        Self(registry.share(
-            handle.raw(),
-            Shared {
-                handle,
-                context: context.clone(),
-                device,
-                single_threaded,
-            },
-        ))
-    }
-
-    /// The way into the driver for this queue's commands.
-    #[inline]
-    pub(crate) fn call<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
-        self.0.call(call)
+            context: context.clone(),
+            device,
+            is_single_threaded,
+        };
+        let shared = driver.registry().find_or_insert(raw, shared);
+        context.track_queue(Arc::<Shared>::downgrade(&shared));
+        Self(shared)
     }
 
     /// Its context.
@@ -113,7 +126,7 @@ impl Queue {
     /// If the buffer is of another context, or the driver fails.
     #[doc(alias = "clEnqueueReadBuffer")]
     pub fn read<T: Pod>(&self, buffer: &Buffer<T>) -> Result<Vec<T>> {
-        let mut values = zeros(buffer.len())?;
+        let mut values = zeroed_vec(buffer.len())?;
         self.read_into(buffer, 0, &mut values)?;
         Ok(values)
     }
@@ -128,27 +141,22 @@ impl Queue {
         offset: usize,
         values: &mut [T],
     ) -> Result<()> {
-        let (queue, memory, host) = (self.as_raw(), buffer.as_raw(), values.as_mut_ptr().cast());
-        // SAFETY: the range is inside the buffer, `host` has room for it, and the call blocks.
-        self.transfer(
-            "clEnqueueReadBuffer",
-            buffer,
-            offset,
-            values.len(),
-            |api, start, bytes| unsafe {
-                api.clEnqueueReadBuffer(
-                    queue,
-                    memory,
-                    sys::CL_TRUE,
-                    start,
-                    bytes,
-                    host,
-                    0,
-                    ptr::null(),
-                    ptr::null_mut(),
-                )
-            },
-        )
+        let bytes = self.byte_range(buffer, offset, values.len())?;
+        // SAFETY: the range is inside the buffer, `values` has room for it, and the call blocks.
+        let read = |api: &Api| unsafe {
+            api.clEnqueueReadBuffer(
+                self.as_raw(),
+                buffer.as_raw(),
+                sys::CL_TRUE,
+                bytes.start,
+                bytes.len(),
+                values.as_mut_ptr().cast(),
+                0,
+                ptr::null(),
+                ptr::null_mut(),
+            )
+        };
+        self.transfer("clEnqueueReadBuffer", buffer, &bytes, read)
     }
 
     /// Waits for the work so far, and copies `values` to the buffer's element `offset` on.
@@ -157,51 +165,55 @@ impl Queue {
     /// As for [`read_into`](Self::read_into).
     #[doc(alias = "clEnqueueWriteBuffer")]
     pub fn write<T: Pod>(&self, buffer: &Buffer<T>, offset: usize, values: &[T]) -> Result<()> {
-        let (queue, memory, host) = (self.as_raw(), buffer.as_raw(), values.as_ptr().cast());
-        // SAFETY: the range is inside the buffer, `host` holds that many bytes, and the call blocks.
-        self.transfer(
-            "clEnqueueWriteBuffer",
-            buffer,
-            offset,
-            values.len(),
-            |api, start, bytes| unsafe {
-                api.clEnqueueWriteBuffer(
-                    queue,
-                    memory,
-                    sys::CL_TRUE,
-                    start,
-                    bytes,
-                    host,
-                    0,
-                    ptr::null(),
-                    ptr::null_mut(),
-                )
-            },
-        )
+        let bytes = self.byte_range(buffer, offset, values.len())?;
+        // SAFETY: the range is inside the buffer, `values` holds that many bytes, and the call blocks.
+        let write = |api: &Api| unsafe {
+            api.clEnqueueWriteBuffer(
+                self.as_raw(),
+                buffer.as_raw(),
+                sys::CL_TRUE,
+                bytes.start,
+                bytes.len(),
+                values.as_ptr().cast(),
+                0,
+                ptr::null(),
+                ptr::null_mut(),
+            )
+        };
+        self.transfer("clEnqueueWriteBuffer", buffer, &bytes, write)
     }
 
-    fn transfer<T: Pod>(
+    /// The bytes of `len` values from `offset` on, if this queue can reach them.
+    fn byte_range<T: Pod>(
         &self,
-        call: &str,
         buffer: &Buffer<T>,
         offset: usize,
         len: usize,
-        copy: impl FnOnce(&Api, usize, usize) -> i32,
-    ) -> Result<()> {
+    ) -> Result<Range<usize>> {
         if buffer.context() != self.context() {
             return Err(Error::invalid(
                 "the buffer and the queue are of different contexts",
             ));
         }
-        if offset.checked_add(len).is_none_or(|end| end > buffer.len()) {
-            return Err(Error::invalid(format!(
+        match offset.checked_add(len) {
+            Some(end) if end <= buffer.len() => Ok(offset * size_of::<T>()..end * size_of::<T>()),
+            _ => Err(Error::invalid(format!(
                 "{len} values from {offset} on do not fit a buffer of {}",
                 buffer.len()
-            )));
+            ))),
         }
-        let _alone = lock(&buffer.0.transferring);
-        let copy = |api| copy(api, offset * size_of::<T>(), len * size_of::<T>());
-        let status = if len == 0 {
+    }
+
+    /// Runs `copy`, which calls the driver's `function`, unless there are no bytes to copy.
+    fn transfer<T: Pod>(
+        &self,
+        function: &str,
+        buffer: &Buffer<T>,
+        bytes: &Range<usize>,
+        copy: impl FnOnce(&Api) -> i32,
+    ) -> Result<()> {
+        let _alone = buffer.lock_for_transfer();
+        let status = if bytes.is_empty() {
             sys::CL_SUCCESS
         } else {
             self.call(copy)
@@ -209,7 +221,8 @@ impl Queue {
         // A blocking write may return before the buffer has changed, and a failed copy before the
         // driver has let go of the host's memory.
         let finished = self.finish();
-        check_status(call, status).and(finished)
+        check_status(function, status)?;
+        finished
     }
 
     /// Waits for the work so far.
@@ -221,65 +234,48 @@ impl Queue {
         self.0.finish()
     }
 
-    pub(crate) fn finish_all(context: &Context) -> Result<()> {
-        let queues = context.platform().library().registry().all::<Shared>();
-        queues
-            .iter()
-            .filter(|queue| queue.context == *context)
-            .try_for_each(|queue| queue.finish())
+    /// The way into the driver for this queue's commands.
+    #[inline]
+    pub(super) fn call<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
+        self.0.call(call)
     }
 }
 
 impl Shared {
     #[inline]
     fn call<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
-        let _alone = if self.single_threaded {
-            OneThread::enter()
-        } else {
-            None
-        };
-        self.handle.platform.call(call)
+        let _alone = SingleThreadGuard::enter_if(self.is_single_threaded);
+        self.handle.driver().call(call)
     }
+}
 
+impl QueuedWork for Shared {
     fn finish(&self) -> Result<()> {
         // SAFETY: the handle keeps the queue alive.
-        check_status(
-            "clFinish",
-            self.call(|api| unsafe { api.clFinish(self.handle.raw()) }),
-        )
+        let status = self.call(|api| unsafe { api.clFinish(self.handle.raw()) });
+        check_status("clFinish", status)
     }
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
         // A kernel that still ran at exit would have its driver destroyed under it.
-        if let Some(_in_driver) = exit::InDriver::enter() {
+        if let Ok(_in_driver) = InDriver::enter() {
             let _ = self.finish();
         }
     }
 }
 
-#[derive(Clone, Copy)]
-struct QueueRow(u32, &'static str);
-
-impl Row for QueueRow {
-    fn columns(self) -> (u32, &'static str, Version) {
-        (self.0, self.1, Version::V1_0)
-    }
-}
-
-fn query<A: Answer>(queue: &Handle, row: QueueRow) -> Result<A> {
-    queue.platform.call(|api| {
-        // SAFETY: the handle keeps the queue alive, and `ask` vouches for the buffer.
-        ask(
-            queue.platform.library(),
-            "clGetCommandQueueInfo",
-            row,
-            |name, out| unsafe {
-                api.clGetCommandQueueInfo(queue.raw(), name, out.room, out.value, out.size)
-            },
-        )
-    })
+fn read_queue_info<T: InfoType>(queue: &Handle, param: InfoParam) -> Result<T> {
+    read_info(
+        queue.driver(),
+        "clGetCommandQueueInfo",
+        param,
+        |api, name, out| {
+            // SAFETY: the handle keeps the queue alive, and `read_info` vouches for the buffer.
+            unsafe { api.clGetCommandQueueInfo(queue.raw(), name, out.room, out.value, out.size) }
+        },
+    )
 }
 
 impl fmt::Debug for Queue {

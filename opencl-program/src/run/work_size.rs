@@ -1,10 +1,17 @@
 //! The size of a launch.
 
-use crate::objects::info::{device_info, work_group_info};
-use crate::objects::{Device, Kernel};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::objects::GroupLimits;
 
 /// How many work-items a launch has, in one to three dimensions, and optionally the size of a group.
+///
+/// ```
+/// use opencl_program::WorkSize;
+///
+/// let line = WorkSize::from(1024);
+/// let image = WorkSize::covering([1920, 1080], [16, 16]);
+/// assert_eq!(image, WorkSize::grouped([1920, 1088], [16, 16]));
+/// ```
 ///
 /// It converts from `usize`, `[usize; 2]` and `[usize; 3]`, and from nothing longer:
 ///
@@ -14,9 +21,10 @@ use crate::{Error, Result};
 #[doc(alias = "NDRange")]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct WorkSize {
-    pub(crate) dimensions: u32,
-    pub(crate) global: [usize; 3],
-    local: Option<[usize; 3]>,
+    pub(super) dimensions: u32,
+    /// Dimensions that are not used have the size 1.
+    pub(super) global: [usize; 3],
+    pub(super) local: Option<[usize; 3]>,
 }
 
 impl WorkSize {
@@ -43,25 +51,31 @@ impl WorkSize {
         Self::grouped(std::array::from_fn(round_up), local)
     }
 
-    /// The group size to pass. Rusticl runs a kernel in groups that it cannot work with, and gives
-    /// wrong results, so we check.
+    /// This size, with the kernel's required group if it has no group of its own.
+    ///
+    /// Rusticl runs a kernel in groups that it cannot work with, and gives wrong results, so we check.
     #[inline]
-    pub(crate) fn group(&self, limits: &GroupLimits, kernel: &str) -> Result<Option<[usize; 3]>> {
-        let Some(group) = self.local.or(limits.required) else {
-            return Ok(None);
+    pub(super) fn with_checked_group(
+        mut self,
+        limits: &GroupLimits,
+        kernel_name: &str,
+    ) -> Result<Self> {
+        self.local = self.local.or(limits.required_size);
+        let Some(group) = self.local else {
+            return Ok(self);
         };
-        let items = group
-            .iter()
-            .fold(1_usize, |items, &side| items.saturating_mul(side));
-        let fault = match limits.required {
-            Some(required) if required != group => format!("it requires {required:?}"),
-            _ if items == 0 || items > limits.largest => {
-                format!("a group has 1 to {} work-items", limits.largest)
-            }
-            _ => return Ok(Some(group)),
+        let items = group.into_iter().fold(1, usize::saturating_mul);
+        let fault = if let Some(required) = limits.required_size
+            && required != group
+        {
+            format!("it requires {required:?}")
+        } else if items == 0 || items > limits.max_items {
+            format!("a group has 1 to {} work-items", limits.max_items)
+        } else {
+            return Ok(self);
         };
         Err(Error::invalid(format!(
-            "`{kernel}` cannot run in groups of {group:?}: {fault}"
+            "`{kernel_name}` cannot run in groups of {group:?}: {fault}"
         )))
     }
 }
@@ -84,23 +98,5 @@ impl From<usize> for WorkSize {
     #[inline]
     fn from(size: usize) -> Self {
         [size].into()
-    }
-}
-
-/// The groups that one kernel can have on one device.
-pub(crate) struct GroupLimits {
-    required: Option<[usize; 3]>,
-    largest: usize,
-}
-
-impl GroupLimits {
-    pub fn of(kernel: &Kernel, device: &Device) -> Result<Self> {
-        let required = kernel.work_group_info(device, work_group_info::CompileWorkGroupSize)?;
-        // The device's limit, since NVIDIA runs larger groups than it reports for the kernel.
-        let largest = device.info(device_info::MaxWorkGroupSize)?;
-        Ok(Self {
-            required: Some(required).filter(|sides| !sides.contains(&0)),
-            largest,
-        })
     }
 }

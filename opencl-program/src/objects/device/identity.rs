@@ -1,15 +1,13 @@
 //! Everything about a device that can change the code that it is given.
 
-use crate::Result;
-use crate::driver::quirks::HARMLESS_VARIABLES;
-use crate::objects::Device;
+use super::Device;
+use crate::error::Result;
 use crate::objects::info::{DeviceType, device_info, platform_info};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{env, fmt};
 
 /// A binary is used only on a device with an equal identity.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct DeviceIdentity {
+pub struct DeviceIdentity {
     pub platform: String,
     pub platform_version: String,
     pub device: String,
@@ -19,39 +17,53 @@ pub(crate) struct DeviceIdentity {
     pub extensions: String,
     /// For a CPU device, the host's instruction set.
     pub host: String,
-    /// The driver's environment variables, sorted.
+    /// The names and values of the driver's environment variables, sorted.
     pub variables: Vec<(String, String)>,
 }
 
-impl DeviceIdentity {
-    pub(crate) fn of(device: &Device) -> Result<Self> {
-        let is_cpu = device.info(device_info::Type)?.contains(DeviceType::CPU);
-        Ok(Self {
-            platform: device.platform().name().to_owned(),
-            platform_version: device.platform().info(platform_info::Version)?,
-            device: device.name().to_owned(),
-            device_version: device.info(device_info::Version)?,
-            driver_version: device.info(device_info::DriverVersion)?,
-            address_bits: device.info(device_info::AddressBits)?,
-            extensions: device.info(device_info::Extensions)?.join(" "),
+impl Device {
+    /// The identity, with the driver's variables as they are now.
+    pub(crate) fn identity(&self) -> Result<DeviceIdentity> {
+        let mut identity = self.fixed_identity()?.clone();
+        identity.variables = self.platform().variables().read();
+        Ok(identity)
+    }
+
+    fn fixed_identity(&self) -> Result<&DeviceIdentity> {
+        if let Some(identity) = self.0.fixed_identity.get() {
+            return Ok(identity);
+        }
+        let is_cpu = self.info(device_info::Type)?.contains(DeviceType::CPU);
+        let identity = DeviceIdentity {
+            platform: self.platform().name().to_owned(),
+            platform_version: self.platform().info(platform_info::Version)?,
+            device: self.name().to_owned(),
+            device_version: self.info(device_info::Version)?,
+            driver_version: self.info(device_info::DriverVersion)?,
+            address_bits: self.info(device_info::AddressBits)?,
+            extensions: self.info(device_info::Extensions)?.join(" "),
             host: if is_cpu {
                 instruction_set()
             } else {
                 String::new()
             },
             variables: Vec::new(),
-        })
+        };
+        Ok(self.0.fixed_identity.get_or_init(|| identity))
     }
+}
 
+impl DeviceIdentity {
     /// Why a binary for `self` is no good for `other`, in words.
     pub fn difference(&self, other: &Self) -> &'static str {
-        match () {
-            () if (&self.platform, &self.device) != (&other.platform, &other.device) => {
-                "another device"
-            }
-            () if self.variables != other.variables => "other environment variables for the driver",
-            () if self.host != other.host => "another processor",
-            () => "another version of the driver",
+        if self.platform != other.platform || self.device != other.device {
+            "another device"
+        } else if self.variables != other.variables {
+            "other environment variables for the driver"
+        } else if self.host != other.host {
+            "another processor"
+        } else {
+            "another version of the driver"
         }
     }
 }
@@ -66,60 +78,7 @@ impl fmt::Display for DeviceIdentity {
     }
 }
 
-/// A driver's environment variables. Some drivers read them once and some at each build, so after a
-/// change nobody can tell which values count.
-pub(crate) struct Variables {
-    prefixes: &'static [&'static str],
-    at_start: Vec<(String, String)>,
-    have_changed: AtomicBool,
-}
-
-impl Variables {
-    pub fn new(prefixes: &'static [&'static str]) -> Self {
-        Self {
-            prefixes,
-            at_start: read(prefixes),
-            have_changed: AtomicBool::new(false),
-        }
-    }
-
-    pub fn current(&self) -> Vec<(String, String)> {
-        let now = read(self.prefixes);
-        self.have_changed.fetch_or(now != self.at_start, Relaxed);
-        now
-    }
-
-    /// Why the values last read do not decide the code, if they do not.
-    pub fn doubt(&self) -> Option<String> {
-        if self.have_changed.load(Relaxed) {
-            return Some(
-                "the driver's environment variables have changed since it was loaded".to_owned(),
-            );
-        }
-        let hides = |value: &str| {
-            ["-include", "-imacros", "@"]
-                .iter()
-                .any(|option| value.contains(option))
-        };
-        let (name, _) = self.at_start.iter().find(|(_, value)| hides(value))?;
-        Some(format!("{name} makes the compiler read a file"))
-    }
-}
-
-fn read(prefixes: &[&str]) -> Vec<(String, String)> {
-    let mut variables = Vec::new();
-    for (name, value) in env::vars_os() {
-        let name = name.to_string_lossy();
-        if prefixes.iter().any(|prefix| name.starts_with(prefix))
-            && !HARMLESS_VARIABLES.contains(&&*name)
-        {
-            variables.push((name.into_owned(), value.to_string_lossy().into_owned()));
-        }
-    }
-    variables.sort();
-    variables
-}
-
+/// The host's architecture, and those of its features that a compiler for it may use.
 fn instruction_set() -> String {
     #[allow(unused_mut, reason = "other architectures have only their name")]
     let mut names = vec![env::consts::ARCH];

@@ -1,87 +1,98 @@
 //! One device.
 
-pub(crate) mod choice;
-pub(crate) mod identity;
-pub(crate) mod select;
+mod choice;
+mod identity;
+mod select;
 
-use crate::driver::handle::{Handle, Kind, Raw};
-use crate::objects::info::{Answer, DeviceInfo, Query, Row, Source, Version, ask, device_info};
-use crate::objects::{DeviceIdentity, Library, Platform};
-use crate::{Error, Result};
+pub use choice::DeviceChoice;
+pub use identity::DeviceIdentity;
+
+use super::info::{DeviceInfo, InfoSource, InfoType, Query, Version, device_info, read_info};
+use super::platform::Platform;
+use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
+use crate::error::{Error, Result};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 /// Something that runs kernels: a GPU, a CPU or an accelerator.
+///
+/// ```no_run
+/// use opencl_program::{Context, Device, device_info};
+///
+/// let device = Device::select("gpu")?;
+/// let memory: u64 = device.info(device_info::GlobalMemSize)?;
+/// println!("{device} has {} MiB", memory >> 20);
+/// let context = Context::new(&[device])?;
+/// # Ok::<(), opencl_program::Error>(())
+/// ```
 #[doc(alias = "cl_device_id")]
 #[derive(Clone)]
 pub struct Device(Arc<Shared>);
 
 struct Shared {
     handle: Handle,
+    platform: Platform,
     name: String,
     version: Version,
-    /// The part of the identity that cannot change while the process runs.
-    identity: OnceLock<DeviceIdentity>,
+    /// The identity without the driver's variables, which may change while the process runs.
+    fixed_identity: OnceLock<DeviceIdentity>,
 }
 
-owner!(Device, cl_device_id, library: Library, "");
+raw_handle_methods!(Device wraps cl_device_id, belongs to library: Library);
 
 impl Device {
     /// # Safety
     /// `raw` is a live device of `library`.
-    pub(crate) unsafe fn wrap(library: Library, raw: Raw) -> Result<Self> {
+    pub(super) unsafe fn wrap(library: Library, raw: RawHandle) -> Result<Self> {
         if let Some(shared) = library.registry().find(raw) {
             return Ok(Self(shared));
         }
+        let driver = Driver::unidentified(library);
         // SAFETY: the caller vouches for the handle.
-        let platform: Platform = unsafe { query(library, raw, DeviceInfo::Platform) }?;
-        if let Some(root) = platform
-            .devices()?
-            .into_iter()
-            .find(|device| device.as_raw() == raw)
-        {
+        let platform: Platform = unsafe { read_device_info(driver, raw, DeviceInfo::Platform) }?;
+        let roots = platform.devices()?;
+        if let Some(root) = roots.into_iter().find(|device| device.as_raw() == raw) {
             return Ok(root);
         }
+        // Before OpenCL 1.2 there is no call to retain a device.
+        let kind = if platform.version() >= Version::V1_2 {
+            ObjectKind::SubDevice
+        } else {
+            ObjectKind::RootDevice
+        };
         // SAFETY: the device has just named its platform.
-        unsafe { Self::describe(platform, raw, platform.version() >= Version::V1_2) }
+        unsafe { Self::describe(platform, raw, kind) }
     }
 
     /// # Safety
-    /// `raw` is a live device of `platform`.
-    pub(crate) unsafe fn describe(platform: Platform, raw: Raw, counted: bool) -> Result<Self> {
+    /// `raw` is a live device of `platform`, and `kind` is one of the two kinds of device.
+    pub(super) unsafe fn describe(
+        platform: Platform,
+        raw: RawHandle,
+        kind: ObjectKind,
+    ) -> Result<Self> {
+        let driver = platform.driver();
         // SAFETY: the caller vouches for the handle.
-        let text =
-            |row| platform.call(|_| unsafe { query::<String>(platform.library(), raw, row) });
-        let name = text(DeviceInfo::Name)?.trim().to_owned();
-        let version = Version::in_text(&text(DeviceInfo::Version)?).min(platform.version());
+        let read_text = |query| unsafe { read_device_info::<String>(driver, raw, query) };
+        let name = read_text(DeviceInfo::Name)?.trim().to_owned();
+        let own_version = Version::parse(&read_text(DeviceInfo::Version)?);
         // SAFETY: the caller vouches for the handle.
-        let handle = unsafe {
-            Handle::retain(
-                platform,
-                if counted {
-                    Kind::SubDevice
-                } else {
-                    Kind::RootDevice
-                },
-                raw,
-            )
-        }?;
-        Ok(Self(platform.library().registry().share(
-            raw,
-            Shared {
-                handle,
-                name,
-                version,
-                identity: OnceLock::new(),
-            },
-        )))
+        let handle = unsafe { Handle::retain(driver, kind, raw) }?;
+        let shared = Shared {
+            handle,
+            platform,
+            name,
+            version: own_version.min(platform.version()),
+            fixed_identity: OnceLock::new(),
+        };
+        Ok(Self(driver.registry().find_or_insert(raw, shared)))
     }
 
     /// Its platform.
     #[must_use]
     #[inline]
     pub fn platform(&self) -> Platform {
-        self.0.handle.platform
+        self.0.platform
     }
 
     /// Its name.
@@ -107,28 +118,15 @@ impl Device {
         query.ask(self)
     }
 
-    pub(crate) fn has_extension(&self, name: &str) -> Result<bool> {
-        Ok(self
-            .info(device_info::Extensions)?
-            .iter()
-            .any(|extension| extension == name))
+    pub(super) fn has_extension(&self, name: &str) -> Result<bool> {
+        let extensions = self.info(device_info::Extensions)?;
+        Ok(extensions.iter().any(|extension| extension == name))
     }
 
-    /// Everything about the device that can change a program's code.
-    pub(crate) fn identity(&self) -> Result<DeviceIdentity> {
-        let fixed = match self.0.identity.get() {
-            Some(fixed) => fixed.clone(),
-            None => DeviceIdentity::of(self)
-                .map(|fixed| self.0.identity.get_or_init(|| fixed).clone())?,
-        };
-        Ok(DeviceIdentity {
-            variables: self.platform().variables().current(),
-            ..fixed
-        })
-    }
-
-    /// The devices of `all` that are in `chosen`, or all of them. The order of `all` is kept and
-    /// repeats are dropped: PoCL orders binaries as a build lists devices, and crashes on a repeat.
+    /// The devices of `all` that are in `chosen`, or all of them. `owner` names what `all` belong to.
+    ///
+    /// The order of `all` is kept and repeats are dropped: PoCL orders binaries as a build lists
+    /// devices, and crashes on a repeat.
     pub(crate) fn subset(all: &[Self], chosen: Option<&[Self]>, owner: &str) -> Result<Vec<Self>> {
         let Some(chosen) = chosen else {
             return Ok(all.to_vec());
@@ -148,32 +146,38 @@ impl Device {
             .collect())
     }
 
-    pub(crate) fn handles(devices: &[Self]) -> Vec<Raw> {
+    pub(super) fn raw_handles(devices: &[Self]) -> Vec<RawHandle> {
         devices.iter().map(Self::as_raw).collect()
     }
 }
 
 /// # Safety
-/// `raw` is a live device of `library`.
+/// `raw` is a live device of the driver's library.
 #[inline]
-unsafe fn query<A: Answer>(library: Library, raw: Raw, row: DeviceInfo) -> Result<A> {
-    // SAFETY: the caller vouches for the handle, and `ask` for the buffer.
-    ask(library, "clGetDeviceInfo", row, |name, out| unsafe {
-        library
-            .api()
-            .clGetDeviceInfo(raw, name, out.room, out.value, out.size)
-    })
+unsafe fn read_device_info<T: InfoType>(
+    driver: Driver,
+    raw: RawHandle,
+    query: DeviceInfo,
+) -> Result<T> {
+    read_info(
+        driver,
+        "clGetDeviceInfo",
+        query.param(),
+        |api, name, out| {
+            // SAFETY: the caller vouches for the handle, and `read_info` for the buffer.
+            unsafe { api.clGetDeviceInfo(raw, name, out.room, out.value, out.size) }
+        },
+    )
 }
 
-impl Source<DeviceInfo> for Device {
+impl InfoSource<DeviceInfo> for Device {
     #[inline]
-    fn read<A: Answer>(&self, row: DeviceInfo) -> Result<A> {
-        row.require(self.version())?;
-        let platform = self.platform();
-        match row {
-            DeviceInfo::Platform => A::known(platform),
+    fn answer<T: InfoType>(&self, query: DeviceInfo) -> Result<T> {
+        query.param().require_support(self.version())?;
+        match query {
+            DeviceInfo::Platform => T::known(self.platform()),
             // SAFETY: `self` keeps the device alive.
-            _ => platform.call(|_| unsafe { query(platform.library(), self.as_raw(), row) }),
+            _ => unsafe { read_device_info(self.0.handle.driver(), self.as_raw(), query) },
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Finding devices.
 
-use crate::driver::library::those_that_work;
+use super::Device;
+use crate::error::{Error, ErrorKind, Result};
 use crate::objects::info::{DeviceType, device_info};
-use crate::objects::{Device, Platform};
-use crate::{Error, ErrorKind, Result};
+use crate::objects::platform::{Platform, those_that_work};
+use std::env;
 
 const DEVICE_VARIABLE: &str = "OPENCL_PROGRAM_DEVICE";
 
@@ -18,9 +19,10 @@ impl Device {
             those_that_work(platforms.iter().map(|platform| platform.devices()))?.concat();
         if devices.is_empty() {
             let names: Vec<&str> = platforms.iter().map(|platform| platform.name()).collect();
-            let help = "help: install the driver for your GPU, or PoCL to use the CPU. Rusticl needs RUSTICL_ENABLE";
             let message = format!(
-                "no OpenCL platform has a device (asked: {})\n{help}",
+                "no OpenCL platform has a device (asked: {})\n\
+                 help: install the driver for your GPU, or PoCL to use the CPU. \
+                 Rusticl needs RUSTICL_ENABLE",
                 names.join(", ")
             );
             return Err(Error::new(ErrorKind::NoDevice, message));
@@ -34,15 +36,13 @@ impl Device {
     /// # Errors
     /// If there is no such device.
     pub fn preferred() -> Result<Self> {
-        if let Some(selector) = std::env::var_os(DEVICE_VARIABLE).filter(|value| !value.is_empty())
-        {
-            let named =
-                |error: Error| Error::new(error.kind(), format!("{DEVICE_VARIABLE}: {error}"));
-            return Self::select(&selector.to_string_lossy()).map_err(named);
+        if let Some(selector) = env::var_os(DEVICE_VARIABLE).filter(|value| !value.is_empty()) {
+            return Self::select(&selector.to_string_lossy())
+                .map_err(|error| Error::new(error.kind(), format!("{DEVICE_VARIABLE}: {error}")));
         }
-        for kind in [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU] {
-            if let Some(device) = find(|_, _, device| has_type(device, kind))? {
-                return Ok(device);
+        for wanted in [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU] {
+            if let Some(found) = list_lazily()?.find(|listed| has_type(&listed.device, wanted)) {
+                return Ok(found.device);
             }
         }
         Ok(Self::all()?.swap_remove(0))
@@ -54,47 +54,98 @@ impl Device {
     /// # Errors
     /// If none matches. The error lists the devices that there are.
     pub fn select(selector: &str) -> Result<Self> {
-        let wanted = selector.trim().to_lowercase();
-        let indices = wanted
-            .split_once(':')
-            .and_then(|(p, d)| Some((p.parse().ok()?, d.parse().ok()?)));
-        let found = find(|platform, index, device| match wanted.as_str() {
-            "gpu" => has_type(device, DeviceType::GPU),
-            "cpu" => has_type(device, DeviceType::CPU),
-            _ if indices.is_some() => indices == Some((platform, index)),
-            part => [device.name(), device.platform().name()]
-                .iter()
-                .any(|name| name.to_lowercase().contains(part)),
-        })?;
-        if let Some(device) = found {
-            return Ok(device);
+        let parsed = Selector::parse(selector);
+        if let Some(found) = list_lazily()?.find(|listed| parsed.matches(listed)) {
+            return Ok(found.device);
         }
+        // If there is no device at all, that is the more useful error.
         Self::all()?;
         let mut message = format!("no OpenCL device matches `{selector}`. There are:");
-        find(|platform, index, device| {
-            message += &format!("\n  {platform}:{index}  {device} ({})", device.platform());
-            false
-        })?;
+        for Listed { position, device } in list_lazily()? {
+            message += &format!(
+                "\n  {}:{}  {device} ({})",
+                position.platform,
+                position.device,
+                device.platform()
+            );
+        }
         Err(Error::new(ErrorKind::NoDevice, message))
     }
+}
+
+enum Selector {
+    Type(DeviceType),
+    Position(Position),
+    /// In lower case.
+    PartOfName(String),
+}
+
+impl Selector {
+    fn parse(text: &str) -> Self {
+        let text = text.trim().to_lowercase();
+        match text.as_str() {
+            "gpu" => Self::Type(DeviceType::GPU),
+            "cpu" => Self::Type(DeviceType::CPU),
+            _ => Position::parse(&text).map_or(Self::PartOfName(text), Self::Position),
+        }
+    }
+
+    fn matches(&self, Listed { position, device }: &Listed) -> bool {
+        match self {
+            Self::Type(wanted) => has_type(device, *wanted),
+            Self::Position(wanted) => position == wanted,
+            Self::PartOfName(part) => {
+                let names = [device.name(), device.platform().name()];
+                names.iter().any(|name| name.to_lowercase().contains(part))
+            }
+        }
+    }
+}
+
+/// The index of a platform, and that of a device among the platform's.
+#[derive(PartialEq, Eq)]
+struct Position {
+    platform: usize,
+    device: usize,
+}
+
+impl Position {
+    fn parse(text: &str) -> Option<Self> {
+        let (platform, device) = text.split_once(':')?;
+        Some(Self {
+            platform: platform.parse().ok()?,
+            device: device.parse().ok()?,
+        })
+    }
+}
+
+struct Listed {
+    position: Position,
+    device: Device,
+}
+
+/// Asking a platform for its devices starts its driver, so each is asked only when its turn comes.
+fn list_lazily() -> Result<impl Iterator<Item = Listed>> {
+    let platforms = Platform::all()?.into_iter().enumerate();
+    Ok(platforms.flat_map(|(platform_index, platform)| {
+        let devices = platform
+            .devices()
+            .unwrap_or_default()
+            .into_iter()
+            .enumerate();
+        devices.map(move |(index, device)| Listed {
+            position: Position {
+                platform: platform_index,
+                device: index,
+            },
+            device,
+        })
+    }))
 }
 
 /// Oclgrind, a slow simulator, claims every type. It counts as none.
 fn has_type(device: &Device, wanted: DeviceType) -> bool {
     device
         .info(device_info::Type)
-        .is_ok_and(|kind| kind - DeviceType::DEFAULT == wanted)
-}
-
-/// Stops at the first match, since asking a platform for its devices starts its driver.
-fn find(mut matches: impl FnMut(usize, usize, &Device) -> bool) -> Result<Option<Device>> {
-    Ok(Platform::all()?
-        .into_iter()
-        .enumerate()
-        .find_map(|(platform_index, platform)| {
-            let mut devices = platform.devices().ok()?.into_iter().enumerate();
-            devices
-                .find(|(index, device)| matches(platform_index, *index, device))
-                .map(|(_, device)| device)
-        }))
+        .is_ok_and(|types| types - DeviceType::DEFAULT == wanted)
 }

@@ -1,123 +1,154 @@
-//! "Ask the size, then fill": the one way that we read from a `clGet...Info` call.
+//! The one way that we read from a `clGet...Info` function.
 
-use crate::objects::Library;
-use crate::objects::info::{Answer, Version};
-use crate::{Error, ErrorKind, Result};
+use super::info_type::InfoType;
+use super::value::Version;
+use crate::driver::{Driver, Library};
+use crate::error::{Error, ErrorKind, Result};
 use bytemuck::Pod;
+use opencl_sys::{Api, CL_SUCCESS};
 use std::ffi::c_void;
 use std::ptr;
 
 /// No answer is this large. A driver that says so has not filled in the size.
-const LARGEST_ANSWER: usize = 1 << 30;
+const MAX_ANSWER_BYTES: usize = 1 << 30;
 
-/// A row of a spec table.
-pub trait Row: Copy {
-    /// The constant's value and name, and the first version that has it.
-    fn columns(self) -> (u32, &'static str, Version);
+/// What to ask for: the `param_name` of the specification, with its row of the spec table.
+#[derive(Debug, Clone, Copy)]
+pub struct InfoParam {
+    pub constant: u32,
+    pub name: &'static str,
+    /// The first version of OpenCL that has it.
+    pub since: Version,
+}
 
-    /// Refuses the query if `have` is too old for it.
-    #[inline]
-    fn require(self, have: Version) -> Result<()> {
-        let (_, name, since) = self.columns();
-        if since == Version::V1_0 {
-            Ok(())
-        } else {
-            have.require(name, since)
+impl InfoParam {
+    /// For a query of OpenCL 1.0 that no table has.
+    pub(crate) const fn new(constant: u32, name: &'static str) -> Self {
+        Self {
+            constant,
+            name,
+            since: Version::V1_0,
         }
+    }
+
+    /// Refuses the query if an object of this version is too old for it.
+    #[inline]
+    pub(crate) fn require_support(self, version: Version) -> Result<()> {
+        if self.since == Version::V1_0 {
+            return Ok(());
+        }
+        version.require(self.name, self.since)
     }
 }
 
-/// Something that answers the queries of the table `T`.
-pub trait Source<T> {
-    /// `A` is the row's type.
-    fn read<A: Answer>(&self, row: T) -> Result<A>;
-}
-
-/// The last three arguments of a `clGet...Info` call. `value` is null or has `room` writable bytes,
-/// aligned for the answer's type, and `size` is writable.
+/// The last three arguments of a `clGet...Info` function.
 #[derive(Debug)]
-pub struct Out {
+pub struct InfoBuffer {
+    /// `param_value_size`.
     pub room: usize,
+    /// `param_value`. It is null, or has `room` writable bytes that are aligned for the answer.
     pub value: *mut c_void,
+    /// `param_value_size_ret`. It is writable.
     pub size: *mut usize,
 }
 
-/// Reads the answer to `row` through `get`, which makes the call with the constant that it is given.
+/// Makes the call of a `clGet...Info` function with this `param_name` and buffer.
+pub trait GetInfo: Fn(&Api, u32, InfoBuffer) -> i32 {}
+
+impl<F: Fn(&Api, u32, InfoBuffer) -> i32> GetInfo for F {}
+
+/// Asks the driver for `param`, as a `T`. `get` calls the driver's `function`, once or twice.
 #[inline]
-pub fn ask<A: Answer>(
-    library: Library,
-    call: &'static str,
-    row: impl Row,
-    get: impl Fn(u32, Out) -> i32,
-) -> Result<A> {
-    let (constant, name, _) = row.columns();
-    A::fetch(Reply {
-        library,
-        call,
-        name,
-        get: |out| get(constant, out),
+pub fn read_info<T: InfoType>(
+    driver: Driver,
+    function: &'static str,
+    param: InfoParam,
+    get: impl Fn(&Api, u32, InfoBuffer) -> i32,
+) -> Result<T> {
+    T::read(&InfoCall {
+        driver,
+        function,
+        param,
+        get,
     })
 }
 
-/// One query, ready to be put to the driver.
+/// One query, ready to be put to the driver. The answer's type chooses how it is read.
 #[derive(Debug)]
-pub struct Reply<F> {
-    pub library: Library,
-    call: &'static str,
-    name: &'static str,
+pub struct InfoCall<F> {
+    driver: Driver,
+    function: &'static str,
+    param: InfoParam,
     get: F,
 }
 
-impl<F: Fn(Out) -> i32> Reply<F> {
-    /// Returns the size that the driver reports.
+impl<F: GetInfo> InfoCall<F> {
+    pub(super) fn library(&self) -> Library {
+        self.driver.library()
+    }
+
+    /// Reads an answer of a fixed size, with one call.
     #[inline]
-    fn fill(&self, room: usize, value: *mut c_void, mut size: usize) -> Result<usize> {
-        match (self.get)(Out {
+    pub(super) fn read_scalar<T: Pod>(&self) -> Result<T> {
+        let mut value = T::zeroed();
+        let room = size_of::<T>();
+        let size = self
+            .driver
+            .call(|api| self.fill(api, room, (&raw mut value).cast()))?;
+        // PoCL gives some 64-bit masks as 32 bits. The other half is still zero.
+        let is_half_a_mask = size == 4 && room == 8 && cfg!(target_endian = "little");
+        if size == room || is_half_a_mask {
+            Ok(value)
+        } else {
+            Err(wrong_size(self.function, self.param, size))
+        }
+    }
+
+    /// Asks for the size, and then for the answer.
+    pub(super) fn read_array<T: Pod>(&self) -> Result<Vec<T>> {
+        self.driver.call(|api| {
+            let size = self.fill(api, 0, ptr::null_mut())?;
+            let implausible = || wrong_size(self.function, self.param, size);
+            if size > MAX_ANSWER_BYTES || size % size_of::<T>() != 0 {
+                return Err(implausible());
+            }
+            // It starts zeroed, since some drivers report a size and write nothing.
+            let mut values: Vec<T> =
+                bytemuck::try_zeroed_vec(size / size_of::<T>()).map_err(|()| implausible())?;
+            if size > 0 {
+                let filled = self.fill(api, size, values.as_mut_ptr().cast())?;
+                values.truncate(filled / size_of::<T>());
+            }
+            Ok(values)
+        })
+    }
+
+    /// Makes one call, and returns the size that the driver reports. If it reports none, that is `room`.
+    #[inline]
+    fn fill(&self, api: &Api, room: usize, value: *mut c_void) -> Result<usize> {
+        let mut size = room;
+        let buffer = InfoBuffer {
             room,
             value,
             size: &mut size,
-        }) {
-            opencl_sys::CL_SUCCESS => Ok(size),
-            status => Err(failed(self.call, self.name, status)),
+        };
+        match (self.get)(api, self.param.constant, buffer) {
+            CL_SUCCESS => Ok(size),
+            status => Err(failed(self.function, self.param, status)),
         }
-    }
-
-    #[inline]
-    pub fn scalar<T: Pod>(&self) -> Result<T> {
-        let mut value = T::zeroed();
-        match self.fill(size_of::<T>(), (&raw mut value).cast(), size_of::<T>())? {
-            size if size == size_of::<T>() => Ok(value),
-            // PoCL gives some 64-bit masks as 32 bits. The other half is still zero.
-            4 if size_of::<T>() == 8 && cfg!(target_endian = "little") => Ok(value),
-            size => Err(wrong_size(self.call, self.name, size)),
-        }
-    }
-
-    /// The buffer starts zeroed, since some drivers report a size and write nothing.
-    pub fn array<T: Pod>(&self) -> Result<Vec<T>> {
-        let size = self.fill(0, ptr::null_mut(), 0)?;
-        let plausible = size <= LARGEST_ANSWER && size % size_of::<T>() == 0;
-        let values = plausible
-            .then(|| bytemuck::try_zeroed_vec(size / size_of::<T>()).ok())
-            .flatten();
-        let mut values: Vec<T> = values.ok_or_else(|| wrong_size(self.call, self.name, size))?;
-        if size > 0 {
-            let filled = self.fill(size, values.as_mut_ptr().cast(), size)?;
-            values.truncate(filled / size_of::<T>());
-        }
-        Ok(values)
     }
 }
 
 #[cold]
-fn failed(call: &str, name: &str, status: i32) -> Error {
-    Error::failed_call(format_args!("{call}({name})"), status)
+fn failed(function: &str, param: InfoParam, status: i32) -> Error {
+    Error::failed_call(format_args!("{function}({})", param.name), status)
 }
 
 #[cold]
-fn wrong_size(call: &str, name: &str, size: usize) -> Error {
+fn wrong_size(function: &str, param: InfoParam, size: usize) -> Error {
+    let name = param.name;
     Error::new(
         ErrorKind::Driver,
-        format!("{call}({name}) reported {size} bytes, which cannot be that answer"),
+        format!("{function}({name}) reported {size} bytes, which cannot be that answer"),
     )
 }

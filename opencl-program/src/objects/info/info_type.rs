@@ -1,108 +1,267 @@
-//! From a driver's bytes to the Rust type of each row.
+//! The Rust types that a query can have: how each is read from a driver, and how it is printed.
 
-use crate::objects::info::call::{Out, Reply};
-use crate::objects::info::{InfoValue, NameVersion, Version};
-use crate::objects::{BuildLog, Context, Device, Platform, Program};
-use crate::{Error, ErrorKind, Result};
+use super::call::{GetInfo, InfoCall};
+use super::value::{InfoValue, NameVersion, Version};
+use crate::driver::Library;
+use crate::error::{Error, ErrorKind, Result};
+use crate::objects::context::Context;
+use crate::objects::device::Device;
+use crate::objects::platform::Platform;
+use crate::objects::program::Program;
+use crate::text::BuildLog;
 use std::any::{Any, type_name};
 use std::ptr;
 
-/// The type of a row.
-pub trait Answer: Any + Sized {
-    /// Reads it from the driver. Types that are always [`known`](Self::known) keep this default.
-    fn fetch(_: Reply<impl Fn(Out) -> i32>) -> Result<Self> {
-        Err(mismatch::<Self>())
+/// A type that the spec table may name as a query's answer.
+pub trait InfoType: Any + Sized {
+    /// Reads it from the driver. A type that only ever comes from [`known`](Self::known) keeps this
+    /// default.
+    fn read(_: &InfoCall<impl GetInfo>) -> Result<Self> {
+        Err(wrongly_typed::<Self>())
     }
 
-    /// The printable form.
+    /// The form for printing.
     fn into_value(self) -> InfoValue;
 
-    /// An answer that we hold ourselves, or know better than the driver. Its type is the row's.
+    /// Answers with a value that we hold ourselves, or know better than the driver.
+    ///
+    /// The code that answers a table is generic over the answer's type, but in the arm for one query
+    /// it has a value of that query's type. This tells the compiler that the two are the same. If
+    /// the table names another type, it is an error, which the tests of all queries would show.
     #[inline]
     fn known(value: impl Any) -> Result<Self> {
-        let slot: &mut dyn Any = &mut Some(value);
-        slot.downcast_mut::<Option<Self>>()
+        let mut slot = Some(value);
+        let same_slot = <dyn Any>::downcast_mut::<Option<Self>>(&mut slot);
+        same_slot
             .and_then(Option::take)
-            .ok_or_else(mismatch::<Self>)
+            .ok_or_else(wrongly_typed::<Self>)
     }
 }
 
 #[cold]
-fn mismatch<T>() -> Error {
+fn wrongly_typed<T>() -> Error {
+    let name = type_name::<T>();
     Error::new(
         ErrorKind::Driver,
-        format!(
-            "bug in opencl-program: a row is wrongly typed `{}`",
-            type_name::<T>()
-        ),
+        format!("bug in opencl-program: a row is wrongly typed `{name}`"),
     )
 }
 
-fn list<T: Answer>(items: impl IntoIterator<Item = T>) -> InfoValue {
+fn list_of<T: InfoType>(items: impl IntoIterator<Item = T>) -> InfoValue {
     InfoValue::List(items.into_iter().map(T::into_value).collect())
 }
 
-fn text(value: impl ToString) -> InfoValue {
+fn text_of(value: impl ToString) -> InfoValue {
     InfoValue::Text(value.to_string())
 }
 
-/// Up to the first NUL, if there is one.
-fn string(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(&bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())]).into_owned()
+fn list_of_texts(items: impl IntoIterator<Item: ToString>) -> InfoValue {
+    InfoValue::List(items.into_iter().map(text_of).collect())
 }
 
-macro_rules! answers {
-    ($($ty:ty: $(|$reply:ident| $fetch:expr,)? => $value:expr;)*) => {$(
-        impl Answer for $ty {
-            $(
-                #[inline]
-                fn fetch($reply: Reply<impl Fn(Out) -> i32>) -> Result<Self> {
-                    $fetch
-                }
-            )?
+/// The text up to the first NUL. Some drivers write none, or bytes that are not UTF-8.
+fn c_string_lossy(bytes: &[u8]) -> String {
+    let end = memchr::memchr(0, bytes).unwrap_or(bytes.len());
+    String::from_utf8_lossy(&bytes[..end]).into_owned()
+}
+
+// Numbers.
+
+/// A `cl_bool` has 32 bits.
+impl InfoType for bool {
+    #[inline]
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        Ok(call.read_scalar::<u32>()? != 0)
+    }
+
+    fn into_value(self) -> InfoValue {
+        InfoValue::Bool(self)
+    }
+}
+
+macro_rules! impl_for_numbers {
+    ($($number:ty),*) => {$(
+        impl InfoType for $number {
+            #[inline]
+            fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+                call.read_scalar()
+            }
 
             fn into_value(self) -> InfoValue {
-                let convert: fn(Self) -> InfoValue = $value;
-                convert(self)
+                InfoValue::Number(self as u64)
             }
         }
     )*};
 }
+impl_for_numbers!(u32, u64, usize);
 
-answers! {
-    bool: |reply| Ok(reply.scalar::<u32>()? != 0), => InfoValue::Bool;
-    u32: |reply| reply.scalar(), => |number| InfoValue::Number(number.into());
-    u64: |reply| reply.scalar(), => InfoValue::Number;
-    usize: |reply| reply.scalar(), => |number| InfoValue::Number(number as u64);
-    [usize; 3]: |reply| reply.scalar(), => list;
-    Vec<usize>: |reply| reply.array(), => list;
-    Vec<isize>: |reply| reply.array(), => |numbers| list(numbers.into_iter().map(|number| number as u64));
-    Vec<u8>: |reply| reply.array(), => InfoValue::Bytes;
-    String: |reply| Ok(string(&reply.array()?)), => InfoValue::Text;
-    // Extensions are separated by spaces, and kernel names by semicolons.
-    Vec<String>: |reply| {
-        let names = string(&reply.array()?);
-        Ok(names.split([' ', ';']).filter(|name| !name.is_empty()).map(str::to_owned).collect())
-    }, => list;
-    BuildLog: |reply| reply.array().map(BuildLog::new), => text;
-    Version: |reply| reply.scalar().map(Version::from_raw), => text;
-    // A `cl_name_version` is a version and 64 bytes of name.
-    Vec<NameVersion>: |reply| {
-        let entry = |[version, name @ ..]: [u32; 17]| NameVersion::new(string(bytemuck::cast_slice(&name)), version);
-        Ok(reply.array()?.into_iter().map(entry).collect())
-    }, => |entries| list(entries.iter().map(ToString::to_string));
-    Platform: |reply| Platform::from_raw(reply.library, ptr::without_provenance_mut(reply.scalar()?)), => text;
-    Option<Device>: |reply| device(&reply, reply.scalar()?).transpose(), => |device| list(device.map(|d| d.to_string()));
-    Vec<Device>: |reply| {
-        reply.array()?.into_iter().filter_map(|address| device(&reply, address)).collect()
-    }, => |devices| list(devices.iter().map(ToString::to_string));
-    Context: => text;
-    Program: => text;
-    Vec<Vec<u8>>: => list;
+impl InfoType for [usize; 3] {
+    #[inline]
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        call.read_scalar()
+    }
+
+    fn into_value(self) -> InfoValue {
+        list_of(self)
+    }
 }
 
-fn device<F>(reply: &Reply<F>, address: usize) -> Option<Result<Device>> {
-    // SAFETY: the driver gave this handle as part of an object that keeps the device alive.
-    (address != 0)
-        .then(|| unsafe { Device::wrap(reply.library, ptr::with_exposed_provenance_mut(address)) })
+impl InfoType for Vec<usize> {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        call.read_array()
+    }
+
+    fn into_value(self) -> InfoValue {
+        list_of(self)
+    }
+}
+
+/// A list of properties.
+impl InfoType for Vec<isize> {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        call.read_array()
+    }
+
+    fn into_value(self) -> InfoValue {
+        list_of(self.into_iter().map(|property| property as u64))
+    }
+}
+
+impl InfoType for Version {
+    #[inline]
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        call.read_scalar().map(Self::from_raw)
+    }
+
+    fn into_value(self) -> InfoValue {
+        text_of(self)
+    }
+}
+
+// Bytes and text.
+
+impl InfoType for Vec<u8> {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        call.read_array()
+    }
+
+    fn into_value(self) -> InfoValue {
+        InfoValue::Bytes(self)
+    }
+}
+
+/// A program's binaries, which `Program` reads in its own way.
+impl InfoType for Vec<Vec<u8>> {
+    fn into_value(self) -> InfoValue {
+        list_of(self)
+    }
+}
+
+impl InfoType for String {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        Ok(c_string_lossy(&call.read_array()?))
+    }
+
+    fn into_value(self) -> InfoValue {
+        InfoValue::Text(self)
+    }
+}
+
+/// Extensions are separated by spaces, and kernel names by semicolons.
+impl InfoType for Vec<String> {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        let joined = String::read(call)?;
+        let names = joined.split([' ', ';']).filter(|name| !name.is_empty());
+        Ok(names.map(str::to_owned).collect())
+    }
+
+    fn into_value(self) -> InfoValue {
+        list_of(self)
+    }
+}
+
+impl InfoType for BuildLog {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        call.read_array().map(Self::new)
+    }
+
+    fn into_value(self) -> InfoValue {
+        text_of(self)
+    }
+}
+
+impl InfoType for Vec<NameVersion> {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        // A `cl_name_version` is 17 words: a version, and 64 bytes of name.
+        let entries: Vec<[u32; 17]> = call.read_array()?;
+        let convert = |[version, name @ ..]: [u32; 17]| {
+            NameVersion::new(c_string_lossy(bytemuck::cast_slice(&name)), version)
+        };
+        Ok(entries.into_iter().map(convert).collect())
+    }
+
+    fn into_value(self) -> InfoValue {
+        list_of_texts(self)
+    }
+}
+
+// Objects. A handle is read as an address.
+
+impl InfoType for Platform {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        let raw = ptr::without_provenance_mut(call.read_scalar()?);
+        Self::from_raw(call.library(), raw)
+    }
+
+    fn into_value(self) -> InfoValue {
+        text_of(self)
+    }
+}
+
+impl InfoType for Option<Device> {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        // SAFETY: the driver has just given this handle, as part of an object that keeps it alive.
+        unsafe { device_at(call.library(), call.read_scalar()?) }
+    }
+
+    fn into_value(self) -> InfoValue {
+        list_of_texts(self)
+    }
+}
+
+impl InfoType for Vec<Device> {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        let mut devices = Self::new();
+        for address in call.read_array()? {
+            // SAFETY: the driver has just given this handle, as part of an object that keeps it alive.
+            devices.extend(unsafe { device_at(call.library(), address) }?);
+        }
+        Ok(devices)
+    }
+
+    fn into_value(self) -> InfoValue {
+        list_of_texts(self)
+    }
+}
+
+/// # Safety
+/// `address` is 0, or that of a live device of `library`.
+unsafe fn device_at(library: Library, address: usize) -> Result<Option<Device>> {
+    if address == 0 {
+        return Ok(None);
+    }
+    // SAFETY: the caller vouches for the handle.
+    unsafe { Device::wrap(library, ptr::with_exposed_provenance_mut(address)) }.map(Some)
+}
+
+impl InfoType for Context {
+    fn into_value(self) -> InfoValue {
+        text_of(self)
+    }
+}
+
+impl InfoType for Program {
+    fn into_value(self) -> InfoValue {
+        text_of(self)
+    }
 }

@@ -17,27 +17,33 @@
 //! # Ok::<(), opencl_program::Error>(())
 //! ```
 
-pub(crate) mod call;
-pub(crate) mod device_table;
-pub(crate) mod info_type;
-pub(crate) mod platform_tables;
-pub(crate) mod program_tables;
-pub(crate) mod types;
-pub(crate) mod value;
+// For contributors: a query such as `device.info(device_info::Name)` takes this way.
+//
+// 1. `#[derive(InfoTable)]` has made the marker `Name` a `Query` whose answer is a `String`.
+// 2. The query goes to the object's `InfoSource`, which checks the version and may know the answer.
+// 3. Otherwise that calls `read_info`, and the answer's `InfoType` reads it from the driver.
 
-pub use crate::objects::info::device_table::DeviceInfo;
-pub use crate::objects::info::platform_tables::{ContextInfo, PlatformInfo};
-pub use crate::objects::info::program_tables::{
+mod call;
+mod device_table;
+mod info_type;
+mod platform_tables;
+mod program_tables;
+mod types;
+mod value;
+
+pub use device_table::DeviceInfo;
+pub use platform_tables::{ContextInfo, PlatformInfo};
+pub use program_tables::{
     ArgInfo, BuildInfo, KernelInfo, ProgramInfo, SubGroupInfo, WorkGroupInfo,
 };
-pub use crate::objects::info::types::{
+pub use types::{
     AccessQualifier, AddressQualifier, AffinityDomains, AtomicCapabilities, BinaryType,
     BuildStatus, DeviceEnqueueCapabilities, DeviceType, ExecCapabilities, FpConfig, LocalMemType,
     MemCacheType, QueueProperties, SvmCapabilities, TypeQualifiers,
 };
-pub use crate::objects::info::value::{InfoValue, NameVersion, Version};
+pub use value::{InfoValue, NameVersion, Version};
 
-pub(crate) use markers::*;
+/// The modules of marker types. Users find them at the crate's root, and not in this module.
 pub(crate) mod markers {
     pub use super::device_table::device_info;
     pub use super::platform_tables::{context_info, platform_info};
@@ -46,13 +52,17 @@ pub(crate) mod markers {
     };
 }
 
-pub(crate) use crate::objects::info::call::{Row, Source, ask};
-pub(crate) use crate::objects::info::info_type::Answer;
+pub(crate) use call::{InfoParam, read_info};
+pub(crate) use info_type::InfoType;
+pub(crate) use markers::*;
+pub(crate) use source::InfoSource;
 
-use crate::Result;
+// The tables take all that they name from here.
 #[cfg(doc)]
-use crate::objects::Kernel;
-use crate::objects::{BuildLog, Context, Device, Platform, Program};
+use super::kernel::Kernel;
+use super::{context::Context, device::Device, platform::Platform, program::Program};
+use crate::error::Result;
+use crate::text::BuildLog;
 use opencl_sys as sys;
 
 /// A query from the table `T`: a marker type or a variant. Only this crate implements it.
@@ -69,5 +79,16 @@ pub trait Query<T>: Copy {
     type Output;
 
     #[doc(hidden)]
-    fn ask(self, source: &impl Source<T>) -> Result<Self::Output>;
+    fn ask(self, source: &impl InfoSource<T>) -> Result<Self::Output>;
+}
+
+/// It is in a private module, so that no other crate can name or implement it.
+mod source {
+    use super::{InfoType, Result};
+
+    /// Something that answers the queries of one table.
+    pub trait InfoSource<Table> {
+        /// `T` is the type that the table gives for `query`.
+        fn answer<T: InfoType>(&self, query: Table) -> Result<T>;
+    }
 }

@@ -1,17 +1,19 @@
 //! C's enums and bit masks. A value that we do not know is kept, and is no error.
 
-use crate::Result;
-use crate::objects::info::call::{Out, Reply};
-use crate::objects::info::{Answer, InfoValue};
+use super::call::{GetInfo, InfoCall};
+use super::info_type::InfoType;
+use super::value::InfoValue;
+use crate::error::Result;
 use crate::open_enum::open_enum;
 use opencl_sys as sys;
 
-macro_rules! scalar_answer {
+/// Makes a type that wraps one number the answer of a query.
+macro_rules! impl_info_type {
     ($name:ident, $from_raw:ident, $print:expr) => {
-        impl Answer for $name {
+        impl InfoType for $name {
             #[inline]
-            fn fetch(reply: Reply<impl Fn(Out) -> i32>) -> Result<Self> {
-                reply.scalar().map(Self::$from_raw)
+            fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+                call.read_scalar().map(Self::$from_raw)
             }
 
             fn into_value(self) -> InfoValue {
@@ -24,7 +26,7 @@ macro_rules! scalar_answer {
 macro_rules! enums {
     ($($(#[$meta:meta])* $name:ident($raw:ty) $rows:tt)*) => {$(
         open_enum! { $(#[$meta])* $name($raw) $rows }
-        scalar_answer!($name, from_raw, ToString::to_string);
+        impl_info_type!($name, from_raw, ToString::to_string);
     )*};
 }
 
@@ -38,7 +40,7 @@ macro_rules! masks {
                 const $flag = sys::$constant;
             )*}
         }
-        scalar_answer!($name, from_bits_retain, |mask: &Self| mask.0.to_string());
+        impl_info_type!($name, from_bits_retain, |mask: &Self| mask.0.to_string());
     )*};
 }
 

@@ -1,7 +1,6 @@
 //! Versions, and the answer to a query that is chosen at run time.
 
-use crate::objects::info::Answer;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use opencl_sys as sys;
 use std::fmt;
 
@@ -21,12 +20,6 @@ pub enum InfoValue {
     List(Vec<InfoValue>),
 }
 
-impl InfoValue {
-    pub(crate) fn of(answer: impl Answer) -> Self {
-        answer.into_value()
-    }
-}
-
 impl fmt::Display for InfoValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -34,15 +27,10 @@ impl fmt::Display for InfoValue {
             Self::Number(value) => value.fmt(f),
             Self::Text(value) => value.fmt(f),
             Self::Bytes(bytes) => write!(f, "{} bytes", bytes.len()),
-            Self::List(values) => write!(
-                f,
-                "[{}]",
-                values
-                    .iter()
-                    .map(Self::to_string)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
+            Self::List(values) => {
+                let texts: Vec<String> = values.iter().map(Self::to_string).collect();
+                write!(f, "[{}]", texts.join(", "))
+            }
         }
     }
 }
@@ -87,10 +75,9 @@ impl Version {
     }
 
     /// Reads `OpenCL 1.2 and the vendor's words`. Anything else counts as 1.0, which allows the least.
-    pub(crate) fn in_text(text: &str) -> Self {
-        let mut numbers = text
-            .strip_prefix("OpenCL ")
-            .unwrap_or("")
+    pub(crate) fn parse(text: &str) -> Self {
+        let after_name = text.strip_prefix("OpenCL ").unwrap_or("");
+        let mut numbers = after_name
             .split(|c: char| !c.is_ascii_digit())
             .map(str::parse);
         match (numbers.next(), numbers.next()) {
@@ -99,6 +86,7 @@ impl Version {
         }
     }
 
+    /// Refuses `what`, which came with the version `since`, if this one is older.
     #[inline]
     pub(crate) fn require(self, what: &str, since: Self) -> Result<()> {
         if self >= since {

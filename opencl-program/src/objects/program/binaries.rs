@@ -1,17 +1,23 @@
 //! Getting a program's binaries.
 
-use crate::driver::handle::check_status;
+use super::Program;
+use super::query::read_program_info;
+use super::state::BuildState;
+use crate::driver::exit::InDriver;
+use crate::driver::on_large_stack;
+use crate::error::{Error, ErrorKind, Result, check_status};
+use crate::objects::device::Device;
 use crate::objects::info::ProgramInfo;
-use crate::objects::program::build::in_driver;
-use crate::objects::program::state::{Stage, State};
-use crate::objects::program::{Program, query};
-use crate::objects::{Device, on_large_stack};
-use crate::{Error, ErrorKind, Result};
+use opencl_sys::Api;
 use std::ops::Range;
 use std::ptr;
 
-/// For each entry of the driver's arrays: its size, and the index of its device if that is built.
-type Layout = Vec<(usize, Option<usize>)>;
+/// One entry of the driver's arrays of binary sizes and binaries.
+struct Entry {
+    size: usize,
+    /// Which of the program's devices it is for. `None` if that one is not built.
+    device_index: Option<usize>,
+}
 
 impl Program {
     /// The binary of each device that it is built, compiled or linked for.
@@ -22,12 +28,8 @@ impl Program {
     /// If there is none, or the driver fails.
     #[doc(alias = "CL_PROGRAM_BINARIES")]
     pub fn binaries(&self) -> Result<Vec<(Device, Vec<u8>)>> {
-        let mut binaries: Vec<_> = self
-            .devices()
-            .iter()
-            .cloned()
-            .zip(self.all_binaries()?)
-            .collect();
+        let devices = self.devices().iter().cloned();
+        let mut binaries: Vec<_> = devices.zip(self.binary_of_each_device()?).collect();
         binaries.retain(|(_, binary)| !binary.is_empty());
         if binaries.is_empty() {
             return Err(Error::invalid(format!(
@@ -38,20 +40,20 @@ impl Program {
     }
 
     /// Copies the binaries into one buffer for each of [`devices`](Self::devices), and returns their
-    /// lengths. [`program_info::BinarySizes`](crate::program_info::BinarySizes) tells the room they need.
+    /// lengths. [`program_info::BinarySizes`](crate::program_info::BinarySizes) tells the room they
+    /// need.
     ///
     /// # Errors
     /// If the buffers are too few, too many or too small. Nothing is written then.
     pub fn binaries_into(&self, buffers: &mut [&mut [u8]]) -> Result<Vec<usize>> {
-        let binaries = self.all_binaries()?;
+        let binaries = self.binary_of_each_device()?;
         let needed: Vec<usize> = binaries.iter().map(Vec::len).collect();
         let given: Vec<usize> = buffers.iter().map(|buffer| buffer.len()).collect();
-        if given.len() != needed.len()
-            || given
-                .iter()
-                .zip(&needed)
-                .any(|(given, needed)| given < needed)
-        {
+        let any_too_small = given
+            .iter()
+            .zip(&needed)
+            .any(|(given, needed)| given < needed);
+        if given.len() != needed.len() || any_too_small {
             return Err(Error::invalid(format!(
                 "the binaries need buffers of {needed:?} bytes, not {given:?}"
             )));
@@ -68,7 +70,7 @@ impl Program {
     /// # Errors
     /// If the buffer is too small. Nothing is written then.
     pub fn binaries_into_packed(&self, buffer: &mut [u8]) -> Result<Vec<Range<usize>>> {
-        let binaries = self.all_binaries()?;
+        let binaries = self.binary_of_each_device()?;
         let needed: usize = binaries.iter().map(Vec::len).sum();
         if buffer.len() < needed {
             return Err(Error::invalid(format!(
@@ -76,107 +78,117 @@ impl Program {
                 buffer.len()
             )));
         }
-        let mut end = 0;
-        let place = |binary: &Vec<u8>| {
-            let range = end..end + binary.len();
-            buffer[range.clone()].copy_from_slice(binary);
-            end = range.end;
-            range
-        };
-        Ok(binaries.iter().map(place).collect())
+        let mut ranges = Vec::new();
+        let mut start = 0;
+        for binary in &binaries {
+            let end = start + binary.len();
+            buffer[start..end].copy_from_slice(binary);
+            ranges.push(start..end);
+            start = end;
+        }
+        Ok(ranges)
     }
 
-    pub(crate) fn all_binary_sizes(&self) -> Result<Vec<usize>> {
+    /// One for each device, 0 where there is none.
+    pub(super) fn binary_size_of_each_device(&self) -> Result<Vec<usize>> {
         on_large_stack(|| {
             let mut sizes = vec![0; self.devices().len()];
-            for (size, device) in self.layout(&self.settled())? {
-                device.into_iter().for_each(|device| sizes[device] = size);
+            for entry in self.binary_entries(&self.lock_state())? {
+                if let Some(index) = entry.device_index {
+                    sizes[index] = entry.size;
+                }
             }
             Ok(sizes)
         })
     }
 
     /// One for each device, empty where there is none.
-    pub(crate) fn all_binaries(&self) -> Result<Vec<Vec<u8>>> {
+    pub(super) fn binary_of_each_device(&self) -> Result<Vec<Vec<u8>>> {
         on_large_stack(|| {
-            let state = self.settled();
-            // One turn in the driver for both calls: on Oclgrind a binary grows when a kernel runs.
-            self.platform().call(|api| {
-                let mut binaries = vec![Vec::new(); self.devices().len()];
-                // PoCL crashes unless it is asked for the sizes first.
-                let layout = self.layout(&state)?;
-                if layout.iter().all(|&(size, _)| size == 0) {
-                    return Ok(binaries);
-                }
-                // Most drivers crash on a null entry, so each gets a buffer, whatever its size.
-                let sizes =
-                    (0..binaries.len()).map(|entry| layout.get(entry).map_or(0, |&(size, _)| size));
-                let buffers = sizes.map(|size| {
-                    bytemuck::try_zeroed_vec(size.saturating_add(1)).map_err(|()| absurd(size))
-                });
-                let mut buffers = buffers.collect::<Result<Vec<Vec<u8>>>>()?;
-                let mut pointers: Vec<*mut u8> = buffers
-                    .iter_mut()
-                    .map(|buffer| buffer.as_mut_ptr())
-                    .collect();
-                let (name, room) = (ProgramInfo::Binaries.to_raw(), size_of_val(&pointers[..]));
-                let _in_driver = in_driver()?;
-                // SAFETY: each pointer has room for the size just reported, and the lock keeps builds out.
-                let status = unsafe {
-                    api.clGetProgramInfo(
-                        self.as_raw(),
-                        name,
-                        room,
-                        pointers.as_mut_ptr().cast(),
-                        ptr::null_mut(),
-                    )
-                };
-                check_status("clGetProgramInfo(CL_PROGRAM_BINARIES)", status)?;
-                for (mut buffer, (size, device)) in buffers.into_iter().zip(layout) {
-                    if let Some(device) = device {
-                        buffer.truncate(size);
-                        binaries[device] = buffer;
-                    }
-                }
-                Ok(binaries)
-            })
+            let state = self.lock_state();
+            // One turn in the driver for the sizes and the binaries: on Oclgrind a binary grows when
+            // a kernel runs.
+            self.driver().call(|api| self.read_binaries(api, &state))
         })
     }
 
-    fn layout(&self, state: &State) -> Result<Layout> {
+    fn read_binaries(&self, api: &Api, state: &BuildState) -> Result<Vec<Vec<u8>>> {
+        let device_count = self.devices().len();
+        let mut binaries = vec![Vec::new(); device_count];
+        // PoCL crashes unless it is asked for the sizes first.
+        let entries = self.binary_entries(state)?;
+        if entries.iter().all(|entry| entry.size == 0) {
+            return Ok(binaries);
+        }
+
+        // Most drivers crash on a null pointer in the array, so every device gets a buffer.
+        let mut buffers = Vec::new();
+        for index in 0..device_count {
+            buffers.push(buffer_for(
+                entries.get(index).map_or(0, |entry| entry.size),
+            )?);
+        }
+        let mut pointers: Vec<*mut u8> = buffers.iter_mut().map(Vec::as_mut_ptr).collect();
+        let _in_driver = InDriver::enter()?;
+        // SAFETY: each pointer has room for the size just reported, and the lock keeps builds out.
+        let status = unsafe {
+            api.clGetProgramInfo(
+                self.as_raw(),
+                ProgramInfo::Binaries.to_raw(),
+                size_of_val(pointers.as_slice()),
+                pointers.as_mut_ptr().cast(),
+                ptr::null_mut(),
+            )
+        };
+        check_status("clGetProgramInfo(CL_PROGRAM_BINARIES)", status)?;
+
+        for (mut buffer, entry) in buffers.into_iter().zip(entries) {
+            if let Some(index) = entry.device_index {
+                buffer.truncate(entry.size);
+                binaries[index] = buffer;
+            }
+        }
+        Ok(binaries)
+    }
+
+    /// Asks for the sizes, and works out which device each is for.
+    fn binary_entries(&self, state: &BuildState) -> Result<Vec<Entry>> {
         let stages = self.stages(state)?;
-        let built: Vec<usize> = (0..stages.len())
-            .filter(|&i| matches!(stages[i], Stage::Linkable | Stage::Executable))
+        let mut device_indices: Vec<Option<usize>> = stages
+            .iter()
+            .enumerate()
+            .map(|(index, stage)| stage.has_binary().then_some(index))
             .collect();
         // Rusticl crashes when asked for the binaries of a program that is not built.
-        if built.is_empty() {
+        if device_indices.iter().all(Option::is_none) {
             return Ok(Vec::new());
         }
-        let _in_driver = in_driver()?;
-        let sizes: Vec<usize> = query::info(&self.0.handle, ProgramInfo::BinarySizes)?;
-        if sizes.len() == stages.len() {
-            Ok(sizes
-                .into_iter()
-                .enumerate()
-                .map(|(i, size)| (size, built.contains(&i).then_some(i)))
-                .collect())
-        } else if sizes.len() == built.len() {
+        let _in_driver = InDriver::enter()?;
+        let sizes: Vec<usize> = read_program_info(&self.0.handle, ProgramInfo::BinarySizes)?;
+        if sizes.len() != device_indices.len() {
             // PoCL 3.1 lists only the devices of the last build.
-            Ok(sizes.into_iter().zip(built.into_iter().map(Some)).collect())
-        } else {
+            device_indices.retain(Option::is_some);
+        }
+        if sizes.len() != device_indices.len() {
             let message = format!(
                 "the driver gave {} binary sizes for {} devices",
                 sizes.len(),
                 stages.len()
             );
-            Err(Error::new(ErrorKind::Driver, message))
+            return Err(Error::new(ErrorKind::Driver, message));
         }
+        let paired = sizes.into_iter().zip(device_indices);
+        Ok(paired
+            .map(|(size, device_index)| Entry { size, device_index })
+            .collect())
     }
 }
 
-fn absurd(size: usize) -> Error {
-    Error::new(
-        ErrorKind::Driver,
-        format!("the driver reports a binary of {size} bytes, which does not fit in memory"),
-    )
+/// It has one byte more than `size`, so that it is real memory even for a size of 0.
+fn buffer_for(size: usize) -> Result<Vec<u8>> {
+    bytemuck::try_zeroed_vec(size.saturating_add(1)).map_err(|()| {
+        let message =
+            format!("the driver reports a binary of {size} bytes, which does not fit in memory");
+        Error::new(ErrorKind::Driver, message)
+    })
 }

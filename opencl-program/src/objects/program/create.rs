@@ -1,14 +1,15 @@
-//! The ways to make a program, linking aside.
+//! The ways to make a program, apart from linking.
 
-use crate::driver::handle::{Handle, Kind, Raw, check_status, lock};
+use super::Program;
+use super::failure::RefusedBinaries;
+use super::labels::Origin;
+use super::state::Stage;
+use crate::driver::{Handle, ObjectKind, RawHandle, on_large_stack};
+use crate::error::{Error, ErrorCode, FailedCall, Result, check_status};
+use crate::objects::context::Context;
+use crate::objects::device::Device;
 use crate::objects::info::{Version, device_info};
-use crate::objects::program::Program;
-use crate::objects::program::failure::RefusedBinaries;
-use crate::objects::program::state::Stage;
-use crate::objects::{Context, Device, ErrorCode, Origin, on_large_stack};
-use crate::text;
-use crate::text::BuildOptions;
-use crate::{Error, Result};
+use crate::text::{BuildOptions, join_strings};
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
 use std::ffi::CString;
@@ -27,31 +28,35 @@ impl Program {
         if sources.is_empty() {
             return Err(Error::invalid("a program needs at least one source string"));
         }
-        let (text, map) = text::join_strings(sources).map_err(Error::from_text)?;
+        let (text, map) = join_strings(sources).map_err(Error::from_text)?;
         let program = Self::from_text(context, &text)?;
-        lock(&program.0.labels).map = Arc::new(map);
+        program.0.labels.lock().strings_map = Arc::new(map);
         Ok(program)
     }
 
-    /// From text that is ready for the driver.
-    pub(crate) fn from_text(context: &Context, text: &[u8]) -> Result<Self> {
+    /// A built program, from text that is ready for the driver.
+    pub(crate) fn build_text(
+        context: &Context,
+        devices: &[Device],
+        text: &[u8],
+        options: &BuildOptions,
+    ) -> Result<Self> {
+        let program = Self::from_text(context, text)?;
+        program.build(Some(devices), options)?;
+        Ok(program)
+    }
+
+    fn from_text(context: &Context, text: &[u8]) -> Result<Self> {
         // A length of 0 means "up to a NUL", and some drivers look for one whatever the length.
         let terminated = [text, b"\0"].concat();
-        let (mut string, length) = (terminated.as_ptr().cast(), text.len());
+        let mut string = terminated.as_ptr().cast();
         // SAFETY: the context is live, and there is one string of that length.
         let create = |api: &Api, status: &mut i32| unsafe {
-            api.clCreateProgramWithSource(context.as_raw(), 1, &mut string, &length, status)
+            api.clCreateProgramWithSource(context.as_raw(), 1, &mut string, &text.len(), status)
         };
         // SAFETY: `create` makes a program.
-        let handle = unsafe {
-            Handle::create(
-                context.platform(),
-                Kind::Program,
-                "clCreateProgramWithSource",
-                create,
-            )
-        }?;
-        Ok(Self::share(
+        let handle = unsafe { create_handle(context, "clCreateProgramWithSource", create) }?;
+        Ok(Self::register(
             handle,
             context,
             context.devices().to_vec(),
@@ -73,80 +78,72 @@ impl Program {
         context: &Context,
         binaries: &[(Device, B)],
     ) -> Result<Self> {
-        let given: Vec<(&Device, &[u8])> = binaries
-            .iter()
-            .map(|(device, binary)| (device, binary.as_ref()))
-            .collect();
-        let listed: Vec<Device> = given.iter().map(|(device, _)| (*device).clone()).collect();
+        let listed: Vec<Device> = binaries.iter().map(|(device, _)| device.clone()).collect();
+        // The caller's `as_ref` runs once for each, so what we check is what the driver gets.
+        let given: Vec<&[u8]> = binaries.iter().map(|(_, binary)| binary.as_ref()).collect();
         let devices = Device::subset(context.devices(), Some(&listed), "context")?;
         if devices.len() < listed.len() {
             return Err(Error::invalid("a device has more than one binary"));
         }
-        if let Some((device, _)) = given.iter().find(|(_, binary)| binary.is_empty()) {
+        if let Some(index) = given.iter().position(|binary| binary.is_empty()) {
             return Err(Error::invalid(format!(
-                "the binary for `{device}` is empty"
+                "the binary for `{}` is empty",
+                listed[index]
             )));
         }
-        let in_order = devices
-            .iter()
-            .filter_map(|device| given.iter().find(|(own, _)| *own == device));
-        let binaries: Vec<&[u8]> = in_order.map(|(_, binary)| *binary).collect();
-        on_large_stack(|| {
-            let (mut pointers, lengths): (Vec<_>, Vec<_>) =
-                binaries.iter().map(|b| (b.as_ptr(), b.len())).unzip();
-            let (handles, mut statuses) = (
-                Device::handles(&devices),
-                vec![sys::CL_SUCCESS; devices.len()],
-            );
-            let (count, list, each) = (
-                handles.len() as u32,
-                handles.as_ptr(),
-                statuses.as_mut_ptr(),
-            );
-            // SAFETY: each array has `count` entries, and the caller vouches for the bytes.
-            let create = |api: &Api, status: &mut i32| unsafe {
-                api.clCreateProgramWithBinary(
-                    context.as_raw(),
-                    count,
-                    list,
-                    lengths.as_ptr(),
-                    pointers.as_mut_ptr(),
-                    each,
-                    status,
-                )
-            };
-            let call = "clCreateProgramWithBinary";
-            // SAFETY: `create` makes a program.
-            let created =
-                unsafe { Handle::create(context.platform(), Kind::Program, call, create) };
-            let overall = created
-                .as_ref()
-                .err()
-                .and_then(Error::code)
-                .map(ErrorCode::to_raw);
-            match overall.or(statuses
-                .iter()
-                .copied()
-                .find(|&status| status != sys::CL_SUCCESS))
-            {
-                None => Ok(Self::share(created?, context, devices, Origin::Binary)),
-                Some(status) => {
-                    let each = devices
-                        .into_iter()
-                        .zip(statuses.into_iter().map(ErrorCode::from_raw));
-                    Err(Error::from_devices(RefusedBinaries {
-                        call: crate::error::FailedCall {
-                            function: call.to_owned(),
-                            code: ErrorCode::from_raw(status),
-                        },
-                        statuses: each.collect(),
-                    }))
-                }
-            }
-        })
+        let binary_for = |device| Some(given[listed.iter().position(|own| own == device)?]);
+        let ordered: Vec<&[u8]> = devices.iter().filter_map(binary_for).collect();
+        // SAFETY: the caller vouches for the bytes, and each device has its own.
+        on_large_stack(|| unsafe { Self::from_checked_binaries(context, devices, &ordered) })
     }
 
-    /// A program from a SPIR-V module, through OpenCL 2.1 or else `cl_khr_il_program`. It is not built yet.
+    /// # Safety
+    /// The devices are the context's, each once. For each there is a binary that a driver gave out.
+    unsafe fn from_checked_binaries(
+        context: &Context,
+        devices: Vec<Device>,
+        binaries: &[&[u8]],
+    ) -> Result<Self> {
+        let function = "clCreateProgramWithBinary";
+        let handles = Device::raw_handles(&devices);
+        let lengths: Vec<usize> = binaries.iter().map(|binary| binary.len()).collect();
+        let mut pointers: Vec<*const u8> = binaries.iter().map(|binary| binary.as_ptr()).collect();
+        let mut statuses = vec![sys::CL_SUCCESS; devices.len()];
+        // SAFETY: each array has an entry for each device, and the caller vouches for the bytes.
+        let create = |api: &Api, status: &mut i32| unsafe {
+            api.clCreateProgramWithBinary(
+                context.as_raw(),
+                handles.len() as u32,
+                handles.as_ptr(),
+                lengths.as_ptr(),
+                pointers.as_mut_ptr(),
+                statuses.as_mut_ptr(),
+                status,
+            )
+        };
+        // SAFETY: `create` makes a program.
+        let created = unsafe { create_handle(context, function, create) };
+
+        // A driver may refuse one device's binary and still report success for the call.
+        let statuses = statuses.into_iter().map(ErrorCode::from_raw);
+        let call_failure = created.as_ref().err().and_then(Error::code);
+        let device_failure = statuses
+            .clone()
+            .find(|&status| status != ErrorCode::SUCCESS);
+        if let Some(code) = call_failure.or(device_failure) {
+            return Err(Error::from_devices(RefusedBinaries {
+                call: FailedCall {
+                    function: function.to_owned(),
+                    code,
+                },
+                statuses: devices.into_iter().zip(statuses).collect(),
+            }));
+        }
+        Ok(Self::register(created?, context, devices, Origin::Binary))
+    }
+
+    /// A program from a SPIR-V module, through OpenCL 2.1 or else `cl_khr_il_program`. It is not built
+    /// yet.
     ///
     /// # Safety
     /// `module` is well-formed. Drivers crash on one that is cut short or damaged.
@@ -158,34 +155,34 @@ impl Program {
         if module.is_empty() {
             return Err(Error::invalid("the module is empty"));
         }
-        let extension = il_extension(context)?;
+        let extension = il_extension_if_needed(context)?;
+        let function = match extension {
+            Some(_) => "clCreateProgramWithILKHR",
+            None => "clCreateProgramWithIL",
+        };
         // Drivers read the module as words, and `include_bytes!` promises no alignment.
         let words: Vec<u32> = bytemuck::pod_collect_to_vec(module);
-        on_large_stack(|| {
-            let (raw, il, length) = (context.as_raw(), words.as_ptr().cast(), module.len());
-            let create = |api: &Api, status: &mut i32| match &extension {
+        let create = |api: &Api, status: &mut i32| {
+            let il = words.as_ptr().cast();
+            match &extension {
                 // SAFETY: every device has the extension, and the caller vouches for the bytes.
                 Some(extension) => unsafe {
-                    extension.clCreateProgramWithILKHR(raw, il, length, status)
+                    extension.clCreateProgramWithILKHR(context.as_raw(), il, module.len(), status)
                 },
                 // SAFETY: every device has the call, and the caller vouches for the bytes.
-                None => unsafe { api.clCreateProgramWithIL(raw, il, length, status) },
-            };
-            let call = if extension.is_some() {
-                "clCreateProgramWithILKHR"
-            } else {
-                "clCreateProgramWithIL"
-            };
-            // SAFETY: `create` makes a program.
-            let handle =
-                unsafe { Handle::create(context.platform(), Kind::Program, call, create) }?;
-            Ok(Self::share(
-                handle,
-                context,
-                context.devices().to_vec(),
-                Origin::Il,
-            ))
-        })
+                None => unsafe {
+                    api.clCreateProgramWithIL(context.as_raw(), il, module.len(), status)
+                },
+            }
+        };
+        // SAFETY: `create` makes a program.
+        let handle = on_large_stack(|| unsafe { create_handle(context, function, create) })?;
+        Ok(Self::register(
+            handle,
+            context,
+            context.devices().to_vec(),
+            Origin::Il,
+        ))
     }
 
     /// Sets a specialization constant of a SPIR-V program, for the builds that follow.
@@ -196,32 +193,36 @@ impl Program {
     /// ignore the change because the program has been built, or if the number or size is wrong.
     #[doc(alias = "clSetProgramSpecializationConstant")]
     pub fn set_specialization_constant<T: Pod>(&self, id: u32, value: T) -> Result<()> {
-        let call = "clSetProgramSpecializationConstant";
-        self.context().require(call, Version::V2_2)?;
+        let function = "clSetProgramSpecializationConstant";
+        self.context().require_function(function, Version::V2_2)?;
         // PoCL 3.1 crashes on any other program.
         if self.0.made_from != Origin::Il {
             return Err(Error::invalid(format!(
                 "{self} is not from SPIR-V, so it has no specialization constants"
             )));
         }
-        let state = self.settled();
-        if state.stages.is_some() && self.platform().quirks().rebuild_keeps_old_state {
+        let state = self.lock_state();
+        if state.stages.is_some() && self.driver().quirks().rebuild_keeps_old_state {
             return Err(Error::unsupported(
                 "this driver may keep the constants of the first build: make a new program",
             ));
         }
-        let (raw, size, value) = (self.as_raw(), size_of::<T>(), (&raw const value).cast());
-        // SAFETY: the program is from IL and is not being built, and `value` points at `size` bytes.
-        check_status(
-            call,
-            self.platform().call(|api| unsafe {
-                api.clSetProgramSpecializationConstant(raw, id, size, value)
-            }),
-        )
+        let bytes = bytemuck::bytes_of(&value);
+        // SAFETY: the program is from IL and is not being built, and the value has the stated size.
+        let status = self.driver().call(|api| unsafe {
+            api.clSetProgramSpecializationConstant(
+                self.as_raw(),
+                id,
+                bytes.len(),
+                bytes.as_ptr().cast(),
+            )
+        });
+        check_status(function, status)
     }
 
     /// A program of kernels that are built into the devices, ready for use. `None` means all the
-    /// context's devices. [`device_info::BuiltInKernels`](crate::device_info::BuiltInKernels) has the names.
+    /// context's devices. [`device_info::BuiltInKernels`](crate::device_info::BuiltInKernels) has the
+    /// names.
     ///
     /// # Errors
     /// Before OpenCL 1.2, if there is no name or a device lacks one, or if the driver fails.
@@ -231,26 +232,17 @@ impl Program {
         devices: Option<&[Device]>,
         names: &[&str],
     ) -> Result<Self> {
-        let call = "clCreateProgramWithBuiltInKernels";
-        context.require(call, Version::V1_2)?;
+        let function = "clCreateProgramWithBuiltInKernels";
+        context.require_function(function, Version::V1_2)?;
         let devices = Device::subset(context.devices(), devices, "context")?;
-        // Rusticl crashes on an unknown name, and Intel accepts it.
         for device in &devices {
-            let offered = device.info(device_info::BuiltInKernels)?;
-            if let Some(name) = names
-                .iter()
-                .find(|name| !offered.iter().any(|own| own == *name))
-            {
-                return Err(Error::unsupported(format!(
-                    "`{device}` has no built-in kernel `{name}`. It has {offered:?}"
-                )));
-            }
+            require_built_in_kernels(device, names)?;
         }
-        let list = CString::new(names.join(";"))
-            .ok()
-            .filter(|list| !list.is_empty());
-        let list = list.ok_or_else(|| Error::invalid("no built-in kernel is named"))?;
-        let handles: Vec<Raw> = Device::handles(&devices);
+        let list = match CString::new(names.join(";")) {
+            Ok(list) if !list.is_empty() => list,
+            _ => return Err(Error::invalid("no built-in kernel is named")),
+        };
+        let handles = Device::raw_handles(&devices);
         // SAFETY: the devices are the context's and have every kernel in the list, which ends in a NUL.
         let create = |api: &Api, status: &mut i32| unsafe {
             api.clCreateProgramWithBuiltInKernels(
@@ -262,50 +254,67 @@ impl Program {
             )
         };
         // SAFETY: `create` makes a program.
-        let handle = unsafe { Handle::create(context.platform(), Kind::Program, call, create) }?;
-        let program = Self::share(handle, context, devices, Origin::BuiltIn);
+        let handle = unsafe { create_handle(context, function, create) }?;
+        let program = Self::register(handle, context, devices, Origin::BuiltIn);
+
         // The specification has such a program ready at once. PoCL wants it built.
-        if program
-            .stages(&program.settled())?
-            .contains(&Stage::Unbuilt)
-        {
+        let needs_build = program
+            .stages(&program.lock_state())?
+            .contains(&Stage::Unbuilt);
+        if needs_build {
             program.build(None, &BuildOptions::new())?;
         }
         Ok(program)
     }
 }
 
-/// `None` where the core call serves.
-fn il_extension(context: &Context) -> Result<Option<sys::Extensions>> {
-    let lacks = |device: &Device| {
-        Error::unsupported(format!(
-            "`{device}` takes no SPIR-V or other intermediate language"
-        ))
-    };
-    let platform = context.platform();
-    if context
-        .require("clCreateProgramWithIL", Version::V2_1)
-        .is_ok()
+/// # Safety
+/// If `create` reports success, it returns null or a new reference to a program of `context`.
+unsafe fn create_handle(
+    context: &Context,
+    function: &str,
+    create: impl FnOnce(&Api, &mut i32) -> RawHandle,
+) -> Result<Handle> {
+    // SAFETY: the contract is the same.
+    unsafe { Handle::create(context.driver(), ObjectKind::Program, function, create) }
+}
+
+/// Rusticl crashes on an unknown name, and Intel accepts it.
+fn require_built_in_kernels(device: &Device, names: &[&str]) -> Result<()> {
+    let offered = device.info(device_info::BuiltInKernels)?;
+    match names
+        .iter()
+        .find(|name| !offered.iter().any(|own| own == *name))
     {
+        Some(name) => Err(Error::unsupported(format!(
+            "`{device}` has no built-in kernel `{name}`. It has {offered:?}"
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Checks that every device takes an intermediate language. Gives `None` where the core call serves.
+fn il_extension_if_needed(context: &Context) -> Result<Option<sys::Extensions>> {
+    let Err(no_core_call) = context.require_function("clCreateProgramWithIL", Version::V2_1) else {
         for device in context.devices() {
             if device.info(device_info::IlVersion)?.is_empty() {
-                return Err(lacks(device));
+                return Err(Error::unsupported(format!(
+                    "`{device}` takes no SPIR-V or other intermediate language"
+                )));
             }
         }
         return Ok(None);
-    }
+    };
     for device in context.devices() {
         if !device.has_extension("cl_khr_il_program")? {
-            // On a device that is new enough, the loader is what lacks the call.
-            let reason = context
-                .require("clCreateProgramWithIL", Version::V2_1)
-                .err();
-            return Err(reason.unwrap_or_else(|| lacks(device)));
+            return Err(no_core_call);
         }
     }
-    context.require("clGetExtensionFunctionAddressForPlatform", Version::V1_2)?;
+    context.require_function("clGetExtensionFunctionAddressForPlatform", Version::V1_2)?;
+    let platform = context.platform().as_raw();
     // SAFETY: the platform is this library's, and has OpenCL 1.2.
-    Ok(Some(platform.call(|api| unsafe {
-        sys::Extensions::load(api, platform.as_raw())
-    })))
+    let extensions = context
+        .driver()
+        .call(|api| unsafe { sys::Extensions::load(api, platform) });
+    Ok(Some(extensions))
 }

@@ -1,43 +1,60 @@
-//! One device's binary with what belongs to it: taking it from a program, and making a program of it.
+//! A binary with all that it takes to use it in another process.
 
-use crate::objects::{DeviceIdentity, KernelSignature};
-use crate::{BuildLog, BuildOptions, Context, Device, Program, Result, build_info};
+use super::Program;
+use super::state::Stage;
+use crate::error::Result;
+use crate::objects::context::Context;
+use crate::objects::device::{Device, DeviceIdentity};
+use crate::objects::info::build_info;
+use crate::objects::kernel::KernelSignature;
+use crate::text::{BuildLog, BuildOptions};
 
+/// One device's binary, with what it is for and what a driver would lose in loading it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct DeviceBinary {
+pub struct DeviceBinary {
     pub identity: DeviceIdentity,
     pub code: Vec<u8>,
     pub log: BuildLog,
     pub kernels: Vec<KernelSignature>,
 }
 
+/// Whether to ask the driver for the code, which on PoCL costs several builds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WithCode {
+    Yes,
+    /// Only the log and the kernels are wanted, and the code stays empty.
+    No,
+}
+
 impl DeviceBinary {
-    /// One for each device that `program` is built for. Without `with_code`, `code` stays empty.
-    pub fn take_from(program: &Program, with_code: bool) -> Result<Vec<Self>> {
-        let saved = program
-            .report()
-            .map(|report| report.kernels.clone())
-            .filter(|kernels| !kernels.is_empty());
-        // Before the binaries, which on some drivers are complete only once the kernels exist.
-        let kernels = saved.map_or_else(|| program.signatures(), Ok)?;
-        let codes = match with_code {
-            true => program.binaries()?,
-            false => program
-                .built_devices()?
-                .into_iter()
-                .map(|device| (device, Vec::new()))
-                .collect(),
+    /// One for each device that `program` is built for.
+    pub fn all_of(program: &Program, with_code: WithCode) -> Result<Vec<Self>> {
+        // These come first, since on some drivers a binary is complete only once its kernels exist.
+        let kernels = match program.provenance() {
+            Some(provenance) if !provenance.kernels.is_empty() => provenance.kernels.clone(),
+            _ => program.signatures()?,
         };
-        let one = |(device, code): (Device, Vec<u8>)| {
+        let codes = match with_code {
+            WithCode::Yes => program.binaries()?,
+            WithCode::No => {
+                let built = program.devices_where(&program.lock_state(), Stage::has_binary)?;
+                built
+                    .into_iter()
+                    .map(|device| (device, Vec::new()))
+                    .collect()
+            }
+        };
+        let mut binaries = Vec::new();
+        for (device, code) in codes {
             let log = program.build_info(&device, build_info::Log)?;
-            Ok(Self {
+            binaries.push(Self {
                 identity: device.identity()?,
                 code,
                 log,
                 kernels: kernels.clone(),
-            })
-        };
-        codes.into_iter().map(one).collect()
+            });
+        }
+        Ok(binaries)
     }
 
     /// A built program, from one binary for each of `devices`.
@@ -50,25 +67,37 @@ impl DeviceBinary {
         binaries: &[&Self],
         flags: &BuildOptions,
     ) -> Result<Program> {
-        let pairs: Vec<_> = devices
-            .iter()
-            .cloned()
-            .zip(binaries.iter().map(|binary| &binary.code))
-            .collect();
+        let codes = binaries.iter().map(|binary| &binary.code);
+        let pairs: Vec<_> = devices.iter().cloned().zip(codes).collect();
         // SAFETY: the caller vouches for the bytes.
         let program = unsafe { Program::from_binaries(context, &pairs) }?;
         program.build(None, flags)?;
         Ok(program)
     }
 
-    /// For each identity, the binary of `held` that has it. `None` unless all are there.
-    pub fn matching<'a>(
-        held: impl Iterator<Item = &'a Self> + Clone,
+    /// For each of the `wanted` identities, the binary that has it. If one has none, the error says in
+    /// words which, and how each of the binaries differs.
+    pub fn select<'a>(
+        available: &[&'a Self],
         wanted: &[DeviceIdentity],
-    ) -> Option<Vec<&'a Self>> {
-        wanted
-            .iter()
-            .map(|identity| held.clone().find(|binary| binary.identity == *identity))
-            .collect()
+    ) -> Result<Vec<&'a Self>, String> {
+        let find = |identity: &DeviceIdentity| {
+            let found = available.iter().find(|binary| binary.identity == *identity);
+            found
+                .copied()
+                .ok_or_else(|| explain_missing(identity, available))
+        };
+        wanted.iter().map(find).collect()
     }
+}
+
+fn explain_missing(missing: &DeviceIdentity, available: &[&DeviceBinary]) -> String {
+    let mut text = format!("none is for {missing}. There are binaries for:");
+    if available.is_empty() {
+        text += " nothing";
+    }
+    for DeviceBinary { identity, .. } in available {
+        text += &format!("\n  {identity}: {}", identity.difference(missing));
+    }
+    text
 }

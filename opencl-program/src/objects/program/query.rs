@@ -1,13 +1,16 @@
 //! Queries about a program and its builds.
 
-use crate::Result;
-use crate::driver::handle::{Handle, Raw};
+use super::Program;
+use super::labels::Origin;
+use super::state::{BuildState, Stage};
+use crate::driver::{Handle, RawHandle};
+use crate::error::Result;
+use crate::objects::device::Device;
 use crate::objects::info::{
-    Answer, BinaryType, BuildInfo, BuildStatus, ProgramInfo, Query, Row, Source, ask,
+    BinaryType, BuildInfo, BuildStatus, InfoSource, InfoType, ProgramInfo, Query, build_info,
+    read_info,
 };
-use crate::objects::program::state::{Stage, State};
-use crate::objects::program::{BuildLog, Program};
-use crate::objects::{Device, Origin, Platform};
+use crate::text::{BuildLog, Diagnostic, Severity};
 
 impl Program {
     /// Asks one of the [`program_info`](crate::program_info) queries.
@@ -27,34 +30,63 @@ impl Program {
     /// If the device is not the program's or is too old for the query, or the driver fails.
     #[doc(alias = "clGetProgramBuildInfo")]
     pub fn build_info<Q: Query<BuildInfo>>(&self, device: &Device, query: Q) -> Result<Q::Output> {
-        query.ask(&(self, device))
+        query.ask(&DeviceBuild {
+            program: self,
+            device,
+        })
     }
 
-    /// `device` must be one of the program's.
-    pub(crate) fn driver_build_info<A: Answer>(
+    /// The compiler's warnings, each followed by its notes. A program that a builder loaded has those
+    /// of its original compile. The whole log is [`build_info::Log`](crate::build_info::Log).
+    ///
+    /// # Errors
+    /// If the driver fails to give a log.
+    pub fn warnings(&self) -> Result<Vec<Diagnostic>> {
+        let mut logs = Vec::new();
+        for device in self.devices() {
+            logs.push(self.build_info(device, build_info::Log)?);
+        }
+        let mut diagnostics = self.source_map().merged_diagnostics(&logs);
+        diagnostics.retain(|diagnostic| {
+            matches!(diagnostic.severity(), Severity::Warning | Severity::Note)
+        });
+        Ok(diagnostics)
+    }
+
+    /// The driver's own answer, with no correction. `device` must be one of the program's.
+    pub(super) fn driver_build_info<T: InfoType>(
         &self,
         device: &Device,
-        row: BuildInfo,
-    ) -> Result<A> {
+        query: BuildInfo,
+    ) -> Result<T> {
         // SAFETY: `self` keeps the program alive.
-        unsafe { build_info(self.platform(), self.as_raw(), device, row) }
+        unsafe { read_build_info(self.as_raw(), device, query) }
     }
 
-    pub(crate) fn driver_log(&self, state: &State, device: &Device) -> Result<BuildLog> {
-        let log = self.driver_build_info(device, BuildInfo::Log)?;
-        Ok(state
-            .aliases
-            .iter()
-            .fold(log, |log: BuildLog, (alias, real)| log.replace(alias, real)))
+    /// The driver's log, with the real paths of the include folders.
+    pub(super) fn driver_log(&self, state: &BuildState, device: &Device) -> Result<BuildLog> {
+        let mut log: BuildLog = self.driver_build_info(device, BuildInfo::Log)?;
+        for folder in &state.folder_aliases {
+            log = log.replace(&folder.alias, &folder.real);
+        }
+        Ok(log)
     }
 
-    fn kernel_names(&self, state: &State) -> Result<Vec<String>> {
-        self.executable_devices(state)?;
+    /// The log of the original compile, if a builder has kept it.
+    fn saved_log(&self, device: &Device) -> Option<BuildLog> {
+        let provenance = self.provenance()?;
+        let (_, log) = provenance.logs.iter().find(|(own, _)| own == device)?;
+        Some(log.clone())
+    }
+
+    fn kernel_names(&self) -> Result<Vec<String>> {
+        let state = self.lock_state();
+        self.require_executable(&state)?;
         // With no kernels, NVIDIA crashes on the names and Intel fails.
-        if info::<usize>(&self.0.handle, ProgramInfo::NumKernels)? == 0 {
+        if read_program_info::<usize>(&self.0.handle, ProgramInfo::NumKernels)? == 0 {
             return Ok(Vec::new());
         }
-        let mut names: Vec<String> = info(&self.0.handle, ProgramInfo::KernelNames)?;
+        let mut names: Vec<String> = read_program_info(&self.0.handle, ProgramInfo::KernelNames)?;
         // Rusticl's order changes from run to run.
         names.sort_unstable();
         Ok(names)
@@ -62,39 +94,33 @@ impl Program {
 }
 
 #[inline]
-pub(crate) fn info<A: Answer>(program: &Handle, row: ProgramInfo) -> Result<A> {
-    program.platform.call(|api| {
-        // SAFETY: the handle keeps the program alive, and `ask` vouches for the buffer.
-        ask(
-            program.platform.library(),
-            "clGetProgramInfo",
-            row,
-            |name, out| unsafe {
-                api.clGetProgramInfo(program.raw(), name, out.room, out.value, out.size)
-            },
-        )
-    })
-}
-
-pub(crate) fn devices(program: &Handle) -> Result<Vec<Device>> {
-    info(program, ProgramInfo::Devices)
+pub(super) fn read_program_info<T: InfoType>(program: &Handle, query: ProgramInfo) -> Result<T> {
+    read_info(
+        program.driver(),
+        "clGetProgramInfo",
+        query.param(),
+        |api, name, out| {
+            // SAFETY: the handle keeps the program alive, and `read_info` vouches for the buffer.
+            unsafe { api.clGetProgramInfo(program.raw(), name, out.room, out.value, out.size) }
+        },
+    )
 }
 
 /// # Safety
-/// `program` is a live program of `platform`.
-pub(crate) unsafe fn build_info<A: Answer>(
-    platform: Platform,
-    program: Raw,
+/// `program` is a live program of the device's platform.
+pub(super) unsafe fn read_build_info<T: InfoType>(
+    program: RawHandle,
     device: &Device,
-    row: BuildInfo,
-) -> Result<A> {
-    platform.call(|api| {
-        // SAFETY: the caller vouches for the program, `device` is live, and `ask` vouches for the buffer.
-        ask(
-            platform.library(),
-            "clGetProgramBuildInfo",
-            row,
-            |name, out| unsafe {
+    query: BuildInfo,
+) -> Result<T> {
+    let driver = device.platform().driver();
+    read_info(
+        driver,
+        "clGetProgramBuildInfo",
+        query.param(),
+        |api, name, out| {
+            // SAFETY: the caller vouches for the program, and `read_info` for the buffer.
+            unsafe {
                 api.clGetProgramBuildInfo(
                     program,
                     device.as_raw(),
@@ -103,73 +129,75 @@ pub(crate) unsafe fn build_info<A: Answer>(
                     out.value,
                     out.size,
                 )
-            },
-        )
-    })
+            }
+        },
+    )
 }
 
-impl Source<ProgramInfo> for Program {
+impl InfoSource<ProgramInfo> for Program {
     #[inline]
-    fn read<A: Answer>(&self, row: ProgramInfo) -> Result<A> {
-        row.require(self.context().version())?;
-        match row {
-            ProgramInfo::Context => A::known(self.context().clone()),
-            ProgramInfo::Devices => A::known(self.devices().to_vec()),
-            ProgramInfo::NumDevices => A::known(self.devices().len() as u32),
-            ProgramInfo::ReferenceCount => info(&self.0.handle, row),
-            ProgramInfo::Binaries => A::known(self.all_binaries()?),
-            ProgramInfo::BinarySizes => A::known(self.all_binary_sizes()?),
-            ProgramInfo::KernelNames => A::known(self.kernel_names(&self.settled())?),
+    fn answer<T: InfoType>(&self, query: ProgramInfo) -> Result<T> {
+        query.param().require_support(self.context().version())?;
+        match query {
+            ProgramInfo::Context => T::known(self.context().clone()),
+            ProgramInfo::Devices => T::known(self.devices().to_vec()),
+            ProgramInfo::NumDevices => T::known(self.devices().len() as u32),
+            ProgramInfo::Binaries => T::known(self.binary_of_each_device()?),
+            ProgramInfo::BinarySizes => T::known(self.binary_size_of_each_device()?),
+            ProgramInfo::KernelNames => T::known(self.kernel_names()?),
+            ProgramInfo::ReferenceCount => read_program_info(&self.0.handle, query),
             ProgramInfo::Source | ProgramInfo::Il => {
-                let _no_build = self.settled();
-                info(&self.0.handle, row)
+                let _no_build = self.lock_state();
+                read_program_info(&self.0.handle, query)
             }
             ProgramInfo::NumKernels
             | ProgramInfo::ScopeGlobalCtorsPresent
             | ProgramInfo::ScopeGlobalDtorsPresent => {
-                let state = self.settled();
-                self.executable_devices(&state)?;
-                info(&self.0.handle, row)
+                let state = self.lock_state();
+                self.require_executable(&state)?;
+                read_program_info(&self.0.handle, query)
             }
         }
     }
 }
 
-impl Source<BuildInfo> for (&Program, &Device) {
-    fn read<A: Answer>(&self, row: BuildInfo) -> Result<A> {
-        let (program, device) = *self;
-        row.require(device.version())?;
-        if row == BuildInfo::Status && program.is_building() && program.devices().contains(device) {
-            return A::known(BuildStatus::IN_PROGRESS);
+/// A program's last build on one device.
+struct DeviceBuild<'a> {
+    program: &'a Program,
+    device: &'a Device,
+}
+
+impl InfoSource<BuildInfo> for DeviceBuild<'_> {
+    fn answer<T: InfoType>(&self, query: BuildInfo) -> Result<T> {
+        let Self { program, device } = *self;
+        query.param().require_support(device.version())?;
+        // The status is the one query that does not wait for a background build.
+        if query == BuildInfo::Status
+            && !program.0.background_builds.is_empty()
+            && program.devices().contains(device)
+        {
+            return T::known(BuildStatus::IN_PROGRESS);
         }
-        let state = program.settled();
-        let original_log = || {
-            program
-                .report()?
-                .logs
-                .iter()
-                .find(|(own, _)| own == device)
-                .map(|(_, log)| log.clone())
-        };
-        match (row, program.stage_of(&state, device)?) {
-            (BuildInfo::Status, Stage::Unbuilt) => A::known(BuildStatus::NONE),
-            (BuildInfo::Status, Stage::Failed) => A::known(BuildStatus::ERROR),
-            (BuildInfo::Status, _) => A::known(BuildStatus::SUCCESS),
-            (BuildInfo::Log, Stage::Unbuilt) => A::known(BuildLog::default()),
-            (BuildInfo::Log, _) => {
-                A::known(original_log().map_or_else(|| program.driver_log(&state, device), Ok)?)
-            }
+        let state = program.lock_state();
+        let came_with_binary = matches!(program.0.made_from, Origin::Binary | Origin::Raw);
+        match (query, program.stage_on(&state, device)?) {
+            (BuildInfo::Status, Stage::Unbuilt) => T::known(BuildStatus::NONE),
+            (BuildInfo::Status, Stage::Failed) => T::known(BuildStatus::ERROR),
+            (BuildInfo::Status, _) => T::known(BuildStatus::SUCCESS),
+            (BuildInfo::Log, Stage::Unbuilt) => T::known(BuildLog::default()),
+            (BuildInfo::Log, _) => match program.saved_log(device) {
+                Some(log) => T::known(log),
+                None => T::known(program.driver_log(&state, device)?),
+            },
             // Some drivers call a failed build, or none at all, an executable.
-            (BuildInfo::BinaryType, Stage::Failed) => A::known(BinaryType::NONE),
-            (BuildInfo::BinaryType, Stage::Unbuilt)
-                if !matches!(program.0.made_from, Origin::Binary | Origin::Raw) =>
-            {
-                A::known(BinaryType::NONE)
+            (BuildInfo::BinaryType, Stage::Failed) => T::known(BinaryType::NONE),
+            (BuildInfo::BinaryType, Stage::Unbuilt) if !came_with_binary => {
+                T::known(BinaryType::NONE)
             }
             (BuildInfo::GlobalVariableTotalSize, Stage::Unbuilt | Stage::Failed) => {
-                A::known(0_usize)
+                T::known(0_usize)
             }
-            _ => program.driver_build_info(device, row),
+            _ => program.driver_build_info(device, query),
         }
     }
 }

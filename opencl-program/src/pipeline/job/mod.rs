@@ -3,9 +3,10 @@
 use crate::format::{Config, Fingerprint};
 use crate::info::Version;
 use crate::objects::DeviceBinary;
-use crate::objects::{DeviceIdentity, Report};
+use crate::objects::{DeviceIdentity, Provenance};
 use crate::pipeline::ProgramBuilder;
 use crate::pipeline::cache::{Cache, Key, Store};
+use crate::pipeline::record::BuildRecord;
 use crate::pipeline::worker::{Lane, Request, Worker};
 use crate::text::Uncacheable;
 use crate::{
@@ -66,9 +67,7 @@ pub fn compile_here(
     text: &[u8],
     options: &BuildOptions,
 ) -> Result<Program> {
-    let program = Program::from_text(context, text)?;
-    program.build(Some(devices), options)?;
-    Ok(program)
+    Program::build_text(context, devices, text, options)
 }
 
 impl<'a> Job<'a> {
@@ -99,7 +98,7 @@ impl<'a> Job<'a> {
         }
         let store = match (
             source.as_ref().map(|source| source.uncacheable.clone()),
-            context.platform().variables().doubt(),
+            context.platform().variables().uncacheable_reason(),
         ) {
             (None, _) => Err(Bypass::Off),
             _ if given.has_unchecked() => Err(Bypass::UncheckedOptions),
@@ -136,7 +135,7 @@ impl<'a> Job<'a> {
     pub fn load(&mut self) -> Result<Option<Program>> {
         if let Some(archive) = &self.builder.trusted {
             let held = archive.binaries().iter().map(|binary| &binary.0);
-            let outcome = match DeviceBinary::matching(held.clone(), &self.identities) {
+            let outcome = match matching(held.clone(), &self.identities) {
                 _ if !archive.describes(self.builder) => {
                     Err("the sources or options were changed after loading".to_owned())
                 }
@@ -244,7 +243,7 @@ impl<'a> Job<'a> {
 
     /// Compiles the source, in `worker` if there is one, and fills the cache.
     pub fn compile(&mut self, worker: Option<&Worker>, lane: &mut Lane) -> Result<Program> {
-        let costly = self.context.platform().quirks().binary_is_costly;
+        let costly = self.context.driver().quirks().binary_is_costly;
         if self
             .store
             .as_ref()
@@ -304,8 +303,13 @@ impl<'a> Job<'a> {
         };
         let platform = self.context.platform();
         // That cache keeps no warnings, either.
-        let needs_warnings = platform.quirks().leaves_warnings_to_us(&self.options);
-        if source.uncacheable.is_none() && platform.variables().doubt().is_none() && !needs_warnings
+        let needs_warnings = platform
+            .driver()
+            .quirks()
+            .leaves_warnings_to_us(&self.options);
+        if source.uncacheable.is_none()
+            && platform.variables().uncacheable_reason().is_none()
+            && !needs_warnings
         {
             return source.text().into();
         }
@@ -320,7 +324,7 @@ impl<'a> Job<'a> {
     fn compile_and_take(&mut self) -> Result<(Program, Vec<DeviceBinary>)> {
         let program = compile_here(self.context, &self.devices, &self.text(), &self.options)?;
         let taken = if self.store.is_ok() {
-            DeviceBinary::take_from(&program, true)
+            DeviceBinary::all_of(&program, crate::objects::WithCode::Yes)
         } else {
             Ok(Vec::new())
         };
@@ -345,7 +349,7 @@ impl<'a> Job<'a> {
                     compiled,
                 ));
             }
-            Ok(compiled) => match DeviceBinary::matching(compiled.iter(), &self.identities) {
+            Ok(compiled) => match matching(compiled.iter(), &self.identities) {
                 Some(binaries) => {
                     // SAFETY: the worker, which runs with our rights and which the caller chose, has just had
                     // these from the driver, and the checksum shows no damage.
@@ -395,26 +399,27 @@ impl<'a> Job<'a> {
     ) -> Program {
         tracing::debug!(program = self.name, ?origin, ?cache, "program ready");
         let log_of = |(device, identity): (&Device, &DeviceIdentity)| {
-            let binary =
-                DeviceBinary::matching(compiled.iter().copied(), slice::from_ref(identity))?
-                    .pop()?;
+            let binary = matching(compiled.iter().copied(), slice::from_ref(identity))?.pop()?;
             Some((device.clone(), binary.log.clone()))
         };
-        let report = Report {
-            origin,
+        let record = BuildRecord {
             cache,
             notes: self.notes.clone(),
             files: self
                 .source
                 .as_ref()
                 .map_or_else(Vec::new, |source| source.files().to_vec()),
-            map: self
+            options: self.builder.config.options.clone(),
+            fingerprint: self.fingerprint,
+        };
+        let report = Provenance {
+            origin,
+            record: std::sync::Arc::new(record),
+            source_map: self
                 .source
                 .as_ref()
                 .map(|source| source.map.clone())
                 .unwrap_or_default(),
-            options: self.builder.config.options.clone(),
-            fingerprint: self.fingerprint,
             logs: self
                 .devices
                 .iter()
@@ -425,7 +430,7 @@ impl<'a> Job<'a> {
                 .first()
                 .map_or_else(Vec::new, |binary| binary.kernels.clone()),
         };
-        program.set_report(&self.name, report);
+        program.set_provenance(&self.name, report);
         program
     }
 
@@ -463,4 +468,11 @@ fn no_match<'a>(
             held.concat()
         }
     )
+}
+
+fn matching<'a>(
+    held: impl Iterator<Item = &'a DeviceBinary>,
+    wanted: &[DeviceIdentity],
+) -> Option<Vec<&'a DeviceBinary>> {
+    DeviceBinary::select(&held.collect::<Vec<_>>(), wanted).ok()
 }

@@ -1,7 +1,7 @@
 //! The worker's side.
 
+use crate::driver::on_large_stack;
 use crate::format::frame;
-use crate::objects::on_large_stack;
 use crate::objects::{DeviceBinary, DeviceChoice};
 use crate::pipeline::job;
 use crate::pipeline::worker::protocol::{
@@ -87,7 +87,14 @@ fn compile(
         .fold(request.options, BuildOptions::with_unchecked);
     let program = job::compile_here(context, &devices, &request.text, &options)?;
     program.create_kernels_ahead();
-    DeviceBinary::take_from(&program, request.with_code)
+    DeviceBinary::all_of(
+        &program,
+        if request.with_code {
+            crate::objects::WithCode::Yes
+        } else {
+            crate::objects::WithCode::No
+        },
+    )
 }
 
 fn failure(error: Error) -> Reply {

@@ -47,7 +47,7 @@ impl Worker {
     pub fn init() -> Self {
         child::serve_if_asked();
         // Before another crate can load OpenCL.
-        crate::objects::driver_list();
+        crate::driver::original_driver_list();
         OPTED_IN.store(true, Relaxed);
         Self {
             executable: None,

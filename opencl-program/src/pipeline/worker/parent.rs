@@ -1,8 +1,9 @@
 //! Starting a worker, and watching it compile.
 
+use crate::driver::original_driver_list as driver_list;
 use crate::format::frame;
+use crate::objects::BuildFailure;
 use crate::objects::DeviceBinary;
-use crate::objects::{BuildFailure, driver_list};
 use crate::pipeline::worker::Worker;
 use crate::pipeline::worker::protocol::{
     DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix,

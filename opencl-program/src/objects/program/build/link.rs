@@ -1,26 +1,28 @@
 //! Linking.
 
-use crate::driver::exit;
-use crate::driver::handle::{Handle, Kind, Raw, lock};
-use crate::driver::options::DriverOptions;
-use crate::objects::info::{BuildStatus, Version, device_info};
-use crate::objects::program::build::in_driver;
-use crate::objects::program::build::notify::Listener;
+use super::notify::Listener;
+use super::pending::PendingBuild;
+use crate::driver::exit::{self, InDriver};
+use crate::driver::locks::Guard;
+use crate::driver::{DriverOptions, Handle, ObjectKind, on_large_stack};
+use crate::error::{Error, ErrorCode, Result};
+use crate::objects::device::Device;
+use crate::objects::info::{BuildInfo, BuildStatus, Version, device_info};
+use crate::objects::program::Program;
 use crate::objects::program::failure::BuildFailure;
-use crate::objects::program::state::{Stage, State};
-use crate::objects::program::{BuildLog, Program};
-use crate::objects::{Device, ErrorCode, Origin, PendingBuild, on_large_stack};
-use crate::text::{BuildFlag, BuildOptions, SourceMap};
-use crate::{Error, Result};
-use opencl_sys as sys;
-use std::sync::MutexGuard;
+use crate::objects::program::labels::Origin;
+use crate::objects::program::state::{BuildState, Stage};
+use crate::text::{BuildFlag, BuildLog, BuildOptions, SourceMap};
+use opencl_sys::{CL_LINK_PROGRAM_FAILURE, CL_SUCCESS};
+
+const FUNCTION: &str = "clLinkProgram";
 
 impl Program {
     /// Links compiled programs and libraries into a new executable, or with
     /// [`BuildFlag::CreateLibrary`] into a new library.
     ///
-    /// `None` means the devices that the first input is compiled for. Oclgrind ends the process if two inputs
-    /// define one symbol, which cannot be seen beforehand.
+    /// `None` means the devices that the first input is compiled for. Oclgrind ends the process if two
+    /// inputs define one symbol, which cannot be seen beforehand.
     ///
     /// # Errors
     /// [`ErrorKind::Build`](crate::ErrorKind::Build) if the linker fails, with its log on every driver
@@ -33,22 +35,27 @@ impl Program {
         options: &BuildOptions,
     ) -> Result<Self> {
         on_large_stack(|| {
-            let states = lock_all(inputs)?;
-            let devices = linkable_devices(inputs, &states, devices)?;
-            link(inputs, devices, options)
+            let first = inputs
+                .first()
+                .ok_or_else(|| Error::invalid("a link needs at least one input"))?;
+            let locked = lock_all(inputs)?;
+            let devices = check_inputs(first, &locked, devices)?;
+            link_checked(inputs, devices, options)
         })
     }
 
-    /// Starts a [`link`](Self::link), as [`build_async`](Self::build_async) starts a build. It waits for
-    /// compiles of its inputs that are under way, and links what they hold when its thread gets to them.
+    /// Starts a [`link`](Self::link), as [`build_async`](Self::build_async) starts a build. It waits
+    /// for compiles of its inputs that are under way, and links what they hold when its thread gets to
+    /// them.
     pub fn link_async(
         inputs: &[Self],
         devices: Option<&[Device]>,
         options: &BuildOptions,
         on_done: impl FnOnce(&Result<Self>) + Send + 'static,
     ) -> PendingBuild {
-        let (inputs, devices, options) =
-            (inputs.to_vec(), devices.map(<[_]>::to_vec), options.clone());
+        let inputs = inputs.to_vec();
+        let devices = devices.map(<[Device]>::to_vec);
+        let options = options.clone();
         PendingBuild::spawn(
             move || Self::link(&inputs, devices.as_deref(), &options),
             on_done,
@@ -56,10 +63,13 @@ impl Program {
     }
 }
 
-type Locked<'a> = (&'a Program, MutexGuard<'a, State>);
+struct LockedInput<'a> {
+    program: &'a Program,
+    state: Guard<'a, BuildState>,
+}
 
 /// Locks in the order of the handles, so that two links cannot wait for each other.
-fn lock_all(inputs: &[Program]) -> Result<Vec<Locked<'_>>> {
+fn lock_all(inputs: &[Program]) -> Result<Vec<LockedInput<'_>>> {
     let mut sorted: Vec<&Program> = inputs.iter().collect();
     sorted.sort_by_key(|input| input.as_raw());
     // Oclgrind ends the process on the duplicate symbols.
@@ -69,46 +79,51 @@ fn lock_all(inputs: &[Program]) -> Result<Vec<Locked<'_>>> {
             pair[0]
         )));
     }
-    inputs.iter().for_each(Program::wait_for_background_builds);
+    for input in inputs {
+        input.0.background_builds.wait_until_empty();
+    }
     Ok(sorted
         .into_iter()
-        .map(|input| (input, lock(&input.0.state)))
+        .map(|program| LockedInput {
+            program,
+            state: program.0.state.lock(),
+        })
         .collect())
 }
 
-fn linkable_devices(
-    inputs: &[Program],
-    states: &[Locked<'_>],
+/// Checks that the inputs can be linked, and returns the devices to link for.
+fn check_inputs(
+    first: &Program,
+    inputs: &[LockedInput<'_>],
     chosen: Option<&[Device]>,
 ) -> Result<Vec<Device>> {
-    let first = inputs
-        .first()
-        .ok_or_else(|| Error::invalid("a link needs at least one input"))?;
     let context = first.context();
-    context.require("clLinkProgram", Version::V1_2)?;
-    let mut compiled = Vec::new();
-    for (input, state) in states {
-        if input.context() != context {
+    context.require_function(FUNCTION, Version::V1_2)?;
+    // For each input, the devices that it is compiled for.
+    let mut compiled_for = Vec::new();
+    let mut default_devices = None;
+    for LockedInput { program, state } in inputs {
+        if program.context() != context {
             return Err(Error::invalid(format!(
-                "{input} and {first} are of different contexts"
+                "{program} and {first} are of different contexts"
             )));
         }
-        compiled.push((*input, input.devices_at(state, &[Stage::Linkable])?));
+        let devices = program.devices_where(state, |stage| stage == Stage::Linkable)?;
+        if *program == first && !devices.is_empty() {
+            default_devices = Some(devices.clone());
+        }
+        compiled_for.push(devices);
     }
-    let default = compiled
-        .iter()
-        .find(|(input, devices)| *input == first && !devices.is_empty());
+
     let devices = Device::subset(
         context.devices(),
-        chosen.or(default.map(|(_, devices)| &devices[..])),
+        chosen.or(default_devices.as_deref()),
         "context",
     )?;
     for device in &devices {
         // PoCL 3.1 and Oclgrind crash on such an input, and NVIDIA reports success.
-        if let Some((input, _)) = compiled
-            .iter()
-            .find(|(_, devices)| !devices.contains(device))
-        {
+        if let Some(index) = compiled_for.iter().position(|own| !own.contains(device)) {
+            let input = inputs[index].program;
             return Err(Error::invalid(format!(
                 "{input} is not a compiled object or library for `{device}`"
             )));
@@ -120,80 +135,96 @@ fn linkable_devices(
     Ok(devices)
 }
 
-/// The inputs are locked, and linkable for `devices`.
-fn link(inputs: &[Program], devices: Vec<Device>, options: &BuildOptions) -> Result<Program> {
+/// The inputs are locked, and have passed [`check_inputs`] for `devices`.
+fn link_checked(
+    inputs: &[Program],
+    devices: Vec<Device>,
+    options: &BuildOptions,
+) -> Result<Program> {
     let context = inputs[0].context();
-    let platform = context.platform();
-    let rendered = DriverOptions::new(options, platform.quirks())?;
-    let _in_driver = in_driver()?;
-    let listener = Listener::new(devices.clone());
-    let (handles, programs): (_, Vec<Raw>) = (
-        Device::handles(&devices),
-        inputs.iter().map(Program::as_raw).collect(),
-    );
-    let mut status = sys::CL_SUCCESS;
-    let raw = listener.during(|callback, user_data| {
-        let (device_count, input_count) = (handles.len() as u32, programs.len() as u32);
+    let driver = context.driver();
+    let driver_options = DriverOptions::new(options, driver.quirks())?;
+    let device_handles = Device::raw_handles(&devices);
+    let input_handles: Vec<_> = inputs.iter().map(Program::as_raw).collect();
+
+    let _in_driver = InDriver::enter()?;
+    let listener = Listener::reading_logs(devices.clone());
+    let mut status = CL_SUCCESS;
+    let raw = listener.during(|notify| {
         // SAFETY: the arrays have the stated lengths, every input is compiled for every device, the
         // options are checked, and the callback may be called at any time.
-        platform.call(|api| unsafe {
+        driver.call(|api| unsafe {
             api.clLinkProgram(
                 context.as_raw(),
-                device_count,
-                handles.as_ptr(),
-                rendered.as_ptr(),
-                input_count,
-                programs.as_ptr(),
-                callback,
-                user_data,
+                device_handles.len() as u32,
+                device_handles.as_ptr(),
+                driver_options.as_ptr(),
+                input_handles.len() as u32,
+                input_handles.as_ptr(),
+                notify.function,
+                notify.user_data,
                 &mut status,
             )
         })
     });
     exit::after_build();
+    if raw.is_null() {
+        return Err(link_error(
+            status,
+            &driver_options,
+            devices,
+            listener.logs(),
+        ));
+    }
 
-    // Intel and Rusticl return a program even on failure, and it holds the log.
-    let mut logs = listener.logs();
-    if !raw.is_null() {
-        // SAFETY: the driver has given us this reference.
-        let handle = unsafe { Handle::adopt(platform, Kind::Program, raw) };
-        let program = Program::share(handle, context, devices.clone(), Origin::Link);
-        let all_succeeded = |statuses: Vec<BuildStatus>| {
-            statuses
-                .iter()
-                .all(|status| *status == BuildStatus::SUCCESS)
-        };
-        if status == sys::CL_SUCCESS && all_succeeded(listener.wait(|| program.statuses(&devices))?)
+    // SAFETY: the driver has given us this reference.
+    let handle = unsafe { Handle::adopt(driver, ObjectKind::Program, raw) };
+    let program = Program::register(handle, context, devices.clone(), Origin::Link);
+    if status == CL_SUCCESS {
+        let statuses = listener.wait_for_end(|| program.build_statuses(&devices))?;
+        if statuses
+            .iter()
+            .all(|status| *status == BuildStatus::SUCCESS)
         {
-            let stage = if options.has_flag(BuildFlag::CreateLibrary) {
+            let is_library = options.has_flag(BuildFlag::CreateLibrary);
+            let stage = if is_library {
                 Stage::Linkable
             } else {
                 Stage::Executable
             };
-            lock(&program.0.state).stages = Some(vec![stage; devices.len()]);
+            // No other thread has this program yet, so its lock may follow the inputs' in any order.
+            program.0.state.lock().stages = Some(vec![stage; devices.len()]);
             return Ok(program);
         }
-        logs = devices
-            .iter()
-            .map(|device| {
-                program
-                    .driver_log(&State::default(), device)
-                    .unwrap_or_default()
-            })
-            .collect();
     }
+    // Intel and Rusticl return a program even on failure, and it holds the log.
+    let log_of = |device| {
+        program
+            .driver_build_info(device, BuildInfo::Log)
+            .unwrap_or_default()
+    };
+    let logs = devices.iter().map(log_of).collect();
+    Err(link_error(status, &driver_options, devices, logs))
+}
+
+/// `logs` has one for each device, or is empty.
+fn link_error(
+    status: i32,
+    options: &DriverOptions,
+    devices: Vec<Device>,
+    mut logs: Vec<BuildLog>,
+) -> Error {
     logs.resize(devices.len(), BuildLog::default());
-    let code = ErrorCode::from_raw(if status == sys::CL_SUCCESS {
-        sys::CL_LINK_PROGRAM_FAILURE
+    let status = if status == CL_SUCCESS {
+        CL_LINK_PROGRAM_FAILURE
     } else {
         status
-    });
-    let logs = devices.into_iter().zip(logs).collect();
-    Err(BuildFailure {
-        function: "clLinkProgram",
-        code,
-        options: rendered.text(),
-        logs,
-    }
-    .into_error(None, &SourceMap::default()))
+    };
+    let failure = BuildFailure {
+        function: FUNCTION,
+        code: ErrorCode::from_raw(status),
+        options: options.text(),
+        logs: devices.into_iter().zip(logs).collect(),
+    };
+    failure.into_error(None, &SourceMap::default())
 }

@@ -1,0 +1,274 @@
+//! The steps of one build or compile: check it, prepare it, call the driver, and record the outcome.
+
+use super::headers::EmbeddedHeader;
+use super::notify::{Listener, Notify};
+use super::{Request, Step};
+use crate::driver::DriverOptions;
+use crate::driver::exit::{self, InDriver};
+use crate::error::{Error, ErrorCode, Result};
+use crate::objects::device::Device;
+use crate::objects::info::{BuildInfo, BuildStatus};
+use crate::objects::program::Program;
+use crate::objects::program::failure::BuildFailure;
+use crate::objects::program::state::{BuildState, Stage};
+use crate::text::{Severity, SourceMap};
+use opencl_sys::{self as sys, CL_INVALID_OPERATION, CL_SUCCESS};
+use std::time::Duration;
+use std::{ptr, thread};
+
+/// How often, and how far apart, a rebuild is tried again while the driver is busy with the old code.
+const RETRIES: usize = 100;
+const RETRY_PAUSE: Duration = Duration::from_millis(2);
+
+impl Step {
+    fn function(self) -> &'static str {
+        match self {
+            Self::Build => "clBuildProgram",
+            Self::Compile => "clCompileProgram",
+        }
+    }
+
+    /// The status by which the function says that the compiler rejected the source.
+    fn rejection(self) -> i32 {
+        match self {
+            Self::Build => sys::CL_BUILD_PROGRAM_FAILURE,
+            Self::Compile => sys::CL_COMPILE_PROGRAM_FAILURE,
+        }
+    }
+
+    fn stage_on_success(self) -> Stage {
+        match self {
+            Self::Build => Stage::Executable,
+            Self::Compile => Stage::Linkable,
+        }
+    }
+}
+
+/// A request that has passed its checks, in the form that this driver needs.
+struct Call<'a> {
+    step: Step,
+    /// The program's own, each once and in its order.
+    devices: Vec<Device>,
+    options: DriverOptions,
+    headers: Vec<EmbeddedHeader>,
+    /// With one, the driver is given a callback and may return before it has finished.
+    listener: Option<&'a Listener>,
+}
+
+impl Program {
+    pub(super) fn run(
+        &self,
+        state: &mut BuildState,
+        request: &Request,
+        listener: Option<&Listener>,
+    ) -> Result<()> {
+        let step = request.step;
+        let devices = Device::subset(self.devices(), request.devices.as_deref(), "program")?;
+        let stages_before = self.stages(state)?.into_owned();
+        self.check_may_start(step, state, &stages_before)?;
+        let call = Call {
+            step,
+            devices,
+            headers: self.embed_headers(&request.headers, &request.options)?,
+            options: self.options_for_driver(request)?,
+            listener,
+        };
+
+        let _in_driver = InDriver::enter()?;
+        self.stop_using_old_code(state)?;
+        let returned = self.call_until_accepted(&call, &stages_before);
+        exit::after_build();
+        if returned == CL_INVALID_OPERATION {
+            // The build never began, so what was built before still stands.
+            return Err(Error::failed_call(step.function(), returned));
+        }
+
+        // If the driver cannot even tell us the outcome, every device counts as failed.
+        let outcome = self.devices_that_succeeded(&call, returned);
+        let mut succeeded = outcome.as_deref().unwrap_or_default();
+        let warnings_are_errors = self
+            .driver()
+            .quirks()
+            .leaves_warnings_to_us(&request.options);
+        if warnings_are_errors && self.has_warnings(state, &call.devices) {
+            succeeded = &[];
+        }
+        self.record_outcome(state, &call, stages_before, succeeded);
+
+        if returned != CL_SUCCESS {
+            return Err(self.build_error(state, &call, returned));
+        }
+        // With a callback, Intel returns success for a failed build.
+        if succeeded.len() < call.devices.len() {
+            outcome?;
+            return Err(self.build_error(state, &call, step.rejection()));
+        }
+        Ok(())
+    }
+
+    /// The caller's options, with the include folders that this driver needs besides.
+    fn options_for_driver(&self, request: &Request) -> Result<DriverOptions> {
+        let quirks = self.driver().quirks();
+        let mut options = request.options.clone();
+        if let Some(header_folder) = quirks.embedded_header_folder
+            && !request.headers.is_empty()
+        {
+            options = options.include_dir(header_folder());
+        }
+        if quirks.cache_needs_include_option && self.0.labels.lock().strings_map.mentions_include()
+        {
+            // This changes no search, since every driver looks in the working directory anyway.
+            options = options.include_dir(".");
+        }
+        DriverOptions::new(&options, quirks)
+    }
+
+    fn stop_using_old_code(&self, state: &BuildState) -> Result<()> {
+        self.spare_kernels().clear();
+        if state.stages.is_some() {
+            // Oclgrind would free the code of a kernel that was launched and dropped, but has not run.
+            self.context().finish_queues()?;
+        }
+        Ok(())
+    }
+
+    /// A driver's own thread may hold on to a kernel for a moment after it has run, and until then
+    /// the driver refuses to build its program again.
+    fn call_until_accepted(&self, call: &Call<'_>, stages_before: &[Stage]) -> i32 {
+        let attempt = || match call.listener {
+            Some(listener) => listener.during(|notify| self.call_driver(call, notify)),
+            None => self.call_driver(call, Notify::NONE),
+        };
+        if stages_before.contains(&Stage::Executable) {
+            for _ in 0..RETRIES {
+                let returned = attempt();
+                if returned != CL_INVALID_OPERATION {
+                    return returned;
+                }
+                thread::sleep(RETRY_PAUSE);
+            }
+        }
+        attempt()
+    }
+
+    fn call_driver(&self, call: &Call<'_>, notify: Notify) -> i32 {
+        let devices = Device::raw_handles(&call.devices);
+        if call.step == Step::Build {
+            // SAFETY: the program is locked and has no kernels; the devices are its own, each once; the
+            // options are checked; and the callback may be called at any time.
+            return self.driver().call(|api| unsafe {
+                api.clBuildProgram(
+                    self.as_raw(),
+                    devices.len() as u32,
+                    devices.as_ptr(),
+                    call.options.as_ptr(),
+                    notify.function,
+                    notify.user_data,
+                )
+            });
+        }
+        let headers = &call.headers;
+        let programs: Vec<_> = headers
+            .iter()
+            .map(|header| header.program.as_raw())
+            .collect();
+        let mut names: Vec<_> = headers.iter().map(|header| header.name.as_ptr()).collect();
+        // With no headers, the specification wants both arrays null.
+        let programs = if headers.is_empty() {
+            ptr::null()
+        } else {
+            programs.as_ptr()
+        };
+        let names = if headers.is_empty() {
+            ptr::null_mut()
+        } else {
+            names.as_mut_ptr()
+        };
+        // SAFETY: as for the build above, and both header arrays have the stated length or are null.
+        self.driver().call(|api| unsafe {
+            api.clCompileProgram(
+                self.as_raw(),
+                devices.len() as u32,
+                devices.as_ptr(),
+                call.options.as_ptr(),
+                headers.len() as u32,
+                programs,
+                names,
+                notify.function,
+                notify.user_data,
+            )
+        })
+    }
+
+    /// Waits for a call that `returned` this status to end.
+    fn devices_that_succeeded(&self, call: &Call<'_>, returned: i32) -> Result<Vec<Device>> {
+        let read_statuses = || self.build_statuses(&call.devices);
+        let some_may_have_succeeded = returned == call.step.rejection()
+            && call.devices.len() > 1
+            && !self.driver().quirks().build_discards_other_devices;
+        let statuses = match call.listener {
+            Some(listener) if returned == CL_SUCCESS => listener.wait_for_end(read_statuses)?,
+            _ if returned == CL_SUCCESS || some_may_have_succeeded => read_statuses()?,
+            _ => return Ok(Vec::new()),
+        };
+        let paired = call.devices.iter().zip(statuses);
+        Ok(paired
+            .filter(|(_, status)| *status == BuildStatus::SUCCESS)
+            .map(|(device, _)| device.clone())
+            .collect())
+    }
+
+    pub(super) fn build_statuses(&self, devices: &[Device]) -> Result<Vec<BuildStatus>> {
+        devices
+            .iter()
+            .map(|device| self.driver_build_info(device, BuildInfo::Status))
+            .collect()
+    }
+
+    fn has_warnings(&self, state: &BuildState, devices: &[Device]) -> bool {
+        let logs = devices
+            .iter()
+            .filter_map(|device| self.driver_log(state, device).ok());
+        let mut diagnostics =
+            logs.flat_map(|log| SourceMap::default().diagnostics(&log.to_string()));
+        diagnostics.any(|diagnostic| diagnostic.severity() == Severity::Warning)
+    }
+
+    fn record_outcome(
+        &self,
+        state: &mut BuildState,
+        call: &Call<'_>,
+        mut stages: Vec<Stage>,
+        succeeded: &[Device],
+    ) {
+        for (device, stage) in self.devices().iter().zip(&mut stages) {
+            if succeeded.contains(device) {
+                *stage = call.step.stage_on_success();
+            } else if call.devices.contains(device) {
+                *stage = Stage::Failed;
+            } else if self.driver().quirks().build_discards_other_devices {
+                *stage = Stage::Unbuilt;
+            }
+        }
+        state.stages = Some(stages);
+        state.folder_aliases = call.options.aliases().to_vec();
+        // What a builder said of the program described the old code.
+        self.0.labels.lock().provenance = None;
+    }
+
+    fn build_error(&self, state: &BuildState, call: &Call<'_>, status: i32) -> Error {
+        let with_log = |device: &Device| {
+            (
+                device.clone(),
+                self.driver_log(state, device).unwrap_or_default(),
+            )
+        };
+        let failure = BuildFailure {
+            function: call.step.function(),
+            code: ErrorCode::from_raw(status),
+            options: call.options.text(),
+            logs: call.devices.iter().map(with_log).collect(),
+        };
+        failure.into_error(self.name(), &self.source_map())
+    }
+}
