@@ -21,6 +21,7 @@ pub(crate) use access::Driver;
 pub(crate) use handle::{Handle, ObjectKind, RawHandle, list_handles, raw_handle_methods};
 pub(crate) use library::original_driver_list;
 pub(crate) use options::{DriverOptions, FolderAlias};
+pub(crate) use quirks::Quirks;
 pub(crate) use single_thread::SingleThreadGuard;
 pub(crate) use stack::{build_thread, no_thread_error, on_large_stack};
 pub(crate) use variables::DriverVariables;

@@ -1,9 +1,10 @@
 //! A configuration, its source and its binaries as one file.
 
-use crate::format::{ArchiveContents, ArchivedBinary, Config, Fingerprint};
-use crate::objects::DeviceBinary;
-use crate::text::{Input, Uncacheable};
-use crate::{BuildOptions, Error, ErrorKind, Program, ProgramBuilder, Result};
+use super::builder::ProgramBuilder;
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint};
+use crate::objects::{DeviceBinary, Program, WithCode};
+use crate::text::{BuildLog, BuildOptions, SourceTree, Uncacheable, load_tree};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -29,7 +30,7 @@ use std::sync::Arc;
 ///
 /// Every later release opens what this one saves.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Archive(pub(crate) Arc<ArchiveContents>);
+pub struct Archive(Arc<ArchiveContents>);
 
 impl Archive {
     /// The builder's configuration and, if it has sources, every file that they include, read now.
@@ -40,29 +41,19 @@ impl Archive {
     /// hold unchecked text. Binaries of a program that needs the driver for its includes can still be
     /// saved, in an archive of the builder [without its sources](ProgramBuilder::without_sources).
     pub fn new(builder: &ProgramBuilder) -> Result<Self> {
+        if builder.config.options.has_unchecked() {
+            return Err(Error::invalid(
+                "unchecked options cannot be saved: safe code could read them back",
+            ));
+        }
         let mut contents = ArchiveContents {
             name: builder.name(),
             config: builder.config.clone(),
             ..ArchiveContents::default()
         };
-        let Config {
-            options, headers, ..
-        } = &builder.config;
-        if options.has_unchecked() {
-            return Err(Error::invalid(
-                "unchecked options cannot be saved: safe code could read them back",
-            ));
-        }
         if !builder.sources.is_empty() {
-            if let Some(Uncacheable::DriverIncludes(reason)) = builder.resolve()?.uncacheable {
-                let message = format!(
-                    "the source cannot be archived, as only a driver can resolve its includes: {reason}"
-                );
-                return Err(Error::new(ErrorKind::Source, message));
-            }
-            let tree = crate::text::load_tree(&builder.sources, headers, options)
-                .map_err(Error::from_text)?;
-            (contents.source, contents.config.headers) = (Some(Arc::new(tree)), Vec::new());
+            contents.source = Some(Arc::new(read_source_tree(builder)?));
+            contents.config.headers.clear();
         }
         Ok(Self(Arc::new(contents)))
     }
@@ -73,34 +64,26 @@ impl Archive {
     /// Unless a builder with this archive's options and source made the program, or if the driver
     /// gives no binary.
     pub fn add_binaries(&mut self, program: &Program) -> Result<()> {
-        let other = |what: &str| {
+        let refusal = |fault: &str| {
             Error::invalid(format!(
-                "{program} {what}, so its binaries do not belong in this archive"
+                "{program} {fault}, so its binaries do not belong in this archive"
             ))
         };
-        let report = program
+        let record = program
             .build_record()
-            .ok_or_else(|| other("is not as a `ProgramBuilder` made it"))?;
-        if !report.options.same_code_as(&self.0.config.options) {
-            return Err(other("was built with other options"));
+            .ok_or_else(|| refusal("is not as a `ProgramBuilder` made it"))?;
+        if !record.options.same_code_as(self.options()) {
+            return Err(refusal("was built with other options"));
         }
-        let own = match &self.0.source {
-            Some(_) => Some(Fingerprint::of(
-                &self.builder().resolve()?,
-                &self.0.config.options,
-            )),
-            None => self.0.fingerprint,
-        };
-        if own.is_some_and(|own| own != report.fingerprint) {
-            return Err(other("was built from another source"));
+        let expected = self.fingerprint_of_source()?.or(self.0.fingerprint);
+        if expected.is_some_and(|expected| expected != record.fingerprint) {
+            return Err(refusal("was built from another source"));
         }
-        let binaries = DeviceBinary::all_of(program, crate::objects::WithCode::Yes)?
-            .into_iter()
-            .map(ArchivedBinary);
+        let binaries = DeviceBinary::all_of(program, WithCode::Yes)?;
         let contents = Arc::make_mut(&mut self.0);
-        (contents.name, contents.fingerprint) =
-            (program.name().unwrap_or_default(), Some(report.fingerprint));
-        contents.add_binaries(binaries);
+        contents.name = program.name().unwrap_or_default();
+        contents.fingerprint = Some(record.fingerprint);
+        contents.add_binaries(binaries.into_iter().map(ArchivedBinary));
         Ok(())
     }
 
@@ -109,44 +92,54 @@ impl Archive {
     /// # Errors
     /// If the two differ in source, defines or flags.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
-        let (ours, theirs) = (&*self.0, &*other.0);
-        let same_source = match (&ours.source, &theirs.source) {
-            (Some(left), Some(right)) => left == right,
-            _ => self
-                .fingerprint()?
-                .zip(other.fingerprint()?)
-                .is_none_or(|(left, right)| left == right),
-        };
-        if !same_source || !ours.config.options.same_code_as(&theirs.config.options) {
+        if !self.may_have_source_of(other)? || !self.options().same_code_as(other.options()) {
             return Err(Error::invalid(
                 "the archives differ in source or options, so they cannot be merged",
             ));
         }
         let contents = Arc::make_mut(&mut self.0);
-        contents.fingerprint = contents.fingerprint.or(theirs.fingerprint);
-        contents.add_binaries(theirs.binaries.iter().cloned());
+        contents.fingerprint = contents.fingerprint.or(other.0.fingerprint);
+        contents.add_binaries(other.binaries().iter().cloned());
         Ok(())
     }
 
-    fn fingerprint(&self) -> Result<Option<Fingerprint>> {
-        if self.0.fingerprint.is_some() || self.0.source.is_none() {
-            return Ok(self.0.fingerprint);
+    /// Compares the files, or else the fingerprints. A configuration alone goes with any source.
+    fn may_have_source_of(&self, other: &Self) -> Result<bool> {
+        if let (Some(ours), Some(theirs)) = (&self.0.source, &other.0.source) {
+            return Ok(ours == theirs);
         }
-        Ok(Some(Fingerprint::of(
-            &self.builder().resolve()?,
-            &self.0.config.options,
-        )))
+        Ok(match (self.fingerprint()?, other.fingerprint()?) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ => true,
+        })
+    }
+
+    /// That of its binaries, or else that of its source.
+    fn fingerprint(&self) -> Result<Option<Fingerprint>> {
+        match self.0.fingerprint {
+            Some(stored) => Ok(Some(stored)),
+            None => self.fingerprint_of_source(),
+        }
+    }
+
+    /// It is worked out anew, since another release may make another text of the same source.
+    fn fingerprint_of_source(&self) -> Result<Option<Fingerprint>> {
+        if self.0.source.is_none() {
+            return Ok(None);
+        }
+        let resolved = self.builder().resolve()?;
+        Ok(Some(Fingerprint::of(&resolved, self.options())))
     }
 
     /// The archive without its source, its in-memory headers, or the logs, which may quote them.
     #[must_use]
     pub fn without_source(mut self) -> Self {
         let contents = Arc::make_mut(&mut self.0);
-        (contents.source, contents.config.headers) = (None, Vec::new());
-        contents
-            .binaries
-            .iter_mut()
-            .for_each(|binary| binary.0.log = Default::default());
+        contents.source = None;
+        contents.config.headers.clear();
+        for binary in &mut contents.binaries {
+            binary.0.log = BuildLog::default();
+        }
         self
     }
 
@@ -154,12 +147,7 @@ impl Archive {
     ///
     /// Defines and options can be added, and an in-memory header takes the place of an archived one.
     pub fn builder(&self) -> ProgramBuilder {
-        let sources = self.0.source.iter().cloned().map(Input::Archived).collect();
-        ProgramBuilder {
-            sources,
-            config: self.0.config.clone(),
-            ..ProgramBuilder::new()
-        }
+        ProgramBuilder::from_archive(&self.0)
     }
 
     /// A [`builder`](Self::builder) that first tries the archive's binaries, if they are for exactly the
@@ -171,17 +159,9 @@ impl Archive {
     /// out damage but not forgery, and drivers crash on forged binaries, or run them.
     pub unsafe fn builder_with_binaries(&self) -> ProgramBuilder {
         ProgramBuilder {
-            trusted: Some(self.clone()),
+            trusted_archive: Some(Arc::clone(&self.0)),
             ..self.builder()
         }
-    }
-
-    /// Whether the binaries are still what `builder` would compile.
-    pub(crate) fn describes(&self, builder: &ProgramBuilder) -> bool {
-        let (own, given) = (&self.0.config, &builder.config);
-        own.options == given.options
-            && own.headers == given.headers
-            && self.builder().sources == builder.sources
     }
 
     /// The saved options, with the defines and include folders.
@@ -191,13 +171,9 @@ impl Archive {
 
     /// The name and text of each source file and header that it holds.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let sources = self
-            .0
-            .source
-            .iter()
-            .flat_map(|tree| &tree.files)
-            .map(|file| &file.content);
-        sources
+        let tree_files = self.0.source.iter().flat_map(|tree| &tree.files);
+        tree_files
+            .map(|file| &file.content)
             .chain(&self.0.config.headers)
             .map(|file| (file.name.as_str(), file.text.as_slice()))
     }
@@ -229,8 +205,8 @@ impl Archive {
     /// # Errors
     /// As for [`to_bytes`](Self::to_bytes), or if the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, bytes) = (path.as_ref(), self.to_bytes()?);
-        replace_file(path, &bytes).map_err(|cause| Error::io("write", path, cause))
+        let path = path.as_ref();
+        replace_file(path, &self.to_bytes()?).map_err(|cause| Error::io("write", path, cause))
     }
 
     /// Reads an archive from a file. Nothing reaches a driver.
@@ -239,23 +215,31 @@ impl Archive {
     /// As for [`from_bytes`](Self::from_bytes), or if the path is not a regular file that can be read.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let opened = fs::metadata(path)
-            .and_then(|metadata| require_file(&metadata))
-            .and_then(|()| File::open(path));
-        let sized = opened.and_then(|file| Ok((file.metadata()?.len(), file)));
-        let (size, file) = sized.map_err(|cause| Error::io("read", path, cause))?;
-        ArchiveContents::from_file(&file, size, path)
-            .map(|contents| Self(Arc::new(contents)))
-            .map_err(|error| match error.kind() {
-                ErrorKind::Archive => {
-                    Error::new(ErrorKind::Archive, format!("{}: {error}", path.display()))
-                }
-                _ => error,
-            })
+        let (file, size) =
+            open_regular_file(path).map_err(|cause| Error::io("read", path, cause))?;
+        match ArchiveContents::from_file(&file, size, path) {
+            Ok(contents) => Ok(Self(Arc::new(contents))),
+            Err(error) if error.kind() == ErrorKind::Archive => Err(Error::new(
+                ErrorKind::Archive,
+                format!("{}: {error}", path.display()),
+            )),
+            Err(error) => Err(error),
+        }
     }
 }
 
-fn require_file(metadata: &fs::Metadata) -> io::Result<()> {
+fn read_source_tree(builder: &ProgramBuilder) -> Result<SourceTree> {
+    if let Some(Uncacheable::DriverIncludes(reason)) = builder.resolve()?.uncacheable {
+        let message = format!(
+            "the source cannot be archived, as only a driver can resolve its includes: {reason}"
+        );
+        return Err(Error::new(ErrorKind::Source, message));
+    }
+    let config = &builder.config;
+    load_tree(&builder.sources, &config.headers, &config.options).map_err(Error::from_text)
+}
+
+fn require_regular_file(metadata: &fs::Metadata) -> io::Result<()> {
     if metadata.is_file() {
         Ok(())
     } else {
@@ -263,21 +247,37 @@ fn require_file(metadata: &fs::Metadata) -> io::Result<()> {
     }
 }
 
+/// The file and its size. It looks before it opens, since opening a FIFO blocks.
+fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
+    require_regular_file(&fs::metadata(path)?)?;
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    Ok((file, size))
+}
+
+/// Writes a new file beside `path`, and renames it.
 fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A rename would replace a link, or a device such as /dev/null, and not write through it.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&path).ok();
-    existing.as_ref().map_or(Ok(()), require_file)?;
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    // Made as any new file is, so that the umask decides who can read it.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(existing) = &existing {
+        require_regular_file(existing)?;
+    }
+    // It is made as any new file is, so that the umask decides who can read it.
+    let mut file =
+        tempfile::Builder::new().make_in(folder_of(&path), |path| File::create_new(path))?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    Ok(file.persist(&path).map(drop)?)
+    file.persist(&path)?;
+    Ok(())
+}
+
+fn folder_of(file: &Path) -> &Path {
+    match file.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
 }

@@ -1,15 +1,15 @@
-//! Many programs at once.
+//! Many programs at once, in two phases: load all that can be loaded, and then compile the rest.
 
-use crate::driver::{build_thread, on_large_stack};
-use crate::pipeline::job::Job;
-use crate::pipeline::worker::Lane;
-use crate::pipeline::{ProgramBuilder, Worker};
-use crate::{Context, Error, ErrorKind, Program, Result};
+use super::builder::ProgramBuilder;
+use super::job::Job;
+use super::parallel::Threads;
+use super::worker::{Worker, WorkerSlot};
+use crate::driver::{Quirks, on_large_stack};
+use crate::error::{Error, ErrorKind, Result};
+use crate::objects::{Context, Program};
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::num::NonZero;
-use std::sync::{Mutex, PoisonError, mpsc};
-use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 /// Builds many programs on all cores.
@@ -97,138 +97,174 @@ impl<'a> Batch<'a> {
         context: &Context,
         builders: impl IntoIterator<Item: Borrow<ProgramBuilder>>,
     ) -> Vec<Result<Program>> {
-        let held: Vec<_> = builders.into_iter().collect();
-        let builders: Vec<&ProgramBuilder> = held.iter().map(Borrow::borrow).collect();
+        let given: Vec<_> = builders.into_iter().collect();
+        let builders: Vec<&ProgramBuilder> = given.iter().map(Borrow::borrow).collect();
+        let mut results = Results::new(builders.len(), self.on_progress.take());
+        let max_threads = self
+            .jobs
+            .or_else(|| thread::available_parallelism().ok())
+            .map_or(1, NonZero::get);
+
+        let mut misses = load_all(context, &builders, max_threads, &mut results);
+
+        // The longest compile starts first, so that it does not run on alone at the end.
+        misses.sort_by_key(|miss| Reverse(miss.job.text_size()));
         let quirks = context.driver().quirks();
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-        let jobs = self.jobs.map_or_else(cores, NonZero::get);
-        let mut results: Vec<Option<Result<Program>>> = builders.iter().map(|_| None).collect();
-        let mut finished = 0;
-        let mut record = |index: usize, result: Result<Program>| {
-            finished += 1;
-            if let Some(on_progress) = &mut self.on_progress {
-                on_progress(Progress {
-                    index,
-                    result: &result,
-                    finished,
-                    total: builders.len(),
-                });
-            }
-            results[index] = Some(result);
-        };
-
-        let mut misses = Vec::new();
-        load_all(context, &builders, jobs, |index, loaded| match loaded {
-            Ok((None, job)) => misses.push((index, job)),
-            Ok((Some(program), _)) => record(index, Ok(program)),
-            Err(error) => record(index, Err(error)),
-        });
-
-        misses.sort_by_key(|(_, job)| Reverse(job.size()));
-        let implicit = Worker::implicit()
-            .filter(|_| !quirks.compiles_in_parallel && jobs.min(misses.len()) > 1);
-        let fallback = self.worker.or(implicit);
-        let worker_for = |index: usize| builders[index].worker.as_ref().or(fallback.as_ref());
-        let (lanes, spacing) = match misses.iter().any(|(index, _)| worker_for(*index).is_some()) {
-            true if self.jobs.is_some() => (jobs, quirks.worker_spacing),
-            true => (jobs.min(quirks.max_workers), quirks.worker_spacing),
-            false => (jobs.min(quirks.max_compile_threads), Duration::ZERO),
+        let batch_worker = self
+            .worker
+            .take()
+            .or_else(|| unasked_worker(quirks, max_threads.min(misses.len())));
+        let worker_for = |index: usize| builders[index].worker.as_ref().or(batch_worker.as_ref());
+        let threads = if misses.iter().any(|miss| worker_for(miss.index).is_some()) {
+            self.threads_with_workers(quirks, max_threads)
+        } else {
+            Threads::starting_together(max_threads.min(quirks.max_compile_threads))
         };
         tracing::debug!(
             programs = builders.len(),
             to_compile = misses.len(),
-            lanes,
+            lanes = threads.count,
             "batch"
         );
-        let compile = |lane: &mut Lane, (index, mut job): (usize, Job<'_>)| {
-            (
-                index,
-                on_large_stack(|| {
-                    job.compile(worker_for(index), lane)
-                        .inspect(Program::create_kernels_ahead)
-                }),
-            )
-        };
-        in_parallel(lanes, spacing, misses, compile, |(index, result)| {
-            record(index, result)
-        });
 
+        // Each thread has a slot, and so at most one worker process.
+        let compile = |slot: &mut WorkerSlot, Miss { index, mut job }| {
+            let result = on_large_stack(|| {
+                let program = job.compile(worker_for(index), slot)?;
+                program.create_kernels_ahead();
+                Ok(program)
+            });
+            (index, result)
+        };
+        threads.run(misses, compile, |(index, result)| {
+            results.record(index, result)
+        });
+        results.into_vec()
+    }
+
+    fn threads_with_workers(&self, quirks: &Quirks, max_threads: usize) -> Threads {
+        // The caller's own number may pass the driver's best.
+        let count = match self.jobs {
+            Some(_) => max_threads,
+            None => max_threads.min(quirks.max_workers),
+        };
+        Threads {
+            count,
+            spacing: quirks.worker_spacing,
+        }
+    }
+}
+
+/// This executable as a worker, if it can be one and workers would be faster than threads.
+fn unasked_worker(quirks: &Quirks, compiles_at_once: usize) -> Option<Worker> {
+    if quirks.compiles_in_parallel || compiles_at_once < 2 {
+        return None;
+    }
+    Worker::implicit()
+}
+
+/// A program that must be compiled.
+struct Miss<'a> {
+    /// Its place among the builders.
+    index: usize,
+    job: Job<'a>,
+}
+
+/// What the first phase makes of one builder, unless it fails.
+enum Loaded<'a> {
+    Ready(Program),
+    NotYet(Box<Job<'a>>),
+}
+
+/// The first phase. Records each program that needs no compiling or has failed, and returns the rest.
+fn load_all<'a>(
+    context: &'a Context,
+    builders: &[&'a ProgramBuilder],
+    max_threads: usize,
+    results: &mut Results<'_>,
+) -> Vec<Miss<'a>> {
+    let mut misses = Vec::new();
+    let mut deliver = |index: usize, loaded: Result<Loaded<'a>>| match loaded {
+        Ok(Loaded::Ready(program)) => results.record(index, Ok(program)),
+        Ok(Loaded::NotYet(job)) => misses.push(Miss { index, job: *job }),
+        Err(error) => results.record(index, Err(error)),
+    };
+    let prepare = |index: usize| Job::prepare(builders[index], context);
+    let indices = (0..builders.len()).collect();
+
+    if context.driver().quirks().loads_one_at_a_time {
+        // Other threads only read the files, and this one feeds the driver. Two keep ahead of it.
+        let read = |(): &mut (), index| {
+            let mut prepared = on_large_stack(|| prepare(index));
+            if let Ok(job) = &mut prepared {
+                job.read_ahead();
+            }
+            (index, prepared)
+        };
+        let threads = Threads::starting_together(max_threads.min(2));
+        threads.run(indices, read, |(index, prepared)| {
+            deliver(index, on_large_stack(|| load(prepared?)))
+        });
+    } else {
+        let read_and_load = |(): &mut (), index| (index, on_large_stack(|| load(prepare(index)?)));
+        let threads = Threads::starting_together(max_threads);
+        threads.run(indices, read_and_load, |(index, loaded)| {
+            deliver(index, loaded)
+        });
+    }
+    misses
+}
+
+fn load(mut job: Job<'_>) -> Result<Loaded<'_>> {
+    let Some(program) = job.load()? else {
+        return Ok(Loaded::NotYet(Box::new(job)));
+    };
+    program.create_kernels_ahead();
+    Ok(Loaded::Ready(program))
+}
+
+/// The results so far, in the builders' order.
+struct Results<'a> {
+    slots: Vec<Option<Result<Program>>>,
+    finished: usize,
+    on_progress: Option<OnProgress<'a>>,
+}
+
+impl<'a> Results<'a> {
+    fn new(total: usize, on_progress: Option<OnProgress<'a>>) -> Self {
+        Self {
+            slots: (0..total).map(|_| None).collect(),
+            finished: 0,
+            on_progress,
+        }
+    }
+
+    fn record(&mut self, index: usize, result: Result<Program>) {
+        self.finished += 1;
+        if let Some(on_progress) = &mut self.on_progress {
+            on_progress(Progress {
+                index,
+                result: &result,
+                finished: self.finished,
+                total: self.slots.len(),
+            });
+        }
+        self.slots[index] = Some(result);
+    }
+
+    /// A program has no result only if no thread could be started for it.
+    fn into_vec(self) -> Vec<Result<Program>> {
         let no_thread = || {
             Err(Error::new(
                 ErrorKind::Io,
                 "cannot start a thread for the compiler",
             ))
         };
-        results
+        self.slots
             .into_iter()
-            .map(|result| result.unwrap_or_else(no_thread))
+            .map(|slot| slot.unwrap_or_else(no_thread))
             .collect()
     }
-}
-
-/// Hands `deliver` each builder's job, with its program if that needs no compiling.
-fn load_all<'a>(
-    context: &'a Context,
-    builders: &[&'a ProgramBuilder],
-    jobs: usize,
-    mut deliver: impl FnMut(usize, Result<(Option<Program>, Job<'a>)>),
-) {
-    let indices = (0..builders.len()).collect();
-    let prepare = |index: usize| Job::prepare(builders[index], context);
-    let load = |mut job: Job<'a>| Ok((job.load()?.inspect(Program::create_kernels_ahead), job));
-    if context.driver().quirks().loads_one_at_a_time {
-        // Two threads read the files faster than the driver takes them on this one.
-        let read = |(): &mut (), index| {
-            let mut job = on_large_stack(|| prepare(index));
-            job.iter_mut().for_each(Job::read_ahead);
-            (index, job)
-        };
-        let finish =
-            |(index, job): (usize, Result<Job<'a>>)| deliver(index, on_large_stack(|| load(job?)));
-        in_parallel(jobs.min(2), Duration::ZERO, indices, read, finish);
-    } else {
-        let work = |(): &mut (), index| (index, on_large_stack(|| load(prepare(index)?)));
-        in_parallel(jobs, Duration::ZERO, indices, work, |(index, loaded)| {
-            deliver(index, loaded)
-        });
-    }
-}
-
-/// Works through `items` in order on up to `threads` threads, each with a state of its own, and
-/// hands each outcome to `deliver` on this thread. The threads begin `spacing` apart.
-fn in_parallel<State: Default, Item: Send, Outcome: Send>(
-    threads: usize,
-    spacing: Duration,
-    items: Vec<Item>,
-    work: impl Fn(&mut State, Item) -> Outcome + Sync,
-    deliver: impl FnMut(Outcome),
-) {
-    let threads = threads.min(items.len());
-    let queue = Mutex::new(items.into_iter());
-    let (start, queue) = (Instant::now(), || {
-        queue.lock().unwrap_or_else(PoisonError::into_inner)
-    });
-    let next = || queue().next();
-    thread::scope(|scope| {
-        // Bounded, since an outcome may hold a whole binary.
-        let (sender, outcomes) = mpsc::sync_channel(16);
-        for place in 0..threads as u32 {
-            let (sender, work, next) = (sender.clone(), &work, &next);
-            let (builder, run) = build_thread(move || {
-                while start.elapsed() < spacing * place && queue().len() > 0 {
-                    thread::sleep(Duration::from_millis(5));
-                }
-                let mut state = State::default();
-                while next().is_some_and(|item| sender.send(work(&mut state, item)).is_ok()) {}
-            });
-            // The threads that did start share the work.
-            if builder.spawn_scoped(scope, run).is_err() {
-                break;
-            }
-        }
-        drop(sender);
-        outcomes.into_iter().for_each(deliver);
-    });
 }
 
 impl fmt::Debug for Batch<'_> {

@@ -1,21 +1,17 @@
-//! What to build, and how.
+//! What to build, and how. `ProgramBuilder::build` itself is in `job`, with the steps that it takes.
 
-use crate::driver::on_large_stack;
-use crate::format::{Config, SavedBuilder};
-use crate::objects::DeviceChoice;
-use crate::pipeline::job::Job;
-use crate::pipeline::worker::Lane;
-use crate::pipeline::{Archive, Cache, Worker};
-use crate::text::{Input, NamedText};
-use crate::{
-    BuildFlag, BuildOptions, Context, Device, Error, MacroValue, PendingBuild, Program,
-    ResolvedSource, Result,
-};
+use super::cache::Cache;
+use super::worker::Worker;
+use crate::error::{Error, Result};
+use crate::format::{ArchiveContents, Config, SavedBuilder};
+use crate::objects::{Device, DeviceChoice};
+use crate::text::{BuildFlag, BuildOptions, Input, MacroValue, NamedText, ResolvedSource};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-/// Goes from files and strings to a built [`Program`], through the [`Cache`].
+/// Goes from files and strings to a built [`Program`](crate::Program), through the [`Cache`].
 ///
 /// A builder is a value. Without sources it is a configuration, which you can clone for each program
 /// of a project and extend:
@@ -33,17 +29,18 @@ use std::path::PathBuf;
 /// Nothing is read or checked until it builds. Serde saves the sources as given and the configuration,
 /// but not the cache, the worker or an archive's binaries, which belong to one machine.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+// `default` has no effect on what is read. It keeps the `Deserialize` impl's released signature.
 #[serde(from = "SavedBuilder", into = "SavedBuilder", default)]
 #[must_use]
 pub struct ProgramBuilder {
-    pub(crate) sources: Vec<Input>,
-    pub(crate) config: Config,
+    pub(super) sources: Vec<Input>,
+    pub(super) config: Config,
     /// `None` for what the environment says when the build starts.
-    pub(crate) cache: Option<Cache>,
+    pub(super) cache: Option<Cache>,
 
-    pub(crate) worker: Option<Worker>,
+    pub(super) worker: Option<Worker>,
     /// An archive whose binaries the caller trusts.
-    pub(crate) trusted: Option<Archive>,
+    pub(super) trusted_archive: Option<Arc<ArchiveContents>>,
 }
 
 impl ProgramBuilder {
@@ -151,7 +148,8 @@ impl ProgramBuilder {
 
     /// The configuration alone.
     pub fn without_sources(mut self) -> Self {
-        (self.sources, self.trusted) = (Vec::new(), None);
+        self.sources.clear();
+        self.trusted_archive = None;
         self
     }
 
@@ -186,32 +184,6 @@ impl ProgramBuilder {
         self
     }
 
-    /// Makes a new program and builds it, or loads it from the cache.
-    ///
-    /// # Errors
-    /// [`Source`](crate::ErrorKind::Source) or [`Build`](crate::ErrorKind::Build), with
-    /// [diagnostics](Error::diagnostics) in your own files. No fault of the cache is an error.
-    pub fn build(&self, context: &Context) -> Result<Program> {
-        on_large_stack(|| {
-            let mut job = Job::prepare(self, context)?;
-            match job.load()? {
-                Some(program) => Ok(program),
-                None => job.compile(self.worker.as_ref(), &mut Lane::default()),
-            }
-        })
-    }
-
-    /// Starts a [`build`](Self::build) and returns at once. `on_done` runs exactly once, on another
-    /// thread. The result can be waited for or awaited.
-    pub fn build_async(
-        &self,
-        context: &Context,
-        on_done: impl FnOnce(&Result<Program>) + Send + 'static,
-    ) -> PendingBuild {
-        let (builder, context) = (self.clone(), context.clone());
-        PendingBuild::spawn(move || builder.build(&context), on_done)
-    }
-
     /// Reads the sources and resolves their includes, with no driver.
     ///
     /// # Errors
@@ -224,55 +196,68 @@ impl ProgramBuilder {
             ));
         }
         let Config {
-            options,
-            headers,
-            driver_includes,
-            ..
+            options, headers, ..
         } = &self.config;
-        let asked = driver_includes.then_some("the builder asks for it");
-        // Unchecked text may hold `-I` or `-D`, which we would not see.
-        let reason = asked.or(options
-            .has_unchecked()
-            .then_some("the options hold unchecked text"));
-        ResolvedSource::new(&self.sources, headers, options, reason).map_err(Error::from_text)
+        ResolvedSource::new(
+            &self.sources,
+            headers,
+            options,
+            self.driver_includes_reason(),
+        )
+        .map_err(Error::from_text)
     }
 
-    pub(crate) fn name(&self) -> String {
-        let archived = || self.trusted.as_ref().map(|archive| archive.0.name.clone());
-        self.sources
-            .first()
-            .map(Input::name)
-            .or_else(archived)
-            .unwrap_or_default()
+    /// Why the driver must resolve the includes, whatever the sources hold.
+    fn driver_includes_reason(&self) -> Option<&'static str> {
+        if self.config.driver_includes {
+            return Some("the builder asks for it");
+        }
+        // Unchecked text may hold `-I` or `-D`, which we would not see.
+        self.config
+            .options
+            .has_unchecked()
+            .then_some("the options hold unchecked text")
+    }
+
+    /// The program's name in messages.
+    pub(super) fn name(&self) -> String {
+        match (self.sources.first(), &self.trusted_archive) {
+            (Some(source), _) => source.name(),
+            (None, Some(archive)) => archive.name.clone(),
+            (None, None) => String::new(),
+        }
+    }
+
+    /// A builder with the archive's configuration and source.
+    pub(super) fn from_archive(archive: &ArchiveContents) -> Self {
+        let source = archive.source.clone().map(Input::Archived);
+        Self {
+            sources: source.into_iter().collect(),
+            config: archive.config.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether the archive's binaries are still what this builder would compile.
+    pub(super) fn is_unchanged_from(&self, archive: &ArchiveContents) -> bool {
+        let original = Self::from_archive(archive);
+        self.sources == original.sources
+            && self.config.options == original.config.options
+            && self.config.headers == original.config.headers
     }
 }
 
 /// One line, like a compiler's command line.
 impl fmt::Display for ProgramBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Config {
-            options,
-            headers,
-            devices,
-            ..
-        } = &self.config;
-        let mut parts: Vec<String> = self
-            .sources
-            .iter()
-            .map(Input::name)
-            .chain([options.to_string()])
-            .collect();
-        parts.extend(
-            headers
-                .iter()
-                .map(|header| format!("[header {}]", header.name)),
-        );
-        parts.extend(
-            devices
-                .iter()
-                .flatten()
-                .map(|device| format!("[device {}]", device.name)),
-        );
+        let mut parts: Vec<String> = self.sources.iter().map(Input::name).collect();
+        parts.push(self.config.options.to_string());
+        for header in &self.config.headers {
+            parts.push(format!("[header {}]", header.name));
+        }
+        for device in self.config.devices.iter().flatten() {
+            parts.push(format!("[device {}]", device.name));
+        }
         parts.retain(|part| !part.is_empty());
         f.write_str(&parts.join(" "))
     }

@@ -1,8 +1,13 @@
 //! Kernels inside the executable.
 
-use crate::pipeline::{Archive, Cache, ProgramBuilder};
-use crate::{Context, Error, ResolvedSource, Result};
+use super::archive::Archive;
+use super::builder::ProgramBuilder;
+use super::cache::Cache;
+use crate::error::{Error, Result};
+use crate::objects::Context;
+use crate::text::ResolvedSource;
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -48,60 +53,59 @@ impl Bundle {
     /// # Errors
     /// Outside a build script, as for [`Archive::new`], or if the check fails.
     pub fn write(&self, name: impl AsRef<Path>) -> Result<()> {
-        let out = env::var_os("OUT_DIR").map(PathBuf::from);
-        let out =
-            out.ok_or_else(|| Error::invalid("OUT_DIR is not set: `Bundle` is for build scripts"))?;
-        for path in watched(&self.builder.resolve()?, &out) {
+        let Some(out_dir) = env::var_os("OUT_DIR").map(PathBuf::from) else {
+            return Err(Error::invalid(
+                "OUT_DIR is not set: `Bundle` is for build scripts",
+            ));
+        };
+        for path in paths_to_watch(&self.builder.resolve()?, &out_dir) {
             println!("cargo::rerun-if-changed={}", path.display());
         }
         let archive = Archive::new(&self.builder)?;
         if self.check {
             self.compile(&archive)?;
         }
-        archive.save(out.join(name))
+        archive.save(out_dir.join(name))
     }
 
     fn compile(&self, archive: &Archive) -> Result<()> {
         println!("cargo::rerun-if-env-changed=OPENCL_PROGRAM_DEVICE");
-        let warn = |text: String| {
-            text.lines()
-                .for_each(|line| println!("cargo::warning={line}"))
-        };
-        match Context::for_default_device() {
-            Ok(context) => {
-                let builder = ProgramBuilder {
-                    worker: self.builder.worker.clone(),
-                    ..archive.builder()
-                };
-                let program = builder.cache(Cache::off()).build(&context)?;
-                program
-                    .warnings()?
-                    .iter()
-                    .for_each(|warning| warn(warning.to_string()));
+        let context = match Context::for_default_device() {
+            Ok(context) => context,
+            Err(error) => {
+                let name = self.builder.name();
+                cargo_warning(format!("`{name}` was bundled without a check: {error}"));
+                return Ok(());
             }
-            Err(error) => warn(format!(
-                "`{}` was bundled without a check: {error}",
-                self.builder.name()
-            )),
+        };
+        let mut builder = archive.builder().cache(Cache::off());
+        builder.worker.clone_from(&self.builder.worker);
+        for warning in builder.build(&context)?.warnings()? {
+            cargo_warning(warning);
         }
         Ok(())
     }
 }
 
+fn cargo_warning(text: impl Display) {
+    for line in text.to_string().lines() {
+        println!("cargo::warning={line}");
+    }
+}
+
 /// The files that were read, and the folders where a new file would shadow one of them.
-fn watched<'a>(source: &'a ResolvedSource, out: &Path) -> BTreeSet<&'a Path> {
-    // Cargo runs the script every time for a path that is missing, or a folder that holds its own output.
-    let out = fs::canonicalize(out).unwrap_or_else(|_| out.to_owned());
-    let existing = source
-        .searched_folders
-        .iter()
-        .filter_map(|folder| folder.ancestors().find(|folder| folder.is_dir()));
-    let folders = existing
-        .filter(|folder| fs::canonicalize(folder).is_ok_and(|folder| !out.starts_with(folder)));
-    source
-        .files()
-        .iter()
-        .map(PathBuf::as_path)
-        .chain(folders)
-        .collect()
+fn paths_to_watch<'a>(source: &'a ResolvedSource, out_dir: &Path) -> BTreeSet<&'a Path> {
+    let out_dir = fs::canonicalize(out_dir).unwrap_or_else(|_| out_dir.to_owned());
+    let mut paths: BTreeSet<&Path> = source.files().iter().map(PathBuf::as_path).collect();
+    for searched in &source.searched_folders {
+        // Cargo would run the script every time for a path that is missing, or for a folder that holds
+        // its own output.
+        let Some(folder) = searched.ancestors().find(|folder| folder.is_dir()) else {
+            continue;
+        };
+        if fs::canonicalize(folder).is_ok_and(|folder| !out_dir.starts_with(folder)) {
+            paths.insert(folder);
+        }
+    }
+    paths
 }

@@ -1,22 +1,23 @@
-//! From a builder to a program: archives, the cache, batches and workers.
+//! From a builder to a program: the cache, workers, archives and batches.
 //!
-//! A `job` takes one builder through its steps. `batch` runs many jobs, and `worker` moves the compile
-//! step to another process. All three store and send what `format` frames.
+//! Start reading at [`job`], which takes one [`ProgramBuilder`] through its steps. It loads from an
+//! archive or the [`cache`] if it can, and otherwise compiles, here or in a [`worker`] process. A
+//! [`batch`] runs many jobs, and each leaves a [`record`] with its program.
 
-pub(crate) mod archive;
-pub(crate) mod batch;
+mod archive;
+mod batch;
+mod builder;
+mod bundle;
+mod cache;
+mod job;
+mod parallel;
+mod record;
+mod worker;
 
-pub(crate) mod builder;
-pub(crate) mod bundle;
-pub(crate) mod cache;
-pub(crate) mod job;
-pub(crate) mod record;
-pub(crate) mod worker;
-
-pub use crate::pipeline::archive::Archive;
-pub use crate::pipeline::batch::{Batch, Progress};
-pub use crate::pipeline::builder::ProgramBuilder;
-pub use crate::pipeline::bundle::Bundle;
-pub use crate::pipeline::cache::{Cache, CacheUsage};
-pub use crate::pipeline::worker::Worker;
+pub use archive::Archive;
+pub use batch::{Batch, Progress};
+pub use builder::ProgramBuilder;
+pub use bundle::Bundle;
+pub use cache::{Cache, CacheUsage};
 pub use record::{Bypass, CacheStatus};
+pub use worker::Worker;

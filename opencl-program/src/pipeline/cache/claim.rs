@@ -1,27 +1,30 @@
 //! The lock that lets many processes compile a program once. It only saves work: every outcome is
 //! right without it.
 
-use crate::pipeline::cache::folder;
+use super::folder;
 use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-/// A lock on a file. The system releases it if the holder dies.
+/// How long a new holder gets to stamp a lock file that a dead one left with an old time.
+const TIME_TO_STAMP: Duration = Duration::from_millis(50);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+
+/// A lock on a file, which says that this process is compiling a program. The system releases it if
+/// the process dies.
 pub struct Claim {
     path: PathBuf,
     _locked: File,
 }
 
 impl Claim {
-    pub(crate) fn acquire(path: PathBuf, limit: Duration) -> Result<Self, String> {
+    /// Waits until the present holder, if any, lets go or has had it for `limit`. The error says in
+    /// words why we must go on without it.
+    pub(super) fn acquire(path: PathBuf, limit: Duration) -> Result<Self, String> {
         let failed = |cause| format!("cannot lock `{}`: {cause}", path.display());
-        let file = folder::open_options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&path)
-            .map_err(failed)?;
+        let file = folder::open_or_create(&path).map_err(failed)?;
         let start = Instant::now();
         loop {
             match file.try_lock() {
@@ -29,21 +32,17 @@ impl Claim {
                 Err(TryLockError::Error(cause)) => return Err(failed(cause)),
                 Err(TryLockError::WouldBlock) => {}
             }
-            // Counted from when the holder began, so that a holder that hangs costs later processes
-            // almost nothing. The short floor lets a new holder stamp a file that a dead one left.
-            let held = file
-                .metadata()
-                .ok()
-                .and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
+            // The limit counts from when the holder began, so that a holder that hangs costs later
+            // processes almost nothing.
             let waited = start.elapsed();
-            if waited > limit
-                || (waited > Duration::from_millis(50) && held.is_some_and(|held| held > limit))
-            {
+            let holder_is_overdue =
+                waited > TIME_TO_STAMP && time_held(&file).is_some_and(|held| held > limit);
+            if waited > limit || holder_is_overdue {
                 return Err(format!(
                     "another process has been compiling this program for over {limit:?}, so we did not wait"
                 ));
             }
-            thread::sleep((waited / 8).clamp(Duration::from_millis(1), Duration::from_millis(20)));
+            thread::sleep((waited / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         }
         let _ = file.set_modified(SystemTime::now());
         Ok(Self {
@@ -51,6 +50,11 @@ impl Claim {
             _locked: file,
         })
     }
+}
+
+/// A holder stamps the file when it gets the lock.
+fn time_held(file: &File) -> Option<Duration> {
+    file.metadata().ok()?.modified().ok()?.elapsed().ok()
 }
 
 impl Drop for Claim {

@@ -4,34 +4,49 @@ use std::fs::{self, DirBuilder, Metadata, OpenOptions};
 use std::io;
 use std::path::Path;
 
-pub const ENTRY: &str = "clcache";
-pub const LOCK: &str = "cllock";
-pub const TEMPORARY: &str = "cltemp";
-pub const LEDGER: &str = "usage.clledger";
+pub const LEDGER_NAME: &str = "usage.clledger";
 
-/// Which of our kinds of file has this name: a key in hex, then the kind, or for a temporary file
-/// some random letters and then the kind.
-pub fn kind_of(name: &str) -> Option<&'static str> {
-    let (key, rest) = name.split_once('.')?;
-    let is_key =
-        key.len() == 2 * blake3::OUT_LEN && key.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let temporary = rest
-        .split_once('.')
-        .and_then(|(_, kind)| (kind == TEMPORARY).then_some(TEMPORARY));
-    [ENTRY, LOCK]
-        .into_iter()
-        .find(|kind| *kind == rest)
-        .or(temporary)
-        .filter(|_| is_key)
+/// The files that we keep for a key. The name of each starts with the key in hex.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    /// `KEY.clcache`, a compiled program.
+    Entry,
+    /// `KEY.cllock`, locked by the process that is compiling it.
+    Lock,
+    /// `KEY.RANDOM.cltemp`, an entry that is being written.
+    Temporary,
+}
+
+impl FileKind {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Entry => "clcache",
+            Self::Lock => "cllock",
+            Self::Temporary => "cltemp",
+        }
+    }
+
+    /// `None` for a file that is not ours, and that we must leave alone.
+    pub fn of(file_name: &str) -> Option<Self> {
+        let parts: Vec<&str> = file_name.split('.').collect();
+        let (key, kind) = match parts[..] {
+            [key, extension] if extension == Self::Entry.extension() => (key, Self::Entry),
+            [key, extension] if extension == Self::Lock.extension() => (key, Self::Lock),
+            [key, _, extension] if extension == Self::Temporary.extension() => {
+                (key, Self::Temporary)
+            }
+            _ => return None,
+        };
+        let is_key =
+            key.len() == 2 * blake3::OUT_LEN && key.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_key.then_some(kind)
+    }
 }
 
 /// Makes the folder if it is missing, and checks that it can be trusted.
 pub fn prepare(folder: &Path) -> io::Result<()> {
     let metadata = fs::metadata(folder).or_else(|_| {
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder)?;
+        create_private(folder)?;
         fs::metadata(folder)
     })?;
     if !metadata.is_dir() {
@@ -40,21 +55,31 @@ pub fn prepare(folder: &Path) -> io::Result<()> {
     check_owner(&metadata)
 }
 
-/// Refuses a file or folder that anyone but this user and the administrator can write.
+fn create_private(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Refuses a file or folder that anyone but this user and root can write.
 #[cfg(unix)]
 pub fn check_owner(metadata: &Metadata) -> io::Result<()> {
     use std::os::unix::fs::MetadataExt;
+    const ROOT: u32 = 0;
+    const WRITABLE_BY_GROUP_OR_OTHERS: u32 = 0o022;
+
     // SAFETY: the call takes nothing and cannot fail.
     let user = unsafe { libc::geteuid() };
-    if ![user, 0].contains(&metadata.uid()) {
-        Err(io::Error::other("it belongs to another user"))
-    } else if metadata.mode() & 0o022 != 0 {
-        Err(io::Error::other(
-            "other users can write to it (`chmod go-w` mends that)",
-        ))
-    } else {
-        Ok(())
+    if metadata.uid() != user && metadata.uid() != ROOT {
+        return Err(io::Error::other("it belongs to another user"));
     }
+    if metadata.mode() & WRITABLE_BY_GROUP_OR_OTHERS != 0 {
+        return Err(io::Error::other(
+            "other users can write to it (`chmod go-w` mends that)",
+        ));
+    }
+    Ok(())
 }
 
 /// Access lists are not inspected. The default folder is in the user's own profile.
@@ -75,4 +100,13 @@ pub fn open_options() -> OpenOptions {
             .custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW);
     }
     options
+}
+
+/// Opens a file for writing, keeping its content, and makes it if it is missing.
+pub fn open_or_create(path: &Path) -> io::Result<fs::File> {
+    open_options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
 }

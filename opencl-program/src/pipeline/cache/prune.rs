@@ -3,126 +3,158 @@
 //! The ledger is a file whose length is the cache's size in blocks. Appending to it is atomic and needs
 //! no lock. It may count too much, which only brings the next listing forward; a listing corrects it.
 
-use crate::pipeline::cache::CacheUsage;
-use crate::pipeline::cache::folder;
-use crate::pipeline::cache::folder::{ENTRY, LEDGER, LOCK};
-use crate::{Error, Result};
-use std::fs::{self, File};
+use super::folder::{self, FileKind, LEDGER_NAME};
+use crate::error::{Error, Result};
+use std::fs::{self, DirEntry};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-const BLOCK: u64 = 4096;
+const BLOCK_BYTES: u64 = 4096;
 /// A temporary file that is this old has lost its writer.
-const ABANDONED: Duration = Duration::from_secs(600);
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
-struct Listed {
-    path: PathBuf,
-    kind: &'static str,
-    bytes: u64,
-    used: SystemTime,
+/// A number of cache entries and the room that they take.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct CacheUsage {
+    /// One for each program and device.
+    pub entries: u64,
+    /// Their size, each rounded up to 4 KiB.
+    pub bytes: u64,
 }
 
-/// Our own files, least recently used first.
-fn list(folder: &Path) -> Result<Vec<Listed>> {
-    let entries = match fs::read_dir(folder) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries.map_err(|cause| Error::io("list", folder, cause))?,
-    };
-    // Other processes add and remove files as we go.
-    let listed = entries.flatten().filter_map(|entry| {
-        let kind = folder::kind_of(entry.file_name().to_str()?)?;
-        let metadata = entry
-            .metadata()
-            .ok()
-            .filter(|metadata| !metadata.is_dir())?;
-        let bytes = metadata.len().max(1).next_multiple_of(BLOCK);
-        Some(Listed {
-            path: entry.path(),
-            kind,
-            bytes,
-            used: metadata.modified().ok()?,
-        })
-    });
-    let mut listed: Vec<Listed> = listed.collect();
-    listed.sort_by_key(|file| file.used);
-    Ok(listed)
-}
+impl CacheUsage {
+    fn count(&mut self, entry: &CacheFile) {
+        self.entries += 1;
+        self.bytes += entry.bytes;
+    }
 
-fn total(files: &[Listed]) -> CacheUsage {
-    let entries = files.iter().filter(|file| file.kind == ENTRY);
-    CacheUsage {
-        entries: entries.clone().count() as u64,
-        bytes: entries.map(|file| file.bytes).sum(),
+    fn of(files: &[CacheFile]) -> Self {
+        let mut usage = Self::default();
+        for entry in files.iter().filter(|file| file.kind == FileKind::Entry) {
+            usage.count(entry);
+        }
+        usage
     }
 }
 
 pub fn usage(folder: &Path) -> Result<CacheUsage> {
-    Ok(total(&list(folder)?))
+    Ok(CacheUsage::of(&list(folder)?))
 }
 
-/// Counts a new entry, and prunes if it may have taken the cache past `limit`.
-pub fn account(folder: &Path, bytes: u64, limit: u64) {
-    let append = |mut ledger: File| {
-        ledger.write_all(&vec![0; bytes.div_ceil(BLOCK) as usize])?;
-        Ok(ledger.metadata()?.len().saturating_mul(BLOCK))
-    };
-    let counted = folder::open_options()
-        .append(true)
-        .open(folder.join(LEDGER))
-        .and_then(append);
+/// Counts a new entry of `bytes`, and prunes if it may have taken the cache past `limit`.
+pub fn after_write(folder: &Path, bytes: u64, limit: u64) {
+    if add_to_ledger(folder, bytes).is_ok_and(|total| total <= limit) {
+        return;
+    }
     // Going a tenth under the limit keeps the next writes from listing again.
-    if !counted.is_ok_and(|size| size <= limit)
-        && let Err(error) = shrink(folder, limit, limit - limit / 10)
-    {
+    if let Err(error) = shrink(folder, limit, limit - limit / 10) {
         tracing::warn!(%error, "cannot prune the cache");
     }
 }
 
-/// If the entries pass `limit`, removes some until they fit `goal`. Returns what was removed.
+/// If the entries pass `limit`, removes the least recently used until the rest fit `goal`. It also
+/// removes what dead processes left. Returns the entries that were removed.
 pub fn shrink(folder: &Path, limit: u64, goal: u64) -> Result<CacheUsage> {
     let files = list(folder)?;
-    let mut left = total(&files).bytes;
-    let goal = if left > limit { goal } else { left };
+    let total = CacheUsage::of(&files).bytes;
+    let bytes_to_remove = if total > limit {
+        total.saturating_sub(goal)
+    } else {
+        0
+    };
+    let is_clearing = limit == 0;
     let mut removed = CacheUsage::default();
     for file in &files {
-        let unwanted = match file.kind {
-            ENTRY => left > goal,
-            LOCK => folder::open_options()
-                .read(true)
-                .open(&file.path)
-                .is_ok_and(|lock| lock.try_lock().is_ok()),
-            _ => limit == 0 || file.used.elapsed().is_ok_and(|age| age > ABANDONED),
-        };
-        match unwanted.then(|| fs::remove_file(&file.path)) {
-            Some(Err(cause)) if cause.kind() != io::ErrorKind::NotFound => {
-                return Err(Error::io("remove", &file.path, cause));
+        match file.kind {
+            FileKind::Entry if removed.bytes < bytes_to_remove => {
+                file.remove()?;
+                removed.count(file);
             }
-            Some(_) if file.kind == ENTRY => {
-                left -= file.bytes;
-                removed = CacheUsage {
-                    entries: removed.entries + 1,
-                    bytes: removed.bytes + file.bytes,
-                };
-            }
+            FileKind::Lock if file.is_unlocked() => file.remove()?,
+            FileKind::Temporary if is_clearing || file.is_abandoned() => file.remove()?,
             _ => {}
         }
     }
-    // Without a ledger, the next write lists the folder.
-    let ledger = folder.join(LEDGER);
-    let _ = match left {
-        0 => fs::remove_file(ledger),
-        _ => folder::open_options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(ledger)
-            .and_then(|file| file.set_len(left / BLOCK)),
-    };
-    tracing::debug!(
-        removed = removed.entries,
-        bytes_left = left,
-        "pruned the cache"
-    );
+    let bytes_left = total - removed.bytes;
+    // Without a ledger, the next write lists the folder, so a failure here does no harm.
+    let _ = reset_ledger(folder, bytes_left);
+    tracing::debug!(removed = removed.entries, bytes_left, "pruned the cache");
     Ok(removed)
+}
+
+/// Returns the new total. It fails if there is no ledger.
+fn add_to_ledger(folder: &Path, bytes: u64) -> io::Result<u64> {
+    let mut ledger = folder::open_options()
+        .append(true)
+        .open(folder.join(LEDGER_NAME))?;
+    ledger.write_all(&vec![0; bytes.div_ceil(BLOCK_BYTES) as usize])?;
+    Ok(ledger.metadata()?.len().saturating_mul(BLOCK_BYTES))
+}
+
+fn reset_ledger(folder: &Path, bytes: u64) -> io::Result<()> {
+    let ledger = folder.join(LEDGER_NAME);
+    if bytes == 0 {
+        return fs::remove_file(ledger);
+    }
+    folder::open_or_create(&ledger)?.set_len(bytes / BLOCK_BYTES)
+}
+
+/// Our own files, least recently used first.
+fn list(folder: &Path) -> Result<Vec<CacheFile>> {
+    let listing = match fs::read_dir(folder) {
+        Ok(listing) => listing,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(cause) => return Err(Error::io("list", folder, cause)),
+    };
+    // Other processes add and remove files as we go, so one that cannot be read is passed over.
+    let mut files: Vec<_> = listing
+        .flatten()
+        .filter_map(|item| CacheFile::read(&item))
+        .collect();
+    files.sort_by_key(|file| file.last_used);
+    Ok(files)
+}
+
+struct CacheFile {
+    path: PathBuf,
+    kind: FileKind,
+    /// Rounded up to whole blocks.
+    bytes: u64,
+    last_used: SystemTime,
+}
+
+impl CacheFile {
+    fn read(item: &DirEntry) -> Option<Self> {
+        let kind = FileKind::of(item.file_name().to_str()?)?;
+        let metadata = item.metadata().ok().filter(|metadata| !metadata.is_dir())?;
+        Some(Self {
+            path: item.path(),
+            kind,
+            bytes: metadata.len().max(1).next_multiple_of(BLOCK_BYTES),
+            last_used: metadata.modified().ok()?,
+        })
+    }
+
+    fn is_unlocked(&self) -> bool {
+        let opened = folder::open_options().read(true).open(&self.path);
+        opened.is_ok_and(|file| file.try_lock().is_ok())
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.last_used
+            .elapsed()
+            .is_ok_and(|age| age > ABANDONED_AFTER)
+    }
+
+    /// Another process may have removed it first.
+    fn remove(&self) -> Result<()> {
+        match fs::remove_file(&self.path) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                Err(Error::io("remove", &self.path, cause))
+            }
+            _ => Ok(()),
+        }
+    }
 }

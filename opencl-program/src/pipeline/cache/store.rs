@@ -1,27 +1,32 @@
 //! Reading and writing entries. An entry is an archive with one binary and no source.
 
+use super::claim::Claim;
+use super::folder::{self, FileKind};
+use super::prune;
+use super::settings::Cache;
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint, identity_bytes};
 use crate::objects::{DeviceBinary, DeviceIdentity};
-use crate::pipeline::cache::claim::Claim;
-use crate::pipeline::cache::folder::{self, ENTRY, LOCK, TEMPORARY};
-use crate::pipeline::cache::{Cache, prune};
-use crate::{Error, ErrorKind, Result};
-use std::fs;
+use crate::pipeline::record::Bypass;
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// One program on one device.
 #[derive(Clone, Copy)]
-pub struct Key<'a> {
-    pub fingerprint: &'a Fingerprint,
+pub struct CacheKey<'a> {
+    pub fingerprint: Fingerprint,
     pub identity: &'a DeviceIdentity,
 }
 
-impl Key<'_> {
-    fn hex(self) -> String {
-        let bytes = [&self.fingerprint.0[..], &identity_bytes(self.identity)].concat();
-        blake3::hash(&bytes).to_string()
+impl CacheKey<'_> {
+    /// What the names of its files start with.
+    fn to_hex(self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&self.fingerprint.0);
+        hasher.update(&identity_bytes(self.identity));
+        hasher.finalize().to_string()
     }
 }
 
@@ -32,103 +37,111 @@ pub struct Store {
 }
 
 impl Store {
-    pub(crate) fn new(folder: PathBuf, settings: Cache) -> Self {
-        Self { folder, settings }
+    /// Makes the folder if it is missing. The error says why there is no cache to use.
+    pub fn open(settings: Cache) -> Result<Self, Bypass> {
+        let folder = settings.folder().ok_or(Bypass::Off)?.to_owned();
+        folder::prepare(&folder).map_err(|cause| {
+            Bypass::Folder(format!(
+                "the cache folder `{}` cannot be used: {cause}",
+                folder.display()
+            ))
+        })?;
+        Ok(Self { folder, settings })
     }
 
     pub fn always_saves(&self) -> bool {
         self.settings.always_save
     }
 
-    fn path(&self, key: Key<'_>, kind: &str) -> PathBuf {
-        self.folder.join(format!("{}.{kind}", key.hex()))
-    }
-
-    /// Takes no lock: an entry appears by a rename, and is never changed in place.
-    pub(crate) fn read(&self, key: Key<'_>) -> Result<Option<DeviceBinary>> {
-        let path = self.path(key, ENTRY);
+    /// `None` if there is no entry, and an error if there is one that cannot be used.
+    ///
+    /// It takes no lock: an entry appears by a rename, and is never changed in place.
+    pub fn read(&self, key: CacheKey<'_>) -> Result<Option<DeviceBinary>> {
+        let path = self.path(key, FileKind::Entry);
         // Windows sets a file's time only through a handle that can write.
-        let file = match folder::open_options()
+        let opened = folder::open_options()
             .read(true)
             .write(cfg!(windows))
-            .open(&path)
-        {
+            .open(&path);
+        let file = match opened {
+            Ok(file) => file,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            opened => opened.map_err(|cause| Error::io("read", &path, cause))?,
+            Err(cause) => return Err(Error::io("read", &path, cause)),
         };
-        // The open file is checked, so swapping the folder after its own check gains nothing.
-        let metadata = file
-            .metadata()
-            .and_then(|metadata| folder::check_owner(&metadata).map(|()| metadata));
-        let size = metadata
-            .map_err(|cause| Error::io("trust", &path, cause))?
-            .len();
+        let size = size_if_trusted(&file).map_err(|cause| Error::io("trust", &path, cause))?;
         let mut contents = ArchiveContents::from_file(&file, size, &path)?;
         // The time orders entries for pruning. In a read-only cache nothing is pruned.
         let _ = file.set_modified(SystemTime::now());
-        match contents.binaries.pop() {
-            Some(ArchivedBinary(binary))
-                if binary.identity == *key.identity
-                    && contents.fingerprint == Some(*key.fingerprint) =>
-            {
-                Ok(Some(binary))
-            }
-            _ => Err(Error::new(ErrorKind::Archive, "it holds another program")),
+
+        // A file can be copied under another's name, so the name alone proves nothing.
+        if let Some(ArchivedBinary(binary)) = contents.binaries.pop()
+            && binary.identity == *key.identity
+            && contents.fingerprint == Some(key.fingerprint)
+        {
+            return Ok(Some(binary));
         }
+        Err(Error::new(ErrorKind::Archive, "it holds another program"))
     }
 
-    /// The data is not synced: after a power cut the checksum finds what did not arrive.
-    pub(crate) fn write(
-        &self,
-        name: &str,
-        fingerprint: &Fingerprint,
-        binary: &DeviceBinary,
-    ) -> Result<()> {
-        let key = Key {
+    /// Saves one device's binary of the program `name`, and prunes the cache if it is then too large.
+    pub fn write(&self, name: &str, fingerprint: Fingerprint, binary: &DeviceBinary) -> Result<()> {
+        let contents = ArchiveContents {
+            name: name.to_owned(),
+            fingerprint: Some(fingerprint),
+            binaries: vec![ArchivedBinary(binary.clone())],
+            ..ArchiveContents::default()
+        };
+        let bytes = contents.into_bytes()?;
+        let size = bytes.len() as u64;
+        if size > self.settings.max_bytes {
+            let message = format!("its {size} bytes are more than the whole cache may hold");
+            return Err(Error::new(ErrorKind::Io, message));
+        }
+
+        let key = CacheKey {
             fingerprint,
             identity: &binary.identity,
         };
-        let binaries = vec![ArchivedBinary(binary.clone())];
-        let contents = ArchiveContents {
-            name: name.to_owned(),
-            fingerprint: Some(*fingerprint),
-            binaries,
-            ..ArchiveContents::default()
-        };
-        let (bytes, path) = (contents.into_bytes()?, self.path(key, ENTRY));
-        if bytes.len() as u64 > self.settings.max_bytes {
-            return Err(Error::new(
-                ErrorKind::Io,
-                format!(
-                    "its {} bytes are more than the whole cache may hold",
-                    bytes.len()
-                ),
-            ));
-        }
-        let write = || -> io::Result<()> {
-            let (prefix, suffix) = (format!("{}.", key.hex()), format!(".{TEMPORARY}"));
-            let mut file = tempfile::Builder::new()
-                .prefix(&prefix)
-                .suffix(&suffix)
-                .tempfile_in(&self.folder)?;
-            file.write_all(&bytes)?;
-            // The kernel's own stamp is coarser than the one that a read sets.
-            file.as_file().set_modified(SystemTime::now())?;
-            Ok(file.persist(&path).map(drop)?)
-        };
-        write().map_err(|cause| Error::io("write", &path, cause))?;
-        tracing::debug!(program = name, bytes = bytes.len(), entry = %path.display(), "saved in the cache");
-        prune::account(&self.folder, bytes.len() as u64, self.settings.max_bytes);
+        let path = self.path(key, FileKind::Entry);
+        self.write_by_rename(key, &path, &bytes)
+            .map_err(|cause| Error::io("write", &path, cause))?;
+        tracing::debug!(program = name, bytes = size, entry = %path.display(), "saved in the cache");
+        prune::after_write(&self.folder, size, self.settings.max_bytes);
         Ok(())
     }
 
-    pub fn remove(&self, key: Key<'_>) {
-        // Failing here, the write that follows fails too, and is reported.
-        let _ = fs::remove_file(self.path(key, ENTRY));
+    /// The data is not synced: after a power cut the checksum finds what did not arrive.
+    fn write_by_rename(&self, key: CacheKey<'_>, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        let mut file = tempfile::Builder::new()
+            .prefix(&format!("{}.", key.to_hex()))
+            .suffix(&format!(".{}", FileKind::Temporary.extension()))
+            .tempfile_in(&self.folder)?;
+        file.write_all(bytes)?;
+        // The operating system's own stamp is coarser than the one that a read sets.
+        file.as_file().set_modified(SystemTime::now())?;
+        file.persist(path)?;
+        Ok(())
+    }
+
+    pub fn remove(&self, key: CacheKey<'_>) {
+        // If this fails, the write that follows fails too, and is reported.
+        let _ = fs::remove_file(self.path(key, FileKind::Entry));
     }
 
     /// The sole right to compile this program, or in words why we must go on without it.
-    pub fn claim(&self, key: Key<'_>) -> Result<Claim, String> {
-        Claim::acquire(self.path(key, LOCK), self.settings.wait_limit)
+    pub fn claim(&self, key: CacheKey<'_>) -> Result<Claim, String> {
+        Claim::acquire(self.path(key, FileKind::Lock), self.settings.wait_limit)
     }
+
+    fn path(&self, key: CacheKey<'_>, kind: FileKind) -> PathBuf {
+        self.folder
+            .join(format!("{}.{}", key.to_hex(), kind.extension()))
+    }
+}
+
+/// It checks the open file, so that swapping the folder after its own check gains nothing.
+fn size_if_trusted(file: &File) -> io::Result<u64> {
+    let metadata = file.metadata()?;
+    folder::check_owner(&metadata)?;
+    Ok(metadata.len())
 }

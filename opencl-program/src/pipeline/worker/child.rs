@@ -1,133 +1,147 @@
 //! The worker's side.
 
-use crate::driver::on_large_stack;
-use crate::format::frame;
-use crate::objects::{DeviceBinary, DeviceChoice};
-use crate::pipeline::job;
-use crate::pipeline::worker::protocol::{
-    DONE, READY, REPLY_FILE, Reply, Request, STARTED, VARIABLE, signal_prefix,
+use super::protocol::{
+    DONE, FOLDER_VARIABLE, READY, REPLY_FILE, Reply, Request, STARTED, signal_prefix,
 };
-use crate::{BuildOptions, Context, Error, ErrorKind, Library, Result};
+use crate::driver::{Library, on_large_stack};
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::frame;
+use crate::objects::{Context, Device, DeviceBinary, DeviceChoice, Platform, Program};
 use serde_bytes::ByteBuf;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Receiver};
 use std::{env, fs, thread};
 
-pub fn serve_if_asked() {
-    let Some(folder) = env::var_os(VARIABLE).map(PathBuf::from) else {
+/// If this process was started as a worker, serves its parent and never returns.
+pub fn serve_if_worker() {
+    let Some(folder) = env::var_os(FOLDER_VARIABLE).map(PathBuf::from) else {
         return;
     };
+    if let Ok(requests) = read_requests(folder.clone()) {
+        let mut server = Server {
+            folder: &folder,
+            context: None,
+        };
+        server.signal(READY);
+        for request in requests {
+            server.answer(&request);
+        }
+    }
+    exit(&folder)
+}
+
+/// Reads standard input on a thread of its own, and ends the process when that closes. The thread is
+/// never inside the driver, so it sees the parent go even if the compiler hangs.
+fn read_requests(folder: PathBuf) -> io::Result<Receiver<Vec<u8>>> {
     let (sender, requests) = mpsc::channel();
-    // This thread is never inside the driver, so it sees the parent go even if the compiler hangs.
-    let watcher = thread::Builder::new().spawn({
-        let folder = folder.clone();
-        move || {
-            while frame::read_next(&mut io::stdin()).is_ok_and(|frame| sender.send(frame).is_ok()) {
+    thread::Builder::new().spawn(move || {
+        while let Ok(request) = frame::read_next(&mut io::stdin()) {
+            if sender.send(request).is_err() {
+                break;
             }
-            leave(&folder)
         }
-    });
-    if watcher.is_ok() {
-        signal(&folder, READY);
-        let mut context = None;
-        for frame in requests {
-            let built = on_large_stack(|| compile(&folder, &mut context, frame::decode(&frame)?));
-            let reply = frame::encode(&built.map_or_else(failure, |built| {
-                Reply::Built(built.into_iter().map(Into::into).collect())
-            }));
-            if let Err(error) = reply
-                .map_err(io::Error::other)
-                .and_then(|bytes| fs::write(folder.join(REPLY_FILE), bytes))
-            {
-                eprintln!("cannot write the reply: {error}");
-            }
-            signal(&folder, DONE);
-        }
-    }
-    leave(&folder)
+        exit(&folder)
+    })?;
+    Ok(requests)
 }
 
-fn compile(
-    folder: &Path,
-    cached: &mut Option<Context>,
-    request: Request,
-) -> Result<Vec<DeviceBinary>> {
-    // SAFETY: the parent has this very library open, and it alone writes our input.
-    let library = unsafe { Library::open(&request.library) }?;
-    let platforms = library.platforms()?;
-    let devices = request
-        .devices
-        .into_iter()
-        .map(DeviceChoice::from)
-        .map(|choice| {
-            let own = platforms
-                .iter()
-                .filter(|platform| platform.name() == choice.platform);
-            let found = own
-                .filter_map(|platform| choice.find_in(&platform.devices().ok()?))
-                .next();
-            found.ok_or_else(|| {
-                Error::new(
-                    ErrorKind::NoDevice,
-                    format!("it sees no device `{}`", choice.name),
-                )
-            })
-        });
-    let devices = devices.collect::<Result<Vec<_>>>()?;
-    let context = match cached.take().filter(|context| context.devices() == devices) {
-        Some(context) => cached.insert(context),
-        None => cached.insert(Context::new(&devices)?),
+struct Server<'a> {
+    folder: &'a Path,
+    /// That of the last request. Making one is slow, and the next is likely for the same devices.
+    context: Option<Context>,
+}
+
+impl Server<'_> {
+    fn answer(&mut self, request: &[u8]) {
+        let reply = match on_large_stack(|| self.compile(frame::decode(request)?)) {
+            Ok(binaries) => Reply::Built(binaries.into_iter().map(Into::into).collect()),
+            Err(error) => reply_for(&error),
+        };
+        if let Err(error) = self.write_reply(&reply) {
+            eprintln!("cannot write the reply: {error}");
+        }
+        self.signal(DONE);
+    }
+
+    fn compile(&mut self, request: Request) -> Result<Vec<DeviceBinary>> {
+        let options = request.options();
+        let with_code = request.with_code();
+        // SAFETY: the parent has this very library open, and it alone writes our input.
+        let platforms = unsafe { Library::open(&request.library) }?.platforms()?;
+        let mut devices = Vec::new();
+        for stored in request.devices {
+            devices.push(find_device(&platforms, &stored.into())?);
+        }
+        let context = self.context_for(&devices)?;
+
+        self.signal(STARTED);
+        let program = Program::build_text(&context, &devices, &request.text, &options)?;
+        // On some drivers this is more compiling, which should crash or hang here if anywhere.
+        program.create_kernels_ahead();
+        DeviceBinary::all_of(&program, with_code)
+    }
+
+    fn context_for(&mut self, devices: &[Device]) -> Result<Context> {
+        let reusable = self
+            .context
+            .take()
+            .filter(|context| context.devices() == devices);
+        let context = match reusable {
+            Some(context) => context,
+            None => Context::new(devices)?,
+        };
+        self.context = Some(context.clone());
+        Ok(context)
+    }
+
+    fn write_reply(&self, reply: &Reply) -> io::Result<()> {
+        let bytes = frame::encode(reply).map_err(io::Error::other)?;
+        fs::write(self.folder.join(REPLY_FILE), bytes)
+    }
+
+    /// It is one short write, which a pipe keeps whole. It starts a new line, whatever a driver has
+    /// printed before.
+    fn signal(&self, signal: &str) {
+        let line = format!("\n{}{signal}\n", signal_prefix(self.folder));
+        if io::stdout().write_all(line.as_bytes()).is_err() {
+            exit(self.folder);
+        }
+    }
+}
+
+fn find_device(platforms: &[Platform], choice: &DeviceChoice) -> Result<Device> {
+    // Only this platform is asked for its devices, since asking starts a driver.
+    platforms
+        .iter()
+        .filter(|platform| platform.name() == choice.platform)
+        .find_map(|platform| choice.find_in(&platform.devices().ok()?))
+        .ok_or_else(|| {
+            Error::new(
+                ErrorKind::NoDevice,
+                format!("it sees no device `{}`", choice.name),
+            )
+        })
+}
+
+fn reply_for(error: &Error) -> Reply {
+    let Some(failure) = error.build_failure() else {
+        return Reply::Failed(error.to_string());
     };
-    signal(folder, STARTED);
-    // The parent's caller has vouched for the unchecked text.
-    let options = request
-        .unchecked
-        .into_iter()
-        .fold(request.options, BuildOptions::with_unchecked);
-    let program = job::compile_here(context, &devices, &request.text, &options)?;
-    program.create_kernels_ahead();
-    DeviceBinary::all_of(
-        &program,
-        if request.with_code {
-            crate::objects::WithCode::Yes
-        } else {
-            crate::objects::WithCode::No
-        },
-    )
-}
-
-fn failure(error: Error) -> Reply {
-    match error.code().zip(error.options()) {
-        Some((code, options)) => {
-            let logs = error
-                .logs()
-                .iter()
-                .map(|(_, log)| ByteBuf::from(log.as_bytes()))
-                .collect();
-            Reply::Rejected {
-                code: code.to_raw(),
-                options: options.to_owned(),
-                logs,
-            }
-        }
-        None => Reply::Failed(error.to_string()),
-    }
-}
-
-/// One short write, which a pipe keeps whole, and on a line of its own whatever a driver has printed.
-fn signal(folder: &Path, signal: &str) {
-    if io::stdout()
-        .write_all(format!("\n{}{signal}\n", signal_prefix(folder)).as_bytes())
-        .is_err()
-    {
-        leave(folder);
+    Reply::Rejected {
+        code: failure.code.to_raw(),
+        options: failure.options.clone(),
+        logs: failure
+            .logs
+            .iter()
+            .map(|(_, log)| ByteBuf::from(log.as_bytes()))
+            .collect(),
     }
 }
 
 /// Ends the process without running exit handlers, which would wait for a compiler that may hang.
-fn leave(folder: &Path) -> ! {
-    // Only what a worker's folder holds, since the variable might name any folder.
+fn exit(folder: &Path) -> ! {
+    // The variable might name any folder, so only what a worker puts there is removed.
     let _ = fs::remove_file(folder.join(REPLY_FILE));
     let _ = fs::remove_dir(folder);
     // SAFETY: the call takes any status, and does not return.

@@ -1,52 +1,60 @@
 //! What a worker and its parent say to each other.
 //!
-//! Requests go down the worker's standard input, whose end also tells it that the parent is gone.
-//! Drivers print to the other two streams, so a reply goes through a file in a private folder. The
-//! worker's output carries only signals: lines that start with that folder's random name.
+//! 1. The parent makes a private folder, and starts the worker with [`FOLDER_VARIABLE`] set to it.
+//! 2. The worker signals [`READY`].
+//! 3. The parent writes a [`Request`] to the worker's standard input.
+//! 4. The worker makes a context and signals [`STARTED`]. The parent's time limit begins.
+//! 5. The worker compiles, writes a [`Reply`] to [`REPLY_FILE`] in the folder, and signals [`DONE`].
+//! 6. The parent sends the next request, or kills the worker. If the parent dies instead, the
+//!    worker's standard input closes, and it exits.
+//!
+//! Drivers print to standard output and standard error, which is why the reply goes through a file. A
+//! signal is a line of output that starts with the folder's random name, which no driver prints.
 
 use crate::format::{StoredBinary, StoredDevice};
-use crate::objects::DeviceChoice;
-use crate::{BuildOptions, Device};
+use crate::objects::{Device, DeviceChoice, WithCode};
+use crate::text::BuildOptions;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::path::{Path, PathBuf};
 
-/// Set in a worker's environment, to the private folder.
-pub const VARIABLE: &str = "OPENCL_PROGRAM_WORKER";
+pub const FOLDER_VARIABLE: &str = "OPENCL_PROGRAM_WORKER";
 pub const REPLY_FILE: &str = "reply";
 
-/// The worker is running. The messages are not a stable format, so the versions must be equal.
+/// The messages are not a stable format, so both sides must have the same version.
 pub const READY: &str = concat!("ready ", env!("CARGO_PKG_VERSION"));
-/// It has its context, and the time limit begins.
 pub const STARTED: &str = "started";
-/// The reply is in the file.
 pub const DONE: &str = "done";
 
 /// What each signal's line starts with.
 pub fn signal_prefix(folder: &Path) -> String {
-    format!(
-        "{}: ",
-        folder.file_name().unwrap_or_default().to_string_lossy()
-    )
+    let name = folder.file_name().unwrap_or_default();
+    format!("{}: ", name.to_string_lossy())
 }
 
+/// One program to compile. The worker reads no source file, unless the driver resolves the includes.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
-    pub(crate) library: PathBuf,
-    pub(crate) devices: Vec<StoredDevice>,
-    pub(crate) text: ByteBuf,
-    pub(crate) options: BuildOptions,
-    pub(crate) unchecked: Vec<String>,
-    pub(crate) with_code: bool,
+    /// The OpenCL library that the parent has open.
+    pub(super) library: PathBuf,
+    pub(super) devices: Vec<StoredDevice>,
+    pub(super) text: ByteBuf,
+    checked_options: BuildOptions,
+    /// Serde refuses options that hold unchecked text, so it travels beside them.
+    unchecked_text: Vec<String>,
+    wants_code: bool,
 }
 
 impl Request {
-    pub fn new(devices: &[Device], text: &[u8], options: &BuildOptions, with_code: bool) -> Self {
+    pub fn new(
+        devices: &[Device],
+        text: &[u8],
+        options: &BuildOptions,
+        with_code: WithCode,
+    ) -> Self {
         let library = devices
             .first()
             .and_then(|device| device.platform().library().api().path());
-        let unchecked = options.unchecked_text();
-        let options = BuildOptions::from_items(options.items().to_vec());
         Self {
             library: library.map(Path::to_owned).unwrap_or_default(),
             devices: devices
@@ -54,22 +62,37 @@ impl Request {
                 .map(|device| DeviceChoice::of(device).into())
                 .collect(),
             text: ByteBuf::from(text),
-            options,
-            unchecked: unchecked.to_vec(),
-            with_code,
+            checked_options: BuildOptions::from_items(options.items().to_vec()),
+            unchecked_text: options.unchecked_text().to_vec(),
+            wants_code: with_code == WithCode::Yes,
+        }
+    }
+
+    /// The parent's options. Its caller has vouched for the unchecked text.
+    pub(super) fn options(&self) -> BuildOptions {
+        let unchecked = self.unchecked_text.iter().cloned();
+        unchecked.fold(self.checked_options.clone(), BuildOptions::with_unchecked)
+    }
+
+    pub(super) fn with_code(&self) -> WithCode {
+        if self.wants_code {
+            WithCode::Yes
+        } else {
+            WithCode::No
         }
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Reply {
+pub enum Reply {
+    /// A binary for each device.
     Built(Vec<StoredBinary>),
-    /// The compiler's verdict, with a log for each device.
+    /// The compiler rejected the program. There is a log for each device.
     Rejected {
         code: i32,
         options: String,
         logs: Vec<ByteBuf>,
     },
-    /// The worker could not get as far as a verdict.
+    /// The worker could not get as far as the compiler's verdict, for this reason.
     Failed(String),
 }

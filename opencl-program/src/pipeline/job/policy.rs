@@ -1,0 +1,77 @@
+//! The rules for when a cache may be used: ours, and the driver's own.
+//!
+//! A cache is sound only if its key holds everything that decides the code. Ours holds the text, the
+//! flags and the device's identity.
+
+use crate::driver::Quirks;
+use crate::objects::{Platform, WithCode};
+use crate::pipeline::cache::Store;
+use crate::pipeline::record::Bypass;
+use crate::text::{BuildOptions, ResolvedSource, Uncacheable};
+
+/// Why our cache must be neither read nor written. The first rule that applies gives the reason.
+pub fn bypass_reason(
+    source: Option<&ResolvedSource>,
+    options: &BuildOptions,
+    platform: Platform,
+) -> Option<Bypass> {
+    // An archive that holds only binaries has no text to make a key of.
+    let Some(source) = source else {
+        return Some(Bypass::Off);
+    };
+    // Unchecked text may make the compiler read any file.
+    if options.has_unchecked() {
+        return Some(Bypass::UncheckedOptions);
+    }
+    // The headers are not in the text.
+    if let Some(Uncacheable::DriverIncludes(reason)) = &source.uncacheable {
+        return Some(Bypass::DriverIncludes(reason.clone()));
+    }
+    // The code holds the time of the build.
+    if let Some(Uncacheable::Clock(name)) = source.uncacheable {
+        return Some(Bypass::Clock(name.to_owned()));
+    }
+    // The identity holds the driver's variables, but their values do not decide the code.
+    platform
+        .variables()
+        .uncacheable_reason()
+        .map(Bypass::DriverVariable)
+}
+
+/// Whether a program that was not in our cache is left out of it, to the driver's own.
+///
+/// On PoCL, getting a binary costs several builds. So we save one there only if the caller asks for
+/// that, or if a damaged entry was removed, which shows that somebody once asked.
+pub fn leaves_saving_to_driver(
+    quirks: &Quirks,
+    store: &Store,
+    removed_damaged_entry: bool,
+) -> bool {
+    quirks.binary_is_costly && !store.always_saves() && !removed_damaged_entry
+}
+
+/// Whether a worker hands back the code.
+///
+/// Where a binary is costly and we will not save it, the worker only fills the driver's own cache.
+/// The parent then builds the same text, and the driver answers from that cache.
+pub fn worker_returns_code(quirks: &Quirks, store: Option<&Store>) -> WithCode {
+    if quirks.binary_is_costly && store.is_none() {
+        WithCode::No
+    } else {
+        WithCode::Yes
+    }
+}
+
+/// Whether the driver's own cache must be kept from answering.
+pub fn must_defeat_driver_cache(
+    source: &ResolvedSource,
+    options: &BuildOptions,
+    platform: Platform,
+) -> bool {
+    // What makes our cache unsound could make the driver's return old code too.
+    let is_uncacheable =
+        source.uncacheable.is_some() || platform.variables().uncacheable_reason().is_some();
+    // NVIDIA's cache keeps no warnings, and we need them to carry out `-Werror`.
+    let needs_warnings = platform.driver().quirks().leaves_warnings_to_us(options);
+    is_uncacheable || needs_warnings
+}

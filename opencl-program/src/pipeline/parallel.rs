@@ -1,0 +1,80 @@
+//! Works through a list on several threads.
+
+use crate::driver::build_thread;
+use crate::driver::locks::{Lock, LockRank};
+use std::sync::mpsc::{self, SyncSender};
+use std::time::{Duration, Instant};
+use std::{thread, vec};
+
+/// An outcome may hold a whole binary, so only so many wait to be delivered.
+const MAX_UNDELIVERED: usize = 16;
+
+#[derive(Clone, Copy)]
+pub struct Threads {
+    /// The most that are started.
+    pub count: usize,
+    /// How long after the one before it each begins.
+    pub spacing: Duration,
+}
+
+impl Threads {
+    pub fn starting_together(count: usize) -> Self {
+        Self {
+            count,
+            spacing: Duration::ZERO,
+        }
+    }
+
+    /// Runs `work` on each item, beginning with the first, and hands each outcome to `deliver` on the
+    /// calling thread. Each thread has a `State` of its own.
+    ///
+    /// If not one thread can be started, nothing is delivered.
+    pub fn run<State: Default, Item: Send, Outcome: Send>(
+        self,
+        items: Vec<Item>,
+        work: impl Fn(&mut State, Item) -> Outcome + Sync,
+        deliver: impl FnMut(Outcome),
+    ) {
+        let count = self.count.min(items.len());
+        let items = SharedItems(Lock::new(LockRank::BatchItems, items.into_iter()));
+        let start = Instant::now();
+        let work_through = |delay: Duration, outcomes: SyncSender<Outcome>| {
+            while start.elapsed() < delay && !items.is_empty() {
+                thread::sleep(Duration::from_millis(5));
+            }
+            let mut state = State::default();
+            while let Some(item) = items.take_next() {
+                if outcomes.send(work(&mut state, item)).is_err() {
+                    break;
+                }
+            }
+        };
+        thread::scope(|scope| {
+            let (sender, outcomes) = mpsc::sync_channel(MAX_UNDELIVERED);
+            for position in 0..count as u32 {
+                let sender = sender.clone();
+                let (builder, run) =
+                    build_thread(move || work_through(self.spacing * position, sender));
+                if builder.spawn_scoped(scope, run).is_err() {
+                    // The threads that did start share the work.
+                    break;
+                }
+            }
+            drop(sender);
+            outcomes.into_iter().for_each(deliver);
+        });
+    }
+}
+
+/// The items that no thread has taken yet.
+struct SharedItems<T>(Lock<vec::IntoIter<T>>);
+
+impl<T> SharedItems<T> {
+    fn is_empty(&self) -> bool {
+        self.0.lock().len() == 0
+    }
+
+    fn take_next(&self) -> Option<T> {
+        self.0.lock().next()
+    }
+}

@@ -1,0 +1,276 @@
+//! The parent's side: starting a worker process, and watching it compile.
+
+use super::protocol::{
+    DONE, FOLDER_VARIABLE, READY, REPLY_FILE, Reply, Request, STARTED, signal_prefix,
+};
+use super::settings::Worker;
+use crate::driver::original_driver_list;
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::frame;
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+use tempfile::TempDir;
+
+/// How long a worker may take to start, and then to load its driver.
+const START_LIMIT: Duration = Duration::from_secs(60);
+/// How often we look whether a silent worker has ended.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How much of the end of a worker's output is kept for an error.
+const KEPT_OUTPUT_BYTES: usize = 16 << 10;
+/// These two bound the memory that a worker's output can take before we have looked at it.
+const MAX_QUEUED_LINES: usize = 64;
+const MAX_LINE_BYTES: u64 = 4096;
+
+pub struct WorkerProcess {
+    /// As the [`Worker`] named it.
+    executable: Option<PathBuf>,
+    child: KillOnDrop,
+    /// Its standard output and standard error, as one stream.
+    lines: Receiver<Vec<u8>>,
+    /// What it has printed for this request, apart from signals.
+    printed: VecDeque<u8>,
+    /// Fields drop in order, so the folder goes after the process.
+    folder: TempDir,
+}
+
+/// Why a signal did not come.
+enum NoSignal {
+    /// The process ended, with this status in words.
+    Ended(String),
+    TimedOut(Duration),
+}
+
+impl WorkerProcess {
+    /// Starts the process, and waits until it is ready.
+    pub fn start(worker: &Worker) -> Result<Self> {
+        if env::var_os(FOLDER_VARIABLE).is_some() {
+            // Otherwise each worker would run `main` and start workers of its own, without end.
+            return Err(worker_error(
+                "this process was started as a worker: call `Worker::init` first in `main`",
+            ));
+        }
+        let executable = match &worker.executable {
+            Some(path) => path.clone(),
+            None => env::current_exe()
+                .map_err(|cause| worker_error(format!("cannot find this executable: {cause}")))?,
+        };
+        let unusable = |reason: String| {
+            worker_error(format!(
+                "cannot use `{}` as a worker: {reason}",
+                executable.display()
+            ))
+        };
+        let mut process =
+            Self::spawn(worker, &executable).map_err(|cause| unusable(cause.to_string()))?;
+        tracing::debug!(pid = process.child.id(), executable = %executable.display(), "started a worker");
+
+        let silence = match process.next_signal(Some(START_LIMIT)) {
+            Ok(signal) if signal == READY => return Ok(process),
+            Ok(signal) => {
+                return Err(unusable(format!(
+                    "it is of another version: it says `{signal}`, and we need `{READY}`"
+                )));
+            }
+            Err(NoSignal::Ended(status)) => format!("it ended with no answer ({status})"),
+            Err(NoSignal::TimedOut(limit)) => format!("it did not answer in {limit:?}"),
+        };
+        let output = process.output_for_message();
+        Err(unusable(format!(
+            "{silence}. Does it call `Worker::init`?{output}"
+        )))
+    }
+
+    fn spawn(worker: &Worker, executable: &Path) -> io::Result<Self> {
+        let folder = create_private_folder()?;
+        let (reader, writer) = io::pipe()?;
+        let lines = read_lines(reader)?;
+        let child = Command::new(executable)
+            .envs(original_driver_list())
+            .env(FOLDER_VARIABLE, folder.path())
+            .stdin(Stdio::piped())
+            .stdout(writer.try_clone()?)
+            .stderr(writer)
+            .spawn()?;
+        Ok(Self {
+            executable: worker.executable.clone(),
+            child: KillOnDrop(Some(child)),
+            lines,
+            printed: VecDeque::new(),
+            folder,
+        })
+    }
+
+    /// Whether it runs the executable that `worker` names.
+    pub fn runs_executable_of(&self, worker: &Worker) -> bool {
+        self.executable == worker.executable
+    }
+
+    /// Sends the request for the program `name`, and waits for the reply. After an error the process is
+    /// of no more use.
+    pub fn exchange(
+        &mut self,
+        name: &str,
+        request: &Request,
+        timeout: Option<Duration>,
+    ) -> Result<Reply> {
+        self.printed.clear();
+        let request = frame::encode(request)
+            .map_err(|error| worker_error(format!("cannot send `{name}` to a worker: {error}")))?;
+        self.child.send(&request);
+
+        // A worker that cannot make its context replies without having started.
+        let signal = match self.next_signal(Some(START_LIMIT)) {
+            Ok(signal) if signal == STARTED => self.next_signal(timeout),
+            other => other,
+        };
+        let (kind, what_happened) = match signal {
+            Ok(signal) if signal == DONE => match self.take_reply() {
+                Ok(reply) => return Ok(reply),
+                Err(error) => (ErrorKind::Worker, format!("gave no reply ({error})")),
+            },
+            Ok(signal) => (ErrorKind::Worker, format!("said `{signal}` out of turn")),
+            Err(NoSignal::Ended(status)) => (ErrorKind::Crashed, format!("crashed ({status})")),
+            Err(NoSignal::TimedOut(limit)) => {
+                (ErrorKind::TimedOut, format!("was stopped after {limit:?}"))
+            }
+        };
+        tracing::warn!(
+            pid = self.child.id(),
+            program = name,
+            "the worker {what_happened}"
+        );
+        let output = self.output_for_message();
+        Err(Error::new(
+            kind,
+            format!("the compiler {what_happened} while building `{name}`{output}"),
+        ))
+    }
+
+    /// Removes the file too, so that it cannot pass for the reply to the next request.
+    fn take_reply(&self) -> Result<Reply> {
+        let path = self.folder.path().join(REPLY_FILE);
+        let unreadable = |cause| Error::io("read", &path, cause);
+        let bytes = fs::read(&path).map_err(unreadable)?;
+        fs::remove_file(&path).map_err(unreadable)?;
+        frame::decode(&bytes)
+    }
+
+    /// Reads the worker's output up to its next signal.
+    fn next_signal(&mut self, limit: Option<Duration>) -> Result<String, NoSignal> {
+        let start = Instant::now();
+        let prefix = signal_prefix(self.folder.path());
+        loop {
+            if let Some(limit) = limit
+                && start.elapsed() >= limit
+            {
+                return Err(NoSignal::TimedOut(limit));
+            }
+            match self.lines.recv_timeout(POLL_INTERVAL) {
+                Ok(line) => match line.strip_prefix(prefix.as_bytes()) {
+                    Some(signal) => {
+                        return Ok(String::from_utf8_lossy(signal).trim_end().to_owned());
+                    }
+                    None => self.keep_output(&line),
+                },
+                // We cannot wait for the pipe to close: a linker that the driver started may hold it.
+                Err(RecvTimeoutError::Timeout) => self.child.check_alive()?,
+                Err(RecvTimeoutError::Disconnected) => {
+                    self.child.check_alive()?;
+                    thread::sleep(Duration::from_millis(2));
+                }
+            }
+        }
+    }
+
+    fn keep_output(&mut self, line: &[u8]) {
+        self.printed.extend(line);
+        let excess = self.printed.len().saturating_sub(KEPT_OUTPUT_BYTES);
+        self.printed.drain(..excess);
+    }
+
+    /// What it has printed, ready to end a message.
+    fn output_for_message(&mut self) -> String {
+        let unread = self.lines.try_iter().take(MAX_QUEUED_LINES);
+        self.printed.extend(unread.flatten());
+        match String::from_utf8_lossy(self.printed.make_contiguous()).trim() {
+            "" => String::new(),
+            printed => format!("\nit printed:\n{printed}"),
+        }
+    }
+}
+
+fn worker_error(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Worker, message)
+}
+
+fn create_private_folder() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("opencl-worker-").rand_bytes(16).tempdir()
+}
+
+/// Reads the pipe on a thread of its own, since a read cannot have a time limit.
+fn read_lines(pipe: PipeReader) -> io::Result<Receiver<Vec<u8>>> {
+    let (sender, lines) = mpsc::sync_channel(MAX_QUEUED_LINES);
+    let mut pipe = BufReader::new(pipe);
+    let forward = move || {
+        loop {
+            let mut line = Vec::new();
+            let read = pipe
+                .by_ref()
+                .take(MAX_LINE_BYTES)
+                .read_until(b'\n', &mut line);
+            if read.is_err() || line.is_empty() || sender.send(line).is_err() {
+                return;
+            }
+        }
+    };
+    thread::Builder::new()
+        .name("opencl-worker".to_owned())
+        .spawn(forward)?;
+    Ok(lines)
+}
+
+/// A child that is killed when this is dropped. It is `None` only then.
+struct KillOnDrop(Option<Child>);
+
+impl KillOnDrop {
+    fn id(&self) -> Option<u32> {
+        self.0.as_ref().map(Child::id)
+    }
+
+    fn send(&mut self, bytes: &[u8]) {
+        if let Some(Child {
+            stdin: Some(input), ..
+        }) = &mut self.0
+        {
+            // If the worker has died, waiting for its signal tells how.
+            let _ = input.write_all(bytes);
+        }
+    }
+
+    fn check_alive(&mut self) -> Result<(), NoSignal> {
+        match self.0.as_mut().map_or(Ok(None), Child::try_wait) {
+            Ok(None) => Ok(()),
+            Ok(Some(status)) => Err(NoSignal::Ended(status.to_string())),
+            Err(cause) => Err(NoSignal::Ended(cause.to_string())),
+        }
+    }
+}
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        let Some(mut child) = self.0.take() else {
+            return;
+        };
+        let _ = child.kill();
+        // Another thread waits, since NVIDIA takes a tenth of a second to clear up after each worker.
+        let _ = thread::Builder::new().spawn(move || child.wait());
+    }
+}
