@@ -1,17 +1,22 @@
-//! Writes the Rust half of the ABI check, and the list of documents whose examples are compiled.
+//! Writes the Rust half of the ABI check, the mock's header, and the list of documents whose examples
+//! are compiled.
 
 #[path = "abi/generate.rs"]
 mod generate;
+#[path = "mock/header.rs"]
+mod header;
 
 use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
+const CORE_BINDINGS: &str = "../opencl-sys/src/bindings/core.rs";
+
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     println!("cargo::rustc-env=TARGET={}", env::var("TARGET")?);
     let bindings = [
-        ("core", "../opencl-sys/src/bindings/core.rs"),
+        ("core", CORE_BINDINGS),
         ("extensions", "../opencl-sys/src/bindings/extensions.rs"),
         ("wrong", "abi/wrong.rs"),
     ];
@@ -22,6 +27,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             generate::assertions(&fs::read_to_string(path)?)?.to_string(),
         )?;
     }
+
+    let core = fs::read_to_string(CORE_BINDINGS)?;
+    fs::write(out.join("opencl.h"), header::declarations(&core)?)?;
 
     println!("cargo::rerun-if-changed=../docs");
     let mut pages = vec![fs::canonicalize("../README.md")?];

@@ -5,10 +5,15 @@
 use quote::{ToTokens, quote};
 use syn::{ForeignItem, Item, ReturnType, Type};
 
+/// Parses a file of bindings, with its list of functions as an `extern` block.
+pub fn parse(bindings: &str) -> syn::Result<syn::File> {
+    syn::parse_file(&bindings.replace("\nfunctions! {", "\nextern \"system\" {"))
+}
+
 /// An expression of type `Vec<(&str, String)>`: each name, with a C condition that must hold for it.
 /// It needs `bindings` in scope, and `equals` from `tests/offline/abi.rs`.
 pub fn assertions(bindings: &str) -> syn::Result<impl ToTokens + std::fmt::Display> {
-    let file = syn::parse_file(&bindings.replace("\nfunctions! {", "\nextern \"system\" {"))?;
+    let file = parse(bindings)?;
     let mut checks = Vec::new();
     for item in &file.items {
         match item {
@@ -75,7 +80,7 @@ fn c_function(inputs: &[&Type], output: &ReturnType) -> String {
     )
 }
 
-fn c_type(ty: &Type) -> String {
+pub fn c_type(ty: &Type) -> String {
     let text = ty.to_token_stream().to_string();
     match ty {
         Type::Ptr(pointer) => {

@@ -16,18 +16,15 @@ pub fn headers() -> Result<PathBuf, String> {
     })
 }
 
-/// The C compiler as cc finds it, ready to include the headers.
+/// The C compiler as cc finds it.
 pub fn compiler(optimisation: u32) -> Result<Command, String> {
-    let mut build = cc::Build::new();
-    build
+    let tool = cc::Build::new()
         .target(env!("TARGET"))
         .host(env!("TARGET"))
         .opt_level(optimisation)
         .debug(false)
-        .cargo_metadata(false);
-    let tool = build
+        .cargo_metadata(false)
         .extra_warnings(false)
-        .include(headers()?)
         .try_get_compiler();
     Ok(tool.map_err(|error| error.to_string())?.to_command())
 }

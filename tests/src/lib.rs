@@ -9,6 +9,7 @@ use opencl_program::{Buffer, Cache, Context, Device, Program, ProgramBuilder, Qu
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 use tempfile::TempDir;
@@ -60,30 +61,51 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// A path that `cargo xtask test` passes in this variable, or would.
+/// The path in this variable, which leads to something that `cargo xtask test --install` provides.
 pub fn provided(variable: &str) -> Result<PathBuf, String> {
-    env::var_os(variable)
-        .map(PathBuf::from)
-        .ok_or_else(|| format!("{variable} is not set: run `cargo xtask test --install`"))
+    let path = env::var_os(variable).map(PathBuf::from);
+    path.filter(|path| path.exists())
+        .ok_or_else(|| format!("{variable} leads nowhere: run `cargo xtask test --install`"))
 }
 
 /// One of the workspace's executables: beside this one, or above it as cargo lays them out.
-pub fn executable(name: &str) -> Result<PathBuf, String> {
+pub fn executable(name: &str) -> PathBuf {
     let own = env::current_exe().unwrap();
-    let found = own
-        .ancestors()
-        .skip(1)
-        .take(2)
+    let folders = own.ancestors().skip(1).take(2);
+    let found = folders
         .map(|folder| folder.join(name))
         .find(|path| path.is_file());
-    found.ok_or_else(|| {
-        format!("`{name}` is not built: run `cargo build --workspace --all-features`")
+    found.unwrap_or_else(|| panic!("`{name}` is not beside {}", own.display()))
+}
+
+/// The `clprog` of the code as it is now.
+///
+/// It belongs to another package, so `cargo test` does not build it, and we do. On a machine to which
+/// the tests were copied there is no cargo, and it must be beside them.
+pub fn clprog_path() -> &'static Path {
+    static PATH: OnceLock<PathBuf> = OnceLock::new();
+    PATH.get_or_init(|| {
+        if env::var_os("CARGO").is_none() {
+            return executable("clprog");
+        }
+        let mut build = escargot::CargoBuild::new()
+            .manifest_path(root().join("opencl-program/Cargo.toml"))
+            .bin("clprog")
+            .features("cli")
+            .current_release();
+        // Cargo has set these for the test itself, and a build script that reads one would run again.
+        for (name, _) in env::vars_os() {
+            if name.to_string_lossy().starts_with("CARGO_PKG_") {
+                build = build.env_remove(name);
+            }
+        }
+        build.run().unwrap().path().to_owned()
     })
 }
 
 /// The helper that plays an application in a process of its own.
 pub fn scenario(arguments: &[&str]) -> Command {
-    let mut command = Command::new(executable("scenario").unwrap());
+    let mut command = Command::new(executable("scenario"));
     command.args(arguments);
     command
 }

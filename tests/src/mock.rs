@@ -16,12 +16,15 @@ pub fn source(value: impl std::fmt::Display) -> String {
 fn image() -> Result<Vec<u8>, String> {
     static IMAGE: OnceLock<Result<Vec<u8>, String>> = OnceLock::new();
     let compile = || {
-        let folder = Folder::with(&[]);
+        let header = include_str!(concat!(env!("OUT_DIR"), "/opencl.h"));
+        let folder = Folder::with(&[("opencl.h", header)]);
         let sources = ["control.c", "platform.c", "program.c", "run.c"]
             .map(|name| root().join("tests/mock").join(name));
         let flags = ["-shared", "-pthread", "-Werror", "-Wl,-Bsymbolic", "-o"];
         stdout_of(
             c::compiler(0)?
+                .arg("-I")
+                .arg(folder.path(""))
                 .args(sources)
                 .args(flags)
                 .arg(folder.path("mock.so")),

@@ -20,9 +20,9 @@ const TOOLS: [&str; 7] = [
 ];
 /// One set of features for all steps, so that they share one build.
 const TEST: &str = "cargo test -q --locked --workspace --exclude xtask --all-features";
-/// The tests run `clprog` and the examples, which `cargo test` alone would not build.
+/// Builds what all steps need at once, and the examples, which one step runs.
 const BUILD: &str =
-    "cargo build -q --locked --workspace --exclude xtask --all-features --bins --examples --tests";
+    "cargo build -q --locked --workspace --exclude xtask --all-features --examples --tests";
 
 /// Why a step did not run, if it did not.
 type Skipped = Option<&'static str>;

@@ -3,17 +3,14 @@
 use crate::{clprog, json, json_lines, on};
 use opencl_program::{Cache, CacheStatus, Context, ProgramBuilder};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{Folder, assert_has, executable, failure_of, kernel_writing, need, stdout_of};
+use opencl_tests::{Folder, assert_has, failure_of, kernel_writing, need, stdout_of};
 use serde_json::json;
 use std::fs;
 use std::process::{Command, Stdio};
 
 #[test]
 fn check_reports_each_file_in_text_and_json() {
-    let (_, context) = (
-        need!(executable("clprog")),
-        need!(Context::for_default_device()),
-    );
+    let context = need!(Context::for_default_device());
     let folder = Folder::with(&[
         ("a.cl", "#include <b.h>\n"),
         ("in c/b.h", "\n\nint f(void) { return nope; }\n"),
@@ -55,10 +52,7 @@ fn check_reports_each_file_in_text_and_json() {
 
 #[test]
 fn build_fills_the_cache_that_applications_use() {
-    let (_, context) = (
-        need!(executable("clprog")),
-        need!(Context::for_default_device()),
-    );
+    let context = need!(Context::for_default_device());
     let folder = Folder::with(&[("k.cl", &kernel_writing("N"))]);
     let build = || {
         json(clprog("build -DN=3 --cache-dir").args([folder.path("cache"), folder.path("k.cl")]))["origin"].clone()
@@ -76,7 +70,7 @@ fn build_fills_the_cache_that_applications_use() {
 
 #[test]
 fn table_shows_errors_crashes_and_hangs_by_device() {
-    let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
+    let mock = need!(Mock::new(&[]));
     for (name, text) in [
         ("ok.cl", &*source(1)),
         ("crash.cl", "MOCK_CRASH"),
@@ -99,7 +93,7 @@ fn table_shows_errors_crashes_and_hangs_by_device() {
 
 #[test]
 fn archive_is_written_inspected_extended_and_built() {
-    let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
+    let mock = need!(Mock::new(&[]));
     mock.folder.write("k.cl", source(1) + "#include \"h.h\"\n");
     mock.folder.write("h.h", "\n");
     stdout_of(&mut on(
@@ -158,7 +152,7 @@ fn archive_is_written_inspected_extended_and_built() {
 
 #[test]
 fn make_rebuilds_by_the_depfile() {
-    let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
+    let mock = need!(Mock::new(&[]));
     mock.folder
         .write("k.cl", source(1) + "#include \"a b/$#.h\"\n");
     let header = mock.folder.write("a b/$#.h", "\n");
@@ -184,7 +178,7 @@ fn make_rebuilds_by_the_depfile() {
 
 #[test]
 fn bad_usage_is_status_2_and_loses_nothing() {
-    let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
+    let mock = need!(Mock::new(&[]));
     mock.folder.write("k.cl", source(1));
     let cases = [
         ("check", "required"),
@@ -211,7 +205,7 @@ fn bad_usage_is_status_2_and_loses_nothing() {
 
 #[test]
 fn control_characters_never_reach_the_terminal() {
-    let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
+    let mock = need!(Mock::new(&[]));
     mock.folder
         .write("\x1b[2J.cl", "\x1b]0;title\x07 \u{9b} SYNTAX_ERROR");
     mock.folder.write("noise.cl", "MOCK_NOISE MOCK_CRASH");
@@ -233,7 +227,7 @@ fn control_characters_never_reach_the_terminal() {
 
 #[test]
 fn closed_pipe_is_no_panic() {
-    let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
+    let mock = need!(Mock::new(&[]));
     mock.folder.write("k.cl", source(1));
     for (arguments, code) in [
         ("devices", 0),

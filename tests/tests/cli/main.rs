@@ -4,13 +4,13 @@ mod compiling;
 mod tools;
 
 use opencl_tests::mock::Mock;
-use opencl_tests::{executable, stdout_of};
+use opencl_tests::{clprog_path, stdout_of};
 use serde_json::Value;
 use std::process::Command;
 
 /// `arguments` are parted by spaces; `~` stands for a space inside one.
 fn clprog(arguments: &str) -> Command {
-    let mut command = Command::new(executable("clprog").unwrap());
+    let mut command = Command::new(clprog_path());
     command.args(arguments.split(' ').map(|word| word.replace('~', " ")));
     command
 }

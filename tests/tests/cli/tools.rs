@@ -2,14 +2,11 @@
 
 use crate::{clprog, json, json_lines, on};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{Folder, assert_has, executable, failure_of, need, stdout_of};
+use opencl_tests::{Folder, assert_has, failure_of, need, stdout_of};
 
 #[test]
 fn devices_lists_the_real_driver() {
-    let (_, device) = (
-        need!(executable("clprog")),
-        need!(opencl_program::Device::preferred()),
-    );
+    let device = need!(opencl_program::Device::preferred());
     assert_has(stdout_of(&mut clprog("devices")), device.name());
     let found = json(&mut clprog("devices"));
     assert!(
@@ -25,7 +22,7 @@ fn devices_lists_the_real_driver() {
 
 #[test]
 fn devices_says_why_nothing_works() {
-    let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
+    let mock = need!(Mock::new(&[]));
     let vendors = Folder::with(&[
         ("a.icd", "libmissing.so\n"),
         ("b.icd", "libc.so.6\n"),
@@ -68,7 +65,7 @@ fn devices_says_why_nothing_works() {
 
 #[test]
 fn cache_is_counted_pruned_and_cleared() {
-    let mock = need!(executable("clprog").and_then(|_| Mock::new(&[])));
+    let mock = need!(Mock::new(&[]));
     for name in ["1.cl", "2.cl", "3.cl"] {
         mock.folder.write(name, source(1) + &" ".repeat(400_000));
     }
@@ -93,7 +90,6 @@ fn cache_is_counted_pruned_and_cleared() {
 
 #[test]
 fn help_has_examples_and_completions_know_the_flags() {
-    need!(executable("clprog"));
     for command in [
         "",
         "devices ",

@@ -2,7 +2,7 @@
 
 use crate::first_error;
 use opencl_program::{Archive, Cache, Device, Origin, arg_info};
-use opencl_tests::{Folder, context, executable, kernel_writing, need, provided, run, stdout_of};
+use opencl_tests::{Folder, clprog_path, context, kernel_writing, need, provided, run, stdout_of};
 use std::process::Command;
 
 fn sources() -> Folder {
@@ -59,7 +59,7 @@ fn archive_works_with_its_files_gone() {
 #[test]
 fn archive_from_another_driver_loads_from_its_source() {
     let (context, folder) = (need!(context()), sources());
-    let mut clprog = Command::new(need!(executable("clprog")));
+    let mut clprog = Command::new(clprog_path());
     clprog
         .args([
             "build",

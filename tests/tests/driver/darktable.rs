@@ -2,7 +2,7 @@
 
 use crate::is;
 use opencl_program::{Batch, Context, Device, ProgramBuilder, Worker, program_info};
-use opencl_tests::{Folder, executable, need, provided};
+use opencl_tests::{Folder, clprog_path, need, provided};
 use std::fs;
 
 #[test]
@@ -31,7 +31,7 @@ fn darktable_builds_from_a_folder_with_a_space() {
         true => program.info(program_info::NumKernels).unwrap(),
         false => program.kernels().unwrap().len(),
     };
-    let batch = Batch::new().worker(Worker::at(need!(executable("clprog"))));
+    let batch = Batch::new().worker(Worker::at(clprog_path()));
     let cold: usize = batch
         .build(&context, &builders)
         .into_iter()

@@ -2,12 +2,12 @@
 
 use crate::first_error;
 use opencl_program::{Batch, CacheStatus, ErrorKind, Worker};
-use opencl_tests::{Folder, context, executable, kernel_writing, need, run, uncached};
+use opencl_tests::{Folder, clprog_path, context, kernel_writing, need, run, uncached};
 use std::time::Duration;
 
 #[test]
 fn batch_survives_a_compiler_that_crashes_and_one_that_hangs() {
-    let (context, worker) = (need!(context()), Worker::at(need!(executable("clprog"))));
+    let (context, worker) = (need!(context()), Worker::at(clprog_path()));
     let folder = Folder::with(&[("a.cl", &kernel_writing(1)), ("b.cl", &kernel_writing(2))]);
     // The compiler blocks on opening a FIFO, which we do not see behind the macro.
     let hang = format!(

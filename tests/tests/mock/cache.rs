@@ -400,7 +400,7 @@ fn builds_cache_decisions_and_workers_are_traced() {
     // With one subscriber in the process, tracing lets another thread's lack of one switch an event off.
     let _second = tracing::Dispatch::new(Collector(Arc::default()));
     tracing::subscriber::with_default(Collector(Arc::clone(&events)), || {
-        let worker = opencl_program::Worker::at(opencl_tests::executable("scenario").unwrap());
+        let worker = opencl_program::Worker::at(opencl_tests::executable("scenario"));
         builder(&mock.folder.cache(), 1)
             .worker(worker)
             .build(&mock.context())

@@ -94,8 +94,7 @@ fn device_variable_selects_or_lists_what_there_is() {
 
 #[test]
 fn executable_does_not_link_the_loader() {
-    let libraries =
-        stdout_of(std::process::Command::new("ldd").arg(executable("scenario").unwrap()));
+    let libraries = stdout_of(std::process::Command::new("ldd").arg(executable("scenario")));
     assert!(
         libraries.contains("libc.so") && !libraries.contains("OpenCL"),
         "{libraries}"

@@ -8,7 +8,7 @@ use std::fs;
 use std::time::Duration;
 
 fn worker() -> Worker {
-    Worker::at(executable("scenario").unwrap())
+    Worker::at(executable("scenario"))
 }
 
 #[test]

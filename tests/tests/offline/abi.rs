@@ -82,6 +82,8 @@ fn failures(assertions: &[(&'static str, String)]) -> Result<BTreeSet<String>, S
     let folder = Folder::with(&[("abi.c", &(source + "}\n"))]);
     opencl_tests::stdout_of(
         c::compiler(0)?
+            .arg("-I")
+            .arg(c::headers()?)
             .arg("-w")
             .arg(folder.path("abi.c"))
             .arg("-o")
