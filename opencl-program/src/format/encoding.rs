@@ -3,7 +3,7 @@
 use super::contents::{ArchiveContents, SavedBuilder};
 use super::convert::{options_from_v1, options_to_v1};
 use super::{archive_v1, builder_v1, frame};
-use crate::error::Result;
+use crate::error::Error;
 use crate::objects::DeviceIdentity;
 use crate::text::BuildOptions;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
@@ -12,16 +12,16 @@ use std::path::Path;
 
 impl ArchiveContents {
     /// The options must hold no unchecked text, for which the format has no place.
-    pub fn into_bytes(self) -> Result<Vec<u8>> {
+    pub fn into_bytes(self) -> Result<Vec<u8>, Error> {
         frame::encode(&archive_v1::Contents::from(self))
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         frame::decode::<archive_v1::Contents>(bytes).map(Self::from)
     }
 
     /// Reads an open file of `size` bytes. `path` is for errors.
-    pub fn from_file(file: &File, size: u64, path: &Path) -> Result<Self> {
+    pub fn from_file(file: &File, size: u64, path: &Path) -> Result<Self, Error> {
         Self::from_bytes(&frame::read_file(file, size, path)?)
     }
 }
