@@ -4,6 +4,7 @@ mod abi;
 mod archive;
 mod configuration;
 mod includes;
+mod layout;
 mod limits;
 mod parsers;
 mod spec_table;
