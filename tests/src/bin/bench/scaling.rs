@@ -25,25 +25,30 @@ fn builders(count: usize, cache: &Cache) -> Vec<ProgramBuilder> {
         .collect()
 }
 
-/// The seconds to fill a cache with `count` programs, to load them all, for 200 hits, and to prune it.
+/// The seconds to fill a cache with `count` programs, to load them all, for 200 hits, and to prune
+/// half.
 fn with_entries(context: &Context, count: usize) -> [f64; 4] {
     let folder = Folder::with(&[]);
-    let (cache, all) = (folder.cache(), builders(count, &folder.cache()));
+    let cache = folder.cache();
+    let all = builders(count, &cache);
     let batch = || assert!(Batch::new().build(context, &all).iter().all(Result::is_ok));
     let hits = || {
         all[..200]
             .iter()
             .for_each(|builder| drop(builder.build(context).unwrap()))
     };
-    let (fill, load) = (seconds(batch), seconds(batch));
+    let fill = seconds(batch);
+    let load = seconds(batch);
     // The first allocations after a batch pay for tidying the heap that it freed.
     hits();
-    [
-        fill,
-        load,
-        seconds(hits),
-        seconds(|| cache.prune().unwrap()),
-    ]
+    [fill, load, seconds(hits), prune_half(cache, count)]
+}
+
+/// The seconds to remove half of the cache's `count` entries, which all have one size.
+fn prune_half(cache: Cache, count: usize) -> f64 {
+    let half = cache.usage().unwrap().bytes / 2;
+    let cache = cache.max_bytes(half);
+    seconds(|| assert_eq!(cache.prune().unwrap().entries, count as u64 / 2))
 }
 
 /// The seconds for a cache hit on a program with `headers` headers of 20 KB, each included twice.
@@ -90,7 +95,7 @@ pub fn run() {
         "fill, 500 and 5000 programs",
         "load them all",
         "200 hits among them",
-        "prune them",
+        "prune half of them",
         "a hit, 2 and 20 MB of text",
     ];
     let measure = |scale: usize| {
