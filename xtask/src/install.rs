@@ -36,6 +36,12 @@ pub const WINDOWS: Conda = Conda {
     purpose: "the check for Windows",
 };
 
+pub const ACTIONLINT: Conda = Conda {
+    folder: "actionlint",
+    package: "actionlint=1.7",
+    purpose: "the check of the GitHub workflow",
+};
+
 impl Conda {
     /// Where it is, if it is installed.
     pub fn path(self) -> Option<PathBuf> {

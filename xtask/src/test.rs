@@ -1,7 +1,7 @@
 //! `cargo xtask test`: every check that CI makes.
 
 use crate::drivers::{self, DRIVERS, Driver};
-use crate::install::{self, HEADERS, INTEL, Installer, POCL_7, WINDOWS};
+use crate::install::{self, ACTIONLINT, HEADERS, INTEL, Installer, POCL_7, WINDOWS};
 use crate::shell::{self, command, fresh, target};
 use crate::{Arguments, Result, regen};
 use std::process::Command;
@@ -28,8 +28,9 @@ const BUILD: &str =
 type Skipped = Option<&'static str>;
 type Step = (&'static str, fn() -> Result<Skipped>);
 
-const STEPS: [Step; 10] = [
+const STEPS: [Step; 11] = [
     ("lint", lint),
+    ("workflow", workflow),
     ("windows", windows),
     ("regen", bindings),
     ("docs", docs),
@@ -55,7 +56,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let chosen = arguments.choose(&names)?;
     installer.apt(&[&TOOLS[..], &drivers::PACKAGES].concat())?;
     installer.darktable()?;
-    [HEADERS, POCL_7, INTEL, WINDOWS]
+    [ACTIONLINT, HEADERS, POCL_7, INTEL, WINDOWS]
         .into_iter()
         .try_for_each(|conda| installer.conda(conda))?;
 
@@ -154,6 +155,16 @@ fn lint() -> Result<Skipped> {
         );
         shell::run(command(&line).env("CARGO_TARGET_DIR", target("")))?;
     }
+    Ok(None)
+}
+
+fn workflow() -> Result<Skipped> {
+    let Some(home) = ACTIONLINT.path() else {
+        return Ok(Some("actionlint is not installed"));
+    };
+    let mut actionlint = Command::new(home.join("bin/actionlint"));
+    actionlint.arg(shell::root().join(".github/workflows/ci.yml"));
+    shell::run(&mut actionlint)?;
     Ok(None)
 }
 
