@@ -38,10 +38,11 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     } else {
         crate::cache::chosen(args.cache_dir.as_deref())
     };
-    let (cache, options) = (cache.always_save(true), args.compile.build_options()?);
+    let cache = cache.always_save(true);
+    let options = args.compile.build_options()?;
     let mut last_archive = None;
     let inputs = files.iter().map(|file| {
-        last_archive = compile::open_archive(file).transpose()?;
+        last_archive = compile::open_archive(file)?;
         // SAFETY: whoever names an archive on the command line asks for its code to be loaded.
         let archived = last_archive
             .as_ref()

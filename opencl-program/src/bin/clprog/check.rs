@@ -12,7 +12,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     // A text that is new each time gets past the driver's own cache, where NVIDIA keeps no warnings.
     let fresh = format!("// {:?}", SystemTime::now());
     let inputs = args.files.iter().map(|file| {
-        let builder = match compile::open_archive(file).transpose()? {
+        let builder = match compile::open_archive(file)? {
             Some(archive) if archive.files().next().is_none() => return Ok(archive.builder()),
             Some(archive) => archive.builder(),
             None => ProgramBuilder::new().file(file),

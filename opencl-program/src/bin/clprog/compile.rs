@@ -1,13 +1,12 @@
-//! What `check` and `build` share: their arguments, running a batch on each device, and reporting.
+//! What `check` and `build` share: their arguments, and running a batch on each device.
 
-use crate::Failure;
 use crate::output::{self, Output};
+use crate::{Failure, report};
 use indicatif::{ProgressBar, ProgressStyle};
 use opencl_program::{
-    Archive, Batch, BuildOptions, CacheStatus, Context, Device, Diagnostic, Error, ErrorKind,
-    Location, Origin, Program, ProgramBuilder, Worker, program_info,
+    Archive, Batch, BuildOptions, Context, Device, Error, ErrorKind, Program, ProgramBuilder,
+    Worker,
 };
-use serde_json::{Value, json};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -66,18 +65,17 @@ pub enum Outcome {
 impl Args {
     /// The options, checked once so that a mistake in them is bad usage and not every file's error.
     pub fn build_options(&self) -> Result<BuildOptions, Failure> {
-        let options = self
-            .include
-            .iter()
-            .fold(BuildOptions::new(), BuildOptions::include_dir);
-        let options = self.options.iter().fold(options, BuildOptions::and);
-        let defines = self
-            .define
-            .iter()
-            .map(|define| define.split_once('=').unwrap_or((define, "1")));
-        let options = defines.fold(options, |options, (name, value)| {
-            options.define(name, value)
-        });
+        let mut options = BuildOptions::new();
+        for folder in &self.include {
+            options = options.include_dir(folder);
+        }
+        for parsed in &self.options {
+            options = options.and(parsed);
+        }
+        for define in &self.define {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            options = options.define(name, value);
+        }
         ProgramBuilder::new()
             .source("", "")
             .options(&options)
@@ -106,37 +104,62 @@ impl Args {
             .collect();
         let mut columns = Vec::new();
         for device in devices {
-            let bar = if out.json {
-                ProgressBar::hidden()
-            } else {
-                progress_bar(builders.len(), &device)
-            };
-            let batch = Batch::new()
-                .jobs(self.jobs.map_or(0, usize::from))
-                .worker(worker.clone());
-            let batch = batch.on_progress(|progress| bar.set_position(progress.finished as u64));
-            let results = Context::new(std::slice::from_ref(&device))
-                .map(|context| batch.build(&context, &builders));
-            bar.finish_and_clear();
-
-            let mut built = results.iter().flatten();
-            let outcomes = self.files.iter().zip(inputs).filter_map(|(file, input)| {
+            let results = self.build_on(&device, &builders, &worker, out);
+            let mut next_results = results.iter().flatten();
+            let mut outcomes = Vec::new();
+            for (file, input) in self.files.iter().zip(inputs) {
                 let result = match (input, &results) {
-                    (Err(error), _) | (_, Err(error)) => Err(error),
-                    _ => built.next()?.as_ref(),
+                    // The file gave no builder, or the device no context.
+                    (Err(error), _) | (_, Err(error)) => Some(Err(error)),
+                    _ => next_results.next().map(Result::as_ref),
                 };
-                report(file, &device, result, out);
-                Some(result.map_or_else(
-                    |error| Outcome::Failed(error.kind()),
-                    |program| Outcome::Built(program.clone()),
-                ))
-            });
-            columns.push(Column {
-                outcomes: outcomes.collect(),
-                device,
-            });
+                outcomes.extend(result.map(|result| conclude(file, &device, result, out)));
+            }
+            columns.push(Column { device, outcomes });
         }
         Ok(columns)
+    }
+
+    /// A result for each builder, unless there is no context for the device.
+    fn build_on(
+        &self,
+        device: &Device,
+        builders: &[ProgramBuilder],
+        worker: &Worker,
+        out: &Output,
+    ) -> Result<Vec<Result<Program, Error>>, Error> {
+        let bar = if out.json {
+            ProgressBar::hidden()
+        } else {
+            progress_bar(builders.len(), device)
+        };
+        let batch = Batch::new()
+            .jobs(self.jobs.map_or(0, usize::from))
+            .worker(worker.clone())
+            .on_progress(|progress| bar.set_position(progress.finished as u64));
+        let context = Context::new(std::slice::from_ref(device));
+        let results = context.map(|context| batch.build(&context, builders));
+        bar.finish_and_clear();
+        results
+    }
+}
+
+/// Prints one file's result, and keeps what the command needs of it.
+fn conclude(
+    file: &Path,
+    device: &Device,
+    result: Result<&Program, &Error>,
+    out: &mut Output,
+) -> Outcome {
+    match result {
+        Ok(program) => {
+            report::built(file, device, program, out);
+            Outcome::Built(program.clone())
+        }
+        Err(error) => {
+            report::failed(file, device, error, out);
+            Outcome::Failed(error.kind())
+        }
     }
 }
 
@@ -147,19 +170,25 @@ pub fn all_built(columns: &[Column]) -> bool {
         .all(|outcome| matches!(outcome, Outcome::Built(_)))
 }
 
-/// The archive at `path`, or `None` if the file does not start as one.
-pub fn open_archive(path: &Path) -> Option<Result<Archive, Error>> {
+/// The archive at `path`. `None` if the file neither starts as one nor has the extension.
+pub fn open_archive(path: &Path) -> Result<Option<Archive>, Error> {
+    let has_extension = path
+        .extension()
+        .is_some_and(|extension| extension == "clar");
+    if has_extension || starts_as_archive(path) {
+        return Archive::open(path).map(Some);
+    }
+    Ok(None)
+}
+
+fn starts_as_archive(path: &Path) -> bool {
+    // Opening a FIFO would block.
+    if !path.is_file() {
+        return false;
+    }
     let mut start = [0; 7];
-    let has_magic = path.is_file()
-        && File::open(path)
-            .and_then(|mut file| file.read_exact(&mut start))
-            .is_ok()
-        && start == *b"\x89CLPROG";
-    (has_magic
-        || path
-            .extension()
-            .is_some_and(|extension| extension == "clar"))
-    .then(|| Archive::open(path))
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *b"\x89CLPROG"
 }
 
 /// It draws only on a terminal.
@@ -173,73 +202,4 @@ fn progress_bar(length: usize, device: &Device) -> ProgressBar {
     );
     bar.enable_steady_tick(Duration::from_millis(200));
     bar
-}
-
-fn report(file: &Path, device: &Device, result: Result<&Program, &Error>, out: &mut Output) {
-    let program = result.ok();
-    let diagnostics = result.map_or_else(
-        |error| error.diagnostics().to_vec(),
-        |program| program.warnings().unwrap_or_default(),
-    );
-    let kernels = program
-        .and_then(|program| program.info(program_info::KernelNames).ok())
-        .unwrap_or_default();
-    let origin = match program.map(Program::origin) {
-        Some(Origin::Cache) => "cache",
-        Some(Origin::Archive) => "archive",
-        _ => "source",
-    };
-    let bypass = match program.map(Program::cache_status) {
-        Some(CacheStatus::Bypassed(reason)) if reason != opencl_program::Bypass::Off => {
-            Some(reason.to_string())
-        }
-        _ => None,
-    };
-    let notes = program.map(Program::notes).unwrap_or_default();
-    let line = json!({
-        "file": file.to_string_lossy(),
-        "device": device.name(),
-        "ok": result.is_ok(),
-        "origin": origin,
-        "cache_bypass": bypass,
-        "kernels": kernels,
-        "error": result.err().map(Error::to_string),
-        "diagnostics": diagnostics.iter().map(diagnostic_json).collect::<Vec<_>>(),
-    });
-    if !out.json {
-        match result {
-            Ok(_) => diagnostics.iter().for_each(output::draw),
-
-            Err(error) => output::draw(&format_args!("error: {error:#}")),
-        }
-        notes.iter().for_each(|note| output::complain("note", note));
-    }
-    let text = match result {
-        Ok(_) => {
-            let count = format!(
-                "{} kernel{}",
-                kernels.len(),
-                if kernels.len() == 1 { "" } else { "s" }
-            );
-            let not_cached =
-                bypass.map_or_else(String::new, |reason| format!("; not cached: {reason}"));
-            format!(
-                "ok      {} on {device}: {count} from {origin}{not_cached}",
-                file.display()
-            )
-        }
-        Err(_) => format!("FAILED  {} on {device}", file.display()),
-    };
-    out.result(&line, &text);
-}
-
-fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
-    let at = diagnostic.location();
-    json!({
-        "severity": diagnostic.severity().to_string(),
-        "file": at.map(|at| at.file().to_string_lossy()),
-        "line": at.map(Location::line),
-        "column": at.and_then(Location::column),
-        "message": diagnostic.message(),
-    })
 }

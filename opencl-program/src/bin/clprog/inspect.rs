@@ -19,15 +19,18 @@ pub fn run(path: &Path, out: &mut Output) -> Result<bool, Failure> {
         "options: {}\n",
         if options.is_empty() { "none" } else { &options }
     );
-    let (mut files, mut binaries) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
+    let mut binaries = Vec::new();
     for (name, content) in archive.files() {
         text += &format!("source: {name} ({} bytes)\n", content.len());
         files.push(json!({ "name": name, "bytes": content.len() }));
     }
     for binary in archive.binaries() {
-        let (device, platform, driver) =
-            (binary.device(), binary.platform(), binary.driver_version());
-        let (bytes, kernels) = (binary.code().len(), binary.kernels().collect::<Vec<_>>());
+        let device = binary.device();
+        let platform = binary.platform();
+        let driver = binary.driver_version();
+        let bytes = binary.code().len();
+        let kernels: Vec<&str> = binary.kernels().collect();
         text += &format!(
             "binary: {device} ({platform}, driver {driver}), {bytes} bytes\n  kernels: {}\n",
             kernels.join(", ")

@@ -9,6 +9,7 @@ mod devices;
 mod inspect;
 mod output;
 mod registered;
+mod report;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use opencl_program::Worker;
