@@ -1,5 +1,5 @@
-//! Writes the Rust half of the ABI check, the mock's header, and the list of documents whose examples
-//! are compiled.
+//! Writes the Rust half of the ABI check, the mock's header, and the list of documents whose
+//! examples are compiled.
 
 #[path = "abi/generate.rs"]
 mod generate;

@@ -1,12 +1,13 @@
-//! Saves the binaries of a folder of programs, and loads them in a later run, with the C API's own steps.
+//! Saves the binaries of a folder of programs, and loads them in a later run, with the C API's own
+//! steps.
 //!
 //! ```text
 //! binaries save KERNEL_FOLDER BINARY_FOLDER [COUNT]   build every program; save all, or the COUNT smallest
 //! binaries load BINARY_FOLDER
 //! ```
 //!
-//! `cargo xtask test` runs it on darktable's kernels. Applications are better off with `ProgramBuilder`,
-//! whose cache does this and also notices damage, edits and driver updates.
+//! `cargo xtask test` runs it on darktable's kernels. Applications are better off with
+//! `ProgramBuilder`, whose cache does this and also notices damage, edits and driver updates.
 
 use opencl_program::{BuildOptions, Context, Program};
 use std::error::Error;

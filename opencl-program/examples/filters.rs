@@ -1,7 +1,7 @@
 //! A chain of image filters: blur a noisy picture, find its edges, and draw them in ink.
 //!
-//! One [`Batch`] builds all the kernels, with a blur for each tile size. The fastest blur is used, and
-//! every pixel of the result is checked against the same filters in Rust.
+//! One [`Batch`] builds all the kernels, with a blur for each tile size. The fastest blur is used,
+//! and every pixel of the result is checked against the same filters in Rust.
 //!
 //! `cargo run --example filters [FILE]` writes `FILE`, or `filters.png`.
 
@@ -69,9 +69,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let slopes = Buffer::<f32>::zeroed(&context, WIDTH * HEIGHT)?;
     let output = Buffer::<[u8; 4]>::zeroed(&context, WIDTH * HEIGHT)?;
-    // SAFETY: both buffers hold a whole picture, reads are clamped to it, and each work-item writes its own pixel.
+    // SAFETY: both buffers hold a whole picture, reads are clamped to it, and each work-item writes
+    // its own pixel.
     unsafe { queue.launch(&edges, [WIDTH, HEIGHT], &[&blurred, &slopes]) }?;
-    // SAFETY: the three buffers hold a whole picture, and each work-item touches only its own pixel.
+    // SAFETY: the three buffers hold a whole picture, and each work-item touches only its own
+    // pixel.
     unsafe {
         queue.launch(
             &ink,
@@ -110,7 +112,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The shortest of a few runs, and the blurred picture. Some drivers finish compiling in the first run.
+/// The shortest of a few runs, and the blurred picture. Some drivers finish compiling in the first
+/// run.
 fn time_blur(
     queue: &Queue,
     blur: &Kernel,
@@ -121,8 +124,9 @@ fn time_blur(
     let mut best = Duration::MAX;
     for _ in 0..4 {
         let start = Instant::now();
-        // SAFETY: both buffers hold a whole picture, reads are clamped to it, and each work-item writes its own
-        // pixel. The group is the kernel's tile, which needs at most 6400 bytes of local memory.
+        // SAFETY: both buffers hold a whole picture, reads are clamped to it, and each work-item
+        // writes its own pixel. The group is the kernel's tile, which needs at most 6400 bytes of
+        // local memory.
         unsafe {
             queue.launch(
                 blur,

@@ -1,5 +1,5 @@
-//! From a `.cl` file to a ready OpenCL kernel on any driver: quickly, never with stale code, and with
-//! errors that point at your own file and line.
+//! From a `.cl` file to a ready OpenCL kernel on any driver: quickly, never with stale code, and
+//! with errors that point at your own file and line.
 //!
 //! ```no_run
 //! use opencl_program::{Context, ProgramBuilder, program_info};

@@ -1,7 +1,7 @@
 //! A C enum as a Rust type.
 
-/// Defines a type with a constant for each value that we know. A driver may give any other value, so
-/// it is a struct around the number and not a Rust `enum`.
+/// Defines a type with a constant for each value that we know. A driver may give any other value,
+/// so it is a struct around the number and not a Rust `enum`.
 macro_rules! open_enum {
     ($(#[$meta:meta])* $name:ident($raw:ty) { $($variant:ident = $constant:ident,)* }) => {
         $(#[$meta])*

@@ -73,7 +73,8 @@ impl Part {
     }
 }
 
-// The functions are written as an `extern` block would hold them, which lets syn read and print them.
+// The functions are written as an `extern` block would hold them, which lets syn read and print
+// them.
 const EXTERN_BLOCK: &str = "\nextern \"system\" {";
 const MACRO_CALL: &str = "\nfunctions! {";
 

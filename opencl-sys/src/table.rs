@@ -85,7 +85,8 @@ macro_rules! functions {
                 #[inline]
                 pub unsafe fn $name(&self, $($arg: $ty),*) $(-> $ret)? {
                     match self.table.$name {
-                        // SAFETY: the table holds the real function, and the caller keeps its rules.
+                        // SAFETY: the table holds the real function, and the caller keeps its
+                        // rules.
                         Some(function) => unsafe { function($($arg),*) },
                         // SAFETY: those rules make `errcode_ret` null or writable.
                         None => unsafe { unavailable(crate::CL_INVALID_OPERATION, None $(.or(Some($errcode)))?) },

@@ -1,6 +1,7 @@
 //! From a file of bindings to Rust code that lists C assertions about them.
 //!
-//! The numbers come from rustc, which evaluates each size, offset and value in the crate as compiled.
+//! The numbers come from rustc, which evaluates each size, offset and value in the crate as
+//! compiled.
 
 use quote::{ToTokens, quote};
 use syn::{ForeignItem, Item, ReturnType, Type};
@@ -10,8 +11,8 @@ pub fn parse(bindings: &str) -> syn::Result<syn::File> {
     syn::parse_file(&bindings.replace("\nfunctions! {", "\nextern \"system\" {"))
 }
 
-/// An expression of type `Vec<(&str, String)>`: each name, with a C condition that must hold for it.
-/// It needs `bindings` in scope, and `equals` from `tests/offline/abi.rs`.
+/// An expression of type `Vec<(&str, String)>`: each name, with a C condition that must hold for
+/// it. It needs `bindings` in scope, and `equals` from `tests/offline/abi.rs`.
 pub fn assertions(bindings: &str) -> syn::Result<impl ToTokens + std::fmt::Display> {
     let file = parse(bindings)?;
     let mut checks = Vec::new();
@@ -25,7 +26,8 @@ pub fn assertions(bindings: &str) -> syn::Result<impl ToTokens + std::fmt::Displ
                 let (name, ty) = (&alias.ident, &alias.ty);
                 let star = if name.to_string().ends_with("_t") { "*" } else { "" };
                 let condition = match &**ty {
-                    // Handles are `void *` in Rust and pointers to structs in C. Class 5 is a pointer.
+                    // Handles are `void *` in Rust and pointers to structs in C. Class 5 is a
+                    // pointer.
                     Type::Ptr(_) => format!("__builtin_classify_type(({name})0) == 5"),
                     _ if name.to_string().ends_with("_fn") => format!("SAME({name}, {} *)", ty.to_token_stream()),
                     _ => format!("SAME({name} {star}, {})", c_type(ty)),

@@ -80,8 +80,8 @@ pub fn executable(name: &str) -> PathBuf {
 
 /// The `clprog` of the code as it is now.
 ///
-/// It belongs to another package, so `cargo test` does not build it, and we do. On a machine to which
-/// the tests were copied there is no cargo, and it must be beside them.
+/// It belongs to another package, so `cargo test` does not build it, and we do. On a machine to
+/// which the tests were copied there is no cargo, and it must be beside them.
 pub fn clprog_path() -> &'static Path {
     static PATH: OnceLock<PathBuf> = OnceLock::new();
     PATH.get_or_init(|| {
@@ -93,7 +93,8 @@ pub fn clprog_path() -> &'static Path {
             .bin("clprog")
             .features("cli")
             .current_release();
-        // Cargo has set these for the test itself, and a build script that reads one would run again.
+        // Cargo has set these for the test itself, and a build script that reads one would run
+        // again.
         for (name, _) in env::vars_os() {
             if name.to_string_lossy().starts_with("CARGO_PKG_") {
                 build = build.env_remove(name);

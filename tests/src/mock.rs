@@ -34,8 +34,8 @@ fn image() -> Result<Vec<u8>, String> {
     IMAGE.get_or_init(compile).clone()
 }
 
-/// A copy of the driver with a state of its own. Declare it before the objects made from it: when it
-/// is dropped, it asserts that every reference was released and no rule was broken.
+/// A copy of the driver with a state of its own. Declare it before the objects made from it: when
+/// it is dropped, it asserts that every reference was released and no rule was broken.
 #[derive(Debug)]
 pub struct Mock {
     /// The library's folder, for the test's own files too.
@@ -89,7 +89,8 @@ impl Mock {
         Context::new(&self.library().platforms().unwrap()[0].devices().unwrap()).unwrap()
     }
 
-    /// The scenario helper on this driver, with the cache in its folder and `settings` as `MOCK_CL`.
+    /// The scenario helper on this driver, with the cache in its folder and `settings` as
+    /// `MOCK_CL`.
     pub fn scenario(&self, arguments: &[&str], settings: &str) -> Command {
         let mut command = scenario(arguments);
         self.prepare(&mut command, settings);

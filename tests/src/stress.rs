@@ -7,7 +7,8 @@ use opencl_program::{
 use std::sync::{Barrier, OnceLock};
 use std::thread;
 
-/// One round. `first_device` does the enumeration, and `source` gives a kernel `k` that writes a value.
+/// One round. `first_device` does the enumeration, and `source` gives a kernel `k` that writes a
+/// value.
 pub fn round(
     first_device: &(impl Fn() -> Device + Sync),
     source: &(impl Fn(i32) -> String + Sync),
@@ -25,7 +26,8 @@ pub fn round(
                 Queue::new(&context, &device).unwrap(),
             )
         });
-        // It may be refused because another thread has a kernel already, or the driver builds only once.
+        // It may be refused because another thread has a kernel already, or the driver builds only
+        // once.
         let built = match number % 2 {
             0 => program.build(None, &options),
             _ => program.build_async(None, &options, |_| {}).wait().map(drop),

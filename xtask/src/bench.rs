@@ -1,4 +1,5 @@
-//! `cargo xtask bench`: builds the contestants into one folder, and runs its `bench` on each driver.
+//! `cargo xtask bench`: builds the contestants into one folder, and runs its `bench` on each
+//! driver.
 
 use crate::drivers;
 use crate::install::{self, INTEL, Installer};
@@ -60,7 +61,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     for name in chosen {
         let mut bench = Command::new(stage.join("bench"));
         bench.envs(install::python().map(|python| ("PYTHON", python)));
-        // NumPy would bring in the system's C++ library first, which is too old for Intel's runtime.
+        // NumPy would bring in the system's C++ library first, which is too old for Intel's
+        // runtime.
         bench.envs(
             INTEL
                 .path()

@@ -122,7 +122,8 @@ impl Installer {
                 &format!("{line} {}", folder.display()),
             )
         {
-            // Some packages exist only for x86-64, or not for this Rust. What needs them is then skipped.
+            // Some packages exist only for x86-64, or not for this Rust. What needs them is then
+            // skipped.
             if let Err(error) = shell::run(command(&line).arg(&folder)) {
                 println!("leaving out {}: {error}", conda.purpose);
                 let _ = fs::remove_dir_all(folder);

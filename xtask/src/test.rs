@@ -41,7 +41,8 @@ const STEPS: [Step; 11] = [
     ("examples", examples),
     ("peers", peers),
 ];
-/// Most tests keep one core busy, so these run beside the others. Neither writes to the workspace's build.
+/// Most tests keep one core busy, so these run beside the others. Neither writes to the workspace's
+/// build.
 const BESIDE: [&str; 2] = ["outside", "valgrind"];
 
 pub fn run(mut arguments: Arguments) -> Result<()> {

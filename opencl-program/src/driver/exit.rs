@@ -18,7 +18,8 @@ static IS_EXITING: AtomicBool = AtomicBool::new(false);
 static CALLS_IN_DRIVER: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
-    /// This thread's share of `CALLS_IN_DRIVER`. A driver that calls `exit` must not wait for itself.
+    /// This thread's share of `CALLS_IN_DRIVER`. A driver that calls `exit` must not wait for
+    /// itself.
     static OWN_CALLS: Cell<usize> = const { Cell::new(0) };
     static MAIN_THREAD_WAITER: WaitsWhenDropped = const { WaitsWhenDropped };
 }

@@ -62,13 +62,13 @@ pub struct Handle {
 
 // SAFETY: OpenCL objects belong to no thread.
 unsafe impl Send for Handle {}
-// SAFETY: the specification makes every call thread-safe but setting kernel arguments, which `Kernel`
-// locks. Where drivers fall short of that, `Program` locks, or `Driver::call` does.
+// SAFETY: the specification makes every call thread-safe but setting kernel arguments, which
+// `Kernel` locks. Where drivers fall short of that, `Program` locks, or `Driver::call` does.
 unsafe impl Sync for Handle {}
 
 impl Handle {
-    /// Runs `create`, which calls the driver's `function` with the status that it is given, and takes
-    /// the new object.
+    /// Runs `create`, which calls the driver's `function` with the status that it is given, and
+    /// takes the new object.
     ///
     /// # Safety
     /// If `create` reports success, it returns null or a new reference to an object of this kind.
@@ -156,7 +156,8 @@ impl Drop for Handle {
 /// Asks a function such as `clGetDeviceIDs` for a count, and then for that many handles.
 ///
 /// `list` makes the call. It gets the room, an array with that room or null, and a place for the
-/// count or null. `not_found` is the status, if any, by which the function says that there are none.
+/// count or null. `not_found` is the status, if any, by which the function says that there are
+/// none.
 pub fn list_handles(
     function: &str,
     not_found: Option<i32>,
@@ -181,11 +182,11 @@ pub fn list_handles(
     Ok(handles)
 }
 
-/// Gives a wrapper `as_raw`, `into_raw`, `retain_raw` and `from_raw`, and equality and hashing by its
-/// handle.
+/// Gives a wrapper `as_raw`, `into_raw`, `retain_raw` and `from_raw`, and equality and hashing by
+/// its handle.
 ///
-/// The wrapper's field `0` leads to a `handle`. It supplies `unsafe fn wrap(parent, raw)`, which takes
-/// a reference of its own. `safety` adds to the documented rules for wrapping a handle.
+/// The wrapper's field `0` leads to a `handle`. It supplies `unsafe fn wrap(parent, raw)`, which
+/// takes a reference of its own. `safety` adds to the documented rules for wrapping a handle.
 macro_rules! raw_handle_methods {
     (
         $name:ident $(<$param:ident: $bound:path>)? wraps $raw:ident,

@@ -47,8 +47,8 @@ impl Library {
     ///
     /// # Safety
     /// - The library's initialisers are sound to run, and it implements OpenCL.
-    /// - No driver behind it is also in use through a `Library` with another path, for the two would
-    ///   not share their locks.
+    /// - No driver behind it is also in use through a `Library` with another path, for the two
+    ///   would not share their locks.
     ///
     /// # Errors
     /// [`ErrorKind::NoLibrary`] if it cannot be opened.
@@ -115,7 +115,8 @@ fn no_library(error: sys::LoadError) -> Error {
     Error::new(ErrorKind::NoLibrary, error.to_string())
 }
 
-/// The name and value of the variable that lists drivers, as it was at the first call of this function.
+/// The name and value of the variable that lists drivers, as it was at the first call of this
+/// function.
 ///
 /// Khronos' loader cuts the value at its first separator, in the process's own environment. A child
 /// process would then inherit only one driver.

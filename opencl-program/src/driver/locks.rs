@@ -1,7 +1,7 @@
 //! Every lock of this crate, and the one order in which they are taken.
 //!
-//! A thread may take a lock only if it comes later in [`LockRank`] than all that the thread holds, so
-//! no two threads can wait for each other. The workspace's own tests check that at every lock.
+//! A thread may take a lock only if it comes later in [`LockRank`] than all that the thread holds,
+//! so no two threads can wait for each other. The workspace's own tests check that at every lock.
 //!
 //! Two waits are not mutexes. Both come before every lock here, in this order:
 //!

@@ -1,4 +1,5 @@
-//! The way into a driver, and what keeps that safe. Nothing here knows what a program or a queue is.
+//! The way into a driver, and what keeps that safe. Nothing here knows what a program or a queue
+//! is.
 //!
 //! A call goes through [`Driver::call`] to a function of the [`Library`]. A [`Handle`] owns one
 //! reference to a driver's object, and the [`registry`] gives all wrappers of a handle one state.

@@ -14,12 +14,12 @@ use tempfile::TempDir;
 impl BuildOptions {
     /// Adds text that goes to the driver as it is, after all other options.
     ///
-    /// With it, a [`ProgramBuilder`](crate::ProgramBuilder) leaves includes to the driver and does not
-    /// use the cache, and the options cannot be saved.
+    /// With it, a [`ProgramBuilder`](crate::ProgramBuilder) leaves includes to the driver and does
+    /// not use the cache, and the options cannot be saved.
     ///
     /// # Safety
-    /// Every driver that gets these options can parse the text. A stray word, an unquoted space or a
-    /// dangling `-D` crashes some.
+    /// Every driver that gets these options can parse the text. A stray word, an unquoted space or
+    /// a dangling `-D` crashes some.
     pub unsafe fn unchecked(self, text: impl Into<String>) -> Self {
         self.with_unchecked(text.into())
     }

@@ -8,7 +8,8 @@ use std::sync::{Arc, Weak};
 
 /// The state of each live wrapper of one library, by the address in its handle.
 ///
-/// Dropping a state locks the registry, so no method here lets go of an `Arc` while it has the lock.
+/// Dropping a state locks the registry, so no method here lets go of an `Arc` while it has the
+/// lock.
 pub(crate) struct Registry(Lock<HashMap<usize, Weak<dyn Any + Send + Sync>>>);
 
 impl Registry {

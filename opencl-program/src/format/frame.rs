@@ -45,8 +45,8 @@ pub fn decode<T: DeserializeOwned>(frame: &[u8]) -> Result<T> {
     }
 }
 
-/// Reads a file that holds one frame, for [`decode`]. `size` is checked against the header first, so
-/// a large file that is no archive is not read.
+/// Reads a file that holds one frame, for [`decode`]. `size` is checked against the header first,
+/// so a large file that is no archive is not read.
 pub fn read_file(mut file: &File, size: u64, path: &Path) -> Result<Vec<u8>> {
     let unreadable = |cause| Error::io("read", path, cause);
     let length = usize::try_from(size).unwrap_or(usize::MAX);

@@ -175,7 +175,8 @@ impl Context {
         self.0.handle.driver()
     }
 
-    /// Refuses `function`, which came with OpenCL `since`, unless every device and the library have it.
+    /// Refuses `function`, which came with OpenCL `since`, unless every device and the library have
+    /// it.
     pub(super) fn require_function(&self, function: &str, since: Version) -> Result<()> {
         self.platform()
             .require_function(function, self.version(), since)

@@ -12,8 +12,8 @@ use std::{fmt, ptr};
 
 /// The platforms of each library that has been asked for them.
 ///
-/// The lock is also held while platforms or devices are listed: PoCL's first listing fails or crashes
-/// on several threads at once.
+/// The lock is also held while platforms or devices are listed: PoCL's first listing fails or
+/// crashes on several threads at once.
 static ENUMERATION: Lock<Vec<Platform>> = Lock::new(LockRank::Enumeration, Vec::new());
 
 /// One vendor's OpenCL driver.
@@ -34,7 +34,8 @@ static ENUMERATION: Lock<Vec<Platform>> = Lock::new(LockRank::Enumeration, Vec::
 pub struct Platform(&'static Shared);
 
 struct Shared {
-    /// The handle's address, with its provenance exposed. Unlike a pointer, it is `Send` and `Sync`.
+    /// The handle's address, with its provenance exposed. Unlike a pointer, it is `Send` and
+    /// `Sync`.
     address: usize,
     driver: Driver,
     name: String,

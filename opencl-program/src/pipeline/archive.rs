@@ -37,9 +37,10 @@ impl Archive {
     /// In-memory headers then become part of the source.
     ///
     /// # Errors
-    /// If the sources cannot be [resolved](ProgramBuilder::resolve), or only by a driver, or the options
-    /// hold unchecked text. Binaries of a program that needs the driver for its includes can still be
-    /// saved, in an archive of the builder [without its sources](ProgramBuilder::without_sources).
+    /// If the sources cannot be [resolved](ProgramBuilder::resolve), or only by a driver, or the
+    /// options hold unchecked text. Binaries of a program that needs the driver for its includes
+    /// can still be saved, in an archive of the builder [without its
+    /// sources](ProgramBuilder::without_sources).
     pub fn new(builder: &ProgramBuilder) -> Result<Self> {
         if builder.config.options.has_unchecked() {
             return Err(Error::invalid(
@@ -87,7 +88,8 @@ impl Archive {
         Ok(())
     }
 
-    /// Takes in the binaries of an archive of the same program, such as one made on another machine.
+    /// Takes in the binaries of an archive of the same program, such as one made on another
+    /// machine.
     ///
     /// # Errors
     /// If the two differ in source, defines or flags.
@@ -145,18 +147,19 @@ impl Archive {
 
     /// A builder with the archive's configuration and source. It ignores the archive's binaries.
     ///
-    /// Defines and options can be added, and an in-memory header takes the place of an archived one.
+    /// Defines and options can be added, and an in-memory header takes the place of an archived
+    /// one.
     pub fn builder(&self) -> ProgramBuilder {
         ProgramBuilder::from_archive(&self.0)
     }
 
-    /// A [`builder`](Self::builder) that first tries the archive's binaries, if they are for exactly the
-    /// devices and driver at hand and its sources and options are not changed. If there are none, or the
-    /// driver refuses them, it builds the source.
+    /// A [`builder`](Self::builder) that first tries the archive's binaries, if they are for
+    /// exactly the devices and driver at hand and its sources and options are not changed. If there
+    /// are none, or the driver refuses them, it builds the source.
     ///
     /// # Safety
-    /// The archive comes from someone whom you would let run code in this process. The checksum rules
-    /// out damage but not forgery, and drivers crash on forged binaries, or run them.
+    /// The archive comes from someone whom you would let run code in this process. The checksum
+    /// rules out damage but not forgery, and drivers crash on forged binaries, or run them.
     pub unsafe fn builder_with_binaries(&self) -> ProgramBuilder {
         ProgramBuilder {
             trusted_archive: Some(Arc::clone(&self.0)),
@@ -212,7 +215,8 @@ impl Archive {
     /// Reads an archive from a file. Nothing reaches a driver.
     ///
     /// # Errors
-    /// As for [`from_bytes`](Self::from_bytes), or if the path is not a regular file that can be read.
+    /// As for [`from_bytes`](Self::from_bytes), or if the path is not a regular file that can be
+    /// read.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let (file, size) =

@@ -15,8 +15,8 @@ use std::{fmt, thread};
 /// Builds many programs on all cores.
 ///
 /// Programs in the cache load on threads. The others compile largest first, in whichever way is
-/// fastest on the driver. On most that takes worker processes: call [`Worker::init`] first in `main`.
-/// Without it they compile on threads.
+/// fastest on the driver. On most that takes worker processes: call [`Worker::init`] first in
+/// `main`. Without it they compile on threads.
 ///
 /// ```no_run
 /// use opencl_program::{Batch, Context, ProgramBuilder, Worker};
@@ -72,8 +72,8 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Compiles in this worker on every driver, so that a compiler's crash or hang costs one program.
-    /// A builder's own worker comes first.
+    /// Compiles in this worker on every driver, so that a compiler's crash or hang costs one
+    /// program. A builder's own worker comes first.
     pub fn worker(self, worker: Worker) -> Self {
         Self {
             worker: Some(worker),
@@ -176,7 +176,8 @@ enum Loaded<'a> {
     NotYet(Box<Job<'a>>),
 }
 
-/// The first phase. Records each program that needs no compiling or has failed, and returns the rest.
+/// The first phase. Records each program that needs no compiling or has failed, and returns the
+/// rest.
 fn load_all<'a>(
     context: &'a Context,
     builders: &[&'a ProgramBuilder],

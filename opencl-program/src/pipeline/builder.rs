@@ -1,4 +1,5 @@
-//! What to build, and how. `ProgramBuilder::build` itself is in `job`, with the steps that it takes.
+//! What to build, and how. `ProgramBuilder::build` itself is in `job`, with the steps that it
+//! takes.
 
 use super::cache::Cache;
 use super::worker::Worker;
@@ -13,8 +14,8 @@ use std::sync::Arc;
 
 /// Goes from files and strings to a built [`Program`](crate::Program), through the [`Cache`].
 ///
-/// A builder is a value. Without sources it is a configuration, which you can clone for each program
-/// of a project and extend:
+/// A builder is a value. Without sources it is a configuration, which you can clone for each
+/// program of a project and extend:
 ///
 /// ```no_run
 /// use opencl_program::{BuildFlag, Context, ProgramBuilder};
@@ -26,8 +27,9 @@ use std::sync::Arc;
 /// # Ok::<(), opencl_program::Error>(())
 /// ```
 ///
-/// Nothing is read or checked until it builds. Serde saves the sources as given and the configuration,
-/// but not the cache, the worker or an archive's binaries, which belong to one machine.
+/// Nothing is read or checked until it builds. Serde saves the sources as given and the
+/// configuration, but not the cache, the worker or an archive's binaries, which belong to one
+/// machine.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 // `default` has no effect on what is read. It keeps the `Deserialize` impl's released signature.
 #[serde(from = "SavedBuilder", into = "SavedBuilder", default)]
@@ -84,19 +86,20 @@ impl ProgramBuilder {
     }
 
     /// Adds a folder to search for headers, after the including file's own and any added before.
-    /// The working directory is not searched, unless [the driver resolves the includes](Self::driver_includes).
+    /// The working directory is not searched, unless [the driver resolves the
+    /// includes](Self::driver_includes).
     pub fn include_dir(self, folder: impl Into<PathBuf>) -> Self {
         self.map_options(|options| options.include_dir(folder))
     }
 
-    /// Defines a macro, in place of an earlier one of that name. Any code works as its value, and `name` may have
-    /// parameters. `true` defines it as 1, as a bare `-D NAME` does.
+    /// Defines a macro, in place of an earlier one of that name. Any code works as its value, and
+    /// `name` may have parameters. `true` defines it as 1, as a bare `-D NAME` does.
     pub fn define(self, name: impl Into<String>, value: impl MacroValue) -> Self {
         self.map_options(|options| options.define(name, value))
     }
 
-    /// Defines each macro of a map or list. They are sorted by name, so that the order of a hash map
-    /// cannot change the cache key.
+    /// Defines each macro of a map or list. They are sorted by name, so that the order of a hash
+    /// map cannot change the cache key.
     pub fn defines(
         self,
         macros: impl IntoIterator<Item = (impl Into<String>, impl MacroValue)>,
@@ -116,7 +119,8 @@ impl ProgramBuilder {
         self.map_options(|options| options.flag(flag))
     }
 
-    /// Adds options after those so far. Their defines and include folders count as the builder's own.
+    /// Adds options after those so far. Their defines and include folders count as the builder's
+    /// own.
     pub fn options(self, extra: &BuildOptions) -> Self {
         self.map_options(|options| options.and(extra))
     }
@@ -187,8 +191,8 @@ impl ProgramBuilder {
     /// Reads the sources and resolves their includes, with no driver.
     ///
     /// # Errors
-    /// If there is no source, a define is malformed, or a source or a header that is certainly reached
-    /// is missing, unreadable or past a limit.
+    /// If there is no source, a define is malformed, or a source or a header that is certainly
+    /// reached is missing, unreadable or past a limit.
     pub fn resolve(&self) -> Result<ResolvedSource> {
         if self.sources.is_empty() {
             return Err(Error::invalid(

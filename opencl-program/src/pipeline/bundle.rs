@@ -11,8 +11,8 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// For `build.rs`: packs a kernel and its headers into an archive in `OUT_DIR`, and has cargo run the
-/// script again when any of them changes.
+/// For `build.rs`: packs a kernel and its headers into an archive in `OUT_DIR`, and has cargo run
+/// the script again when any of them changes.
 ///
 /// ```no_run
 /// use opencl_program::{Bundle, ProgramBuilder};
@@ -42,8 +42,8 @@ impl Bundle {
         }
     }
 
-    /// Also compiles the kernel on this machine's default device, so that a typo fails `cargo build`.
-    /// With no device, cargo shows a warning and goes on.
+    /// Also compiles the kernel on this machine's default device, so that a typo fails
+    /// `cargo build`. With no device, cargo shows a warning and goes on.
     pub fn check(self, check: bool) -> Self {
         Self { check, ..self }
     }
@@ -98,8 +98,8 @@ fn paths_to_watch<'a>(source: &'a ResolvedSource, out_dir: &Path) -> BTreeSet<&'
     let out_dir = fs::canonicalize(out_dir).unwrap_or_else(|_| out_dir.to_owned());
     let mut paths: BTreeSet<&Path> = source.files().iter().map(PathBuf::as_path).collect();
     for searched in &source.searched_folders {
-        // Cargo would run the script every time for a path that is missing, or for a folder that holds
-        // its own output.
+        // Cargo would run the script every time for a path that is missing, or for a folder that
+        // holds its own output.
         let Some(folder) = searched.ancestors().find(|folder| folder.is_dir()) else {
             continue;
         };

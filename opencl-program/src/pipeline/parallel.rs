@@ -25,8 +25,8 @@ impl Threads {
         }
     }
 
-    /// Runs `work` on each item, beginning with the first, and hands each outcome to `deliver` on the
-    /// calling thread. Each thread has a `State` of its own.
+    /// Runs `work` on each item, beginning with the first, and hands each outcome to `deliver` on
+    /// the calling thread. Each thread has a `State` of its own.
     ///
     /// If not one thread can be started, nothing is delivered.
     pub fn run<State: Default, Item: Send, Outcome: Send>(

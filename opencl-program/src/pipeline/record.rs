@@ -31,8 +31,8 @@ pub enum Bypass {
     Clock(String),
     /// The options hold unchecked text.
     UncheckedOptions,
-    /// One of the driver's environment variables names a file for the compiler to read, or they have
-    /// changed since the driver was loaded.
+    /// One of the driver's environment variables names a file for the compiler to read, or they
+    /// have changed since the driver was loaded.
     DriverVariable(String),
     /// The folder is missing and cannot be made, or others can write to it.
     Folder(String),
@@ -59,7 +59,8 @@ pub struct BuildRecord {
     pub cache: CacheStatus,
     pub notes: Vec<String>,
     pub files: Vec<PathBuf>,
-    /// The builder's options. With the fingerprint, they tell which archive the binaries may go into.
+    /// The builder's options. With the fingerprint, they tell which archive the binaries may go
+    /// into.
     pub options: BuildOptions,
     pub fingerprint: Fingerprint,
 }

@@ -29,8 +29,8 @@ impl Local {
 
 /// An argument of a launch: a [`Buffer`], a [`Local`], or any [`Pod`] value.
 ///
-/// A vector is an array, so `float4` takes `[f32; 4]`, and so does `float3`. A host address is no argument,
-/// and no other type can be made one:
+/// A vector is an array, so `float4` takes `[f32; 4]`, and so does `float3`. A host address is no
+/// argument, and no other type can be made one:
 ///
 /// ```compile_fail,E0277
 /// let _: &dyn opencl_program::KernelArg = &vec![1.0_f32];
@@ -41,7 +41,8 @@ impl Local {
 /// impl opencl_program::KernelArg for Mine {}
 /// ```
 #[diagnostic::on_unimplemented(
-    note = "put a `Vec` or slice in a `Buffer`, pass a `bool` as an `i32`, and derive `bytemuck::Pod` for a struct"
+    note = "put a `Vec` or slice in a `Buffer`, pass a `bool` as an `i32`, \
+            and derive `bytemuck::Pod` for a struct"
 )]
 pub trait KernelArg: Sealed {}
 

@@ -14,22 +14,23 @@ impl Queue {
     /// Queues one run of `kernel` with all its arguments, and returns without waiting for it.
     /// A launch with no work-items does nothing.
     ///
-    /// The number of arguments is always checked. Where there is [argument info](Kernel::arg_info), so
-    /// are their kinds, and the width and kind of numbers, in buffers too:
-    /// [`Buffer::cast`](crate::Buffer::cast) is the way around that. Without a group size, a kernel's
-    /// `reqd_work_group_size` is used.
+    /// The number of arguments is always checked. Where there is [argument info](Kernel::arg_info),
+    /// so are their kinds, and the width and kind of numbers, in buffers too:
+    /// [`Buffer::cast`](crate::Buffer::cast) is the way around that. Without a group size, a
+    /// kernel's `reqd_work_group_size` is used.
     ///
     /// # Safety
-    /// A kernel is code that the Rust compiler never sees, and on a CPU device it runs in this process.
-    /// - With this size and these arguments it stays inside its buffers and local memory, has no data
-    ///   race or other undefined behaviour, and its local memory fits the device.
+    /// A kernel is code that the Rust compiler never sees, and on a CPU device it runs in this
+    /// process.
+    /// - With this size and these arguments it stays inside its buffers and local memory, has no
+    ///   data race or other undefined behaviour, and its local memory fits the device.
     /// - Each argument has the layout of its parameter, as far as that is not checked.
     /// - Until it has finished, no other queue uses a buffer that it writes, or writes one that it
     ///   reads.
     ///
     /// # Errors
-    /// If an argument or the group size does not fit, the kernel is not built for this device or is of
-    /// another context, or the driver refuses the size.
+    /// If an argument or the group size does not fit, the kernel is not built for this device or is
+    /// of another context, or the driver refuses the size.
     #[doc(alias = "clEnqueueNDRangeKernel", alias = "clSetKernelArg")]
     pub unsafe fn launch(
         &self,

@@ -134,7 +134,8 @@ impl Queue {
     /// Waits for the work so far, and fills `values` from the buffer's element `offset` on.
     ///
     /// # Errors
-    /// If the range is not inside the buffer, the buffer is of another context, or the driver fails.
+    /// If the range is not inside the buffer, the buffer is of another context, or the driver
+    /// fails.
     pub fn read_into<T: Pod>(
         &self,
         buffer: &Buffer<T>,
@@ -166,7 +167,8 @@ impl Queue {
     #[doc(alias = "clEnqueueWriteBuffer")]
     pub fn write<T: Pod>(&self, buffer: &Buffer<T>, offset: usize, values: &[T]) -> Result<()> {
         let bytes = self.byte_range(buffer, offset, values.len())?;
-        // SAFETY: the range is inside the buffer, `values` holds that many bytes, and the call blocks.
+        // SAFETY: the range is inside the buffer, `values` holds that many bytes, and the call
+        // blocks.
         let write = |api: &Api| unsafe {
             api.clEnqueueWriteBuffer(
                 self.as_raw(),

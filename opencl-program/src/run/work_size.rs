@@ -3,7 +3,8 @@
 use crate::error::{Error, Result};
 use crate::objects::GroupLimits;
 
-/// How many work-items a launch has, in one to three dimensions, and optionally the size of a group.
+/// How many work-items a launch has, in one to three dimensions, and optionally the size of a
+/// group.
 ///
 /// ```
 /// use opencl_program::WorkSize;
@@ -38,8 +39,8 @@ impl WorkSize {
         }
     }
 
-    /// Whole groups of `local`, as many as cover `items`. The kernel must ignore the work-items that
-    /// lie beyond `items`.
+    /// Whole groups of `local`, as many as cover `items`. The kernel must ignore the work-items
+    /// that lie beyond `items`.
     #[must_use]
     #[inline]
     pub fn covering<const N: usize>(items: [usize; N], local: [usize; N]) -> Self {
@@ -53,7 +54,8 @@ impl WorkSize {
 
     /// This size, with the kernel's required group if it has no group of its own.
     ///
-    /// Rusticl runs a kernel in groups that it cannot work with, and gives wrong results, so we check.
+    /// Rusticl runs a kernel in groups that it cannot work with, and gives wrong results, so we
+    /// check.
     #[inline]
     pub(super) fn with_checked_group(
         mut self,

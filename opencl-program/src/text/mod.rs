@@ -1,4 +1,5 @@
-//! Everything that is text: sources, includes, options and diagnostics. Nothing here calls a driver.
+//! Everything that is text: sources, includes, options and diagnostics. Nothing here calls a
+//! driver.
 //!
 //! Each part uses only those before it:
 //!

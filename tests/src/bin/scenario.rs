@@ -123,7 +123,8 @@ fn confine(how: &str) {
             0
         );
     } else {
-        // SAFETY: the call has no preconditions. It fails unless we are root, and then is not needed.
+        // SAFETY: the call has no preconditions. It fails unless we are root, and then is not
+        // needed.
         unsafe { libc::setuid(65534) };
     }
 }

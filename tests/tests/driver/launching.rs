@@ -33,7 +33,8 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
             &[0_f32, 0., 0., 20.],
             &3_u8,
         ];
-        // SAFETY: four work-items in groups of two fit the buffers, and whatever else is passed is refused.
+        // SAFETY: four work-items in groups of two fit the buffers, and whatever else is passed is
+        // refused.
         let launch = |arguments: &[&dyn KernelArg]| unsafe {
             queue.launch(&kernel, WorkSize::grouped([2, 2], [2, 1]), arguments)
         };

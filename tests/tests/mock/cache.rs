@@ -397,7 +397,8 @@ impl tracing::Subscriber for Collector {
 fn builds_cache_decisions_and_workers_are_traced() {
     let mock = need!(Mock::new(&[]));
     let events = Arc::default();
-    // With one subscriber in the process, tracing lets another thread's lack of one switch an event off.
+    // With one subscriber in the process, tracing lets another thread's lack of one switch an event
+    // off.
     let _second = tracing::Dispatch::new(Collector(Arc::default()));
     tracing::subscriber::with_default(Collector(Arc::clone(&events)), || {
         let worker = opencl_program::Worker::at(opencl_tests::executable("scenario"));

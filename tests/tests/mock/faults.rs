@@ -88,7 +88,8 @@ fn each_failing_call_gives_an_error_and_leaks_nothing() {
             Ok(()) => unreported.push(mock.get("failed")),
         }
     }
-    // Two links read their log in the callback in case they fail, and a queue finishes when dropped.
+    // Two links read their log in the callback in case they fail, and a queue finishes when
+    // dropped.
     assert_eq!(
         unreported,
         [&["clGetProgramBuildInfo"; 4][..], &["clFinish"]].concat()

@@ -228,7 +228,8 @@ fn worker_sees_every_driver_though_the_loader_cuts_their_list() {
 #[test]
 fn executable_that_is_no_worker_is_a_clear_error() {
     let mock = need!(Mock::new(&[]));
-    // Under valgrind a failed `exec` shows only as an exit status, so the system's reason is not checked.
+    // Under valgrind a failed `exec` shows only as an exit status, so the system's reason is not
+    // checked.
     let reasons = [
         (
             "/no/such/clprog",

@@ -1,7 +1,7 @@
 //! The shape of `opencl-program/src`, as `docs/architecture.md` describes it.
 //!
-//! These tests read each file's imports. They do not see a method call, so they cannot tell where the
-//! `impl` that it reaches stands.
+//! These tests read each file's imports. They do not see a method call, so they cannot tell where
+//! the `impl` that it reaches stands.
 
 use opencl_tests::root;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -26,8 +26,8 @@ const FROZEN: [&str; 2] = ["format::archive_v1", "format::builder_v1"];
 
 const MAX_FILES_IN_A_FOLDER: usize = 12;
 
-/// For each file's module, such as `text::source`, the other files' modules that it names. The crate's
-/// root is the empty string.
+/// For each file's module, such as `text::source`, the other files' modules that it names. The
+/// crate's root is the empty string.
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
 #[test]
@@ -121,7 +121,8 @@ fn imports_against_the_order(imports: &Imports) -> Vec<String> {
     faults
 }
 
-/// Peels off each file that imports none of the others, or that none imports, until only circles remain.
+/// Peels off each file that imports none of the others, or that none imports, until only circles
+/// remain.
 fn files_in_circles(mut imports: Imports) -> Vec<String> {
     loop {
         let before = imports.clone();
@@ -182,8 +183,8 @@ fn imports_of(sources: &BTreeMap<String, String>) -> Imports {
     imports
 }
 
-/// Each path that starts with `crate` or `super`, or follows `use`, as it reads from the crate's root.
-/// One into another crate comes out as part of `module` itself.
+/// Each path that starts with `crate` or `super`, or follows `use`, as it reads from the crate's
+/// root. One into another crate comes out as part of `module` itself.
 fn paths_in(tokens: TokenStream, module: &[String]) -> Vec<Vec<String>> {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let word_before = |index: usize, distance: usize| match tokens.get(index.wrapping_sub(distance))
@@ -210,7 +211,8 @@ fn paths_in(tokens: TokenStream, module: &[String]) -> Vec<Vec<String>> {
     paths
 }
 
-/// Follows the path that `tokens` start with from `path` on. With braces, as in `a::{b, c}`, it forks.
+/// Follows the path that `tokens` start with from `path` on. With braces, as in `a::{b, c}`, it
+/// forks.
 fn expand(tokens: &[TokenTree], mut path: Vec<String>) -> Vec<Vec<String>> {
     let is_punct =
         |token: &TokenTree, mark| matches!(token, TokenTree::Punct(own) if own.as_char() == mark);

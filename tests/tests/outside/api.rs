@@ -142,7 +142,8 @@ fn current_api(package: &str) -> Result<BTreeSet<String>, public_api::Error> {
     Ok(lines)
 }
 
-/// Every query's marker type has the same standard traits, so only those of `NumKernels` are recorded.
+/// Every query's marker type has the same standard traits, so only those of `NumKernels` are
+/// recorded.
 fn is_repeated_marker_trait(line: &str) -> bool {
     line.starts_with("impl core::") && line.contains("_info::") && !line.ends_with("::NumKernels")
 }

@@ -23,7 +23,8 @@ pub struct Args {
     /// Neither read nor fill the cache
     #[arg(long, conflicts_with = "cache_dir")]
     no_cache: bool,
-    /// Write the files that were read as a rule for make or ninja. Its target is ARCHIVE, or else PATH
+    /// Write the files that were read as a rule for make or ninja. Its target is ARCHIVE, or else
+    /// PATH
     #[arg(long, value_name = "PATH")]
     depfile: Option<PathBuf>,
 }

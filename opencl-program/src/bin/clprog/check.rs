@@ -9,7 +9,8 @@ use std::time::SystemTime;
 
 pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failure> {
     let options = args.build_options()?;
-    // A text that is new each time gets past the driver's own cache, where NVIDIA keeps no warnings.
+    // A text that is new each time gets past the driver's own cache, where NVIDIA keeps no
+    // warnings.
     let fresh = format!("// {:?}", SystemTime::now());
     let inputs = args.files.iter().map(|file| {
         let builder = match compile::open_archive(file)? {

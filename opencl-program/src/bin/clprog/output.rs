@@ -1,4 +1,5 @@
-//! Everything that reaches the terminal. Results go to standard output and diagnostics to standard error.
+//! Everything that reaches the terminal. Results go to standard output and diagnostics to standard
+//! error.
 
 use crate::Failure;
 use serde_json::Value;
@@ -53,7 +54,8 @@ impl Output {
     }
 }
 
-/// Draws a diagnostic of the library's, which has made its text safe. Colour stays only on a terminal.
+/// Draws a diagnostic of the library's, which has made its text safe. Colour stays only on a
+/// terminal.
 pub fn draw(diagnostic: &impl Display) {
     let _ = writeln!(anstream::stderr(), "{diagnostic:#}\n");
 }

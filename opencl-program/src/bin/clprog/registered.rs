@@ -1,7 +1,7 @@
 //! The drivers that are registered with the ICD loader, and whether each loads.
 //!
-//! A loader drops a broken driver without a word, so we try each ourselves. On Windows they are in the
-//! registry, which is not read.
+//! A loader drops a broken driver without a word, so we try each ourselves. On Windows they are in
+//! the registry, which is not read.
 
 use crate::output::Output;
 use opencl_program::sys;
@@ -126,8 +126,8 @@ fn probe_in_child(library: &str) -> io::Result<Option<String>> {
     )
 }
 
-/// For a driver that loads alone: what stops it here, where the loader has opened the others. One may
-/// have brought in an older copy of a library that it needs.
+/// For a driver that loads alone: what stops it here, where the loader has opened the others. One
+/// may have brought in an older copy of a library that it needs.
 pub fn conflict(library: &str) -> Option<String> {
     count_platforms(library.as_ref())
         .err()
@@ -151,7 +151,8 @@ pub fn probe_here(library: &Path, out: &mut Output) -> bool {
 }
 
 fn count_platforms(library: &Path) -> Result<u32, String> {
-    // SAFETY: the system has registered this library as a driver, so any OpenCL program would load it.
+    // SAFETY: the system has registered this library as a driver, so any OpenCL program would load
+    // it.
     let api = unsafe { sys::Api::from_path(library) }
         .map_err(|error| error.attempts().map(|(_, why)| why).collect::<String>())?;
     // SAFETY: the name ends in a NUL.

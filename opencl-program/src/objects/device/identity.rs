@@ -92,14 +92,16 @@ fn instruction_set() -> String {
     }
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     detect!(is_x86_feature_detected:
-        "sse3" "ssse3" "sse4.1" "sse4.2" "sse4a" "popcnt" "lzcnt" "movbe" "adx" "bmi1" "bmi2" "tbm" "f16c" "fma"
-        "aes" "vaes" "pclmulqdq" "vpclmulqdq" "gfni" "avx" "avx2" "avxvnni" "avxifma" "avxneconvert" "avxvnniint8"
-        "avxvnniint16" "avx512f" "avx512cd" "avx512bw" "avx512dq" "avx512vl" "avx512ifma" "avx512vbmi" "avx512vbmi2"
-        "avx512vnni" "avx512bitalg" "avx512vpopcntdq" "avx512bf16" "avx512fp16" "avx512vp2intersect"
+        "sse3" "ssse3" "sse4.1" "sse4.2" "sse4a" "popcnt" "lzcnt" "movbe" "adx" "bmi1" "bmi2" "tbm"
+        "f16c" "fma" "aes" "vaes" "pclmulqdq" "vpclmulqdq" "gfni" "avx" "avx2" "avxvnni" "avxifma"
+        "avxneconvert" "avxvnniint8" "avxvnniint16" "avx512f" "avx512cd" "avx512bw" "avx512dq"
+        "avx512vl" "avx512ifma" "avx512vbmi" "avx512vbmi2" "avx512vnni" "avx512bitalg"
+        "avx512vpopcntdq" "avx512bf16" "avx512fp16" "avx512vp2intersect"
     );
     #[cfg(target_arch = "aarch64")]
     detect!(is_aarch64_feature_detected:
-        "neon" "fp16" "fhm" "bf16" "dotprod" "i8mm" "lse" "rdm" "rcpc" "rcpc2" "fcma" "frintts" "sha3" "sve" "sve2"
+        "neon" "fp16" "fhm" "bf16" "dotprod" "i8mm" "lse" "rdm" "rcpc" "rcpc2" "fcma" "frintts"
+        "sha3" "sve" "sve2"
     );
     names.join(" ")
 }

@@ -123,7 +123,8 @@ impl Device {
         Ok(extensions.iter().any(|extension| extension == name))
     }
 
-    /// The devices of `all` that are in `chosen`, or all of them. `owner` names what `all` belong to.
+    /// The devices of `all` that are in `chosen`, or all of them. `owner` names what `all` belong
+    /// to.
     ///
     /// The order of `all` is kept and repeats are dropped: PoCL orders binaries as a build lists
     /// devices, and crashes on a repeat.

@@ -48,8 +48,8 @@ impl Device {
         Ok(Self::all()?.swap_remove(0))
     }
 
-    /// The first device that matches `gpu`, `cpu`, `PLATFORM:DEVICE` (two indices from 0), or part of
-    /// its own or its platform's name, in any case.
+    /// The first device that matches `gpu`, `cpu`, `PLATFORM:DEVICE` (two indices from 0), or part
+    /// of its own or its platform's name, in any case.
     ///
     /// # Errors
     /// If none matches. The error lists the devices that there are.

@@ -123,7 +123,8 @@ impl<F: GetInfo> InfoCall<F> {
         })
     }
 
-    /// Makes one call, and returns the size that the driver reports. If it reports none, that is `room`.
+    /// Makes one call, and returns the size that the driver reports. If it reports none, that is
+    /// `room`.
     #[inline]
     fn fill(&self, api: &Api, room: usize, value: *mut c_void) -> Result<usize> {
         let mut size = room;

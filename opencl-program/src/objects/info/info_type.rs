@@ -25,9 +25,10 @@ pub trait InfoType: Any + Sized {
 
     /// Answers with a value that we hold ourselves, or know better than the driver.
     ///
-    /// The code that answers a table is generic over the answer's type, but in the arm for one query
-    /// it has a value of that query's type. This tells the compiler that the two are the same. If
-    /// the table names another type, it is an error, which the tests of all queries would show.
+    /// The code that answers a table is generic over the answer's type, but in the arm for one
+    /// query it has a value of that query's type. This tells the compiler that the two are the
+    /// same. If the table names another type, it is an error, which the tests of all queries would
+    /// show.
     #[inline]
     fn known(value: impl Any) -> Result<Self> {
         let mut slot = Some(value);
@@ -233,7 +234,8 @@ impl InfoType for Vec<Device> {
     fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
         let mut devices = Self::new();
         for address in call.read_array()? {
-            // SAFETY: the driver has just given this handle, as part of an object that keeps it alive.
+            // SAFETY: the driver has just given this handle, as part of an object that keeps it
+            // alive.
             devices.extend(unsafe { device_at(call.library(), address) }?);
         }
         Ok(devices)

@@ -74,7 +74,8 @@ impl Version {
         sys::CL_VERSION_PATCH(self.0)
     }
 
-    /// Reads `OpenCL 1.2 and the vendor's words`. Anything else counts as 1.0, which allows the least.
+    /// Reads `OpenCL 1.2 and the vendor's words`. Anything else counts as 1.0, which allows the
+    /// least.
     pub(crate) fn parse(text: &str) -> Self {
         let after_name = text.strip_prefix("OpenCL ").unwrap_or("");
         let mut numbers = after_name

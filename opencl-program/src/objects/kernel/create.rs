@@ -70,8 +70,8 @@ impl Program {
 
     /// On a driver that compiles when a kernel is created, does that work now and on this thread.
     ///
-    /// The first call of [`kernel`](Self::kernel) for each name gets the result. A failure is dropped
-    /// here, since that call will meet it again.
+    /// The first call of [`kernel`](Self::kernel) for each name gets the result. A failure is
+    /// dropped here, since that call will meet it again.
     pub(crate) fn create_kernels_ahead(&self) {
         if !self.driver().quirks().compiles_at_kernel_creation {
             return;
@@ -108,8 +108,8 @@ fn create_all_handles(attachment: &Attachment) -> Result<Vec<Handle>> {
     let program = attachment.program();
     let driver = program.driver();
     let created = list_handles("clCreateKernelsInProgram", None, |room, kernels, count| {
-        // SAFETY: the attachment shows that the program is built and stays so. `list_handles` passes
-        // room for `room` handles.
+        // SAFETY: the attachment shows that the program is built and stays so. `list_handles`
+        // passes room for `room` handles.
         driver.call(|api| unsafe {
             api.clCreateKernelsInProgram(program.as_raw(), room, kernels, count)
         })

@@ -24,8 +24,9 @@ impl Kernel {
     /// Asks one of the [`arg_info`](crate::arg_info) queries about the parameter at `index`.
     ///
     /// # Errors
-    /// If there is no such parameter, or no information. A [`ProgramBuilder`](crate::ProgramBuilder)'s
-    /// programs always have it; others need [`BuildFlag::KernelArgInfo`](crate::BuildFlag).
+    /// If there is no such parameter, or no information. A
+    /// [`ProgramBuilder`](crate::ProgramBuilder)'s programs always have it; others need
+    /// [`BuildFlag::KernelArgInfo`](crate::BuildFlag).
     #[doc(alias = "clGetKernelArgInfo")]
     pub fn arg_info<Q: Query<ArgInfo>>(&self, index: u32, query: Q) -> Result<Q::Output> {
         query.ask(&KernelParameter {
@@ -51,8 +52,8 @@ impl Kernel {
         })
     }
 
-    /// Asks one of the [`sub_group_info`](crate::sub_group_info) queries about one device. Each query
-    /// says what `input` is; those that do not take an empty one.
+    /// Asks one of the [`sub_group_info`](crate::sub_group_info) queries about one device. Each
+    /// query says what `input` is; those that do not take an empty one.
     ///
     /// # Errors
     /// If the kernel is not built for the device, it has no sub-groups, or `input` does not fit the
@@ -135,7 +136,8 @@ impl InfoSource<ArgInfo> for KernelParameter<'_> {
             function,
             query.param(),
             |api, name, out| {
-                // SAFETY: the kernel is live and has that parameter, and `read_info` vouches for the buffer.
+                // SAFETY: the kernel is live and has that parameter, and `read_info` vouches for
+                // the buffer.
                 unsafe {
                     api.clGetKernelArgInfo(
                         kernel.as_raw(),
@@ -169,7 +171,8 @@ impl InfoSource<WorkGroupInfo> for WorkGroups<'_> {
             "clGetKernelWorkGroupInfo",
             query.param(),
             |api, name, out| {
-                // SAFETY: the kernel is live and built for the device, and `read_info` vouches for the buffer.
+                // SAFETY: the kernel is live and built for the device, and `read_info` vouches for
+                // the buffer.
                 unsafe {
                     api.clGetKernelWorkGroupInfo(
                         kernel.as_raw(),
@@ -216,8 +219,8 @@ impl InfoSource<SubGroupInfo> for SubGroups<'_> {
             function,
             query.param(),
             |api, name, out| {
-                // SAFETY: the kernel is built for a device with sub-groups, the input has the stated size,
-                // and `read_info` vouches for the buffer.
+                // SAFETY: the kernel is built for a device with sub-groups, the input has the
+                // stated size, and `read_info` vouches for the buffer.
                 unsafe {
                     api.clGetKernelSubGroupInfo(
                         kernel.as_raw(),

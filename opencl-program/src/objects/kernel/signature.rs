@@ -26,8 +26,8 @@ pub struct Parameter {
 }
 
 impl Program {
-    /// What a saved binary needs beside it. Creating the kernels also completes the binary on drivers
-    /// that compile only then, such as Mali.
+    /// What a saved binary needs beside it. Creating the kernels also completes the binary on
+    /// drivers that compile only then, such as Mali.
     pub(crate) fn signatures(&self) -> Result<Vec<KernelSignature>> {
         if self.driver().quirks().binary_needs_no_kernels {
             let names = self.info(program_info::KernelNames)?;

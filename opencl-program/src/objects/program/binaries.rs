@@ -39,9 +39,9 @@ impl Program {
         Ok(binaries)
     }
 
-    /// Copies the binaries into one buffer for each of [`devices`](Self::devices), and returns their
-    /// lengths. [`program_info::BinarySizes`](crate::program_info::BinarySizes) tells the room they
-    /// need.
+    /// Copies the binaries into one buffer for each of [`devices`](Self::devices), and returns
+    /// their lengths. [`program_info::BinarySizes`](crate::program_info::BinarySizes) tells the
+    /// room they need.
     ///
     /// # Errors
     /// If the buffers are too few, too many or too small. Nothing is written then.
@@ -106,8 +106,8 @@ impl Program {
     pub(super) fn binary_of_each_device(&self) -> Result<Vec<Vec<u8>>> {
         on_large_stack(|| {
             let state = self.lock_state();
-            // One turn in the driver for the sizes and the binaries: on Oclgrind a binary grows when
-            // a kernel runs.
+            // One turn in the driver for the sizes and the binaries: on Oclgrind a binary grows
+            // when a kernel runs.
             self.driver().call(|api| self.read_binaries(api, &state))
         })
     }

@@ -71,8 +71,8 @@ impl Program {
     /// run them. An [`Archive`](crate::Archive) checks for damage and for the right device.
     ///
     /// # Errors
-    /// If the list or a binary is empty, or a device is repeated or not the context's. If the driver
-    /// refuses, [`Error::binary_statuses`] has its word on each device.
+    /// If the list or a binary is empty, or a device is repeated or not the context's. If the
+    /// driver refuses, [`Error::binary_statuses`] has its word on each device.
     #[doc(alias = "clCreateProgramWithBinary")]
     pub unsafe fn from_binaries<B: AsRef<[u8]>>(
         context: &Context,
@@ -142,8 +142,8 @@ impl Program {
         Ok(Self::register(created?, context, devices, Origin::Binary))
     }
 
-    /// A program from a SPIR-V module, through OpenCL 2.1 or else `cl_khr_il_program`. It is not built
-    /// yet.
+    /// A program from a SPIR-V module, through OpenCL 2.1 or else `cl_khr_il_program`. It is not
+    /// built yet.
     ///
     /// # Safety
     /// `module` is well-formed. Drivers crash on one that is cut short or damaged.
@@ -189,8 +189,9 @@ impl Program {
     /// A boolean constant takes a `u8`.
     ///
     /// # Errors
-    /// Before OpenCL 2.2, if the program is not from [`from_il`](Self::from_il), if the driver would
-    /// ignore the change because the program has been built, or if the number or size is wrong.
+    /// Before OpenCL 2.2, if the program is not from [`from_il`](Self::from_il), if the driver
+    /// would ignore the change because the program has been built, or if the number or size is
+    /// wrong.
     #[doc(alias = "clSetProgramSpecializationConstant")]
     pub fn set_specialization_constant<T: Pod>(&self, id: u32, value: T) -> Result<()> {
         let function = "clSetProgramSpecializationConstant";
@@ -221,8 +222,8 @@ impl Program {
     }
 
     /// A program of kernels that are built into the devices, ready for use. `None` means all the
-    /// context's devices. [`device_info::BuiltInKernels`](crate::device_info::BuiltInKernels) has the
-    /// names.
+    /// context's devices. [`device_info::BuiltInKernels`](crate::device_info::BuiltInKernels) has
+    /// the names.
     ///
     /// # Errors
     /// Before OpenCL 1.2, if there is no name or a device lacks one, or if the driver fails.
@@ -243,7 +244,8 @@ impl Program {
             _ => return Err(Error::invalid("no built-in kernel is named")),
         };
         let handles = Device::raw_handles(&devices);
-        // SAFETY: the devices are the context's and have every kernel in the list, which ends in a NUL.
+        // SAFETY: the devices are the context's and have every kernel in the list, which ends in a
+        // NUL.
         let create = |api: &Api, status: &mut i32| unsafe {
             api.clCreateProgramWithBuiltInKernels(
                 context.as_raw(),
@@ -293,7 +295,8 @@ fn require_built_in_kernels(device: &Device, names: &[&str]) -> Result<()> {
     }
 }
 
-/// Checks that every device takes an intermediate language. Gives `None` where the core call serves.
+/// Checks that every device takes an intermediate language. Gives `None` where the core call
+/// serves.
 fn il_extension_if_needed(context: &Context) -> Result<Option<sys::Extensions>> {
     let Err(no_core_call) = context.require_function("clCreateProgramWithIL", Version::V2_1) else {
         for device in context.devices() {

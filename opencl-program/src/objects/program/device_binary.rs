@@ -75,8 +75,8 @@ impl DeviceBinary {
         Ok(program)
     }
 
-    /// For each of the `wanted` identities, the binary that has it. If one has none, the error says in
-    /// words which, and how each of the binaries differs.
+    /// For each of the `wanted` identities, the binary that has it. If one has none, the error says
+    /// in words which, and how each of the binaries differs.
     pub fn select<'a>(
         available: &[&'a Self],
         wanted: &[DeviceIdentity],

@@ -32,8 +32,8 @@ use std::sync::atomic::AtomicUsize;
 
 /// Source or binaries for some devices, and what has been built from them.
 ///
-/// This is the C API's object, made safe. To go from files to a built program, with includes, defines
-/// and the cache, use [`ProgramBuilder`](crate::ProgramBuilder).
+/// This is the C API's object, made safe. To go from files to a built program, with includes,
+/// defines and the cache, use [`ProgramBuilder`](crate::ProgramBuilder).
 ///
 /// ```no_run
 /// use opencl_program::{BuildOptions, Context, Program};
@@ -53,13 +53,14 @@ use std::sync::atomic::AtomicUsize;
 pub struct Program(Arc<Shared>);
 
 struct Shared {
-    /// Kernels that were created ahead of need, by name. Fields drop in order, so these are released
-    /// before their program.
+    /// Kernels that were created ahead of need, by name. Fields drop in order, so these are
+    /// released before their program.
     spare_kernels: Lock<HashMap<String, Handle>>,
     handle: Handle,
     context: Context,
     devices: Vec<Device>,
-    /// How the driver's object was made. For a program that a builder loaded, that is from a binary.
+    /// How the driver's object was made. For a program that a builder loaded, that is from a
+    /// binary.
     made_from: Origin,
     state: Lock<BuildState>,
     background_builds: BuildLine,

@@ -36,8 +36,8 @@ impl Program {
         })
     }
 
-    /// The compiler's warnings, each followed by its notes. A program that a builder loaded has those
-    /// of its original compile. The whole log is [`build_info::Log`](crate::build_info::Log).
+    /// The compiler's warnings, each followed by its notes. A program that a builder loaded has
+    /// those of its original compile. The whole log is [`build_info::Log`](crate::build_info::Log).
     ///
     /// # Errors
     /// If the driver fails to give a log.

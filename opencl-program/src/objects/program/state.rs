@@ -42,7 +42,8 @@ impl Program {
         self.0.state.lock()
     }
 
-    /// Each device's stage. Before our first build the driver is asked, as others may have built it.
+    /// Each device's stage. Before our first build the driver is asked, as others may have built
+    /// it.
     pub(super) fn stages<'a>(&self, state: &'a BuildState) -> Result<Cow<'a, [Stage]>> {
         match &state.stages {
             Some(stages) => Ok(Cow::Borrowed(stages)),

@@ -39,7 +39,8 @@ impl Claim {
                 waited > TIME_TO_STAMP && time_held(&file).is_some_and(|held| held > limit);
             if waited > limit || holder_is_overdue {
                 return Err(format!(
-                    "another process has been compiling this program for over {limit:?}, so we did not wait"
+                    "another process has been compiling this program for over {limit:?}, \
+                     so we did not wait"
                 ));
             }
             thread::sleep((waited / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));

@@ -1,6 +1,7 @@
 //! The cache of compiled programs: a folder with a file for each program and device.
 //!
-//! [`settings`] is the public [`Cache`]. A job opens it as a [`Store`], which reads and writes entries.
+//! [`settings`] is the public [`Cache`]. A job opens it as a [`Store`], which reads and writes
+//! entries.
 
 mod claim;
 mod folder;

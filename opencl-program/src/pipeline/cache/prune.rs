@@ -1,7 +1,8 @@
 //! Keeps the cache under its limit without listing it at every write.
 //!
-//! The ledger is a file whose length is the cache's size in blocks. Appending to it is atomic and needs
-//! no lock. It may count too much, which only brings the next listing forward; a listing corrects it.
+//! The ledger is a file whose length is the cache's size in blocks. Appending to it is atomic and
+//! needs no lock. It may count too much, which only brings the next listing forward; a listing
+//! corrects it.
 
 use super::folder::{self, FileKind, LEDGER_NAME};
 use crate::error::{Error, Result};

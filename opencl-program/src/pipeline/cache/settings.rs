@@ -26,8 +26,8 @@ const CACHE_VARIABLE: &str = "OPENCL_PROGRAM_CACHE";
 /// # Ok::<(), opencl_program::Error>(())
 /// ```
 ///
-/// On PoCL, saving a program costs several builds, so it is left to the driver's own cache unless you
-/// ask with [`always_save`](Self::always_save).
+/// On PoCL, saving a program costs several builds, so it is left to the driver's own cache unless
+/// you ask with [`always_save`](Self::always_save).
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Cache {
@@ -38,8 +38,8 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// What builders use by default: the folder in `OPENCL_PROGRAM_CACHE`, no cache if that is `off`,
-    /// and otherwise `opencl-program` in the user's cache folder.
+    /// What builders use by default: the folder in `OPENCL_PROGRAM_CACHE`, no cache if that is
+    /// `off`, and otherwise `opencl-program` in the user's cache folder.
     pub fn from_env() -> Self {
         match env::var_os(CACHE_VARIABLE).filter(|value| !value.is_empty()) {
             Some(value) if value.eq_ignore_ascii_case("off") => Self::off(),
@@ -75,8 +75,8 @@ impl Cache {
         Self { max_bytes, ..self }
     }
 
-    /// How long another process may have been compiling the same program before we stop waiting for it
-    /// and compile it too. It is 10 seconds by default.
+    /// How long another process may have been compiling the same program before we stop waiting for
+    /// it and compile it too. It is 10 seconds by default.
     pub fn wait_limit(self, wait_limit: Duration) -> Self {
         Self { wait_limit, ..self }
     }
@@ -107,8 +107,8 @@ impl Cache {
         }
     }
 
-    /// Removes the least recently used entries until the rest fit the limit, and what dead processes
-    /// left behind. Builds do this by themselves. Returns what was removed.
+    /// Removes the least recently used entries until the rest fit the limit, and what dead
+    /// processes left behind. Builds do this by themselves. Returns what was removed.
     ///
     /// # Errors
     /// If the folder cannot be read, or an entry cannot be removed.

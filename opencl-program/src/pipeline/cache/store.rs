@@ -83,7 +83,8 @@ impl Store {
         Err(Error::new(ErrorKind::Archive, "it holds another program"))
     }
 
-    /// Saves one device's binary of the program `name`, and prunes the cache if it is then too large.
+    /// Saves one device's binary of the program `name`, and prunes the cache if it is then too
+    /// large.
     pub fn write(&self, name: &str, fingerprint: Fingerprint, binary: &DeviceBinary) -> Result<()> {
         let contents = ArchiveContents {
             name: name.to_owned(),
@@ -105,7 +106,8 @@ impl Store {
         let path = self.path(key, FileKind::Entry);
         self.write_by_rename(key, &path, &bytes)
             .map_err(|cause| Error::io("write", &path, cause))?;
-        tracing::debug!(program = name, bytes = size, entry = %path.display(), "saved in the cache");
+        let entry = path.display();
+        tracing::debug!(program = name, bytes = size, %entry, "saved in the cache");
         prune::after_write(&self.folder, size, self.settings.max_bytes);
         Ok(())
     }

@@ -18,8 +18,8 @@ struct Compiled {
 }
 
 impl Job<'_> {
-    /// Compiles the source and fills the cache. If there is a `worker`, it compiles, and `slot` keeps
-    /// its process for the next job.
+    /// Compiles the source and fills the cache. If there is a `worker`, it compiles, and `slot`
+    /// keeps its process for the next job.
     pub fn compile(&mut self, worker: Option<&Worker>, slot: &mut WorkerSlot) -> Result<Program> {
         if let Some(store) = self.store()
             && policy::leaves_saving_to_driver(self.quirks(), store, self.removed_damaged_entry)
@@ -27,8 +27,8 @@ impl Job<'_> {
             self.cache = CacheUse::Bypassed(Bypass::LeftToDriver);
         }
         let _claim = self.claim_cache_entry();
-        // Another process may have saved the program since `load`, most likely while we waited for it
-        // to give up its claim.
+        // Another process may have saved the program since `load`, most likely while we waited for
+        // it to give up its claim.
         if let Some(program) = self.load_from_cache() {
             return Ok(program);
         }
@@ -62,8 +62,8 @@ impl Job<'_> {
         self.context.driver().quirks()
     }
 
-    /// Waits for any other process that is compiling this program, and makes later ones wait for us.
-    /// The first device's entry stands for all.
+    /// Waits for any other process that is compiling this program, and makes later ones wait for
+    /// us. The first device's entry stands for all.
     fn claim_cache_entry(&mut self) -> Option<Claim> {
         let key = self.cache_keys().next()?;
         match self.store()?.claim(key) {
@@ -115,8 +115,8 @@ impl Job<'_> {
         let available: Vec<_> = returned.iter().collect();
         let binaries = DeviceBinary::select(&available, &self.identities)
             .map_err(|reason| Error::new(ErrorKind::Worker, reason))?;
-        // SAFETY: the worker runs with our rights, and the caller chose it. It has just had these from
-        // the driver, and the checksum of its reply shows no damage.
+        // SAFETY: the worker runs with our rights, and the caller chose it. It has just had these
+        // from the driver, and the checksum of its reply shows no damage.
         unsafe { self.program_from(&binaries) }
     }
 

@@ -52,8 +52,8 @@ impl Job<'_> {
         self.entries_read_ahead = self.store().map(|store| self.read_entries(store));
     }
 
-    /// `None` on a miss. An entry that is damaged, or that the driver refuses, is removed and counts as
-    /// a miss.
+    /// `None` on a miss. An entry that is damaged, or that the driver refuses, is removed and
+    /// counts as a miss.
     pub(super) fn load_from_cache(&mut self) -> Option<Program> {
         let read_ahead = self.entries_read_ahead.take();
         let store = self.store()?;

@@ -30,7 +30,8 @@ impl ProgramBuilder {
     ///
     /// # Errors
     /// [`Source`](crate::ErrorKind::Source) or [`Build`](crate::ErrorKind::Build), with
-    /// [diagnostics](crate::Error::diagnostics) in your own files. No fault of the cache is an error.
+    /// [diagnostics](crate::Error::diagnostics) in your own files. No fault of the cache is an
+    /// error.
     pub fn build(&self, context: &Context) -> Result<Program> {
         on_large_stack(|| {
             let mut job = Job::prepare(self, context)?;

@@ -1,7 +1,7 @@
 //! The rules for when a cache may be used: ours, and the driver's own.
 //!
-//! A cache is sound only if its key holds everything that decides the code. Ours holds the text, the
-//! flags and the device's identity.
+//! A cache is sound only if its key holds everything that decides the code. Ours holds the text,
+//! the flags and the device's identity.
 
 use crate::driver::Quirks;
 use crate::objects::{Platform, WithCode};

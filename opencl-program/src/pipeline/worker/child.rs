@@ -31,8 +31,8 @@ pub fn serve_if_worker() {
     exit(&folder)
 }
 
-/// Reads standard input on a thread of its own, and ends the process when that closes. The thread is
-/// never inside the driver, so it sees the parent go even if the compiler hangs.
+/// Reads standard input on a thread of its own, and ends the process when that closes. The thread
+/// is never inside the driver, so it sees the parent go even if the compiler hangs.
 fn read_requests(folder: PathBuf) -> io::Result<Receiver<Vec<u8>>> {
     let (sender, requests) = mpsc::channel();
     thread::Builder::new().spawn(move || {

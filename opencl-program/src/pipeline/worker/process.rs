@@ -67,7 +67,8 @@ impl WorkerProcess {
         };
         let mut process =
             Self::spawn(worker, &executable).map_err(|cause| unusable(cause.to_string()))?;
-        tracing::debug!(pid = process.child.id(), executable = %executable.display(), "started a worker");
+        let pid = process.child.id();
+        tracing::debug!(pid, executable = %executable.display(), "started a worker");
 
         let silence = match process.next_signal(Some(START_LIMIT)) {
             Ok(signal) if signal == READY => return Ok(process),
@@ -110,8 +111,8 @@ impl WorkerProcess {
         self.executable == worker.executable
     }
 
-    /// Sends the request for the program `name`, and waits for the reply. After an error the process is
-    /// of no more use.
+    /// Sends the request for the program `name`, and waits for the reply. After an error the
+    /// process is of no more use.
     pub fn exchange(
         &mut self,
         name: &str,
@@ -177,7 +178,8 @@ impl WorkerProcess {
                     }
                     None => self.keep_output(&line),
                 },
-                // We cannot wait for the pipe to close: a linker that the driver started may hold it.
+                // We cannot wait for the pipe to close: a linker that the driver started may hold
+                // it.
                 Err(RecvTimeoutError::Timeout) => self.child.check_alive()?,
                 Err(RecvTimeoutError::Disconnected) => {
                     self.child.check_alive()?;
@@ -270,7 +272,8 @@ impl Drop for KillOnDrop {
             return;
         };
         let _ = child.kill();
-        // Another thread waits, since NVIDIA takes a tenth of a second to clear up after each worker.
+        // Another thread waits, since NVIDIA takes a tenth of a second to clear up after each
+        // worker.
         let _ = thread::Builder::new().spawn(move || child.wait());
     }
 }

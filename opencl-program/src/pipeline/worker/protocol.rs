@@ -4,12 +4,13 @@
 //! 2. The worker signals [`READY`].
 //! 3. The parent writes a [`Request`] to the worker's standard input.
 //! 4. The worker makes a context and signals [`STARTED`]. The parent's time limit begins.
-//! 5. The worker compiles, writes a [`Reply`] to [`REPLY_FILE`] in the folder, and signals [`DONE`].
+//! 5. The worker compiles, writes a [`Reply`] to [`REPLY_FILE`] in the folder, and signals
+//!    [`DONE`].
 //! 6. The parent sends the next request, or kills the worker. If the parent dies instead, the
 //!    worker's standard input closes, and it exits.
 //!
-//! Drivers print to standard output and standard error, which is why the reply goes through a file. A
-//! signal is a line of output that starts with the folder's random name, which no driver prints.
+//! Drivers print to standard output and standard error, which is why the reply goes through a file.
+//! A signal is a line of output that starts with the folder's random name, which no driver prints.
 
 use crate::format::{StoredBinary, StoredDevice};
 use crate::objects::{Device, DeviceChoice, WithCode};
@@ -32,7 +33,8 @@ pub fn signal_prefix(folder: &Path) -> String {
     format!("{}: ", name.to_string_lossy())
 }
 
-/// One program to compile. The worker reads no source file, unless the driver resolves the includes.
+/// One program to compile. The worker reads no source file, unless the driver resolves the
+/// includes.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     /// The OpenCL library that the parent has open.

@@ -11,9 +11,9 @@ static IS_INITIALISED: AtomicBool = AtomicBool::new(false);
 
 /// An executable that compiles programs for this process.
 ///
-/// Most drivers compile one program at a time in a process, so workers are how a [`Batch`](crate::Batch)
-/// uses all cores. A compiler that crashes or hangs in one is an error for that program alone.
-/// No worker outlives the process that started it.
+/// Most drivers compile one program at a time in a process, so workers are how a
+/// [`Batch`](crate::Batch) uses all cores. A compiler that crashes or hangs in one is an error for
+/// that program alone. No worker outlives the process that started it.
 ///
 /// ```no_run
 /// use opencl_program::{Context, ProgramBuilder, Worker};
@@ -38,8 +38,8 @@ pub struct Worker {
 impl Worker {
     /// Lets this executable be its own worker. Call it first in `main`.
     ///
-    /// In a process that was started as a worker, it serves and never returns. Otherwise it returns at
-    /// once, and from then on batches use workers wherever those are faster than threads.
+    /// In a process that was started as a worker, it serves and never returns. Otherwise it returns
+    /// at once, and from then on batches use workers wherever those are faster than threads.
     pub fn init() -> Self {
         child::serve_if_worker();
         // Remember the list for our workers, before another crate can load OpenCL and cut it short.
@@ -55,8 +55,8 @@ impl Worker {
     /// A `clprog` of the same version as this crate, or any such executable that calls
     /// [`init`](Self::init). A bare name is looked for in `PATH`.
     ///
-    /// It runs with your rights, as any `Command` would, and the binaries that it returns are loaded
-    /// into this process.
+    /// It runs with your rights, as any `Command` would, and the binaries that it returns are
+    /// loaded into this process.
     #[must_use]
     pub fn at(executable: impl Into<PathBuf>) -> Self {
         Self {
@@ -75,7 +75,8 @@ impl Worker {
         }
     }
 
-    /// The worker that a batch may use unasked: this executable, if it has called [`init`](Self::init).
+    /// The worker that a batch may use unasked: this executable, if it has called
+    /// [`init`](Self::init).
     pub(in crate::pipeline) fn implicit() -> Option<Self> {
         IS_INITIALISED.load(Relaxed).then_some(Self {
             executable: None,

@@ -9,8 +9,8 @@ use crate::text::{BuildLog, SourceMap};
 
 /// A place for one worker process, which serves program after program.
 ///
-/// It starts empty. A process that crashes or hangs is dropped, and the next program starts a new one.
-/// Dropping the slot ends its process.
+/// It starts empty. A process that crashes or hangs is dropped, and the next program starts a new
+/// one. Dropping the slot ends its process.
 #[derive(Default)]
 pub struct WorkerSlot(Option<WorkerProcess>);
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 /// What a compiler wrote for one device.
 ///
-/// Drivers put NULs and text in any encoding there. `Display` gives it as text, with a line break for
-/// each inner NUL.
+/// Drivers put NULs and text in any encoding there. `Display` gives it as text, with a line break
+/// for each inner NUL.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct BuildLog(Vec<u8>);
 

@@ -6,8 +6,8 @@ pub const SOURCE_LIST_NAME: &str = "<sources>";
 
 /// The name under which a compiler is told of a file.
 ///
-/// It needs no escapes, which Intel's compiler does not undo. It holds no trigraph, and it cannot be
-/// mistaken for a driver's name for the whole text.
+/// It needs no escapes, which Intel's compiler does not undo. It holds no trigraph, and it cannot
+/// be mistaken for a driver's name for the whole text.
 pub fn name_for_compiler(name: &str) -> String {
     let plain = name
         .replace('\\', "/")

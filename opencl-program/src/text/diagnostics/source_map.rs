@@ -146,7 +146,8 @@ impl SourceMap {
         }
     }
 
-    /// Prepares for the log of a driver that reads files itself. `on_disk` says where the tree's are.
+    /// Prepares for the log of a driver that reads files itself. `on_disk` says where the tree's
+    /// are.
     pub fn expect_driver_paths(
         &mut self,
         on_disk: &[(FileIndex, PathBuf)],

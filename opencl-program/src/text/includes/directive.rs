@@ -104,8 +104,8 @@ fn parse_include(cursor: &mut Cursor<'_>, ordinal: usize) -> DirectiveKind {
     }
 }
 
-/// A compiler that obeys an `#error` or `#warning` reads plain text to the end of the line. One that
-/// skips it sees comments there. The two disagree if a comment is left open.
+/// A compiler that obeys an `#error` or `#warning` reads plain text to the end of the line. One
+/// that skips it sees comments there. The two disagree if a comment is left open.
 fn skip_message(cursor: &mut Cursor<'_>) -> Option<DirectiveKind> {
     let message = cursor
         .rest()

@@ -1,10 +1,10 @@
 //! Replaces each `#include` with its header, giving one text that means what the files mean.
 //!
-//! Only the driver knows its own macros, so conditionals stay in the text for it to decide. That has
-//! three consequences:
+//! Only the driver knows its own macros, so conditionals stay in the text for it to decide. That
+//! has three consequences:
 //!
-//! - A header under an `#if` is written whether or not the compiler will read it. One that is missing
-//!   becomes an `#error` there.
+//! - A header under an `#if` is written whether or not the compiler will read it. One that is
+//!   missing becomes an `#error` there.
 //! - A guarded header would be written at every `#include`. So we leave out a branch that is
 //!   certainly skipped, going by [`KnownMacros`].
 //! - Line numbers shift, so `#line` markers put them right again.
@@ -29,8 +29,10 @@ const MAX_GUARDED_REPEAT_BYTES: usize = 8 << 20;
 /// Roughly the size of a directive that we add.
 const MARKER_BYTES: usize = 64;
 
-/// Stands in for a branch that was left out, so that a wrong deduction is an error and not wrong code.
-const LEFT_OUT: &str = "opencl-program left this branch out, as an earlier header defines its guard. Use `driver_includes(true)`";
+/// Stands in for a branch that was left out, so that a wrong deduction is an error and not wrong
+/// code.
+const LEFT_OUT: &str = "opencl-program left this branch out, as an earlier header defines its \
+    guard. Use `driver_includes(true)`";
 
 pub struct Flattened {
     pub output: Writer,
@@ -116,7 +118,8 @@ struct Opening<'a> {
 
 /// Files and directives.
 impl<'a> Flattener<'a> {
-    /// Writes `file` with its headers. `includer` stands at the `#include`, and is `None` for a source.
+    /// Writes `file` with its headers. `includer` stands at the `#include`, and is `None` for a
+    /// source.
     fn write_file(&mut self, file: FileIndex, includer: Option<&Visit<'a>>) -> Result<()> {
         let scan = self.loaded.scan(file);
         let mut visit = self.begin_visit(file, includer);

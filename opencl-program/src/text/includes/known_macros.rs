@@ -7,8 +7,8 @@ use super::directive::DirectiveIndex;
 use crate::text::source::FileIndex;
 use std::collections::HashMap;
 
-/// Starts of the names that a driver may define. Code that supplies such a macro where it is missing
-/// looks like an include guard, and is none.
+/// Starts of the names that a driver may define. Code that supplies such a macro where it is
+/// missing looks like an include guard, and is none.
 const PREDEFINED_PREFIXES: &[&str] = &[
     "cl_",
     "CL_",

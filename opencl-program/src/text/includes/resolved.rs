@@ -72,7 +72,8 @@ impl ResolvedSource {
         self.map.diagnostics(log)
     }
 
-    /// `driver_reason` is why the driver must resolve the includes, if the caller knows of a reason.
+    /// `driver_reason` is why the driver must resolve the includes, if the caller knows of a
+    /// reason.
     pub(crate) fn new(
         inputs: &[Input],
         headers: &[NamedText],

@@ -24,8 +24,8 @@ pub struct Visit<'a> {
     pub conditionals: Vec<Conditional<'a>>,
 }
 
-/// What `__LINE__` and `__FILE__` give. C calls these the presumed line and file name, since `#line`
-/// can change them.
+/// What `__LINE__` and `__FILE__` give. C calls these the presumed line and file name, since
+/// `#line` can change them.
 pub struct Presumed {
     /// What `__LINE__` adds to the real line. It wraps around, to stand for a negative number too.
     pub line_shift: u32,

@@ -45,7 +45,8 @@ impl Writer {
         self.directive("error", message.as_bytes());
     }
 
-    /// Tells the compiler that the next line is `line` of the file with this [quoted](quote_name) name.
+    /// Tells the compiler that the next line is `line` of the file with this [quoted](quote_name)
+    /// name.
     pub fn line_marker(&mut self, line: u32, quoted_name: &[u8]) {
         let mut operands = format!("{line} ").into_bytes();
         operands.extend_from_slice(quoted_name);

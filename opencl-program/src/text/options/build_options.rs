@@ -59,8 +59,8 @@ impl BuildOptions {
     /// Defines a macro. `name` may have parameters, as in `"SQUARE(x)"`.
     ///
     /// No spelling of a value with quotes or backslashes works as an option on every driver, so
-    /// [`Program`](crate::Program) refuses those. [`ProgramBuilder`](crate::ProgramBuilder) takes any
-    /// value.
+    /// [`Program`](crate::Program) refuses those. [`ProgramBuilder`](crate::ProgramBuilder) takes
+    /// any value.
     #[doc(alias = "-D")]
     pub fn define(self, name: impl Into<String>, value: impl MacroValue) -> Self {
         self.with_item(OptionItem::Define {
@@ -94,7 +94,8 @@ impl BuildOptions {
         self
     }
 
-    /// The body of [`unchecked`](Self::unchecked), which cannot be in this folder as it is `unsafe`.
+    /// The body of [`unchecked`](Self::unchecked), which cannot be in this folder as it is
+    /// `unsafe`.
     pub(crate) fn with_unchecked(mut self, text: String) -> Self {
         self.unchecked.push(text);
         self

@@ -26,22 +26,27 @@ option_enum! {
     BuildFlag {
         SinglePrecisionConstant = "-cl-single-precision-constant", "`1.0` is a `float`.";
         DenormsAreZero = "-cl-denorms-are-zero", "denormal numbers may be flushed to zero.";
-        Fp32CorrectlyRoundedDivideSqrt = "-cl-fp32-correctly-rounded-divide-sqrt", "exact `float` division and root.";
+        Fp32CorrectlyRoundedDivideSqrt = "-cl-fp32-correctly-rounded-divide-sqrt",
+            "exact `float` division and root.";
         OptDisable = "-cl-opt-disable", "no optimisation.";
         StrictAliasing = "-cl-strict-aliasing", "assume the strictest aliasing rules (OpenCL 1.0).";
-        UniformWorkGroupSize = "-cl-uniform-work-group-size", "the global size is a multiple of the local size.";
+        UniformWorkGroupSize = "-cl-uniform-work-group-size",
+            "the global size is a multiple of the local size.";
         NoSubgroupIfp = "-cl-no-subgroup-ifp", "sub-groups need not progress independently.";
         MadEnable = "-cl-mad-enable", "`a * b + c` may lose accuracy.";
         NoSignedZeros = "-cl-no-signed-zeros", "the sign of zero does not matter.";
-        UnsafeMathOptimizations = "-cl-unsafe-math-optimizations", "arithmetic may depart from IEEE 754.";
+        UnsafeMathOptimizations = "-cl-unsafe-math-optimizations",
+            "arithmetic may depart from IEEE 754.";
         FiniteMathOnly = "-cl-finite-math-only", "assume no NaN and no infinity.";
-        FastRelaxedMath = "-cl-fast-relaxed-math", "finite math only, with the unsafe optimisations.";
+        FastRelaxedMath = "-cl-fast-relaxed-math",
+            "finite math only, with the unsafe optimisations.";
         NoWarnings = "-w", "report no warnings.";
         WarningsAsErrors = "-Werror", "a warning fails the build.";
         KernelArgInfo = "-cl-kernel-arg-info", "keep the names and types of kernel arguments.";
         Debug = "-g", "more checks and debug information.";
         CreateLibrary = "-create-library", "link to a library and not an executable.";
-        EnableLinkOptions = "-enable-link-options", "a later link's math options may change this library.";
+        EnableLinkOptions = "-enable-link-options",
+            "a later link's math options may change this library.";
     }
 }
 

@@ -60,7 +60,8 @@ pub fn check_flag(flag: &str) -> Result<(), TextError> {
     } else if flag.contains(|c: char| !c.is_ascii_graphic() || "\"'\\".contains(c)) {
         "has a space, quote or other character that drivers do not take in a flag"
     } else if is_refused {
-        "can crash a driver or hide a file from the cache. `BuildOptions::unchecked` passes it anyway"
+        "can crash a driver or hide a file from the cache. \
+         `BuildOptions::unchecked` passes it anyway"
     } else {
         return Ok(());
     };

@@ -12,7 +12,8 @@ const LARGEST_READ_BUFFER: u64 = 1 << 20;
 
 /// Reads the source file that `metadata` describes.
 ///
-/// Reading stops one byte past [`MAX_TEXT_BYTES`], so the caller can tell that the file is too large.
+/// Reading stops one byte past [`MAX_TEXT_BYTES`], so the caller can tell that the file is too
+/// large.
 pub fn read_file(path: &Path, metadata: &Metadata) -> io::Result<Vec<u8>> {
     // Opening a FIFO blocks, and a device may never end.
     if !metadata.is_file() {

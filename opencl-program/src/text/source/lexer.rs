@@ -243,7 +243,8 @@ fn literal_length(text: &[u8]) -> usize {
     }
 }
 
-/// `text` on one line, with a space for each comment and line break. `None` if a comment never ends.
+/// `text` on one line, with a space for each comment and line break. `None` if a comment never
+/// ends.
 pub fn to_single_line(text: &str) -> Option<String> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let spliced = Spliced::new(text.as_bytes());

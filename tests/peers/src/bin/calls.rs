@@ -1,4 +1,5 @@
-//! The cost of one call, beside linked C and opencl3. Both sides take turns in one process, on the same objects.
+//! The cost of one call, beside linked C and opencl3. Both sides take turns in one process, on the
+//! same objects.
 
 use opencl_program::{Buffer, Cache, Context, Device, ProgramBuilder, Queue, device_info, sys};
 use opencl3::command_queue::CommandQueue;

@@ -1,4 +1,5 @@
-//! The benchmarks behind `docs/performance.md`. `cargo xtask bench` builds the other contestants beside this.
+//! The benchmarks behind `docs/performance.md`. `cargo xtask bench` builds the other contestants
+//! beside this.
 
 mod chart;
 #[path = "../../../bench/contest.rs"]

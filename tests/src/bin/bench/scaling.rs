@@ -64,7 +64,8 @@ fn with_text(mock: &Mock, headers: usize) -> f64 {
     }
     let file = folder.write("k.cl", root);
     folder.builder("k.cl").build(&mock.context()).unwrap();
-    // In a fresh process. In this one the small case would reuse freed memory, and only the large one pay for new pages.
+    // In a fresh process. In this one the small case would reuse freed memory, and only the large
+    // one pay for new pages.
     let mut command = Command::new(std::env::current_exe().unwrap());
     mock.prepare(&mut command, "");
     stdout_of(

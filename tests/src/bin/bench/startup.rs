@@ -29,7 +29,8 @@ struct Stage {
 }
 
 impl Stage {
-    /// One run with every cache under `caches`. Returns the seconds, the kernels and the peak in KiB.
+    /// One run with every cache under `caches`. Returns the seconds, the kernels and the peak in
+    /// KiB.
     fn time(&self, line: &str, caches: &Path) -> Result<[f64; 3], String> {
         let mut command = match line.split_once(' ') {
             Some((program, _)) => Command::new(self.folder.join(program)),

@@ -1,7 +1,7 @@
 //! Keeps a program's background builds in the order they were asked for.
 //!
-//! The program's lock cannot do that: a build takes it only once its thread has started, and by then
-//! the caller may have asked for another build, or for a kernel.
+//! The program's lock cannot do that: a build takes it only once its thread has started, and by
+//! then the caller may have asked for another build, or for a kernel.
 
 use crate::driver::locks::{Lock, LockRank};
 use crate::objects::program::Program;

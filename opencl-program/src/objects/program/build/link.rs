@@ -21,13 +21,13 @@ impl Program {
     /// Links compiled programs and libraries into a new executable, or with
     /// [`BuildFlag::CreateLibrary`] into a new library.
     ///
-    /// `None` means the devices that the first input is compiled for. Oclgrind ends the process if two
-    /// inputs define one symbol, which cannot be seen beforehand.
+    /// `None` means the devices that the first input is compiled for. Oclgrind ends the process if
+    /// two inputs define one symbol, which cannot be seen beforehand.
     ///
     /// # Errors
-    /// [`ErrorKind::Build`](crate::ErrorKind::Build) if the linker fails, with its log on every driver
-    /// that gives one. The call is refused before OpenCL 1.2, and unless the inputs are distinct, of
-    /// one context, and compiled for every device.
+    /// [`ErrorKind::Build`](crate::ErrorKind::Build) if the linker fails, with its log on every
+    /// driver that gives one. The call is refused before OpenCL 1.2, and unless the inputs are
+    /// distinct, of one context, and compiled for every device.
     #[doc(alias = "clLinkProgram")]
     pub fn link(
         inputs: &[Self],
@@ -44,9 +44,9 @@ impl Program {
         })
     }
 
-    /// Starts a [`link`](Self::link), as [`build_async`](Self::build_async) starts a build. It waits
-    /// for compiles of its inputs that are under way, and links what they hold when its thread gets to
-    /// them.
+    /// Starts a [`link`](Self::link), as [`build_async`](Self::build_async) starts a build. It
+    /// waits for compiles of its inputs that are under way, and links what they hold when its
+    /// thread gets to them.
     pub fn link_async(
         inputs: &[Self],
         devices: Option<&[Device]>,
@@ -192,7 +192,8 @@ fn link_checked(
             } else {
                 Stage::Executable
             };
-            // No other thread has this program yet, so its lock may follow the inputs' in any order.
+            // No other thread has this program yet, so its lock may follow the inputs' in any
+            // order.
             program.0.state.lock().stages = Some(vec![stage; devices.len()]);
             return Ok(program);
         }

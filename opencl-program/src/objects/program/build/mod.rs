@@ -1,5 +1,5 @@
-//! Building, compiling and linking. This file has the public calls to build and compile, and [`run`]
-//! has their steps.
+//! Building, compiling and linking. This file has the public calls to build and compile, and
+//! [`run`] has their steps.
 
 mod headers;
 mod line;
@@ -62,17 +62,17 @@ impl Program {
     /// Compiles and links the program for `devices`, or for all its devices.
     ///
     /// # Errors
-    /// [`Build`](crate::ErrorKind::Build) with each device's log, if the compiler rejects it. The call
-    /// is refused while a kernel of the program is alive, and for a linked program. A second build is
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) where the driver would get it wrong.
+    /// [`Build`](crate::ErrorKind::Build) with each device's log, if the compiler rejects it. The
+    /// call is refused while a kernel of the program is alive, and for a linked program. A second
+    /// build is [`Unsupported`](crate::ErrorKind::Unsupported) where the driver would get it wrong.
     #[doc(alias = "clBuildProgram")]
     pub fn build(&self, devices: Option<&[Device]>, options: &BuildOptions) -> Result<()> {
         self.run_blocking(&Request::new(Step::Build, devices, options, &[]))
     }
 
     /// Starts a [`build`](Self::build) and returns at once. `on_done` runs exactly once, on another
-    /// thread, with the build's true outcome, whatever the driver does with its callback. Builds of one
-    /// program run in the order they were asked for.
+    /// thread, with the build's true outcome, whatever the driver does with its callback. Builds of
+    /// one program run in the order they were asked for.
     #[doc(alias = "pfn_notify")]
     pub fn build_async(
         &self,
@@ -89,8 +89,9 @@ impl Program {
     /// counts.
     ///
     /// # Errors
-    /// As for [`build`](Self::build). Also before OpenCL 1.2, for a program from binaries, for a header
-    /// name that is absolute or has `..`, and if a file would take a header's place on this driver.
+    /// As for [`build`](Self::build). Also before OpenCL 1.2, for a program from binaries, for a
+    /// header name that is absolute or has `..`, and if a file would take a header's place on this
+    /// driver.
     #[doc(alias = "clCompileProgram")]
     pub fn compile(
         &self,

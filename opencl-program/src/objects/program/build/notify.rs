@@ -1,8 +1,8 @@
 //! The driver's callback, `pfn_notify`.
 //!
-//! Drivers call it early, late, twice, on other threads or never. So its `user_data` is only a number
-//! to look up, and a stale call finds nothing. The build's status, and not the call, says when the
-//! build has ended.
+//! Drivers call it early, late, twice, on other threads or never. So its `user_data` is only a
+//! number to look up, and a stale call finds nothing. The build's status, and not the call, says
+//! when the build has ended.
 
 use crate::driver::RawHandle;
 use crate::driver::locks::{Lock, LockRank};
@@ -71,7 +71,8 @@ impl Listener {
         Self::reading_logs(Vec::new())
     }
 
-    /// PoCL returns no program from a failed link, so that log can be read only inside the callback.
+    /// PoCL returns no program from a failed link, so that log can be read only inside the
+    /// callback.
     pub fn reading_logs(log_devices: Vec<Device>) -> Self {
         static NEXT_ID: AtomicUsize = AtomicUsize::new(1);
         let id = ListenerId(NEXT_ID.fetch_add(1, Relaxed));
@@ -139,7 +140,8 @@ unsafe extern "system" fn on_notify(program: RawHandle, user_data: *mut c_void) 
         // After the driver call, or on another thread, the program may be gone.
         if !program.is_null() && INSIDE_CALL_OF.get() == Some(id) {
             for device in &mailbox.log_devices {
-                // SAFETY: we are inside the call that made or was given `program`, which keeps it alive.
+                // SAFETY: we are inside the call that made or was given `program`, which keeps it
+                // alive.
                 let log = unsafe { read_build_info(program, device, BuildInfo::Log) };
                 logs.push(log.unwrap_or_default());
             }

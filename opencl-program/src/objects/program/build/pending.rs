@@ -13,8 +13,8 @@ use std::{fmt, thread};
 
 /// A build, compile or link that is under way.
 ///
-/// Wait for it, or `.await` it under any executor. Dropping it lets the build and its closure go on.
-/// If the closure panicked, the panic resumes in whoever takes the result.
+/// Wait for it, or `.await` it under any executor. Dropping it lets the build and its closure go
+/// on. If the closure panicked, the panic resumes in whoever takes the result.
 ///
 /// ```no_run
 /// use opencl_program::{Context, ProgramBuilder};
@@ -48,7 +48,8 @@ struct State {
 }
 
 impl PendingBuild {
-    /// Runs `work` and then `on_done` on a new thread. Without a thread, `on_done` gets the error here.
+    /// Runs `work` and then `on_done` on a new thread. Without a thread, `on_done` gets the error
+    /// here.
     pub(crate) fn spawn(
         work: impl FnOnce() -> Result<Program> + Send + 'static,
         on_done: impl FnOnce(&Result<Program>) + Send + 'static,
@@ -87,7 +88,8 @@ impl PendingBuild {
         into_result(outcome)
     }
 
-    /// Blocks for at most `timeout`, and returns whether [`wait`](Self::wait) would now return at once.
+    /// Blocks for at most `timeout`, and returns whether [`wait`](Self::wait) would now return at
+    /// once.
     #[must_use]
     pub fn wait_timeout(&self, timeout: Duration) -> bool {
         let state = self.0.state.lock();

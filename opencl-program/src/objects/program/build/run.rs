@@ -1,4 +1,5 @@
-//! The steps of one build or compile: check it, prepare it, call the driver, and record the outcome.
+//! The steps of one build or compile: check it, prepare it, call the driver, and record the
+//! outcome.
 
 use super::headers::EmbeddedHeader;
 use super::notify::{Listener, Notify};
@@ -16,7 +17,8 @@ use opencl_sys::{self as sys, CL_INVALID_OPERATION, CL_SUCCESS};
 use std::time::Duration;
 use std::{ptr, thread};
 
-/// How often, and how far apart, a rebuild is tried again while the driver is busy with the old code.
+/// How often, and how far apart, a rebuild is tried again while the driver is busy with the old
+/// code.
 const RETRIES: usize = 100;
 const RETRY_PAUSE: Duration = Duration::from_millis(2);
 
@@ -126,7 +128,8 @@ impl Program {
     fn stop_using_old_code(&self, state: &BuildState) -> Result<()> {
         self.spare_kernels().clear();
         if state.stages.is_some() {
-            // Oclgrind would free the code of a kernel that was launched and dropped, but has not run.
+            // Oclgrind would free the code of a kernel that was launched and dropped, but has not
+            // run.
             self.context().finish_queues()?;
         }
         Ok(())
@@ -154,8 +157,8 @@ impl Program {
     fn call_driver(&self, call: &Call<'_>, notify: Notify) -> i32 {
         let devices = Device::raw_handles(&call.devices);
         if call.step == Step::Build {
-            // SAFETY: the program is locked and has no kernels; the devices are its own, each once; the
-            // options are checked; and the callback may be called at any time.
+            // SAFETY: the program is locked and has no kernels; the devices are its own, each once;
+            // the options are checked; and the callback may be called at any time.
             return self.driver().call(|api| unsafe {
                 api.clBuildProgram(
                     self.as_raw(),
@@ -184,7 +187,8 @@ impl Program {
         } else {
             names.as_mut_ptr()
         };
-        // SAFETY: as for the build above, and both header arrays have the stated length or are null.
+        // SAFETY: as for the build above, and both header arrays have the stated length or are
+        // null.
         self.driver().call(|api| unsafe {
             api.clCompileProgram(
                 self.as_raw(),
