@@ -20,7 +20,7 @@ fn main() {
         ["hit", file] => println!("{}", scaling::hit(file)),
         ["chart", results @ ..] => print!("{}", chart::svg(results)),
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
-        [mode @ ("serial" | "batch" | "fill"), kernels] => ours(mode, kernels.as_ref()),
+        [mode @ ("serial" | "batch" | "fill" | "default"), kernels] => ours(mode, kernels.as_ref()),
         _ => eprintln!("usage: bench startup RUNS | scaling | chart RESULTS..."),
     }
 }
@@ -32,7 +32,7 @@ fn ours(mode: &str, folder: &Path) {
     contest::contest(folder, |paths| {
         let base = ProgramBuilder::new()
             .include_dir(folder)
-            .cache(Cache::from_env().always_save(mode == "fill"));
+            .cache(cache_for(mode));
         let builders: Vec<_> = paths.iter().map(|path| base.clone().file(path)).collect();
         let kernels =
             |program: opencl_program::Result<Program>| program.unwrap().kernels().unwrap();
@@ -49,6 +49,16 @@ fn ours(mode: &str, folder: &Path) {
                 .collect(),
         }
     });
+}
+
+fn cache_for(mode: &str) -> Cache {
+    let cache = Cache::from_env();
+    match mode {
+        "fill" => cache.always_save(true),
+        // A folder of its own, which `fill` has not touched.
+        "default" => Cache::at(cache.folder().unwrap().with_extension("default")),
+        _ => cache,
+    }
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

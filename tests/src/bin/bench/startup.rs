@@ -17,6 +17,8 @@ const WARM: [(&str, &str, usize); 6] = [
     ("opencl3", "contestant opencl3", 1),
     ("ocl", "contestant ocl", 1),
 ];
+/// On PoCL alone, the rows above load from a cache that a default build would not have filled.
+const POCL_DEFAULT: (&str, &str, usize) = ("ours, batch, default", "bench default", 1);
 const COLD: [(&str, &str); 3] = [
     ("C, source", "bare source"),
     ("ours, one by one", "bench serial"),
@@ -80,7 +82,9 @@ pub fn run(runs: usize) {
             .inspect_err(|reason| println!("{label} cannot run here: {reason}"))
             .is_ok()
     };
-    let able: Vec<_> = WARM.iter().filter(prime).collect();
+    let is_pocl = stage.platform.starts_with("Portable Computing Language");
+    let extra = is_pocl.then_some(&POCL_DEFAULT);
+    let able: Vec<_> = WARM.iter().chain(extra).filter(prime).collect();
 
     let mut samples: BTreeMap<(&str, &str), Vec<[f64; 3]>> = BTreeMap::new();
     let mut take = |state, label, line, caches: &Path| {
