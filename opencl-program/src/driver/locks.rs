@@ -52,6 +52,7 @@ pub enum LockRank {
     Registry,
 }
 
+const FIRST_BRIEF_RANK: usize = LockRank::BuildLine as usize;
 const RANK_COUNT: usize = LockRank::Registry as usize + 1;
 
 /// The workspace's `.cargo/config.toml` sets this variable. Users' builds do not pay for the check.
@@ -140,10 +141,9 @@ impl HeldRank {
     fn enter(rank: LockRank) -> Self {
         if ORDER_IS_CHECKED {
             let index = rank as usize;
-            let first_forbidden = if rank == LockRank::ProgramState {
-                index + 1
-            } else {
-                index
+            let first_forbidden = match rank {
+                LockRank::ProgramState => index + 1,
+                _ => index.min(FIRST_BRIEF_RANK),
             };
             HELD.with(|held| {
                 let in_order = held[first_forbidden..].iter().all(|count| count.get() == 0);
@@ -185,6 +185,12 @@ mod tests {
     #[should_panic = "Enumeration is taken out of order"]
     fn earlier_lock_may_not_follow() {
         hold_both(LockRank::Registry, LockRank::Enumeration);
+    }
+
+    #[test]
+    #[should_panic = "Registry is taken out of order"]
+    fn no_lock_may_follow_a_brief_one() {
+        hold_both(LockRank::ProgramLabels, LockRank::Registry);
     }
 
     #[test]

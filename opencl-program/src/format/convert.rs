@@ -64,7 +64,7 @@ impl From<Config> for builder_v1::Config {
             driver_includes,
         } = config;
         Self {
-            options: options_to_v1(&options),
+            options: options_to_v1(options),
             headers: convert_all(headers),
             devices: devices.map(convert_all),
             driver_includes,
@@ -84,14 +84,14 @@ impl From<builder_v1::Config> for Config {
 }
 
 /// Unchecked text has no place in the format. Callers refuse it first.
-pub fn options_to_v1(options: &BuildOptions) -> Vec<builder_v1::Item> {
+pub fn options_to_v1(options: BuildOptions) -> Vec<builder_v1::Item> {
     let convert = |item| match item {
         OptionItem::Flag(flag) => builder_v1::Item::Flag(flag),
         OptionItem::Define { name, value } => builder_v1::Item::Define { name, value },
         OptionItem::Undefine(name) => builder_v1::Item::Undefine(name),
         OptionItem::IncludeDir(folder) => builder_v1::Item::IncludeDir(folder),
     };
-    options.items().iter().cloned().map(convert).collect()
+    options.into_items().into_iter().map(convert).collect()
 }
 
 pub fn options_from_v1(stored: Vec<builder_v1::Item>) -> BuildOptions {

@@ -44,7 +44,7 @@ fn refuse_unchecked<E: ser::Error>(options: &BuildOptions) -> Result<(), E> {
 impl Serialize for BuildOptions {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         refuse_unchecked(self)?;
-        options_to_v1(self).serialize(serializer)
+        options_to_v1(self.clone()).serialize(serializer)
     }
 }
 

@@ -190,11 +190,16 @@ impl Context {
     }
 
     pub(super) fn finish_queues(&self) -> Result<()> {
-        let queues = self.0.queues.lock().clone();
-        queues
+        // We hold on to all before we wait for any. Otherwise another thread could drop one
+        // meanwhile, and still be finishing it when we return.
+        let queues: Vec<_> = self
+            .0
+            .queues
+            .lock()
             .iter()
             .filter_map(Weak::upgrade)
-            .try_for_each(|queue| queue.finish())
+            .collect();
+        queues.iter().try_for_each(|queue| queue.finish())
     }
 }
 

@@ -269,10 +269,15 @@ impl fmt::Display for ProgramBuilder {
 
 impl From<ProgramBuilder> for SavedBuilder {
     fn from(builder: ProgramBuilder) -> Self {
-        Self {
-            sources: builder.sources,
-            config: builder.config,
-        }
+        // Every field is named, so that a new one cannot be left out by accident.
+        let ProgramBuilder {
+            sources,
+            config,
+            cache: _,
+            worker: _,
+            trusted_archive: _,
+        } = builder;
+        Self { sources, config }
     }
 }
 

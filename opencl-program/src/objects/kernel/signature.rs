@@ -39,12 +39,15 @@ impl Program {
                 })
                 .collect());
         }
-        self.kernels()?.iter().map(Kernel::signature).collect()
+        self.kernels()?
+            .into_iter()
+            .map(Kernel::into_signature)
+            .collect()
     }
 }
 
 impl Kernel {
-    fn signature(&self) -> Result<KernelSignature> {
+    fn into_signature(self) -> Result<KernelSignature> {
         Ok(KernelSignature {
             name: self.name().to_owned(),
             parameters: self.parameters()?,

@@ -64,7 +64,7 @@ impl Request {
                 .map(|device| DeviceChoice::of(device).into())
                 .collect(),
             text: ByteBuf::from(text),
-            checked_options: BuildOptions::from_items(options.items().to_vec()),
+            checked_options: BuildOptions::from_items(options.clone().into_items()),
             unchecked_text: options.unchecked_text().to_vec(),
             wants_code: with_code == WithCode::Yes,
         }

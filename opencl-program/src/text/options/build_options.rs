@@ -89,6 +89,16 @@ impl BuildOptions {
         }
     }
 
+    /// What is stored of the options. Every field is named, so that a new one cannot be left out by
+    /// accident.
+    pub(crate) fn into_items(self) -> Vec<OptionItem> {
+        let Self {
+            items,
+            unchecked: _,
+        } = self;
+        items
+    }
+
     fn with_item(mut self, item: OptionItem) -> Self {
         self.items.push(item);
         self
@@ -102,7 +112,7 @@ impl BuildOptions {
     }
 
     /// Everything but the unchecked text.
-    pub(crate) fn items(&self) -> &[OptionItem] {
+    pub(in crate::text) fn items(&self) -> &[OptionItem] {
         &self.items
     }
 
