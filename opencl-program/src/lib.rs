@@ -15,8 +15,8 @@
 //! # Ok::<(), opencl_program::Error>(())
 //! ```
 //!
-//! That cache is this crate's own [`Cache`], except on PoCL. There saving a program costs several
-//! builds, so by default it is left to the driver's cache, which is slower to load from.
+//! That cache is this crate's own [`Cache`], except on PoCL. Getting a binary from PoCL costs
+//! several builds, so by default caching is left to that driver, whose own cache is slower.
 //!
 //! | To | Use |
 //! | --- | --- |

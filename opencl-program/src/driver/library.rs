@@ -60,7 +60,7 @@ impl Library {
 
     /// One path gives one `Library`, however often it is opened.
     fn from_api(api: &Api) -> Self {
-        // Remember the list before the loader's first call cuts it short.
+        // Remember `OCL_ICD_FILENAMES` before the loader's first call cuts it short.
         original_driver_list();
         let mut opened = OPENED.lock();
         if let Some(known) = opened.iter().find(|known| known.api().path() == api.path()) {

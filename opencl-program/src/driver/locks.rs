@@ -1,12 +1,16 @@
-//! Every lock of this crate, and the one order in which they are taken.
+//! Every mutex of this crate, and the one order in which they are taken.
 //!
 //! A thread may take a lock only if it comes later in [`LockRank`] than all that the thread holds,
-//! so no two threads can wait for each other. The workspace's own tests check that at every lock.
+//! so no two threads can wait for each other. The workspace's own tests check the ranks at every
+//! lock.
 //!
-//! Two waits are not mutexes. Both come before every lock here, in this order:
+//! A thread can also wait for other things. These come before every lock here, in this order:
 //!
 //! 1. The cache's lock file for a program, which is held through its whole compile.
-//! 2. The wait for a program's background builds to end.
+//! 2. A background build, whether through `PendingBuild` or in its program's line.
+//!
+//! Under `ProgramState`, a build waits for the driver's callback, which takes only later locks. The
+//! initialisers of our `Once` and `OnceLock` values take no lock.
 
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};

@@ -1,4 +1,5 @@
-//! What differs by driver, as data. `docs/drivers.md` has the observations behind each value.
+//! What differs by driver, as data. `docs/drivers.md` describes the faults, and
+//! `docs/cache-and-workers.md` what a batch does about the differences in speed.
 
 use crate::text::{BuildFlag, BuildOptions};
 use std::path::PathBuf;
@@ -50,7 +51,8 @@ pub(crate) struct Quirks {
     pub variable_prefixes: &'static [&'static str],
 }
 
-/// For a driver that we have not seen. It assumes each fault that would give wrong code.
+/// For a driver that we have not seen. The four faults that are `true` here are assumed, and no
+/// others.
 const UNKNOWN: Quirks = Quirks {
     single_threaded: false,
     single_threaded_devices: &[],

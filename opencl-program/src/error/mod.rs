@@ -1,4 +1,4 @@
-//! The one error type, which every folder below `text` returns.
+//! The one error type, which every folder but `text` returns.
 
 mod code;
 mod kind;

@@ -1,8 +1,9 @@
 //! Version 1 of what serde makes of a `ProgramBuilder` and of `BuildOptions`, which are a list of
 //! [`Item`]s. Version 1 of the archive holds some of these types too.
 //!
-//! **Never change this file's types.** Users choose their own serde format, and between them those
-//! store the order of fields and variants, their names, and the names of the types.
+//! **Never change this file's types.** Users choose their own serde format. Some formats store the
+//! order of fields and variants, and others their names and those of the types, so all of these are
+//! frozen.
 
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;

@@ -21,7 +21,7 @@ pub struct Config {
 
 /// The part of a builder that serde saves.
 #[derive(Clone)]
-pub(crate) struct SavedBuilder {
+pub(crate) struct BuilderContents {
     pub sources: Vec<Input>,
     pub config: Config,
 }
@@ -51,6 +51,8 @@ impl ArchiveContents {
 
 /// A hash of all that decides a program's code, apart from the device: its flags, and its text with
 /// every header and define.
+///
+/// Where the driver resolves the includes, the headers are not in the text, and so not in the hash.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Fingerprint(pub [u8; 32]);
 

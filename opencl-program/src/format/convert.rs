@@ -3,7 +3,7 @@
 //! Each conversion names every field of the working type, so a new field cannot be forgotten: it
 //! fails to compile until it has a value for old files, and a place in new ones.
 
-use super::contents::{ArchiveContents, ArchivedBinary, Config, Fingerprint, SavedBuilder};
+use super::contents::{ArchiveContents, ArchivedBinary, BuilderContents, Config, Fingerprint};
 use super::{archive_v1, builder_v1};
 use crate::objects::info::{AccessQualifier, AddressQualifier, TypeQualifiers};
 use crate::objects::{DeviceBinary, DeviceChoice, DeviceIdentity, KernelSignature, Parameter};
@@ -37,8 +37,8 @@ macro_rules! same_fields {
 
 // Builders and options.
 
-impl From<SavedBuilder> for builder_v1::ProgramBuilder {
-    fn from(SavedBuilder { sources, config }: SavedBuilder) -> Self {
+impl From<BuilderContents> for builder_v1::ProgramBuilder {
+    fn from(BuilderContents { sources, config }: BuilderContents) -> Self {
         Self {
             sources: convert_all(sources),
             config: config.into(),
@@ -46,7 +46,7 @@ impl From<SavedBuilder> for builder_v1::ProgramBuilder {
     }
 }
 
-impl From<builder_v1::ProgramBuilder> for SavedBuilder {
+impl From<builder_v1::ProgramBuilder> for BuilderContents {
     fn from(stored: builder_v1::ProgramBuilder) -> Self {
         Self {
             sources: convert_all(stored.sources),

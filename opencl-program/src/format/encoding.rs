@@ -1,6 +1,6 @@
-//! Chooses the version that is written and read. Today there is only one.
+//! Working types to and from bytes or serde, by way of the frozen types of the current version.
 
-use super::contents::{ArchiveContents, SavedBuilder};
+use super::contents::{ArchiveContents, BuilderContents};
 use super::convert::{options_from_v1, options_to_v1};
 use super::{archive_v1, builder_v1, frame};
 use crate::error::Error;
@@ -54,14 +54,14 @@ impl<'de> Deserialize<'de> for BuildOptions {
     }
 }
 
-impl Serialize for SavedBuilder {
+impl Serialize for BuilderContents {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         refuse_unchecked(&self.config.options)?;
         builder_v1::ProgramBuilder::from(self.clone()).serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for SavedBuilder {
+impl<'de> Deserialize<'de> for BuilderContents {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         builder_v1::ProgramBuilder::deserialize(deserializer).map(Self::from)
     }

@@ -21,7 +21,8 @@ pub fn encode(payload: &impl Serialize) -> Result<Vec<u8>> {
     let mut header = MAGIC.to_vec();
     header.extend(VERSION.to_le_bytes());
     header.resize(HEADER_BYTES, 0);
-    // Postcard drops the reason for a failure, but our payloads can have only this one.
+    // Postcard does not say why it failed, but in our payloads only a path that is not UTF-8 can
+    // fail.
     let mut frame = postcard::to_extend(payload, header)
         .map_err(|_| Error::invalid("a path that is not UTF-8 cannot be saved"))?;
 

@@ -2,8 +2,9 @@
 //!
 //! Whatever a release has stored must open in every later one. So each stored version has plain
 //! types of its own, which never change: [`archive_v1`] and [`builder_v1`]. The rest of the crate
-//! works with the types in [`contents`] and in the folders above, which may change freely.
-//! [`convert`] joins the two, and [`frame`] adds a header and a checksum.
+//! uses *working* types, such as those in [`contents`], which may change freely.
+//! [`convert`] goes between the two, [`encoding`] is what other folders call, and [`frame`] adds a
+//! header and a checksum.
 //!
 //! `docs/archive-format.md` describes the bytes, and how to add a version.
 
@@ -16,7 +17,8 @@ pub mod frame;
 
 pub use contents::ArchivedBinary;
 
-pub(crate) use archive_v1::Binary as StoredBinary;
-pub(crate) use builder_v1::DeviceChoice as StoredDevice;
-pub(crate) use contents::{ArchiveContents, Config, Fingerprint, SavedBuilder};
+// A worker's messages reuse two of the frozen types.
+pub(crate) use archive_v1::Binary as FrozenBinary;
+pub(crate) use builder_v1::DeviceChoice as FrozenDevice;
+pub(crate) use contents::{ArchiveContents, BuilderContents, Config, Fingerprint};
 pub(crate) use encoding::identity_bytes;

@@ -4,8 +4,8 @@
 //! names its platform.
 //!
 //! All but `Platform` follow one pattern. The public type is an `Arc` of a private `Shared`, which
-//! holds a [`Handle`](crate::driver::Handle). `register` makes one from a new handle, and `wrap`
-//! from a handle of the caller's.
+//! holds a [`Handle`](crate::driver::Handle). `register` makes one from a new handle (for a device,
+//! `describe` does), and `wrap` from a handle of the caller's.
 
 mod context;
 mod device;

@@ -143,7 +143,7 @@ impl<'a> Batch<'a> {
     }
 
     fn threads_with_workers(&self, quirks: &Quirks, max_threads: usize) -> Threads {
-        // The caller's own number may pass the driver's best.
+        // An explicit `jobs` overrides the driver's `max_workers`.
         let count = match self.jobs {
             Some(_) => max_threads,
             None => max_threads.min(quirks.max_workers),

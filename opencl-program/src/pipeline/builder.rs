@@ -4,7 +4,7 @@
 use super::cache::Cache;
 use super::worker::Worker;
 use crate::error::{Error, Result};
-use crate::format::{ArchiveContents, Config, SavedBuilder};
+use crate::format::{ArchiveContents, BuilderContents, Config};
 use crate::objects::{Device, DeviceChoice};
 use crate::text::{BuildFlag, BuildOptions, Input, MacroValue, NamedText, ResolvedSource};
 use serde::{Deserialize, Serialize};
@@ -31,8 +31,9 @@ use std::sync::Arc;
 /// configuration, but not the cache, the worker or an archive's binaries, which belong to one
 /// machine.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// `default` has no effect on what is read. It keeps the `Deserialize` impl's released signature.
-#[serde(from = "SavedBuilder", into = "SavedBuilder", default)]
+// `default` changes nothing that is read. It makes the derive write `where Self: Default`, which is
+// part of the released API record.
+#[serde(from = "BuilderContents", into = "BuilderContents", default)]
 #[must_use]
 pub struct ProgramBuilder {
     pub(super) sources: Vec<Input>,
@@ -132,7 +133,8 @@ impl ProgramBuilder {
     }
 
     /// Leaves includes to the driver, as happens by itself where text alone cannot resolve them.
-    /// The cache is then bypassed, and the driver searches the working directory too.
+    /// The cache is then bypassed, and the driver searches the working directory too. It has no
+    /// effect on an archive's source, whose headers a driver cannot read.
     pub fn driver_includes(mut self, enabled: bool) -> Self {
         self.config.driver_includes = enabled;
         self
@@ -211,7 +213,7 @@ impl ProgramBuilder {
         .map_err(Error::from_text)
     }
 
-    /// Why the driver must resolve the includes, whatever the sources hold.
+    /// The reason, if the settings alone send the includes to the driver.
     fn driver_includes_reason(&self) -> Option<&'static str> {
         if self.config.driver_includes {
             return Some("the builder asks for it");
@@ -267,7 +269,7 @@ impl fmt::Display for ProgramBuilder {
     }
 }
 
-impl From<ProgramBuilder> for SavedBuilder {
+impl From<ProgramBuilder> for BuilderContents {
     fn from(builder: ProgramBuilder) -> Self {
         // Every field is named, so that a new one cannot be left out by accident.
         let ProgramBuilder {
@@ -281,8 +283,8 @@ impl From<ProgramBuilder> for SavedBuilder {
     }
 }
 
-impl From<SavedBuilder> for ProgramBuilder {
-    fn from(SavedBuilder { sources, config }: SavedBuilder) -> Self {
+impl From<BuilderContents> for ProgramBuilder {
+    fn from(BuilderContents { sources, config }: BuilderContents) -> Self {
         Self {
             sources,
             config,

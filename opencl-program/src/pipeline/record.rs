@@ -54,7 +54,7 @@ impl fmt::Display for Bypass {
     }
 }
 
-/// What a job leaves with its program. It lasts until the program is built again.
+/// The part of a program's `Provenance` that only this folder reads.
 pub struct BuildRecord {
     pub cache: CacheStatus,
     pub notes: Vec<String>,

@@ -1,4 +1,5 @@
-//! One device.
+//! One device. [`select`] finds one, [`identity`] says which binaries suit it, and [`choice`] names
+//! it to another process.
 
 mod choice;
 mod identity;

@@ -14,8 +14,8 @@ use std::ptr;
 
 /// A type that the spec table may name as a query's answer.
 pub trait InfoType: Any + Sized {
-    /// Reads it from the driver. A type that only ever comes from [`known`](Self::known) keeps this
-    /// default.
+    /// Reads it from the driver. Three types are never read this way and keep this default: a
+    /// context, a program and a list of binaries, which always come from [`known`](Self::known).
     fn read(_: &InfoCall<impl GetInfo>) -> Result<Self> {
         Err(wrongly_typed::<Self>())
     }
@@ -25,10 +25,9 @@ pub trait InfoType: Any + Sized {
 
     /// Answers with a value that we hold ourselves, or know better than the driver.
     ///
-    /// The code that answers a table is generic over the answer's type, but in the arm for one
-    /// query it has a value of that query's type. This tells the compiler that the two are the
-    /// same. If the table names another type, it is an error, which the tests of all queries would
-    /// show.
+    /// `InfoSource::answer` returns a generic `T`, but each arm of its `match` has a value of one
+    /// type: `ProgramInfo::Context => T::known(self.context().clone())`. This is a checked downcast
+    /// from that type to `T`. It fails only if the query's row names another type.
     #[inline]
     fn known(value: impl Any) -> Result<Self> {
         let mut slot = Some(value);
@@ -210,6 +209,7 @@ impl InfoType for Vec<NameVersion> {
 
 impl InfoType for Platform {
     fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        // It is only compared with the known platforms, and never passed to the driver.
         let raw = ptr::without_provenance_mut(call.read_scalar()?);
         Self::from_raw(call.library(), raw)
     }

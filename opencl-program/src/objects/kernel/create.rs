@@ -86,6 +86,7 @@ impl Program {
     }
 }
 
+/// Call it inside [`Program::attach`], which holds the program's lock.
 fn create_handle(attachment: &Attachment, name: &str) -> Result<Handle> {
     let program = attachment.program();
     let driver = program.driver();
@@ -104,6 +105,7 @@ fn create_handle(attachment: &Attachment, name: &str) -> Result<Handle> {
     }
 }
 
+/// Call it inside [`Program::attach`], which holds the program's lock.
 fn create_all_handles(attachment: &Attachment) -> Result<Vec<Handle>> {
     let program = attachment.program();
     let driver = program.driver();

@@ -1,4 +1,5 @@
-//! A kernel.
+//! A kernel. [`create`] makes one of a program, [`query`] asks about it, and [`requirements`] is
+//! what a launch is checked against.
 
 mod create;
 mod query;

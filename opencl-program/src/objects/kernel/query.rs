@@ -25,8 +25,8 @@ impl Kernel {
     ///
     /// # Errors
     /// If there is no such parameter, or no information. A
-    /// [`ProgramBuilder`](crate::ProgramBuilder)'s programs always have it; others need
-    /// [`BuildFlag::KernelArgInfo`](crate::BuildFlag).
+    /// [`ProgramBuilder`](crate::ProgramBuilder)'s programs have it from OpenCL 1.2 on, however
+    /// they were loaded; others need [`BuildFlag::KernelArgInfo`](crate::BuildFlag).
     #[doc(alias = "clGetKernelArgInfo")]
     pub fn arg_info<Q: Query<ArgInfo>>(&self, index: u32, query: Q) -> Result<Q::Output> {
         query.ask(&KernelParameter {

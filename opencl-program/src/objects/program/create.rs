@@ -310,6 +310,7 @@ fn il_extension_if_needed(context: &Context) -> Result<Option<sys::Extensions>> 
     };
     for device in context.devices() {
         if !device.has_extension("cl_khr_il_program")? {
+            // That error says which is too old: the device, or the loader.
             return Err(no_core_call);
         }
     }

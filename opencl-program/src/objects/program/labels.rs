@@ -30,6 +30,8 @@ pub enum Origin {
 }
 
 /// What a builder leaves with its program. It lasts until the program is built again.
+///
+/// The fields are what this folder needs to answer queries. The rest is in `record`.
 pub struct Provenance {
     pub origin: Origin,
     pub source_map: Arc<SourceMap>,
@@ -37,7 +39,7 @@ pub struct Provenance {
     pub logs: Vec<(Device, BuildLog)>,
     /// The kernels of the original compile, whose parameters a binary may not keep.
     pub kernels: Vec<KernelSignature>,
-    /// The builder's own record, which only `pipeline` reads.
+    /// A `BuildRecord`. That type is in `pipeline`, which this folder may not use.
     pub record: Arc<dyn Any + Send + Sync>,
 }
 

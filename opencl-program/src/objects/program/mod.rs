@@ -1,4 +1,5 @@
-//! The program object.
+//! The program object. Start with [`state`], which tracks what is built, and then [`create`] and
+//! [`build`].
 
 mod attachment;
 mod binaries;

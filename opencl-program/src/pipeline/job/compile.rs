@@ -97,11 +97,12 @@ impl Job<'_> {
             Err(error) if error.kind() == ErrorKind::Worker && worker.is_optional() => {
                 return self.compile_here_instead(&error);
             }
-            // A build error, a crash or a timeout is the program's, and would only repeat here.
+            // A build error would only repeat here, and a crash or hang must not. The failure of a
+            // worker that the caller named is theirs to see.
             Err(error) => return Err(error),
         };
         let program = match with_code {
-            // The worker has filled the driver's own cache, so this is quick.
+            // This is quick if the driver's own cache is on, since the worker has filled it.
             WithCode::No => self.build_text(&text)?,
             WithCode::Yes => match self.load_from_worker(&binaries) {
                 Ok(program) => program,

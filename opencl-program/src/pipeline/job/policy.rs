@@ -31,7 +31,8 @@ pub fn bypass_reason(
     if let Some(Uncacheable::Clock(name)) = source.uncacheable {
         return Some(Bypass::Clock(name.to_owned()));
     }
-    // The identity holds the driver's variables, but their values do not decide the code.
+    // The key holds the values of the driver's variables. That is not enough if one names a file,
+    // or if they have changed since the driver was loaded.
     platform
         .variables()
         .uncacheable_reason()
@@ -68,7 +69,7 @@ pub fn must_defeat_driver_cache(
     options: &BuildOptions,
     platform: Platform,
 ) -> bool {
-    // What makes our cache unsound could make the driver's return old code too.
+    // What makes our cache unsound could make the driver's cache return old code too.
     let is_uncacheable =
         source.uncacheable.is_some() || platform.variables().uncacheable_reason().is_some();
     // NVIDIA's cache keeps no warnings, and we need them to carry out `-Werror`.

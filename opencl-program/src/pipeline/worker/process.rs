@@ -272,8 +272,8 @@ impl Drop for KillOnDrop {
             return;
         };
         let _ = child.kill();
-        // Another thread waits, since NVIDIA takes a tenth of a second to clear up after each
-        // worker.
+        // Another thread waits, since NVIDIA clears up after workers one at a time, and takes a
+        // tenth of a second for each.
         let _ = thread::Builder::new().spawn(move || child.wait());
     }
 }

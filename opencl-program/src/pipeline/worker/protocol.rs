@@ -12,7 +12,7 @@
 //! Drivers print to standard output and standard error, which is why the reply goes through a file.
 //! A signal is a line of output that starts with the folder's random name, which no driver prints.
 
-use crate::format::{StoredBinary, StoredDevice};
+use crate::format::{FrozenBinary, FrozenDevice};
 use crate::objects::{Device, DeviceChoice, WithCode};
 use crate::text::BuildOptions;
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ pub fn signal_prefix(folder: &Path) -> String {
 pub struct Request {
     /// The OpenCL library that the parent has open.
     pub(super) library: PathBuf,
-    pub(super) devices: Vec<StoredDevice>,
+    pub(super) devices: Vec<FrozenDevice>,
     pub(super) text: ByteBuf,
     checked_options: BuildOptions,
     /// Serde refuses options that hold unchecked text, so it travels beside them.
@@ -88,7 +88,7 @@ impl Request {
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     /// A binary for each device.
-    Built(Vec<StoredBinary>),
+    Built(Vec<FrozenBinary>),
     /// The compiler rejected the program. There is a log for each device.
     Rejected {
         code: i32,

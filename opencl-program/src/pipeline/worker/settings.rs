@@ -42,7 +42,8 @@ impl Worker {
     /// at once, and from then on batches use workers wherever those are faster than threads.
     pub fn init() -> Self {
         child::serve_if_worker();
-        // Remember the list for our workers, before another crate can load OpenCL and cut it short.
+        // Remember `OCL_ICD_FILENAMES` for our workers, before another crate can load OpenCL and
+        // cut it short.
         original_driver_list();
         IS_INITIALISED.store(true, Relaxed);
         Self {

@@ -22,8 +22,9 @@ use std::mem;
 /// The most headers that may be open at once.
 const MAX_DEPTH: usize = 200;
 
-/// A guarded header is written again only where conditions hide whether its first copy counts. That
-/// can grow exponentially, while the driver, which knows the conditions, reads each header once.
+/// Past this many bytes of second and later copies of guarded headers, the includes are left to the
+/// driver. A header is copied again where conditions hide whether its first copy counts. That can
+/// grow exponentially, while the driver, which knows the conditions, reads each header once.
 const MAX_GUARDED_REPEAT_BYTES: usize = 8 << 20;
 
 /// Roughly the size of a directive that we add.
@@ -164,6 +165,8 @@ impl<'a> Flattener<'a> {
                 file: visit.file,
                 directive: pragma,
             };
+            // A directive before the pragma could skip it, or include this file again, so only a
+            // leading one is sure to act as a guard.
             let guard_define = (pragma == DirectiveIndex::FIRST).then_some(site);
             self.open_conditional(
                 visit,
@@ -203,7 +206,8 @@ impl<'a> Flattener<'a> {
             file: visit.file,
             directive: index,
         };
-        // These are replaced. All others are copied as they stand.
+        // These never reach the text: the first two are replaced, and the others end the
+        // flattening. All other directives are copied as they stand.
         let is_replaced = matches!(
             directive.kind,
             DirectiveKind::Include { .. }
@@ -356,6 +360,9 @@ impl<'a> Flattener<'a> {
         let defined_either_way = conditional
             .ifndef_macro
             .filter(|name| self.macros.is_certainly_defined(name));
+        // A guard's body has run by now, here or at an earlier `#include`, so what it defines is
+        // defined. The exception is a macro that is ever undefined: with `#include <h>`,
+        // `#undef M`, `#include <h>`, the second `#define M` is skipped.
         if conditional.is_include_guard {
             self.macros.forget_fragile_since(conditional.macros_before);
         } else {

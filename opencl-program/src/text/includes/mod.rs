@@ -1,4 +1,5 @@
-//! Makes one text of a program's sources, headers and defines. [`resolved`] runs the steps:
+//! Makes one text of a program's sources, headers and defines. That is called *resolving* the
+//! includes, and [`resolved`] runs its steps:
 //!
 //! 1. [`load`] reads every file that the sources can reach. [`scan`] finds their directives.
 //! 2. [`flatten`] replaces each `#include` with its header.

@@ -93,7 +93,7 @@ impl IndexMut<FileIndex> for SourceTree {
 pub struct SourceFile {
     pub content: NamedText,
     /// The first of the tree's files that is the same file on disk. That is this one, unless the
-    /// file was also reached through a symbolic link. `#pragma once` goes by it.
+    /// file was also reached through a symbolic or hard link. `#pragma once` goes by it.
     pub original: FileIndex,
     /// One for each `#include`, in order.
     pub links: Vec<Link>,

@@ -1,5 +1,5 @@
 //! Building, compiling and linking. This file has the public calls to build and compile, and
-//! [`run`] has their steps.
+//! [`steps`] has their steps.
 
 mod headers;
 mod line;
@@ -7,7 +7,7 @@ mod link;
 mod notify;
 mod pending;
 mod rules;
-mod run;
+mod steps;
 
 pub use line::BuildLine;
 pub use pending::PendingBuild;
@@ -21,7 +21,7 @@ use line::PlaceInLine;
 use notify::Listener;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Step {
+enum Operation {
     /// `clBuildProgram`, which makes an executable.
     Build,
     /// `clCompileProgram`, which makes an object to link.
@@ -29,8 +29,8 @@ enum Step {
 }
 
 /// The caller's arguments, in a form that can go to another thread.
-struct Request {
-    step: Step,
+struct BuildArguments {
+    operation: Operation,
     /// `None` for all the program's.
     devices: Option<Vec<Device>>,
     options: BuildOptions,
@@ -38,9 +38,9 @@ struct Request {
     headers: Vec<NamedText>,
 }
 
-impl Request {
+impl BuildArguments {
     fn new(
-        step: Step,
+        operation: Operation,
         devices: Option<&[Device]>,
         options: &BuildOptions,
         headers: &[(&str, &str)],
@@ -50,7 +50,7 @@ impl Request {
             text: text.into(),
         };
         Self {
-            step,
+            operation,
             devices: devices.map(<[Device]>::to_vec),
             options: options.clone(),
             headers: headers.iter().map(own).collect(),
@@ -67,7 +67,12 @@ impl Program {
     /// build is [`Unsupported`](crate::ErrorKind::Unsupported) where the driver would get it wrong.
     #[doc(alias = "clBuildProgram")]
     pub fn build(&self, devices: Option<&[Device]>, options: &BuildOptions) -> Result<()> {
-        self.run_blocking(&Request::new(Step::Build, devices, options, &[]))
+        self.run_blocking(&BuildArguments::new(
+            Operation::Build,
+            devices,
+            options,
+            &[],
+        ))
     }
 
     /// Starts a [`build`](Self::build) and returns at once. `on_done` runs exactly once, on another
@@ -80,7 +85,10 @@ impl Program {
         options: &BuildOptions,
         on_done: impl FnOnce(&Result<Self>) + Send + 'static,
     ) -> PendingBuild {
-        self.run_in_background(Request::new(Step::Build, devices, options, &[]), on_done)
+        self.run_in_background(
+            BuildArguments::new(Operation::Build, devices, options, &[]),
+            on_done,
+        )
     }
 
     /// Compiles the program to an object for [`link`](Self::link).
@@ -99,7 +107,12 @@ impl Program {
         options: &BuildOptions,
         headers: &[(&str, &str)],
     ) -> Result<()> {
-        self.run_blocking(&Request::new(Step::Compile, devices, options, headers))
+        self.run_blocking(&BuildArguments::new(
+            Operation::Compile,
+            devices,
+            options,
+            headers,
+        ))
     }
 
     /// Starts a [`compile`](Self::compile), as [`build_async`](Self::build_async) starts a build.
@@ -111,18 +124,18 @@ impl Program {
         on_done: impl FnOnce(&Result<Self>) + Send + 'static,
     ) -> PendingBuild {
         self.run_in_background(
-            Request::new(Step::Compile, devices, options, headers),
+            BuildArguments::new(Operation::Compile, devices, options, headers),
             on_done,
         )
     }
 
-    fn run_blocking(&self, request: &Request) -> Result<()> {
-        on_large_stack(|| self.run(&mut self.lock_state(), request, None))
+    fn run_blocking(&self, arguments: &BuildArguments) -> Result<()> {
+        on_large_stack(|| self.run_steps(&mut self.lock_state(), arguments, None))
     }
 
     fn run_in_background(
         &self,
-        request: Request,
+        arguments: BuildArguments,
         on_done: impl FnOnce(&Result<Self>) + Send + 'static,
     ) -> PendingBuild {
         let place = PlaceInLine::take(self);
@@ -130,7 +143,7 @@ impl Program {
             let program = place.wait_for_turn();
             // Not `lock_state`, which would wait for this very build.
             let mut state = program.0.state.lock();
-            program.run(&mut state, &request, Some(&Listener::new()))?;
+            program.run_steps(&mut state, &arguments, Some(&Listener::new()))?;
             Ok(program.clone())
         };
         PendingBuild::spawn(work, on_done)

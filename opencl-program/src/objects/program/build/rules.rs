@@ -1,7 +1,7 @@
 //! When a build or compile must not start. The specification forbids most of these cases, but some
 //! drivers go on with them, and then crash or give old code.
 
-use super::Step;
+use super::Operation;
 use crate::error::{Error, Result};
 use crate::objects::info::Version;
 use crate::objects::program::Program;
@@ -11,11 +11,11 @@ use crate::objects::program::state::{BuildState, Stage};
 impl Program {
     pub(super) fn check_may_start(
         &self,
-        step: Step,
+        operation: Operation,
         state: &BuildState,
         stages: &[Stage],
     ) -> Result<()> {
-        if let Some(reason) = self.reason_against(step, state, stages) {
+        if let Some(reason) = self.reason_against(operation, state, stages) {
             return Err(Error::invalid(format!("{self} {reason}")));
         }
         let quirks = self.driver().quirks();
@@ -29,17 +29,17 @@ impl Program {
                 "this driver cannot safely build a program twice: make a new program",
             ));
         }
-        if step == Step::Compile {
+        if operation == Operation::Compile {
             self.context()
                 .require_function("clCompileProgram", Version::V1_2)?;
         }
         Ok(())
     }
 
-    /// What rules the step out on any driver, in words that follow the program's name.
+    /// What rules the operation out on any driver, in words that follow the program's name.
     fn reason_against(
         &self,
-        step: Step,
+        operation: Operation,
         state: &BuildState,
         stages: &[Stage],
     ) -> Option<&'static str> {
@@ -50,7 +50,7 @@ impl Program {
         match self.0.made_from {
             Origin::Link => Some(NOT_BUILDABLE),
             Origin::BuiltIn if !stages.contains(&Stage::Unbuilt) => Some(NOT_BUILDABLE),
-            Origin::Binary | Origin::BuiltIn if step == Step::Compile => {
+            Origin::Binary | Origin::BuiltIn if operation == Operation::Compile => {
                 Some("has no source to compile")
             }
             Origin::Binary if stages.contains(&Stage::Linkable) => {

@@ -3,7 +3,7 @@
 
 use super::headers::EmbeddedHeader;
 use super::notify::{Listener, Notify};
-use super::{Request, Step};
+use super::{BuildArguments, Operation};
 use crate::driver::DriverOptions;
 use crate::driver::exit::{self, InDriver};
 use crate::error::{Error, ErrorCode, Result};
@@ -22,7 +22,7 @@ use std::{ptr, thread};
 const RETRIES: usize = 100;
 const RETRY_PAUSE: Duration = Duration::from_millis(2);
 
-impl Step {
+impl Operation {
     fn function(self) -> &'static str {
         match self {
             Self::Build => "clBuildProgram",
@@ -46,9 +46,9 @@ impl Step {
     }
 }
 
-/// A request that has passed its checks, in the form that this driver needs.
+/// Arguments that have passed their checks, in the form that this driver needs.
 struct Call<'a> {
-    step: Step,
+    operation: Operation,
     /// The program's own, each once and in its order.
     devices: Vec<Device>,
     options: DriverOptions,
@@ -58,21 +58,21 @@ struct Call<'a> {
 }
 
 impl Program {
-    pub(super) fn run(
+    pub(super) fn run_steps(
         &self,
         state: &mut BuildState,
-        request: &Request,
+        arguments: &BuildArguments,
         listener: Option<&Listener>,
     ) -> Result<()> {
-        let step = request.step;
-        let devices = Device::subset(self.devices(), request.devices.as_deref(), "program")?;
+        let operation = arguments.operation;
+        let devices = Device::subset(self.devices(), arguments.devices.as_deref(), "program")?;
         let stages_before = self.stages(state)?.into_owned();
-        self.check_may_start(step, state, &stages_before)?;
+        self.check_may_start(operation, state, &stages_before)?;
         let call = Call {
-            step,
+            operation,
             devices,
-            headers: self.embed_headers(&request.headers, &request.options)?,
-            options: self.options_for_driver(request)?,
+            headers: self.embed_headers(&arguments.headers, &arguments.options)?,
+            options: self.driver_options(arguments)?,
             listener,
         };
 
@@ -82,17 +82,17 @@ impl Program {
         exit::after_build();
         if returned == CL_INVALID_OPERATION {
             // The build never began, so what was built before still stands.
-            return Err(Error::failed_call(step.function(), returned));
+            return Err(Error::failed_call(operation.function(), returned));
         }
 
         // If the driver cannot even tell us the outcome, every device counts as failed.
         let outcome = self.devices_that_succeeded(&call, returned);
         let mut succeeded = outcome.as_deref().unwrap_or_default();
-        let warnings_are_errors = self
+        let we_enforce_werror = self
             .driver()
             .quirks()
-            .leaves_warnings_to_us(&request.options);
-        if warnings_are_errors && self.has_warnings(state, &call.devices) {
+            .leaves_warnings_to_us(&arguments.options);
+        if we_enforce_werror && self.has_warnings(state, &call.devices) {
             succeeded = &[];
         }
         self.record_outcome(state, &call, stages_before, succeeded);
@@ -102,24 +102,26 @@ impl Program {
         }
         // With a callback, Intel returns success for a failed build.
         if succeeded.len() < call.devices.len() {
+            // If the statuses could not be read, that is the error to report.
             outcome?;
-            return Err(self.build_error(state, &call, step.rejection()));
+            return Err(self.build_error(state, &call, operation.rejection()));
         }
         Ok(())
     }
 
     /// The caller's options, with the include folders that this driver needs besides.
-    fn options_for_driver(&self, request: &Request) -> Result<DriverOptions> {
+    fn driver_options(&self, arguments: &BuildArguments) -> Result<DriverOptions> {
         let quirks = self.driver().quirks();
-        let mut options = request.options.clone();
+        let mut options = arguments.options.clone();
         if let Some(header_folder) = quirks.embedded_header_folder
-            && !request.headers.is_empty()
+            && !arguments.headers.is_empty()
         {
             options = options.include_dir(header_folder());
         }
         if quirks.cache_needs_include_option && self.0.labels.lock().strings_map.mentions_include()
         {
-            // This changes no search, since every driver looks in the working directory anyway.
+            // Any `-I` turns off Rusticl's own cache, which would ignore an edit to a header. This
+            // one changes no search, since every driver looks in the working directory anyway.
             options = options.include_dir(".");
         }
         DriverOptions::new(&options, quirks)
@@ -127,7 +129,8 @@ impl Program {
 
     fn stop_using_old_code(&self, state: &BuildState) -> Result<()> {
         self.spare_kernels().clear();
-        if state.stages.is_some() {
+        let was_built_before = state.stages.is_some();
+        if was_built_before {
             // Oclgrind would free the code of a kernel that was launched and dropped, but has not
             // run.
             self.context().finish_queues()?;
@@ -156,7 +159,7 @@ impl Program {
 
     fn call_driver(&self, call: &Call<'_>, notify: Notify) -> i32 {
         let devices = Device::raw_handles(&call.devices);
-        if call.step == Step::Build {
+        if call.operation == Operation::Build {
             // SAFETY: the program is locked and has no kernels; the devices are its own, each once;
             // the options are checked; and the callback may be called at any time.
             return self.driver().call(|api| unsafe {
@@ -204,10 +207,11 @@ impl Program {
         })
     }
 
-    /// Waits for a call that `returned` this status to end.
+    /// Which devices now have code. `returned` is the status of the call. If the call had a
+    /// callback, the build may still be running, and this waits for its end.
     fn devices_that_succeeded(&self, call: &Call<'_>, returned: i32) -> Result<Vec<Device>> {
         let read_statuses = || self.build_statuses(&call.devices);
-        let some_may_have_succeeded = returned == call.step.rejection()
+        let some_may_have_succeeded = returned == call.operation.rejection()
             && call.devices.len() > 1
             && !self.driver().quirks().build_discards_other_devices;
         let statuses = match call.listener {
@@ -247,7 +251,7 @@ impl Program {
     ) {
         for (device, stage) in self.devices().iter().zip(&mut stages) {
             if succeeded.contains(device) {
-                *stage = call.step.stage_on_success();
+                *stage = call.operation.stage_on_success();
             } else if call.devices.contains(device) {
                 *stage = Stage::Failed;
             } else if self.driver().quirks().build_discards_other_devices {
@@ -268,7 +272,7 @@ impl Program {
             )
         };
         let failure = BuildFailure {
-            function: call.step.function(),
+            function: call.operation.function(),
             code: ErrorCode::from_raw(status),
             options: call.options.text(),
             logs: call.devices.iter().map(with_log).collect(),
