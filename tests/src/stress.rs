@@ -48,8 +48,8 @@ pub fn round(
         unsafe { queue.launch(kernel, 1, &[&buffer]) }.unwrap();
         assert_eq!(queue.read(&buffer).unwrap(), [100]);
         assert!(!program.binaries().unwrap()[0].1.is_empty());
-        // SAFETY: `program` keeps the handle alive.
         assert_eq!(
+            // SAFETY: `program` keeps the handle alive.
             unsafe { Program::retain_raw(program.context(), program.as_raw()) }.unwrap(),
             *program
         );

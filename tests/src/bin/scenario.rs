@@ -109,8 +109,8 @@ fn confine(how: &str) {
     if how == "full" {
         // SAFETY: ignoring a signal has no preconditions.
         unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
-        // SAFETY: the limit outlives the call.
         assert_eq!(
+            // SAFETY: the limit outlives the call.
             unsafe {
                 libc::setrlimit(
                     libc::RLIMIT_FSIZE,

@@ -309,8 +309,8 @@ fn binaries_reload_and_fill_the_callers_buffers() {
         vec![(binaries[0].0.clone(), vec![])],
         vec![binaries[0].clone(); 2],
     ] {
-        // SAFETY: each is refused.
         assert_eq!(
+            // SAFETY: each is refused.
             unsafe { Program::from_binaries(&context, &bad) }
                 .unwrap_err()
                 .kind(),

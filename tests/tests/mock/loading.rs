@@ -106,14 +106,14 @@ fn raw_call_to_a_missing_function_gives_an_error_code() {
     // SAFETY: the resolver gives only null.
     let api = unsafe { sys::Api::from_resolver(|_| ptr::null()) };
     assert!(!api.has("clFinish") && !api.has("nonsense"));
-    // SAFETY: no function is called.
     assert_eq!(
+        // SAFETY: no function is called.
         unsafe { api.clFinish(ptr::null_mut()) },
         sys::CL_INVALID_OPERATION
     );
     let mut status = 0;
-    // SAFETY: no function is called, and `status` is writable.
     assert!(
+        // SAFETY: no function is called, and `status` is writable.
         unsafe { api.clCreateProgramWithIL(ptr::null_mut(), ptr::null(), 0, &mut status) }
             .is_null()
     );
