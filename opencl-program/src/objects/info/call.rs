@@ -100,7 +100,7 @@ impl<F: GetInfo> InfoCall<F> {
         if size == room || is_half_a_mask {
             Ok(value)
         } else {
-            Err(wrong_size(self.function, self.param, size))
+            Err(wrong_size(self.function, self.param.name, size))
         }
     }
 
@@ -108,7 +108,7 @@ impl<F: GetInfo> InfoCall<F> {
     pub(super) fn read_array<T: Pod>(&self) -> Result<Vec<T>> {
         self.driver.call(|api| {
             let size = self.fill(api, 0, ptr::null_mut())?;
-            let implausible = || wrong_size(self.function, self.param, size);
+            let implausible = || wrong_size(self.function, self.param.name, size);
             if size > MAX_ANSWER_BYTES || size % size_of::<T>() != 0 {
                 return Err(implausible());
             }
@@ -135,19 +135,18 @@ impl<F: GetInfo> InfoCall<F> {
         };
         match (self.get)(api, self.param.constant, buffer) {
             CL_SUCCESS => Ok(size),
-            status => Err(failed(self.function, self.param, status)),
+            status => Err(failed(self.function, self.param.name, status)),
         }
     }
 }
 
 #[cold]
-fn failed(function: &str, param: InfoParam, status: i32) -> Error {
-    Error::failed_call(format_args!("{function}({})", param.name), status)
+fn failed(function: &str, name: &str, status: i32) -> Error {
+    Error::failed_call(format_args!("{function}({name})"), status)
 }
 
 #[cold]
-fn wrong_size(function: &str, param: InfoParam, size: usize) -> Error {
-    let name = param.name;
+fn wrong_size(function: &str, name: &str, size: usize) -> Error {
     Error::new(
         ErrorKind::Driver,
         format!("{function}({name}) reported {size} bytes, which cannot be that answer"),
