@@ -21,7 +21,7 @@ pub fn svg(files: &[&str]) -> String {
                 .map(|row| (row[2], row[3].parse().unwrap()))
                 .collect();
             bars.sort_by(|left, right| left.1.total_cmp(&right.1));
-            let (x, top) = (10.0 + PANEL * column as f64, 22.0 + 150.0 * index as f64);
+            let (x, top) = (10.0 + PANEL * column as f64, 22.0 + 165.0 * index as f64);
             body += &format!(
                 "<text x='{x}' y='{top}' font-weight='bold'>{}, {state}</text>\n",
                 rows[0][0]
@@ -52,7 +52,7 @@ pub fn svg(files: &[&str]) -> String {
             }
         }
     }
-    let size = format!("width='{}' height='{}'", 2.0 * PANEL, 150 * files.len());
+    let size = format!("width='{}' height='{}'", 2.0 * PANEL, 165 * files.len());
     format!(
         "<svg xmlns='http://www.w3.org/2000/svg' {size} font-family='sans-serif' font-size='12'>\n<rect {size} fill='white'/>\n{body}</svg>\n"
     )
