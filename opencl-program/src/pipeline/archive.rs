@@ -4,7 +4,7 @@ use super::builder::ProgramBuilder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint};
 use crate::objects::{DeviceBinary, Program, WithCode};
-use crate::text::{BuildLog, BuildOptions, SourceTree, Uncacheable, load_tree};
+use crate::text::{BuildLog, BuildOptions, SourceTree, Uncacheable, folder_of, load_tree};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -277,11 +277,4 @@ fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(&path)?;
     Ok(())
-}
-
-fn folder_of(file: &Path) -> &Path {
-    match file.parent() {
-        Some(folder) if !folder.as_os_str().is_empty() => folder,
-        _ => Path::new("."),
-    }
 }

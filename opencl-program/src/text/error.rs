@@ -1,7 +1,7 @@
 //! What is wrong with a source or an option.
 
 use super::diagnostics::{Diagnostic, Severity, printable};
-use std::{fmt, io};
+use std::fmt;
 
 /// A fault that we find ourselves, before any driver sees the program.
 #[derive(Debug, thiserror::Error)]
@@ -14,10 +14,6 @@ impl TextError {
     /// A fault of a source as a whole, with no line to point at.
     pub(super) fn in_source(message: impl Into<String>) -> Self {
         Diagnostic::new(Severity::Error, message).into()
-    }
-
-    pub(super) fn unreadable(name: &str, cause: &io::Error) -> Self {
-        Self::in_source(format!("cannot read `{name}`: {cause}"))
     }
 
     pub(super) fn too_large(name: &str) -> Self {

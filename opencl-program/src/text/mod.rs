@@ -23,7 +23,7 @@ pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue};
 
 pub(crate) use diagnostics::{SourceMap, printable, write_diagnostics};
 pub(crate) use error::TextError;
-pub(crate) use includes::{Uncacheable, join_strings, load_tree};
+pub(crate) use includes::{Uncacheable, folder_of, join_strings, load_tree};
 pub(crate) use options::OptionItem;
 pub(crate) use source::{
     FileIndex, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,

@@ -1,10 +1,10 @@
 //! The text for a build whose includes the driver resolves.
 
-use super::load::Loaded;
+use super::load::{Loaded, decode_in_memory};
 use super::writer::{Writer, quote_name};
 use crate::text::diagnostics::{Diagnostic, SOURCE_LIST_NAME};
 use crate::text::error::TextError;
-use crate::text::source::{IncludeStyle, Link, NamedText, Target, decode, normalize_header_name};
+use crate::text::source::{IncludeStyle, Link, NamedText, Target, normalize_header_name};
 use std::path::Path;
 use std::{fs, io, path};
 use tempfile::TempDir;
@@ -93,7 +93,7 @@ pub fn write_headers(headers: &[NamedText]) -> Result<Option<TempDir>, TextError
         let path = folder
             .path()
             .join(normalize_header_name(name).unwrap_or_default());
-        let text = decode::read_bytes(text).map_err(|cause| TextError::unreadable(name, &cause))?;
+        let text = decode_in_memory(name, text)?;
         fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(failed)?;
         fs::write(path, text).map_err(failed)?;
     }

@@ -1,10 +1,11 @@
 //! Joins source strings as they are, and leaves their includes to the driver.
 
+use super::load::decode_in_memory;
 use super::scan::find_nul;
 use super::writer::Writer;
 use crate::text::diagnostics::{Diagnostic, SourceMap};
 use crate::text::error::TextError;
-use crate::text::source::{MAX_TEXT_BYTES, NamedText, SourceTree, decode};
+use crate::text::source::{MAX_TEXT_BYTES, NamedText, SourceTree};
 
 /// One text in which each string has lines of its own, and its map. The strings are called
 /// `<source 1>`, `<source 2>` and so on.
@@ -13,8 +14,7 @@ pub fn join_strings(strings: &[impl AsRef<[u8]>]) -> Result<(Vec<u8>, SourceMap)
     let mut tree = SourceTree::default();
     for (index, string) in strings.iter().enumerate() {
         let name = format!("<source {}>", index + 1);
-        let text = decode::read_bytes(string.as_ref())
-            .map_err(|cause| TextError::unreadable(&name, &cause))?;
+        let text = decode_in_memory(&name, string.as_ref())?;
         if output.text.len() + text.len() > MAX_TEXT_BYTES {
             return Err(TextError::too_large(&name));
         }

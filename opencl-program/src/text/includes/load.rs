@@ -78,6 +78,12 @@ pub fn load_tree(
     Ok(load(inputs, headers, options)?.tree)
 }
 
+/// Decodes text that the caller holds. `name` is for the error.
+pub fn decode_in_memory(name: &str, bytes: &[u8]) -> Result<Vec<u8>, TextError> {
+    decode::read_bytes(bytes)
+        .map_err(|cause| TextError::in_source(format!("cannot read `{name}`: {cause}")))
+}
+
 fn headers_by_name(headers: &[NamedText]) -> Result<HashMap<String, &[u8]>, TextError> {
     let mut by_name = HashMap::new();
     for NamedText { name, text } in headers {
@@ -329,8 +335,7 @@ impl<'a> Loader<'a> {
         bytes: &[u8],
         home: Home<'a>,
     ) -> Result<FileIndex, TextError> {
-        let text =
-            decode::read_bytes(bytes).map_err(|cause| TextError::unreadable(name, &cause))?;
+        let text = decode_in_memory(name, bytes)?;
         self.add(name.to_owned(), text, home)
     }
 

@@ -21,6 +21,7 @@ mod scan;
 mod visit;
 mod writer;
 
+pub use disk::folder_of;
 pub use join::join_strings;
 pub use load::load_tree;
 pub use resolved::{ResolvedSource, Uncacheable};
