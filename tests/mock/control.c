@@ -40,7 +40,7 @@ cl_int violation(const char *what) {
 }
 
 /* Like a real driver's static destructors. */
-static void tear_down(void) {
+void tear_down(void) {
     torn_down = 1;
     if (count("compiling", 0)) abort();
 }
@@ -52,6 +52,7 @@ __attribute__((constructor)) static void start(void) {
         if (pair) mock_set(key, pair);
     }
     free(copy);
+    if (is("crash_in_worker", "1") && getenv("OPENCL_PROGRAM_WORKER")) abort();
     atexit(tear_down);
 }
 

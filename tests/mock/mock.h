@@ -44,6 +44,7 @@ int is(const char *key, const char *value);
 void mock_set(const char *key, const char *value);
 long count(const char *key, long by);
 cl_int violation(const char *what);
+void tear_down(void);
 
 /* Counts the call, and gives the error that it is to fail with. `since` is 12 for OpenCL 1.2. */
 cl_int enter(const char *function, int since);

@@ -74,6 +74,8 @@ static int compile(const job *work) {
             for (int i = 0; i < 20000; i++) fputs("\211CLPROG\ndone \033[2J", i % 2 ? stdout : stderr);
         if (strstr(program->source, "MOCK_CRASH")) fputs("mock: last words\n", stderr), abort();
         while (strstr(program->source, "MOCK_HANG") || is("hold", "1")) usleep(1000);
+        /* Like a real compiler, it registers exit handlers as it goes. */
+        if (is("late_handlers", "1")) atexit(tear_down);
         count("compiling", 1);
         usleep(1000 * number("build_ms", 0));
         count("compiling", -1);

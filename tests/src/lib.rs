@@ -251,3 +251,12 @@ impl Folder {
 pub fn uncached() -> ProgramBuilder {
     ProgramBuilder::new().cache(Cache::off())
 }
+
+/// `quick` in an ordinary run, and `full` when `OPENCL_TEST_FULL` asks for the slow checks too.
+pub fn quick_or_full<T>(quick: T, full: T) -> T {
+    if env::var_os("OPENCL_TEST_FULL").is_some() {
+        full
+    } else {
+        quick
+    }
+}

@@ -1,5 +1,6 @@
 //! One vendor's driver, as something to call.
 
+use super::host::exit;
 use super::library::Library;
 use super::quirks::Quirks;
 use super::registry::Registry;
@@ -38,11 +39,13 @@ impl Driver {
         self.library.registry()
     }
 
-    /// The way into the driver. It admits one thread at a time where the driver needs that.
+    /// The way into the driver. It admits one thread at a time where the driver needs that, and
+    /// no other than the exiting one once the process exits.
     ///
     /// A scalar query takes some 14 ns, and 2 more unless this is inlined.
     #[inline(always)]
     pub(crate) fn call<T>(self, call: impl FnOnce(&'static Api) -> T) -> T {
+        exit::hold_back_if_exiting();
         let _alone = SingleThreadGuard::enter_if(self.quirks.single_threaded);
         call(self.library.api())
     }

@@ -1,7 +1,7 @@
 //! One reference to a driver's object.
 
 use super::access::Driver;
-use super::exit::InDriver;
+use super::host::exit::InDriver;
 use crate::error::{Error, ErrorKind, Result, check_status};
 use opencl_sys::{Api, CL_SUCCESS};
 use std::ffi::c_void;
@@ -78,6 +78,7 @@ impl Handle {
         function: &str,
         create: impl FnOnce(&Api, &mut i32) -> RawHandle,
     ) -> Result<Self> {
+        let _in_driver = InDriver::enter()?;
         let mut status = CL_SUCCESS;
         let raw = driver.call(|api| create(api, &mut status));
         check_status(function, status)?;
@@ -142,7 +143,7 @@ impl Drop for Handle {
         let Some(release) = self.kind.release_function() else {
             return;
         };
-        let Ok(_in_driver) = InDriver::enter() else {
+        let Some(_in_driver) = InDriver::try_enter() else {
             return;
         };
         // SAFETY: we own one reference, and the function is the one for its kind.
@@ -166,6 +167,7 @@ pub fn list_handles(
     /// A driver that reports more has not filled in the count.
     const MAX_HANDLES: u32 = 1 << 16;
 
+    let _in_driver = InDriver::enter()?;
     let mut count = 0;
     let status = list(0, ptr::null_mut(), &mut count);
     if Some(status) == not_found {

@@ -9,8 +9,8 @@
 //! 1. The cache's lock file for a program, which is held through its whole compile.
 //! 2. A background build, whether through `PendingBuild` or in its program's line.
 //!
-//! Under `ProgramState`, a build waits for the driver's callback, which takes only later locks. The
-//! initialisers of our `Once` and `OnceLock` values take no lock.
+//! Under `ProgramState`, a build waits for its turn and for the driver's callback, which take only
+//! later locks. The initialisers of our `Once` and `OnceLock` values take no lock.
 
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
@@ -39,6 +39,8 @@ pub enum LockRank {
     // Each of the rest is held for a moment, and no lock is taken under it.
     /// The line of a program's background builds.
     BuildLine,
+    /// The background builds that are in a compiler.
+    CompileTurns,
     /// A program's name, source map and builder's record.
     ProgramLabels,
     /// The list of a context's queues.

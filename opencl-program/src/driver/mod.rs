@@ -5,24 +5,26 @@
 //! reference to a driver's object, and the [`registry`] gives all wrappers of a handle one state.
 
 mod access;
-pub(crate) mod exit;
+
 mod handle;
+mod host;
 mod library;
 pub(crate) mod locks;
 mod options;
 mod quirks;
 mod registry;
 mod single_thread;
-mod stack;
+
 mod variables;
 
 pub use library::Library;
 
 pub(crate) use access::Driver;
 pub(crate) use handle::{Handle, ObjectKind, RawHandle, list_handles, raw_handle_methods};
+pub(crate) use host::stack::{build_thread, no_thread_error, on_large_stack};
+pub(crate) use host::{exit, limits};
 pub(crate) use library::original_driver_list;
 pub(crate) use options::{DriverOptions, FolderAlias};
 pub(crate) use quirks::Quirks;
 pub(crate) use single_thread::SingleThreadGuard;
-pub(crate) use stack::{build_thread, no_thread_error, on_large_stack};
 pub(crate) use variables::DriverVariables;

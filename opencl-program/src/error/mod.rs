@@ -108,6 +108,15 @@ impl Error {
         }
     }
 
+    /// Whether the same call might work once other threads have let go of what they hold.
+    pub(crate) fn may_be_lack_of_resources(&self) -> bool {
+        let driver_ran_out = matches!(
+            self.code(),
+            Some(ErrorCode::OUT_OF_HOST_MEMORY | ErrorCode::OUT_OF_RESOURCES)
+        );
+        driver_ran_out || matches!(self.kind(), ErrorKind::Io | ErrorKind::Worker)
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();

@@ -2,6 +2,7 @@
 
 use super::device::Device;
 use super::info::{InfoSource, InfoType, PlatformInfo, Query, Version, read_info};
+use crate::driver::exit::InDriver;
 use crate::driver::locks::{Lock, LockRank};
 use crate::driver::{Driver, DriverVariables, Library, ObjectKind, RawHandle, exit, list_handles};
 use crate::error::{Error, ErrorKind, Result, check_status};
@@ -60,6 +61,7 @@ impl Library {
     }
 
     fn list_platforms(self) -> Result<Vec<Platform>> {
+        let _in_driver = InDriver::enter()?;
         let not_found = Some(sys::CL_PLATFORM_NOT_FOUND_KHR);
         let handles = list_handles("clGetPlatformIDs", not_found, |room, handles, count| {
             // SAFETY: `list_handles` passes room for `room` handles.
@@ -158,6 +160,7 @@ impl Platform {
         if let Some(devices) = self.0.devices.get() {
             return Ok(devices.clone());
         }
+        let _in_driver = InDriver::enter()?;
         let not_found = Some(sys::CL_DEVICE_NOT_FOUND);
         let handles = list_handles("clGetDeviceIDs", not_found, |room, handles, count| {
             // SAFETY: the platform is live, and `list_handles` passes room for `room` handles.

@@ -1,6 +1,7 @@
 //! A configuration, its source and its binaries as one file.
 
 use super::builder::ProgramBuilder;
+use crate::driver::limits;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint};
 use crate::objects::{DeviceBinary, Program, WithCode};
@@ -261,6 +262,7 @@ fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
 
 /// Writes a new file beside `path`, and renames it.
 fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    limits::check_file_size(bytes.len() as u64)?;
     // A rename would replace a link, or a device such as /dev/null, and not write through it.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&path).ok();

@@ -2,15 +2,15 @@
 
 use super::builder::ProgramBuilder;
 use super::job::Job;
-use super::parallel::Threads;
+use super::parallel::{Threads, affordable_threads};
 use super::worker::{Worker, WorkerSlot};
 use crate::driver::{Quirks, on_large_stack};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::objects::{Context, Program};
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::num::NonZero;
-use std::{fmt, thread};
+use std::{fmt, mem, thread};
 
 /// Builds many programs on all cores.
 ///
@@ -103,7 +103,8 @@ impl<'a> Batch<'a> {
         let max_threads = self
             .jobs
             .or_else(|| thread::available_parallelism().ok())
-            .map_or(1, NonZero::get);
+            .map_or(1, NonZero::get)
+            .min(affordable_threads());
 
         let mut misses = load_all(context, &builders, max_threads, &mut results);
 
@@ -112,7 +113,7 @@ impl<'a> Batch<'a> {
         let quirks = context.driver().quirks();
         let batch_worker = self
             .worker
-            .take()
+            .clone()
             .or_else(|| unasked_worker(quirks, max_threads.min(misses.len())));
         let worker_for = |index: usize| builders[index].worker.as_ref().or(batch_worker.as_ref());
         let threads = if misses.iter().any(|miss| worker_for(miss.index).is_some()) {
@@ -139,7 +140,15 @@ impl<'a> Batch<'a> {
         threads.run(misses, compile, |(index, result)| {
             results.record(index, result)
         });
-        results.into_vec()
+
+        // The threads and workers are gone now, and these have what a plain loop would have.
+        for index in mem::take(&mut results.starved) {
+            let builder = builders[index];
+            let result =
+                builder.build_in(context, builder.worker.as_ref().or(self.worker.as_ref()));
+            results.record_last_try(index, result);
+        }
+        results.slots.into_iter().flatten().collect()
     }
 
     fn threads_with_workers(&self, quirks: &Quirks, max_threads: usize) -> Threads {
@@ -227,6 +236,8 @@ fn load(mut job: Job<'_>) -> Result<Loaded<'_>> {
 /// The results so far, in the builders' order.
 struct Results<'a> {
     slots: Vec<Option<Result<Program>>>,
+    /// The programs that failed for want of memory or threads, and get another try.
+    starved: Vec<usize>,
     finished: usize,
     on_progress: Option<OnProgress<'a>>,
 }
@@ -235,12 +246,21 @@ impl<'a> Results<'a> {
     fn new(total: usize, on_progress: Option<OnProgress<'a>>) -> Self {
         Self {
             slots: (0..total).map(|_| None).collect(),
+            starved: Vec::new(),
             finished: 0,
             on_progress,
         }
     }
 
     fn record(&mut self, index: usize, result: Result<Program>) {
+        if result.as_ref().is_err_and(Error::may_be_lack_of_resources) {
+            self.starved.push(index);
+        } else {
+            self.record_last_try(index, result);
+        }
+    }
+
+    fn record_last_try(&mut self, index: usize, result: Result<Program>) {
         self.finished += 1;
         if let Some(on_progress) = &mut self.on_progress {
             on_progress(Progress {
@@ -251,20 +271,6 @@ impl<'a> Results<'a> {
             });
         }
         self.slots[index] = Some(result);
-    }
-
-    /// A program has no result only if no thread could be started for it.
-    fn into_vec(self) -> Vec<Result<Program>> {
-        let no_thread = || {
-            Err(Error::new(
-                ErrorKind::Io,
-                "cannot start a thread for the compiler",
-            ))
-        };
-        self.slots
-            .into_iter()
-            .map(|slot| slot.unwrap_or_else(no_thread))
-            .collect()
     }
 }
 

@@ -1,13 +1,24 @@
 //! Works through a list on several threads.
 
-use crate::driver::build_thread;
 use crate::driver::locks::{Lock, LockRank};
+use crate::driver::{build_thread, limits};
 use std::sync::mpsc::{self, SyncSender};
 use std::time::{Duration, Instant};
 use std::{thread, vec};
 
 /// An outcome may hold a whole binary, so only so many wait to be delivered.
 const MAX_UNDELIVERED: usize = 16;
+
+/// The address space that we allow for one more thread: its stacks, its share of the allocator's,
+/// and a compiler's memory. A compiler that finds none ends the process.
+const ADDRESS_SPACE_FOR_A_THREAD: u64 = 2 << 30;
+
+/// How many threads fit the process's address space. It may be none.
+pub fn affordable_threads() -> usize {
+    limits::address_space().map_or(usize::MAX, |limit| {
+        (limit as u64 / ADDRESS_SPACE_FOR_A_THREAD) as usize
+    })
+}
 
 #[derive(Clone, Copy)]
 pub struct Threads {
@@ -28,12 +39,12 @@ impl Threads {
     /// Runs `work` on each item, beginning with the first, and hands each outcome to `deliver` on
     /// the calling thread. Each thread has a `State` of its own.
     ///
-    /// If not one thread can be started, nothing is delivered.
+    /// If no thread can be started, the calling thread does the work too.
     pub fn run<State: Default, Item: Send, Outcome: Send>(
         self,
         items: Vec<Item>,
         work: impl Fn(&mut State, Item) -> Outcome + Sync,
-        deliver: impl FnMut(Outcome),
+        mut deliver: impl FnMut(Outcome),
     ) {
         let count = self.count.min(items.len());
         let items = SharedItems(Lock::new(LockRank::BatchItems, items.into_iter()));
@@ -61,8 +72,12 @@ impl Threads {
                 }
             }
             drop(sender);
-            outcomes.into_iter().for_each(deliver);
+            outcomes.into_iter().for_each(&mut deliver);
         });
+        let mut state = State::default();
+        while let Some(item) = items.take_next() {
+            deliver(work(&mut state, item));
+        }
     }
 }
 

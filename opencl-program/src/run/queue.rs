@@ -262,7 +262,7 @@ impl QueuedWork for Shared {
 impl Drop for Shared {
     fn drop(&mut self) {
         // A kernel that still ran at exit would have its driver destroyed under it.
-        if let Ok(_in_driver) = InDriver::enter() {
+        if let Some(_in_driver) = InDriver::try_enter() {
             let _ = self.finish();
         }
     }

@@ -6,6 +6,7 @@ mod builder;
 mod caching;
 mod darktable;
 mod diagnostics;
+mod exit;
 mod launching;
 mod linking;
 mod programs;

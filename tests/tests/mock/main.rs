@@ -6,6 +6,7 @@ mod callbacks;
 mod faults;
 mod loading;
 mod objects;
+mod pressure;
 mod workers;
 
 use opencl_program::{BuildOptions, Context, Program};

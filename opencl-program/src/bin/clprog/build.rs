@@ -39,6 +39,9 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     } else {
         crate::cache::chosen(args.cache_dir.as_deref())
     };
+    if let Some(folder) = &args.cache_dir {
+        crate::cache::create_readable(folder);
+    }
     let cache = cache.always_save(true);
     let options = args.compile.build_options()?;
     let mut last_archive = None;

@@ -33,6 +33,16 @@ pub fn chosen(folder: Option<&Path>) -> Cache {
     folder.map_or_else(Cache::from_env, Cache::at)
 }
 
+/// The library would make the folder private. But one that is named here is often filled for
+/// another user, as in a container image, so the umask decides who can read it.
+pub fn create_readable(folder: &Path) {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o755);
+    // If this fails, the build says why it cannot use the folder.
+    let _ = builder.recursive(true).create(folder);
+}
+
 pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
     let cache = chosen(args.cache_dir.as_deref());
     let removed = match args.action {

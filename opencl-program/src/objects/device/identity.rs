@@ -1,6 +1,7 @@
 //! Everything about a device that can change the code that it is given.
 
 use super::Device;
+use crate::driver::exit::InDriver;
 use crate::error::Result;
 use crate::objects::info::{DeviceType, device_info, platform_info};
 use std::{env, fmt};
@@ -33,6 +34,7 @@ impl Device {
         if let Some(identity) = self.0.fixed_identity.get() {
             return Ok(identity);
         }
+        let _in_driver = InDriver::enter()?;
         let is_cpu = self.info(device_info::Type)?.contains(DeviceType::CPU);
         let identity = DeviceIdentity {
             platform: self.platform().name().to_owned(),

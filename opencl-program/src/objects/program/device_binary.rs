@@ -2,6 +2,7 @@
 
 use super::Program;
 use super::state::Stage;
+use crate::driver::exit::InDriver;
 use crate::error::Result;
 use crate::objects::context::Context;
 use crate::objects::device::{Device, DeviceIdentity};
@@ -29,6 +30,7 @@ pub enum WithCode {
 impl DeviceBinary {
     /// One for each device that `program` is built for.
     pub fn all_of(program: &Program, with_code: WithCode) -> Result<Vec<Self>> {
+        let _in_driver = InDriver::enter()?;
         // These come first, since on some drivers a binary is complete only once its kernels exist.
         let kernels = match program.provenance() {
             Some(provenance) if !provenance.kernels.is_empty() => provenance.kernels.clone(),

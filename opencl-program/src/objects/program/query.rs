@@ -3,6 +3,7 @@
 use super::Program;
 use super::labels::Origin;
 use super::state::{BuildState, Stage};
+use crate::driver::exit::InDriver;
 use crate::driver::{Handle, RawHandle};
 use crate::error::Result;
 use crate::objects::device::Device;
@@ -82,6 +83,7 @@ impl Program {
     fn kernel_names(&self) -> Result<Vec<String>> {
         let state = self.lock_state();
         self.require_executable(&state)?;
+        let _in_driver = InDriver::enter()?;
         // With no kernels, NVIDIA crashes on the names and Intel fails.
         if read_program_info::<usize>(&self.0.handle, ProgramInfo::NumKernels)? == 0 {
             return Ok(Vec::new());

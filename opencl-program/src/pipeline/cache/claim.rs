@@ -9,6 +9,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 /// How long a new holder gets to stamp a lock file that a dead one left with an old time.
 const TIME_TO_STAMP: Duration = Duration::from_millis(50);
+/// The stamp of a lock file whose holder has come to its end, and has not died.
+const FINISHED: SystemTime = SystemTime::UNIX_EPOCH;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
@@ -16,18 +18,25 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 /// the process dies.
 pub struct Claim {
     path: PathBuf,
-    _locked: File,
+    locked: File,
 }
 
 impl Claim {
     /// Waits until the present holder, if any, lets go or has had it for `limit`. The error says in
     /// words why we must go on without it.
-    pub(super) fn acquire(path: PathBuf, limit: Duration) -> Result<Self, String> {
+    ///
+    /// `None` means that the holder has finished. If it left no entry, its program failed or cannot
+    /// be saved, and ours will too. So those who waited for it do not wait for each other.
+    pub(super) fn acquire(path: PathBuf, limit: Duration) -> Result<Option<Self>, String> {
         let failed = |cause| format!("cannot lock `{}`: {cause}", path.display());
         let file = folder::open_or_create(&path).map_err(failed)?;
         let start = Instant::now();
         loop {
-            match file.try_lock() {
+            let attempt = file.try_lock();
+            if stamp_of(&file) == Some(FINISHED) {
+                return Ok(None);
+            }
+            match attempt {
                 Ok(()) => break,
                 Err(TryLockError::Error(cause)) => return Err(failed(cause)),
                 Err(TryLockError::WouldBlock) => {}
@@ -46,21 +55,25 @@ impl Claim {
             thread::sleep((waited / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         }
         let _ = file.set_modified(SystemTime::now());
-        Ok(Self {
-            path,
-            _locked: file,
-        })
+        Ok(Some(Self { path, locked: file }))
     }
 }
 
 /// A holder stamps the file when it gets the lock.
 fn time_held(file: &File) -> Option<Duration> {
-    file.metadata().ok()?.modified().ok()?.elapsed().ok()
+    let stamp = stamp_of(file).filter(|stamp| *stamp != FINISHED)?;
+    stamp.elapsed().ok()
+}
+
+fn stamp_of(file: &File) -> Option<SystemTime> {
+    file.metadata().ok()?.modified().ok()
 }
 
 impl Drop for Claim {
-    /// Those who wait have the file open already, and look for the entry once they have the lock.
+    /// Those who wait have the file open already, and look for the entry once they see the stamp.
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        if fs::remove_file(&self.path).is_ok() {
+            let _ = self.locked.set_modified(FINISHED);
+        }
     }
 }

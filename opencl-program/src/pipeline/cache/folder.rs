@@ -1,6 +1,6 @@
 //! The names of the cache's files, and who may be trusted to have written them.
 
-use std::fs::{self, DirBuilder, Metadata, OpenOptions};
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 use std::path::Path;
 
@@ -55,6 +55,15 @@ pub fn prepare(folder: &Path) -> io::Result<()> {
     check_owner(&metadata)
 }
 
+#[cfg(unix)]
+const ROOT: u32 = 0;
+
+#[cfg(unix)]
+fn this_user() -> u32 {
+    // SAFETY: the call takes nothing and cannot fail.
+    unsafe { libc::geteuid() }
+}
+
 fn create_private(folder: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
@@ -62,16 +71,31 @@ fn create_private(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
+/// Every user trusts root's entries, so whoever can read the folder may read those. That is how a
+/// container image comes with a full cache.
+#[cfg(unix)]
+pub fn share_if_root(entry: &File, folder: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    if this_user() == ROOT {
+        let readers = fs::metadata(folder)?.permissions().mode() & 0o044;
+        // Some file systems have no modes to set, and the entry is good all the same.
+        let _ = entry.set_permissions(fs::Permissions::from_mode(0o600 | readers));
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub fn share_if_root(_: &File, _: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// Refuses a file or folder that anyone but this user and root can write.
 #[cfg(unix)]
 pub fn check_owner(metadata: &Metadata) -> io::Result<()> {
     use std::os::unix::fs::MetadataExt;
-    const ROOT: u32 = 0;
     const WRITABLE_BY_GROUP_OR_OTHERS: u32 = 0o022;
 
-    // SAFETY: the call takes nothing and cannot fail.
-    let user = unsafe { libc::geteuid() };
-    if metadata.uid() != user && metadata.uid() != ROOT {
+    if metadata.uid() != this_user() && metadata.uid() != ROOT {
         return Err(io::Error::other("it belongs to another user"));
     }
     if metadata.mode() & WRITABLE_BY_GROUP_OR_OTHERS != 0 {
@@ -103,7 +127,7 @@ pub fn open_options() -> OpenOptions {
 }
 
 /// Opens a file for writing, keeping its content, and makes it if it is missing.
-pub fn open_or_create(path: &Path) -> io::Result<fs::File> {
+pub fn open_or_create(path: &Path) -> io::Result<File> {
     open_options()
         .write(true)
         .create(true)

@@ -5,6 +5,7 @@
 //! corrects it.
 
 use super::folder::{self, FileKind, LEDGER_NAME};
+use crate::driver::limits;
 use crate::error::{Error, Result};
 use std::fs::{self, DirEntry};
 use std::io::{self, Write};
@@ -90,7 +91,9 @@ fn add_to_ledger(folder: &Path, bytes: u64) -> io::Result<u64> {
     let mut ledger = folder::open_options()
         .append(true)
         .open(folder.join(LEDGER_NAME))?;
-    ledger.write_all(&vec![0; bytes.div_ceil(BLOCK_BYTES) as usize])?;
+    let blocks = bytes.div_ceil(BLOCK_BYTES);
+    limits::check_file_size(ledger.metadata()?.len() + blocks)?;
+    ledger.write_all(&vec![0; blocks as usize])?;
     Ok(ledger.metadata()?.len().saturating_mul(BLOCK_BYTES))
 }
 
@@ -99,6 +102,7 @@ fn reset_ledger(folder: &Path, bytes: u64) -> io::Result<()> {
     if bytes == 0 {
         return fs::remove_file(ledger);
     }
+    limits::check_file_size(bytes / BLOCK_BYTES)?;
     folder::open_or_create(&ledger)?.set_len(bytes / BLOCK_BYTES)
 }
 
@@ -139,7 +143,8 @@ impl CacheFile {
     }
 
     fn is_unlocked(&self) -> bool {
-        let opened = folder::open_options().read(true).open(&self.path);
+        // NFS locks only a file that is open for writing.
+        let opened = folder::open_options().write(true).open(&self.path);
         opened.is_ok_and(|file| file.try_lock().is_ok())
     }
 

@@ -4,6 +4,7 @@ use super::claim::Claim;
 use super::folder::{self, FileKind};
 use super::prune;
 use super::settings::Cache;
+use crate::driver::limits;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint, identity_bytes};
 use crate::objects::{DeviceBinary, DeviceIdentity};
@@ -114,11 +115,13 @@ impl Store {
 
     /// The data is not synced: after a power cut the checksum finds what did not arrive.
     fn write_by_rename(&self, key: CacheKey<'_>, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        limits::check_file_size(bytes.len() as u64)?;
         let mut file = tempfile::Builder::new()
             .prefix(&format!("{}.", key.to_hex()))
             .suffix(&format!(".{}", FileKind::Temporary.extension()))
             .tempfile_in(&self.folder)?;
         file.write_all(bytes)?;
+        folder::share_if_root(file.as_file(), &self.folder)?;
         // The operating system's own stamp is coarser than the one that a read sets.
         file.as_file().set_modified(SystemTime::now())?;
         file.persist(path)?;
@@ -130,8 +133,8 @@ impl Store {
         let _ = fs::remove_file(self.path(key, FileKind::Entry));
     }
 
-    /// The sole right to compile this program, or in words why we must go on without it.
-    pub fn claim(&self, key: CacheKey<'_>) -> Result<Claim, String> {
+    /// The sole right to compile this program. See [`Claim::acquire`].
+    pub fn claim(&self, key: CacheKey<'_>) -> Result<Option<Claim>, String> {
         Claim::acquire(self.path(key, FileKind::Lock), self.settings.wait_limit)
     }
 

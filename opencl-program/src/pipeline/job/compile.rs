@@ -67,7 +67,7 @@ impl Job<'_> {
     fn claim_cache_entry(&mut self) -> Option<Claim> {
         let key = self.cache_keys().next()?;
         match self.store()?.claim(key) {
-            Ok(claim) => Some(claim),
+            Ok(claim) => claim,
             Err(reason) => {
                 self.note(reason);
                 None

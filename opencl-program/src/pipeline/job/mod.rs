@@ -13,7 +13,7 @@ mod policy;
 use super::builder::ProgramBuilder;
 use super::cache::{Cache, CacheKey, Store};
 use super::record::{BuildRecord, Bypass, CacheStatus};
-use super::worker::WorkerSlot;
+use super::worker::{Worker, WorkerSlot};
 use crate::driver::on_large_stack;
 use crate::error::{Error, Result};
 use crate::format::Fingerprint;
@@ -33,11 +33,15 @@ impl ProgramBuilder {
     /// [diagnostics](crate::Error::diagnostics) in your own files. No fault of the cache is an
     /// error.
     pub fn build(&self, context: &Context) -> Result<Program> {
+        self.build_in(context, self.worker.as_ref())
+    }
+
+    pub(super) fn build_in(&self, context: &Context, worker: Option<&Worker>) -> Result<Program> {
         on_large_stack(|| {
             let mut job = Job::prepare(self, context)?;
             match job.load()? {
                 Some(program) => Ok(program),
-                None => job.compile(self.worker.as_ref(), &mut WorkerSlot::default()),
+                None => job.compile(worker, &mut WorkerSlot::default()),
             }
         })
     }

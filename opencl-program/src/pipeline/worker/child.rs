@@ -3,7 +3,7 @@
 use super::protocol::{
     DONE, FOLDER_VARIABLE, READY, REPLY_FILE, Reply, Request, STARTED, signal_prefix,
 };
-use crate::driver::{Library, on_large_stack};
+use crate::driver::{Library, limits, on_large_stack};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::frame;
 use crate::objects::{Context, Device, DeviceBinary, DeviceChoice, Platform, Program};
@@ -97,6 +97,7 @@ impl Server<'_> {
 
     fn write_reply(&self, reply: &Reply) -> io::Result<()> {
         let bytes = frame::encode(reply).map_err(io::Error::other)?;
+        limits::check_file_size(bytes.len() as u64)?;
         fs::write(self.folder.join(REPLY_FILE), bytes)
     }
 

@@ -56,7 +56,7 @@ impl WorkerProcess {
         }
         let executable = match &worker.executable {
             Some(path) => path.clone(),
-            None => env::current_exe()
+            None => own_executable()
                 .map_err(|cause| worker_error(format!("cannot find this executable: {cause}")))?,
         };
         let unusable = |reason: String| {
@@ -90,7 +90,10 @@ impl WorkerProcess {
         let folder = create_private_folder()?;
         let (reader, writer) = io::pipe()?;
         let lines = read_lines(reader)?;
-        let child = Command::new(executable)
+        let mut command = Command::new(executable);
+        shield_from_terminal(&mut command);
+        let child = command
+            .args(&worker.arguments)
             .envs(original_driver_list())
             .env(FOLDER_VARIABLE, folder.path())
             .stdin(Stdio::piped())
@@ -127,6 +130,8 @@ impl WorkerProcess {
         // A worker that cannot make its context replies without having started.
         let signal = match self.next_signal(Some(START_LIMIT)) {
             Ok(signal) if signal == STARTED => self.next_signal(timeout),
+            // The compiler has not seen the program, so this is the worker's own fault.
+            Err(silence) => return Err(self.no_driver_error(&silence)),
             other => other,
         };
         let (kind, what_happened) = match signal {
@@ -152,13 +157,24 @@ impl WorkerProcess {
         ))
     }
 
+    fn no_driver_error(&mut self, silence: &NoSignal) -> Error {
+        let what_happened = match silence {
+            NoSignal::Ended(status) => format!("crashed ({status})"),
+            NoSignal::TimedOut(limit) => format!("was stopped after {limit:?}"),
+        };
+        let output = self.output_for_message();
+        worker_error(format!(
+            "the worker {what_happened} while loading the driver{output}"
+        ))
+    }
+
     /// Removes the file too, so that it cannot pass for the reply to the next request.
     fn take_reply(&self) -> Result<Reply> {
         let path = self.folder.path().join(REPLY_FILE);
         let unreadable = |cause| Error::io("read", &path, cause);
         let bytes = fs::read(&path).map_err(unreadable)?;
         fs::remove_file(&path).map_err(unreadable)?;
-        frame::decode(&bytes)
+        frame::decode(&bytes).map_err(|_| worker_error("what it wrote is damaged"))
     }
 
     /// Reads the worker's output up to its next signal.
@@ -204,6 +220,28 @@ impl WorkerProcess {
             printed => format!("\nit printed:\n{printed}"),
         }
     }
+}
+
+/// After an upgrade has replaced the file, Linux still has the one that is running.
+fn own_executable() -> io::Result<PathBuf> {
+    let path = env::current_exe()?;
+    if cfg!(target_os = "linux") && !path.exists() {
+        return Ok("/proc/self/exe".into());
+    }
+    Ok(path)
+}
+
+/// Keeps Ctrl-C from killing the worker. If it ends the parent, the worker sees that and removes
+/// its folder. If the parent handles it, the build goes on.
+#[cfg(unix)]
+fn shield_from_terminal(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+#[cfg(windows)]
+fn shield_from_terminal(command: &mut Command) {
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
 }
 
 fn worker_error(message: impl Into<String>) -> Error {

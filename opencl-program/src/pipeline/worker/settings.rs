@@ -4,6 +4,7 @@ use super::child;
 use crate::driver::original_driver_list;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
 use std::time::Duration;
 
 /// Whether this process has called [`Worker::init`], so that it can be its own worker.
@@ -30,27 +31,54 @@ static IS_INITIALISED: AtomicBool = AtomicBool::new(false);
 pub struct Worker {
     /// `None` for this process's own executable.
     pub(super) executable: Option<PathBuf>,
+    /// What leads a test harness to the test that serves.
+    pub(super) arguments: Vec<String>,
     pub(super) timeout: Option<Duration>,
     /// Nobody asked for it, so a build goes on without it if it cannot start.
     optional: bool,
 }
 
 impl Worker {
-    /// Lets this executable be its own worker. Call it first in `main`.
+    const THIS_EXECUTABLE: Self = Self {
+        executable: None,
+        arguments: Vec::new(),
+        timeout: None,
+        optional: false,
+    };
+
+    /// Lets this executable be its own worker. Call it first in `main`, or in a test call
+    /// [`init_in_test`](Self::init_in_test).
     ///
     /// In a process that was started as a worker, it serves and never returns. Otherwise it returns
     /// at once, and from then on batches use workers wherever those are faster than threads.
     pub fn init() -> Self {
+        let worker = Self::serve_or_return();
+        IS_INITIALISED.store(true, Relaxed);
+        worker
+    }
+
+    /// [`init`](Self::init) for a `#[test]`, which has no `main` of its own. Call it first in the
+    /// test, on the test's own thread, and name the result as a builder's or batch's worker.
+    ///
+    /// The worker runs that one test as far as this call. With `init` it would run all the others
+    /// too.
+    #[must_use]
+    pub fn init_in_test() -> Self {
+        // The standard harness names each thread after its test.
+        let test = thread::current().name().unwrap_or_default().to_owned();
+        let flags = ["--exact", "--include-ignored", "--nocapture"].map(str::to_owned);
+        Self {
+            arguments: flags.into_iter().chain([test]).collect(),
+            ..Self::serve_or_return()
+        }
+    }
+
+    fn serve_or_return() -> Self {
         child::serve_if_worker();
         // Remember `OCL_ICD_FILENAMES` for our workers, before another crate can load OpenCL and
         // cut it short.
         original_driver_list();
-        IS_INITIALISED.store(true, Relaxed);
-        Self {
-            executable: None,
-            timeout: None,
-            optional: false,
-        }
+        Self::THIS_EXECUTABLE
     }
 
     /// A `clprog` of the same version as this crate, or any such executable that calls
@@ -62,8 +90,7 @@ impl Worker {
     pub fn at(executable: impl Into<PathBuf>) -> Self {
         Self {
             executable: Some(executable.into()),
-            timeout: None,
-            optional: false,
+            ..Self::THIS_EXECUTABLE
         }
     }
 
@@ -80,9 +107,8 @@ impl Worker {
     /// [`init`](Self::init).
     pub(in crate::pipeline) fn implicit() -> Option<Self> {
         IS_INITIALISED.load(Relaxed).then_some(Self {
-            executable: None,
-            timeout: None,
             optional: true,
+            ..Self::THIS_EXECUTABLE
         })
     }
 

@@ -2,6 +2,7 @@
 
 use super::notify::Listener;
 use super::pending::PendingBuild;
+use super::turns::Turn;
 use crate::driver::exit::{self, InDriver};
 use crate::driver::locks::Guard;
 use crate::driver::{DriverOptions, Handle, ObjectKind, on_large_stack};
@@ -147,6 +148,7 @@ fn link_checked(
     let device_handles = Device::raw_handles(&devices);
     let input_handles: Vec<_> = inputs.iter().map(Program::as_raw).collect();
 
+    let _turn = Turn::wait_for(context.platform());
     let _in_driver = InDriver::enter()?;
     let listener = Listener::reading_logs(devices.clone());
     let mut status = CL_SUCCESS;

@@ -8,6 +8,7 @@ mod notify;
 mod pending;
 mod rules;
 mod steps;
+mod turns;
 
 pub use line::BuildLine;
 pub use pending::PendingBuild;

@@ -1,5 +1,6 @@
 //! A build that runs in the background.
 
+use super::turns;
 use crate::driver::locks::{Lock, LockRank};
 use crate::driver::{build_thread, exit, no_thread_error, on_large_stack};
 use crate::error::{Error, Result};
@@ -54,7 +55,7 @@ impl PendingBuild {
         work: impl FnOnce() -> Result<Program> + Send + 'static,
         on_done: impl FnOnce(&Result<Program>) + Send + 'static,
     ) -> Self {
-        exit::before_background_build();
+        exit::watch_main_thread();
         let state = State {
             on_done: Some(Box::new(on_done)),
             is_finished: false,
@@ -67,6 +68,7 @@ impl PendingBuild {
         });
         let on_thread = Arc::clone(&shared);
         let (builder, run) = build_thread(move || {
+            turns::mark_background_thread();
             let outcome = panic::catch_unwind(AssertUnwindSafe(|| on_large_stack(work)));
             on_thread.finish(outcome);
         });

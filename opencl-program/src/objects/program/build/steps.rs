@@ -3,6 +3,7 @@
 
 use super::headers::EmbeddedHeader;
 use super::notify::{Listener, Notify};
+use super::turns::Turn;
 use super::{BuildArguments, Operation};
 use crate::driver::DriverOptions;
 use crate::driver::exit::{self, InDriver};
@@ -11,6 +12,7 @@ use crate::objects::device::Device;
 use crate::objects::info::{BuildInfo, BuildStatus};
 use crate::objects::program::Program;
 use crate::objects::program::failure::BuildFailure;
+use crate::objects::program::labels::Origin;
 use crate::objects::program::state::{BuildState, Stage};
 use crate::text::{Severity, SourceMap};
 use opencl_sys::{self as sys, CL_INVALID_OPERATION, CL_SUCCESS};
@@ -76,6 +78,9 @@ impl Program {
             listener,
         };
 
+        // Loading a binary is quick, and need not queue behind compiles.
+        let is_compile = self.0.made_from != Origin::Binary;
+        let _turn = is_compile.then(|| Turn::wait_for(self.context().platform()));
         let _in_driver = InDriver::enter()?;
         self.stop_using_old_code(state)?;
         let returned = self.call_until_accepted(&call, &stages_before);

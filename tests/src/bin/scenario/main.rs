@@ -1,14 +1,17 @@
 //! Plays an application, for tests that need a process of their own. It is also their worker.
 
+mod exit;
+
 use opencl_program::{
     Batch, BuildOptions, Cache, Context, Device, Program, ProgramBuilder, Result, Worker,
 };
-use opencl_tests::{kernel_writing, mock, run, stress};
-use std::sync::Mutex;
-use std::time::Duration;
-use std::{env, fs, thread};
+use opencl_tests::{kernel_writing, mock, run, stress, uncached};
+use std::process::ExitCode;
 
-fn main() -> Result<()> {
+use std::time::Duration;
+use std::{env, fs};
+
+fn main() -> Result<ExitCode> {
     let worker = Worker::init();
     let arguments: Vec<String> = env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -70,18 +73,26 @@ fn main() -> Result<()> {
         ["threads"] => {
             (0..2).for_each(|_| stress::round(&|| Device::preferred().unwrap(), &kernel_writing))
         }
-        ["drop-at-exit"] => drop_at_exit()?,
-        ["exit-while-building"] => {
-            let program = Program::from_sources(
-                &Context::for_default_device()?,
-                &[kernel_writing(std::process::id())],
-            )?;
-            drop(program.build_async(None, &BuildOptions::new(), |_| {}));
-            thread::sleep(Duration::from_millis(10));
+        ["drop-at-exit"] => exit::drop_at_exit()?,
+        ["exit-while-building"] => exit::while_building("async", 1, 10)?,
+        ["exit", how, count, delay] => {
+            exit::while_building(how, count.parse().unwrap(), delay.parse().unwrap())?;
+            return Ok(ExitCode::from(exit::STATUS));
+        }
+        ["replaced", file] => {
+            fs::remove_file(env::current_exe().unwrap()).unwrap();
+            report(
+                &saving(file)
+                    .worker(worker)
+                    .build(&Context::for_default_device()?),
+            );
+        }
+        ["limited", limit, jobs, count] => {
+            limited_batch(limit, jobs.parse().unwrap(), count.parse().unwrap())?
         }
         other => panic!("no scenario {other:?}"),
     }
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }
 
 fn saving(file: &str) -> ProgramBuilder {
@@ -104,29 +115,39 @@ fn report(result: &Result<Program>) {
     }
 }
 
-/// Makes the cache folder read-only or full for this process, even if it is root's.
+/// Puts this process under a limit, in a way that binds root too.
 fn confine(how: &str) {
-    if how == "full" {
-        // SAFETY: ignoring a signal has no preconditions.
-        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
-        assert_eq!(
-            // SAFETY: the limit outlives the call.
-            unsafe {
-                libc::setrlimit(
-                    libc::RLIMIT_FSIZE,
-                    &libc::rlimit {
-                        rlim_cur: 16,
-                        rlim_max: 16,
-                    },
-                )
-            },
-            0
-        );
-    } else {
-        // SAFETY: the call has no preconditions. It fails unless we are root, and then is not
-        // needed.
-        unsafe { libc::setuid(65534) };
+    let set_limit = |resource, value| {
+        let limit = libc::rlimit {
+            rlim_cur: value,
+            rlim_max: value,
+        };
+        // SAFETY: the limit outlives the call.
+        assert_eq!(unsafe { libc::setrlimit(resource, &limit) }, 0);
+    };
+    // SAFETY: the call has no preconditions. It fails unless we are root, and then is not needed.
+    let become_another_user = || unsafe { libc::setuid(65534) };
+    match how {
+        "full" => set_limit(libc::RLIMIT_FSIZE, 16),
+        "memory" => set_limit(libc::RLIMIT_AS, 2_000_000 << 10),
+        "threads" => {
+            become_another_user();
+            set_limit(libc::RLIMIT_NPROC, 1);
+        }
+        _ => {
+            become_another_user();
+        }
     }
+}
+
+/// Prints how many programs of a batch were built under the limit.
+fn limited_batch(limit: &str, jobs: usize, count: usize) -> Result<()> {
+    let context = Context::for_default_device()?;
+    confine(limit);
+    let builders = (0..count).map(|value| uncached().source("k.cl", kernel_writing(value)));
+    let results = Batch::new().jobs(jobs).build(&context, builders);
+    println!("built {}", results.iter().flatten().count());
+    Ok(())
 }
 
 /// Fills a cache that is too small, on the mock, until it is killed.
@@ -141,20 +162,5 @@ fn churn(first: usize) -> Result<()> {
             .build(&context)?;
         assert_eq!(run(&program), value);
     }
-    Ok(())
-}
-
-/// Exit handlers run last to first, so this one runs after the driver's.
-fn drop_at_exit() -> Result<()> {
-    static KEPT: Mutex<Option<Program>> = Mutex::new(None);
-    extern "C" fn on_exit() {
-        drop(KEPT.lock().unwrap().take());
-        println!("dropped");
-    }
-    // SAFETY: `on_exit` takes nothing.
-    unsafe { libc::atexit(on_exit) };
-    let program = Program::from_sources(&Context::for_default_device()?, &[kernel_writing(1)])?;
-    program.build(None, &BuildOptions::new())?;
-    *KEPT.lock().unwrap() = Some(program);
     Ok(())
 }
