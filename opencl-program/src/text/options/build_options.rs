@@ -1,17 +1,9 @@
 //! Build options as a value.
 
 use super::flags::{BuildFlag, LanguageVersion};
+use super::items::{Items, OptionItem, without_replaced_defines};
 use super::macro_value::MacroValue;
 use std::path::{Path, PathBuf};
-
-/// One option. It is checked when it is parsed, and again when a build starts.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum OptionItem {
-    Flag(String),
-    Define { name: String, value: String },
-    Undefine(String),
-    IncludeDir(PathBuf),
-}
 
 /// Options for a build, compile or link, in order.
 ///
@@ -33,7 +25,7 @@ pub enum OptionItem {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct BuildOptions {
-    items: Vec<OptionItem>,
+    items: Items,
     /// Text that goes to the driver as it is. Only the caller's `unsafe` code can add it.
     unchecked: Vec<String>,
 }
@@ -52,11 +44,13 @@ impl BuildOptions {
     /// Chooses the language, in place of any earlier choice.
     pub fn language(mut self, version: LanguageVersion) -> Self {
         self.items
+            .0
             .retain(|item| !matches!(item, OptionItem::Flag(flag) if flag.starts_with("-cl-std=")));
         self.with_item(OptionItem::Flag(version.to_string()))
     }
 
-    /// Defines a macro. `name` may have parameters, as in `"SQUARE(x)"`.
+    /// Defines a macro, in place of an earlier one of that name. `name` may have parameters, as in
+    /// `"SQUARE(x)"`.
     ///
     /// No spelling of a value with quotes or backslashes works as an option on every driver, so
     /// [`Program`](crate::Program) refuses those. [`ProgramBuilder`](crate::ProgramBuilder) takes
@@ -77,14 +71,14 @@ impl BuildOptions {
 
     /// Adds all of `other` after these.
     pub fn and(mut self, other: &Self) -> Self {
-        self.items.extend_from_slice(&other.items);
+        self.items.0.extend_from_slice(&other.items.0);
         self.unchecked.extend_from_slice(&other.unchecked);
         self
     }
 
     pub(crate) fn from_items(items: Vec<OptionItem>) -> Self {
         Self {
-            items,
+            items: Items(items),
             unchecked: Vec::new(),
         }
     }
@@ -96,11 +90,11 @@ impl BuildOptions {
             items,
             unchecked: _,
         } = self;
-        items
+        items.0
     }
 
     fn with_item(mut self, item: OptionItem) -> Self {
-        self.items.push(item);
+        self.items.0.push(item);
         self
     }
 
@@ -113,7 +107,12 @@ impl BuildOptions {
 
     /// Everything but the unchecked text.
     pub(in crate::text) fn items(&self) -> &[OptionItem] {
-        &self.items
+        &self.items.0
+    }
+
+    /// The same, without the defines that later ones replace.
+    pub(in crate::text) fn effective_items(&self) -> Vec<&OptionItem> {
+        without_replaced_defines(self.items())
     }
 
     pub(crate) fn unchecked_text(&self) -> &[String] {
@@ -127,11 +126,11 @@ impl BuildOptions {
     pub(crate) fn has_flag(&self, flag: BuildFlag) -> bool {
         let flag = flag.to_string();
         self.unchecked.iter().any(|text| text.contains(&flag))
-            || self.items.contains(&OptionItem::Flag(flag))
+            || self.items.0.contains(&OptionItem::Flag(flag))
     }
 
     pub(crate) fn include_dirs(&self) -> impl Iterator<Item = &Path> {
-        self.items.iter().filter_map(|item| match item {
+        self.items.0.iter().filter_map(|item| match item {
             OptionItem::IncludeDir(folder) => Some(folder.as_path()),
             _ => None,
         })
@@ -141,10 +140,11 @@ impl BuildOptions {
     pub(crate) fn flags_only(&self) -> Self {
         let flags = self
             .items
+            .0
             .iter()
             .filter(|item| matches!(item, OptionItem::Flag(_)));
         Self {
-            items: flags.cloned().collect(),
+            items: Items(flags.cloned().collect()),
             unchecked: self.unchecked.clone(),
         }
     }
@@ -152,30 +152,41 @@ impl BuildOptions {
     /// Whether the two give the same code for a text whose includes are resolved.
     pub(crate) fn same_code_as(&self, other: &Self) -> bool {
         let matters = |item: &&OptionItem| !matches!(item, OptionItem::IncludeDir(_));
-        let ours = self.items.iter().filter(matters);
-        let theirs = other.items.iter().filter(matters);
+        let ours = self.effective_items().into_iter().filter(matters);
+        let theirs = other.effective_items().into_iter().filter(matters);
         ours.eq(theirs)
     }
 
     pub(crate) fn remove_flag(&mut self, flag: BuildFlag) {
         let unwanted = OptionItem::Flag(flag.to_string());
-        self.items.retain(|item| *item != unwanted);
+        self.items.0.retain(|item| *item != unwanted);
+    }
+
+    /// The defines alone, with any `-U`.
+    pub(crate) fn defines_only(&self) -> Self {
+        let is_define = |item: &&OptionItem| {
+            matches!(item, OptionItem::Define { .. } | OptionItem::Undefine(_))
+        };
+        Self::from_items(self.items().iter().filter(is_define).cloned().collect())
     }
 
     /// Removes the unchecked text too.
     pub(crate) fn clear_flags(&mut self) {
         self.items
+            .0
             .retain(|item| !matches!(item, OptionItem::Flag(_)));
         self.unchecked.clear();
     }
 
     pub(crate) fn clear_defines(&mut self) {
         self.items
+            .0
             .retain(|item| !matches!(item, OptionItem::Define { .. } | OptionItem::Undefine(_)));
     }
 
     pub(crate) fn clear_include_dirs(&mut self) {
         self.items
+            .0
             .retain(|item| !matches!(item, OptionItem::IncludeDir(_)));
     }
 }

@@ -1,24 +1,19 @@
 //! Defines as lines of source, which is how a builder passes them. There any value works on any
 //! driver, and an error can point at it.
 
-use super::build_options::{BuildOptions, OptionItem};
+use super::build_options::BuildOptions;
+use super::items::OptionItem;
 use super::validate::{check_macro_name, check_macro_value};
 use crate::text::error::TextError;
-use std::collections::HashSet;
 
 impl BuildOptions {
     /// A `#define` or `#undef` line for each macro.
     pub(in crate::text) fn defines_as_source(&self) -> Result<String, TextError> {
         let mut text = String::new();
-        let mut defined = HashSet::new();
-        for item in self.items() {
+        for item in self.effective_items() {
             match item {
                 OptionItem::Define { name, value } => {
-                    let identifier = check_macro_name(name)?;
-                    if !defined.insert(identifier) {
-                        // A later define replaces an earlier one without a warning.
-                        text += &format!("#undef {identifier}\n");
-                    }
+                    check_macro_name(name)?;
                     let mut body = check_macro_value(name, value)?;
                     if body.ends_with('\\') || body.ends_with("??/") {
                         // Otherwise the backslash would join the next line to the macro.
@@ -41,12 +36,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn later_define_undefines_the_earlier() {
+    fn later_define_replaces_the_earlier() {
         let options = BuildOptions::new().define("F(x)", "x").define("F", 2);
-        assert_eq!(
-            options.defines_as_source().unwrap(),
-            "#define F(x) x\n#undef F\n#define F 2\n"
-        );
+        assert_eq!(options.defines_as_source().unwrap(), "#define F 2\n");
     }
 
     #[test]

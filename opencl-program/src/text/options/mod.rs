@@ -3,11 +3,13 @@
 mod build_options;
 mod defines;
 mod flags;
+mod items;
 mod macro_value;
 mod parse;
 mod spelling;
 mod validate;
 
-pub use build_options::{BuildOptions, OptionItem};
+pub use build_options::BuildOptions;
 pub use flags::{BuildFlag, LanguageVersion};
-pub use macro_value::MacroValue;
+pub use items::OptionItem;
+pub use macro_value::{MacroValue, Typed};

@@ -1,14 +1,15 @@
 //! Reads the option strings that users already have.
 
-use super::build_options::{BuildOptions, OptionItem};
-use super::validate::{check_flag, check_macro_name};
+use super::build_options::BuildOptions;
+use super::items::OptionItem;
+use super::validate::{check_flag, check_macro_name, takes_argument};
 use crate::text::error::TextError;
 
 impl BuildOptions {
     /// The body of `FromStr`, whose error type this folder cannot see.
     pub(crate) fn parse(text: &str) -> Result<Self, TextError> {
         let mut items = Vec::new();
-        let mut words = split_words(text)?.into_iter();
+        let mut words = split_words(text)?.into_iter().peekable();
         while let Some(word) = words.next() {
             let item = match word.split_at_checked(2) {
                 // The operand may be the next word, as in `-D NAME`, or joined, as in `-DNAME`.
@@ -18,12 +19,21 @@ impl BuildOptions {
                 Some((option @ ("-D" | "-U" | "-I"), operand)) => with_operand(option, operand)?,
                 _ => {
                     check_flag(&word)?;
-                    OptionItem::Flag(word)
+                    match words.next_if(|next| takes_argument(&word, next)) {
+                        Some(argument) => OptionItem::Flag(format!("{word} {argument}")),
+                        None => OptionItem::Flag(word),
+                    }
                 }
             };
             items.push(item);
         }
         Ok(Self::from_items(items))
+    }
+
+    /// The operand of an unchecked `-s`, which makes Intel's compiler take the text for that file.
+    pub(in crate::text) fn path_given_to_text(&self) -> Option<String> {
+        let words = split_words(&self.unchecked_text().join(" ")).ok()?;
+        words.into_iter().skip_while(|word| word != "-s").nth(1)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Options as one string: the spelling that every driver takes, and the one for people.
 
-use super::build_options::{BuildOptions, OptionItem};
+use super::build_options::BuildOptions;
+use super::items::{OptionItem, without_replaced_defines};
 use super::validate::{check_flag, check_macro_name, check_macro_value};
 use crate::text::error::TextError;
 use std::fmt;
@@ -13,7 +14,7 @@ impl BuildOptions {
         mut map_folder: impl FnMut(&Path) -> PathBuf,
     ) -> Result<String, TextError> {
         let mut words = Vec::new();
-        for item in without_cancelled_defines(self.items()) {
+        for item in without_replaced_defines(without_cancelled_defines(self.items())) {
             words.push(match item {
                 OptionItem::Flag(flag) => {
                     check_flag(flag)?;
@@ -48,7 +49,7 @@ fn without_cancelled_defines(items: &[OptionItem]) -> Vec<&OptionItem> {
 
 /// Whether `item` defines the macro `identifier`, with or without parameters.
 fn defines(item: &OptionItem, identifier: &str) -> bool {
-    matches!(item, OptionItem::Define { name, .. } if name.split('(').next() == Some(identifier))
+    item.defined_macro() == Some(identifier)
 }
 
 /// Always with `=`: Rusticl crashes on `-D Y`.
@@ -102,7 +103,7 @@ impl fmt::Display for BuildOptions {
             OptionItem::Undefine(name) => format!("-U{name}"),
             OptionItem::IncludeDir(folder) => format!("-I {}", word(&folder.to_string_lossy())),
         };
-        let mut words: Vec<String> = self.items().iter().map(spell).collect();
+        let mut words: Vec<String> = self.effective_items().into_iter().map(spell).collect();
         words.extend_from_slice(self.unchecked_text());
         f.write_str(&words.join(" "))
     }

@@ -50,7 +50,25 @@ const REFUSED_PREFIXES: &[&str] = &[
     "-fmodule",
 ];
 
+/// Vendor flags whose argument is the next word. The two are kept as one flag, with a space.
+const FLAGS_WITH_ARGUMENT: &[&str] = &[
+    "-cl-nv-arch",
+    "-cl-intel-num-thread-per-eu",
+    "-cl-intel-reqd-eu-thread-count",
+];
+
+pub fn takes_argument(flag: &str, argument: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    FLAGS_WITH_ARGUMENT.contains(&flag) && !argument.is_empty() && argument.bytes().all(is_plain)
+}
+
 pub fn check_flag(flag: &str) -> Result<(), TextError> {
+    if flag
+        .split_once(' ')
+        .is_some_and(|(flag, argument)| takes_argument(flag, argument))
+    {
+        return Ok(());
+    }
     let is_refused = REFUSED_FLAGS.contains(&flag)
         || REFUSED_PREFIXES
             .iter()

@@ -1,0 +1,62 @@
+//! The list inside [`BuildOptions`](super::BuildOptions), and when two lists mean the same.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::path::PathBuf;
+
+/// One option. It is checked when it is parsed, and again when a build starts.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum OptionItem {
+    Flag(String),
+    Define { name: String, value: String },
+    Undefine(String),
+    IncludeDir(PathBuf),
+}
+
+impl OptionItem {
+    /// The macro that it defines, without its parameters.
+    pub(super) fn defined_macro(&self) -> Option<&str> {
+        match self {
+            Self::Define { name, .. } => name.split('(').next(),
+            _ => None,
+        }
+    }
+}
+
+/// Options as they were given. Equality ignores a define that a later one replaces.
+#[derive(Clone, Default)]
+pub(super) struct Items(pub Vec<OptionItem>);
+
+pub(super) fn without_replaced_defines<'a>(
+    items: impl IntoIterator<Item = &'a OptionItem, IntoIter: DoubleEndedIterator>,
+) -> Vec<&'a OptionItem> {
+    let mut defined_later = HashSet::new();
+    let counts = |item: &&'a OptionItem| {
+        item.defined_macro()
+            .is_none_or(|name| defined_later.insert(name))
+    };
+    let mut kept: Vec<_> = items.into_iter().rev().filter(counts).collect();
+    kept.reverse();
+    kept
+}
+
+impl PartialEq for Items {
+    fn eq(&self, other: &Self) -> bool {
+        without_replaced_defines(&self.0) == without_replaced_defines(&other.0)
+    }
+}
+
+impl Eq for Items {}
+
+impl Hash for Items {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        without_replaced_defines(&self.0).hash(state);
+    }
+}
+
+impl fmt::Debug for Items {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
