@@ -83,18 +83,25 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     }
     if let Some(path) = &args.depfile {
         refuse_to_overwrite(path, read.iter().copied().chain(&args.output))?;
-        if programs.iter().any(|program| {
+        let may_lack_inputs = programs.iter().any(|program| {
             matches!(
                 program.cache_status(),
                 CacheStatus::Bypassed(Bypass::DriverIncludes(_))
             )
-        }) {
+        });
+        if may_lack_inputs {
             output::complain(
                 "warning",
-                "the driver resolved the includes, so the depfile may lack some headers",
+                "the driver resolved the includes, so the depfile may lack some headers, and its target will always be built again",
             );
         }
-        let rule = depfile::rule(args.output.as_ref().unwrap_or(path), &read)?;
+        let rule = depfile::Rule {
+            target: args.output.as_ref().unwrap_or(path),
+            inputs: &read,
+            may_lack_inputs,
+            is_own_target: args.output.is_none(),
+        };
+        let rule = rule.to_text()?;
         fs::write(path, rule)
             .map_err(|cause| format!("cannot write `{}`: {cause}", path.display()))?;
     }

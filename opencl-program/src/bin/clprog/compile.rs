@@ -90,10 +90,18 @@ impl Args {
         worker: Worker,
         out: &mut Output,
     ) -> Result<Vec<Column>, Failure> {
+        // Finding the default device that works makes a context, which is slow enough to keep.
+        let mut default_context = None;
         let devices = match &self.device {
             Some(selector) => vec![Device::select(selector)?],
             None if self.all_devices => Device::all()?,
-            None => vec![Device::preferred()?],
+            None => {
+                default_context = Context::for_default_device().ok();
+                vec![match &default_context {
+                    Some(context) => context.device().clone(),
+                    None => Device::preferred()?,
+                }]
+            }
         };
         let worker = worker.timeout(self.timeout);
         let builders: Vec<ProgramBuilder> = inputs
@@ -104,7 +112,10 @@ impl Args {
             .collect();
         let mut columns = Vec::new();
         for device in devices {
-            let results = self.build_on(&device, &builders, &worker, out);
+            let context = default_context
+                .take()
+                .map_or_else(|| Context::new(std::slice::from_ref(&device)), Ok);
+            let results = context.map(|context| self.build_on(&context, &builders, &worker, out));
             let mut next_results = results.iter().flatten();
             let mut outcomes = Vec::new();
             for (file, input) in self.files.iter().zip(inputs) {
@@ -120,25 +131,24 @@ impl Args {
         Ok(columns)
     }
 
-    /// A result for each builder, unless there is no context for the device.
+    /// A result for each builder.
     fn build_on(
         &self,
-        device: &Device,
+        context: &Context,
         builders: &[ProgramBuilder],
         worker: &Worker,
         out: &Output,
-    ) -> Result<Vec<Result<Program, Error>>, Error> {
+    ) -> Vec<Result<Program, Error>> {
         let bar = if out.json {
             ProgressBar::hidden()
         } else {
-            progress_bar(builders.len(), device)
+            progress_bar(builders.len(), context.device())
         };
         let batch = Batch::new()
             .jobs(self.jobs.map_or(0, usize::from))
             .worker(worker.clone())
             .on_progress(|progress| bar.set_position(progress.finished as u64));
-        let context = Context::new(std::slice::from_ref(device));
-        let results = context.map(|context| batch.build(&context, builders));
+        let results = batch.build(context, builders);
         bar.finish_and_clear();
         results
     }

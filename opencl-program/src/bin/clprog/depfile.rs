@@ -1,22 +1,112 @@
 //! Dependency rules in the subset of make's syntax that ninja reads too.
+//!
+//! A rule that cannot list every input makes its target out of date for good. That is slow, where
+//! the alternative is stale.
 
-use crate::Failure;
+use crate::{Failure, output};
 use std::collections::BTreeSet;
+use std::env;
 use std::path::{Path, PathBuf};
 
-/// Each input also gets an empty rule, so that make goes on when one has been deleted.
-pub fn rule(target: &Path, inputs: &BTreeSet<&PathBuf>) -> Result<String, Failure> {
-    let inputs = inputs
-        .iter()
-        .filter(|input| input.as_path() != target)
-        .map(|input| escape(input));
-    let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
-    let empty_rules: String = inputs.iter().map(|input| format!("{input}:\n")).collect();
-    Ok(format!(
-        "{}: {}\n{empty_rules}",
-        escape(target)?,
-        inputs.join(" \\\n  ")
-    ))
+/// A file that never exists.
+const ALWAYS: &str = "clprog-cannot-list-every-input";
+
+/// What ninja takes for the end of a name. It then misses a file, and builds again.
+const NOT_FOR_NINJA: &[char] = &['\'', '"', '&', '?', '*', '<', '>', '^', '`'];
+
+pub struct Rule<'a> {
+    pub target: &'a Path,
+    pub inputs: &'a BTreeSet<&'a PathBuf>,
+    pub may_lack_inputs: bool,
+    /// The rule goes into the file that is its own target.
+    pub is_own_target: bool,
+}
+
+impl Rule<'_> {
+    /// Each input also gets an empty rule, so that make goes on when one has been deleted.
+    pub fn to_text(&self) -> Result<String, Failure> {
+        let target = escape(self.target)?;
+        if target.contains('=') || misleads_make(self.target) {
+            warn(
+                self.target,
+                "make cannot read",
+                "so it will ignore the rule",
+            );
+        }
+        let mut is_complete = !self.may_lack_inputs;
+        let mut inputs = Vec::new();
+        for input in self.inputs.iter().filter(|input| **input != self.target) {
+            let name = escape(input)?;
+            if misleads_make(input) {
+                warn(
+                    input,
+                    "a depfile cannot hold",
+                    "so the target will always be built again",
+                );
+                is_complete = false;
+                continue;
+            }
+            if name.contains(NOT_FOR_NINJA) {
+                warn(
+                    input,
+                    "ninja cannot read",
+                    "so it will always build the target again",
+                );
+            }
+            inputs.push(name);
+        }
+
+        // Make takes a `=` for an assignment in a target, and in the first input.
+        inputs.sort_by_key(|input| input.contains('='));
+        let plain = inputs.iter().filter(|input| !input.contains('='));
+        let mut empty_rules: String = plain.map(|input| format!("{input}:\n")).collect();
+        let needs_another_first = empty_rules.is_empty() && !inputs.is_empty();
+        if needs_another_first {
+            match own_executable() {
+                Some(first) => {
+                    empty_rules += &format!("{first}:\n");
+                    inputs.insert(0, first);
+                }
+                None => is_complete = false,
+            }
+        }
+        if !is_complete {
+            inputs.insert(0, self.always());
+            empty_rules += &format!("{ALWAYS}:\n");
+        }
+        Ok(format!(
+            "{target}: {}\n{empty_rules}",
+            inputs.join(" \\\n  ")
+        ))
+    }
+
+    fn always(&self) -> String {
+        if self.is_own_target {
+            // Make starts again after it has remade a file that it includes, and would never stop.
+            format!("$(if $(MAKE_RESTARTS),, {ALWAYS} )")
+        } else {
+            ALWAYS.to_owned()
+        }
+    }
+}
+
+/// An input that does no harm: a new `clprog` is a fair reason to build again.
+fn own_executable() -> Option<String> {
+    let path = env::current_exe()
+        .ok()
+        .filter(|path| !misleads_make(path))?;
+    escape(&path).ok().filter(|name| !name.contains('='))
+}
+
+/// Whether make would take part of the name for its own syntax, which nothing can escape.
+fn misleads_make(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    name.contains([';', '|']) || name.ends_with([')', '\\'])
+}
+
+fn warn(path: &Path, problem: &str, consequence: &str) {
+    let message = format!("{problem} the name `{}`, {consequence}", path.display());
+    output::complain("warning", &message);
 }
 
 fn escape(path: &Path) -> Result<String, Failure> {

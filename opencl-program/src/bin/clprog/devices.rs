@@ -1,7 +1,7 @@
 //! `clprog devices`.
 
 use crate::output::Output;
-use crate::{Failure, registered};
+use crate::{Failure, probe, registered};
 use opencl_program::info::{DeviceInfo, InfoValue};
 use opencl_program::{Device, Platform, platform_info, sys};
 use serde_json::{Map, Value, json};
@@ -41,8 +41,17 @@ pub fn run(out: &mut Output) -> Result<bool, Failure> {
         library.as_deref().unwrap_or("none")
     ));
 
-    // These come first: if one of them crashes on loading, the loader takes us down with it.
     let mut drivers = registered::all();
+    // A driver that crashes on loading would take us down with the loader.
+    let crash = probe::problem_with(None)
+        .map(|problem| format!("OpenCL cannot be used, because of one of its drivers: {problem}"));
+    let mut platforms = Vec::new();
+    if crash.is_none() {
+        platforms = Platform::all().unwrap_or_default();
+        for driver in drivers.iter_mut().filter(|driver| driver.problem.is_none()) {
+            driver.problem = registered::why_not_loaded(driver);
+        }
+    }
     for driver in &drivers {
         let verdict = driver.problem.as_ref().map_or_else(
             || "loads".to_owned(),
@@ -53,14 +62,6 @@ pub fn run(out: &mut Output) -> Result<bool, Failure> {
             driver.library, driver.registered_in
         ));
     }
-
-    let platforms = Platform::all().unwrap_or_default();
-    for driver in drivers.iter_mut().filter(|driver| driver.problem.is_none()) {
-        driver.problem = registered::conflict(&driver.library);
-        if let Some(problem) = &driver.problem {
-            out.text(&format!("driver:  {}: FAILED: {problem}", driver.library));
-        }
-    }
     let drivers = drivers.iter().map(
         |d| json!({ "library": d.library, "registered_in": d.registered_in, "error": d.problem }),
     );
@@ -70,11 +71,10 @@ pub fn run(out: &mut Output) -> Result<bool, Failure> {
         .enumerate()
         .map(|(index, p)| platform(index, p, out))
         .collect();
-    let failure = Device::all().err();
+    let failure = crash.or_else(|| Some(Device::all().err()?.to_string()));
     if out.json {
-        let error = failure.as_ref().map(ToString::to_string);
         out.result(
-            &json!({ "library": library, "tried": tried, "drivers": drivers, "platforms": platforms, "error": error }),
+            &json!({ "library": library, "tried": tried, "drivers": drivers, "platforms": platforms, "error": failure }),
             "",
         );
     }

@@ -8,6 +8,7 @@ mod depfile;
 mod devices;
 mod inspect;
 mod output;
+mod probe;
 mod registered;
 mod report;
 
@@ -73,9 +74,9 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
-    /// Loads one driver, so that `devices` survives if that crashes
+    /// Loads one driver or all, so that `devices` survives if that crashes
     #[command(hide = true)]
-    ProbeDriver { library: PathBuf },
+    ProbeDriver { library: Option<PathBuf> },
 }
 
 fn main() -> ExitCode {
@@ -98,7 +99,7 @@ fn main() -> ExitCode {
             );
             Ok(true)
         }
-        Command::ProbeDriver { library } => Ok(registered::probe_here(&library, &mut out)),
+        Command::ProbeDriver { library } => Ok(probe::probe_here(library.as_deref(), &mut out)),
     };
     match all_well.and_then(|all_well| out.finish().map(|()| all_well)) {
         Ok(all_well) => ExitCode::from(u8::from(!all_well)),

@@ -3,17 +3,9 @@
 //! A loader drops a broken driver without a word, so we try each ourselves. On Windows they are in
 //! the registry, which is not read.
 
-use crate::output::Output;
-use opencl_program::sys;
-use std::io::Read;
+use crate::probe::{count_platforms, problem_with};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{env, fs, io, mem, ptr, thread};
-
-const PROBE_LIMIT: Duration = Duration::from_secs(20);
-/// Starts the line of a probe's output that is ours and not the driver's.
-const VERDICT: &str = "clprog verdict: ";
+use std::{env, fs, io};
 
 pub struct Driver {
     pub library: String,
@@ -63,8 +55,8 @@ pub fn all() -> Vec<Driver> {
         } else {
             Err(io::Error::other("it is not a file"))
         };
-        // A loader takes the line as it is, so a stray carriage return does break it.
-        match text.map(|text| text.trim_end_matches('\n').to_owned()) {
+        // A loader takes the first line as it is, so a stray carriage return does break it.
+        match text.map(|text| text.split('\n').next().unwrap_or_default().to_owned()) {
             Ok(library) if !library.is_empty() => probe(&library, &registered_in),
             other => {
                 let problem = other.map_or_else(
@@ -83,8 +75,7 @@ pub fn all() -> Vec<Driver> {
 }
 
 fn probe(library: &str, registered_in: &str) -> Driver {
-    let problem =
-        probe_in_child(library).unwrap_or_else(|error| Some(format!("cannot try it: {error}")));
+    let problem = problem_with(Some(library));
     Driver {
         library: library.to_owned(),
         registered_in: registered_in.to_owned(),
@@ -92,81 +83,36 @@ fn probe(library: &str, registered_in: &str) -> Driver {
     }
 }
 
-fn probe_in_child(library: &str) -> io::Result<Option<String>> {
-    let mut command = Command::new(env::current_exe()?);
-    let mut child = command
-        .args(["probe-driver", "--", library])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()?;
-    let start = Instant::now();
-    while child.try_wait()?.is_none() {
-        if start.elapsed() > PROBE_LIMIT {
-            child.kill()?;
-            child.wait()?;
-            return Ok(Some("it hangs on loading".to_owned()));
-        }
-        thread::sleep(Duration::from_millis(5));
+/// For a driver that loads alone: why it is not in this process, now that the loader has opened
+/// those that it can. Loaders differ in what they read, so we look at what ours did.
+pub fn why_not_loaded(driver: &Driver) -> Option<String> {
+    let was_loaded = is_loaded(&driver.library);
+    // Another driver may have brought in an older copy of a library that it needs.
+    if let Err(reason) = count_platforms(driver.library.as_ref()) {
+        return Some(format!(
+            "it loads alone, but not beside the other drivers: {reason}"
+        ));
     }
-    let mut printed = Vec::new();
-    child
-        .stdout
-        .take()
-        .map(|mut output| output.read_to_end(&mut printed))
-        .transpose()?;
-    Ok(
-        match String::from_utf8_lossy(&printed)
-            .split_once(VERDICT)
-            .map(|(_, rest)| rest.lines().next().unwrap_or(""))
-        {
-            Some("ok") => None,
-            Some(problem) => Some(problem.to_owned()),
-            None => Some(format!("it crashes on loading ({})", child.wait()?)),
-        },
-    )
-}
-
-/// For a driver that loads alone: what stops it here, where the loader has opened the others. One
-/// may have brought in an older copy of a library that it needs.
-pub fn conflict(library: &str) -> Option<String> {
-    count_platforms(library.as_ref())
-        .err()
-        .map(|reason| format!("it loads alone, but not beside the other drivers: {reason}"))
-}
-
-/// The child's side: does what a loader does with a driver.
-pub fn probe_here(library: &Path, out: &mut Output) -> bool {
-    let verdict = count_platforms(library).and_then(|count| {
-        if count > 0 {
-            Ok(())
-        } else {
-            Err("it loads, but finds no hardware that it supports".to_owned())
+    let hint = match driver.registered_in.as_str() {
+        "OCL_ICD_FILENAMES" => {
+            "Some loaders, such as ocl-icd, ignore that variable: use OCL_ICD_VENDORS"
         }
-    });
-    out.text(&format!(
-        "{VERDICT}{}",
-        verdict.as_ref().err().map_or("ok", String::as_str)
-    ));
-    verdict.is_ok()
+        _ => "Some loaders need a folder of `.icd` files that have one line each",
+    };
+    (!was_loaded)
+        .then(|| format!("it works, but the OpenCL library in use has not loaded it. {hint}"))
 }
 
-fn count_platforms(library: &Path) -> Result<u32, String> {
-    // SAFETY: the system has registered this library as a driver, so any OpenCL program would load
-    // it.
-    let api = unsafe { sys::Api::from_path(library) }
-        .map_err(|error| error.attempts().map(|(_, why)| why).collect::<String>())?;
-    // SAFETY: the name ends in a NUL.
-    let address = unsafe { api.clGetExtensionFunctionAddress(c"clIcdGetPlatformIDsKHR".as_ptr()) };
-    // SAFETY: the address is null or the function of that name.
-    let list =
-        unsafe { mem::transmute::<*mut std::ffi::c_void, sys::clIcdGetPlatformIDsKHR_fn>(address) };
-    let list = list.ok_or("it is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR")?;
-    let mut count = 0;
-    // SAFETY: only the count is asked for.
-    match unsafe { list(0, ptr::null_mut(), &mut count) } {
-        sys::CL_SUCCESS | sys::CL_PLATFORM_NOT_FOUND_KHR => Ok(count),
-        status => Err(format!(
-            "it fails to list its platforms, with status {status}"
-        )),
-    }
+#[cfg(unix)]
+fn is_loaded(library: &str) -> bool {
+    std::ffi::CString::new(library).is_ok_and(|name| {
+        // SAFETY: the name ends in a NUL, and with these flags nothing is loaded or run.
+        let handle = unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) };
+        !handle.is_null()
+    })
+}
+
+#[cfg(not(unix))]
+fn is_loaded(_: &str) -> bool {
+    true
 }
