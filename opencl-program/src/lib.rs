@@ -59,7 +59,7 @@ pub use pipeline::{
 pub use run::{Buffer, KernelArg, Local, Queue, WorkSize};
 pub use text::{
     BuildFlag, BuildLog, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue,
-    ResolvedSource, Severity,
+    ResolvedSource, Severity, Typed,
 };
 
 /// For `Pod`, the bound on what a [`Buffer`] holds and a kernel takes by value.

@@ -17,7 +17,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Any failure, with its cause in words.
 ///
 /// `Debug` prints what `Display` does, so the error reads well when `main` returns it. The
-/// alternate form of `Display`, `{:#}`, draws diagnostics in colour.
+/// alternate form of `Display`, `{:#}`, draws diagnostics in colour. Where the operating system
+/// refused something, `source` is its [`io::Error`].
 ///
 /// ```no_run
 /// use opencl_program::{Context, ErrorKind, ProgramBuilder};
@@ -41,7 +42,11 @@ pub struct Error(Box<Cause>);
 #[derive(Debug, thiserror::Error)]
 enum Cause {
     #[error("{}", printable(message))]
-    Message { kind: ErrorKind, message: String },
+    Message {
+        kind: ErrorKind,
+        message: String,
+        source: Option<Box<dyn std::error::Error + Send + Sync>>,
+    },
     #[error(transparent)]
     Call(FailedCall),
     #[error(transparent)]
@@ -50,6 +55,7 @@ enum Cause {
     Io {
         action: &'static str,
         path: PathBuf,
+        #[source]
         cause: io::Error,
     },
     #[error(fmt = fmt::Display::fmt)]
@@ -81,7 +87,7 @@ impl Error {
         match &*self.0 {
             Cause::Message { kind, .. } => *kind,
             Cause::Call(_) => ErrorKind::Driver,
-            Cause::Text(TextError::Source(_)) => ErrorKind::Source,
+            Cause::Text(TextError::Source(..)) => ErrorKind::Source,
             Cause::Text(TextError::Options(_)) => ErrorKind::InvalidInput,
             Cause::Io { .. } => ErrorKind::Io,
             Cause::Devices(failure) => failure.kind(),
@@ -102,7 +108,7 @@ impl Error {
     #[must_use]
     pub fn diagnostics(&self) -> &[Diagnostic] {
         match &*self.0 {
-            Cause::Text(TextError::Source(diagnostic)) => slice::from_ref(diagnostic),
+            Cause::Text(TextError::Source(diagnostic, _)) => slice::from_ref(diagnostic),
             Cause::Devices(failure) => failure.diagnostics(),
             _ => &[],
         }
@@ -120,7 +126,26 @@ impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Cause::Message { kind, message }))
+        Self(Box::new(Cause::Message {
+            kind,
+            message,
+            source: None,
+        }))
+    }
+
+    /// An error whose message tells of `cause`, which is its `source` too.
+    #[cold]
+    pub(crate) fn caused_by(
+        kind: ErrorKind,
+        message: String,
+        cause: impl std::error::Error + Send + Sync + 'static,
+    ) -> Self {
+        let source = Some(cause.into());
+        Self(Box::new(Cause::Message {
+            kind,
+            message,
+            source,
+        }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {

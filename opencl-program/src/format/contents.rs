@@ -4,7 +4,7 @@
 //! conversions that must follow.
 
 use crate::objects::{DeviceBinary, DeviceChoice};
-use crate::text::{BuildOptions, Input, NamedText, ResolvedSource, SourceTree};
+use crate::text::{BuildOptions, Headers, Input, ResolvedSource, SourceTree};
 use std::fmt;
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub struct Config {
     pub options: BuildOptions,
     /// The in-memory headers.
-    pub headers: Vec<NamedText>,
+    pub headers: Headers,
     /// `None` for all of a context's.
     pub devices: Option<Vec<DeviceChoice>>,
     pub driver_includes: bool,

@@ -65,7 +65,7 @@ impl From<Config> for builder_v1::Config {
         } = config;
         Self {
             options: options_to_v1(options),
-            headers: convert_all(headers),
+            headers: headers.iter().cloned().map(Into::into).collect(),
             devices: devices.map(convert_all),
             driver_includes,
         }
@@ -76,7 +76,7 @@ impl From<builder_v1::Config> for Config {
     fn from(stored: builder_v1::Config) -> Self {
         Self {
             options: options_from_v1(stored.options),
-            headers: convert_all(stored.headers),
+            headers: stored.headers.into_iter().map(NamedText::from).collect(),
             devices: stored.devices.map(convert_all),
             driver_includes: stored.driver_includes,
         }
@@ -207,7 +207,7 @@ impl From<Link> for builder_v1::Link {
         } = link;
         let target = match target {
             Target::File(file) => builder_v1::Target::File(file.0),
-            Target::Unavailable(reason) => builder_v1::Target::Unavailable(reason),
+            Target::Unavailable(reason) => builder_v1::Target::Unavailable(reason.to_string()),
         };
         Self {
             name,
@@ -226,7 +226,7 @@ impl From<builder_v1::Link> for Link {
         };
         let target = match stored.target {
             builder_v1::Target::File(file) => Target::File(FileIndex(file)),
-            builder_v1::Target::Unavailable(reason) => Target::Unavailable(reason),
+            builder_v1::Target::Unavailable(reason) => Target::unavailable(&reason),
         };
         Self {
             name: stored.name,

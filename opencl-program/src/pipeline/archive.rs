@@ -178,7 +178,7 @@ impl Archive {
         let tree_files = self.0.source.iter().flat_map(|tree| &tree.files);
         tree_files
             .map(|file| &file.content)
-            .chain(&self.0.config.headers)
+            .chain(self.0.config.headers.iter())
             .map(|file| (file.name.as_str(), file.text.as_slice()))
     }
 

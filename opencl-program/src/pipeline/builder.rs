@@ -6,7 +6,9 @@ use super::worker::Worker;
 use crate::error::{Error, Result};
 use crate::format::{ArchiveContents, BuilderContents, Config};
 use crate::objects::{Device, DeviceChoice};
-use crate::text::{BuildFlag, BuildOptions, Input, MacroValue, NamedText, ResolvedSource};
+use crate::text::{
+    BuildFlag, BuildOptions, DriverHint, Input, MacroValue, NamedText, ResolvedSource,
+};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::PathBuf;
@@ -74,10 +76,7 @@ impl ProgramBuilder {
             name: name.into(),
             text: text.into(),
         };
-        self.config
-            .headers
-            .retain(|earlier| earlier.name != header.name);
-        self.config.headers.push(header);
+        self.config.headers.insert(header);
         self
     }
 
@@ -87,8 +86,8 @@ impl ProgramBuilder {
     }
 
     /// Adds a folder to search for headers, after the including file's own and any added before.
-    /// The working directory is not searched, unless [the driver resolves the
-    /// includes](Self::driver_includes).
+    /// The working directory is searched only if [the driver resolves the
+    /// includes](Self::driver_includes), as it does when a header is nowhere else.
     pub fn include_dir(self, folder: impl Into<PathBuf>) -> Self {
         self.map_options(|options| options.include_dir(folder))
     }
@@ -194,23 +193,29 @@ impl ProgramBuilder {
     ///
     /// # Errors
     /// If there is no source, a define is malformed, or a source or a header that is certainly
-    /// reached is missing, unreadable or past a limit.
+    /// reached is missing, unreadable or past a limit. For a missing header [`build`](Self::build)
+    /// first asks the driver, which has some of its own.
     pub fn resolve(&self) -> Result<ResolvedSource> {
         if self.sources.is_empty() {
             return Err(Error::invalid(
                 "the builder has no source: add one with `file` or `source`",
             ));
         }
+        self.resolve_with(self.driver_includes_reason())
+    }
+
+    /// The text that leaves the includes to the driver, unless there can be none.
+    pub(super) fn resolve_by_driver(&self, hint: &DriverHint) -> Option<ResolvedSource> {
+        let source = self.resolve_with(Some(&hint.reason())).ok()?;
+        source.is_left_to_driver().then_some(source)
+    }
+
+    fn resolve_with(&self, driver_reason: Option<&str>) -> Result<ResolvedSource> {
         let Config {
             options, headers, ..
         } = &self.config;
-        ResolvedSource::new(
-            &self.sources,
-            headers,
-            options,
-            self.driver_includes_reason(),
-        )
-        .map_err(Error::from_text)
+        ResolvedSource::new(&self.sources, headers, options, driver_reason)
+            .map_err(Error::from_text)
     }
 
     /// The reason, if the settings alone send the includes to the driver.
@@ -258,7 +263,7 @@ impl fmt::Display for ProgramBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts: Vec<String> = self.sources.iter().map(Input::name).collect();
         parts.push(self.config.options.to_string());
-        for header in &self.config.headers {
+        for header in self.config.headers.iter() {
             parts.push(format!("[header {}]", header.name));
         }
         for device in self.config.devices.iter().flatten() {

@@ -1,12 +1,12 @@
 //! What is wrong with a source or an option.
 
 use super::diagnostics::{Diagnostic, Severity, printable};
-use std::fmt;
+use std::{fmt, io};
 
 /// A fault that we find ourselves, before any driver sees the program.
 #[derive(Debug, thiserror::Error)]
 pub enum TextError {
-    Source(Box<Diagnostic>),
+    Source(Box<Diagnostic>, #[source] Option<io::Error>),
     Options(String),
 }
 
@@ -14,6 +14,13 @@ impl TextError {
     /// A fault of a source as a whole, with no line to point at.
     pub(super) fn in_source(message: impl Into<String>) -> Self {
         Diagnostic::new(Severity::Error, message).into()
+    }
+
+    pub(super) fn unreadable(message: String, cause: io::Error) -> Self {
+        Self::Source(
+            Box::new(Diagnostic::new(Severity::Error, message)),
+            Some(cause),
+        )
     }
 
     pub(super) fn too_large(name: &str) -> Self {
@@ -25,7 +32,7 @@ impl TextError {
 
 impl From<Diagnostic> for TextError {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self::Source(Box::new(diagnostic))
+        Self::Source(Box::new(diagnostic), None)
     }
 }
 
@@ -33,10 +40,10 @@ impl fmt::Display for TextError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Options(fault) => write!(f, "invalid build options: {}", printable(fault)),
-            Self::Source(fault) if fault.location().is_none() => {
+            Self::Source(fault, _) if fault.location().is_none() => {
                 f.write_str(&printable(fault.message()))
             }
-            Self::Source(fault) => {
+            Self::Source(fault, _) => {
                 f.write_str("the source cannot be used\n\n")?;
                 fault.fmt(f)
             }

@@ -19,13 +19,13 @@ mod source;
 
 pub use diagnostics::{BuildLog, Diagnostic, Location, Severity};
 pub use includes::ResolvedSource;
-pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue};
+pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, Typed};
 
-pub(crate) use diagnostics::{SourceMap, printable, write_diagnostics};
+pub(crate) use diagnostics::{Listing, SourceMap, printable, write_diagnostics};
 pub(crate) use error::TextError;
-pub(crate) use includes::{Uncacheable, folder_of, join_strings, load_tree};
+pub(crate) use includes::{DriverHint, Uncacheable, folder_of, join_strings, load_tree};
 pub(crate) use options::OptionItem;
 pub(crate) use source::{
-    FileIndex, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,
+    FileIndex, Headers, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,
     normalize_header_name,
 };

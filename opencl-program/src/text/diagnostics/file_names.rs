@@ -4,17 +4,26 @@
 /// No diagnostic mentions them.
 pub const SOURCE_LIST_NAME: &str = "<sources>";
 
+/// What to do about a file that has some driver's name for the whole text, such as `input.cl`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Spelling {
+    /// Add a space, so that a log tells the two apart.
+    #[default]
+    Distinct,
+    /// Leave it, since the program can see it through `__FILE__`.
+    Exact,
+}
+
 /// The name under which a compiler is told of a file.
 ///
-/// It needs no escapes, which Intel's compiler does not undo. It holds no trigraph, and it cannot
-/// be mistaken for a driver's name for the whole text.
-pub fn name_for_compiler(name: &str) -> String {
+/// It needs no escapes, which Intel's compiler does not undo. It holds no trigraph.
+pub fn name_for_compiler(name: &str, spelling: Spelling) -> String {
     let plain = name
         .replace('\\', "/")
         .replace('"', "'")
         .replace(char::is_control, " ")
         .replace("??", "?_");
-    if names_whole_text(&plain) {
+    if spelling == Spelling::Distinct && names_whole_text(&plain) {
         plain + " "
     } else {
         plain
@@ -35,10 +44,17 @@ pub fn names_whole_text(name: &str) -> bool {
     let is_temporary_file = last_part != name
         && last_part.ends_with(".cl")
         && (last_part.starts_with("tempfile_") || last_part.starts_with("OCL"));
+    // clvk writes the text to `source.cl` in a temporary folder.
+    let is_clvks = last_part == "source.cl"
+        && name
+            .rsplit(['/', '\\'])
+            .nth(1)
+            .is_some_and(|folder| folder.starts_with("clvk-"));
     let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
     FIXED_NAMES.contains(&name)
         || matches!(last_part, "CompileSource" | "BC-src-code")
         || is_temporary_file
+        || is_clvks
         || is_number
 }
 
@@ -48,14 +64,20 @@ mod tests {
 
     #[test]
     fn name_needs_no_escapes() {
-        assert_eq!(name_for_compiler("a\\b \"c\"\n??/.cl"), "a/b 'c' ?_/.cl");
+        assert_eq!(
+            name_for_compiler("a\\b \"c\"\n??/.cl", Spelling::Exact),
+            "a/b 'c' ?_/.cl"
+        );
     }
 
     #[test]
     fn users_file_is_never_taken_for_the_whole_text() {
         for name in ["input.cl", "1", "cache/tempfile_x.cl", "a/CompileSource"] {
             assert!(names_whole_text(name), "{name}");
-            assert!(!names_whole_text(&name_for_compiler(name)), "{name}");
+            assert!(
+                !names_whole_text(&name_for_compiler(name, Spelling::Distinct)),
+                "{name}"
+            );
         }
     }
 }

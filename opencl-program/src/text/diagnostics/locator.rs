@@ -5,12 +5,14 @@
 
 use super::build_log::BuildLog;
 use super::diagnostic::{Diagnostic, Location};
-use super::file_names::{SOURCE_LIST_NAME, name_for_compiler, names_whole_text};
+use super::file_names::{SOURCE_LIST_NAME, Spelling, name_for_compiler, names_whole_text};
 use super::log_parser::{self, Position, Record};
-use super::source_map::{InclusionIndex, SourceMap};
+use super::renumbering::Renumberings;
+use super::source_map::{IncludedLines, InclusionIndex, SourceMap};
 use crate::text::source::{FileIndex, decode};
 use memchr::memchr_iter;
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
@@ -45,6 +47,9 @@ struct Locator<'a> {
     files_by_name: HashMap<String, FileIndex>,
     /// Each file that a diagnostic has pointed into, by the user's name for it.
     opened: HashMap<String, Lines<'a>>,
+    /// These two are worked out for the first record that names a file.
+    included_lines: OnceCell<HashMap<FileIndex, Vec<IncludedLines>>>,
+    renumberings: OnceCell<Renumberings>,
 }
 
 /// A position in terms of the user's files.
@@ -61,18 +66,20 @@ impl<'a> Locator<'a> {
         let mut files_by_name = HashMap::new();
         for (index, file) in map.tree.iter() {
             files_by_name
-                .entry(name_for_compiler(&file.content.name))
+                .entry(name_for_compiler(&file.content.name, map.spelling))
                 .or_insert(index);
         }
         Self {
             map,
             files_by_name,
             opened: HashMap::new(),
+            included_lines: OnceCell::new(),
+            renumberings: OnceCell::new(),
         }
     }
 
     fn locate(&mut self, record: &Record<'_>) -> Diagnostic {
-        let diagnostic = Diagnostic::new(record.severity, record.message);
+        let diagnostic = Diagnostic::new(record.severity, record.message.as_ref());
         let Some(position) = record.position else {
             return diagnostic;
         };
@@ -101,14 +108,25 @@ impl<'a> Locator<'a> {
     /// `None` for a line that we wrote ourselves.
     fn place_of(&self, position: Position<'_>) -> Option<Place> {
         let lines = &self.map.lines;
-        if names_whole_text(position.name) && !self.map.tree.files.is_empty() {
+        let is_users_name =
+            self.map.spelling == Spelling::Exact && self.files_by_name.contains_key(position.name);
+        if names_whole_text(position.name) && !is_users_name && !self.map.tree.files.is_empty() {
             let (inclusion, line) = lines.origin_of(position.line)?;
             return Some(self.place_in(lines.file_of(inclusion), line, Some(inclusion)));
         }
         let name = self.without_header_folder(position.name);
         let line = position.line;
-        match self.file_named(name) {
-            Some(file) => Some(self.place_in(file, line, lines.first_inclusion_with(file, line))),
+        let file = self.file_named(name);
+        let renumberings = self
+            .renumberings
+            .get_or_init(|| Renumberings::of(&self.map.tree));
+        match renumberings
+            .undo(name, file, line)
+            .or(file.map(|file| (file, line)))
+        {
+            Some((file, line)) => {
+                Some(self.place_in(file, line, self.first_inclusion_with(file, line)))
+            }
             None if name == SOURCE_LIST_NAME => None,
             None => Some(Place {
                 name: name.to_owned(),
@@ -117,6 +135,15 @@ impl<'a> Locator<'a> {
                 inclusion: None,
             }),
         }
+    }
+
+    /// A log that names a file does not say which of its inclusions it means.
+    fn first_inclusion_with(&self, file: FileIndex, line: u32) -> Option<InclusionIndex> {
+        let by_file = self
+            .included_lines
+            .get_or_init(|| self.map.lines.lines_by_file());
+        let found = by_file.get(&file)?.iter().find(|lines| lines.has(line))?;
+        Some(found.inclusion)
     }
 
     fn place_in(&self, file: FileIndex, line: u32, inclusion: Option<InclusionIndex>) -> Place {

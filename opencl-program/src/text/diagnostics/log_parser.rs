@@ -1,8 +1,10 @@
 //! Splits a build log into records. Their positions are still the driver's own.
 //!
-//! Compilers write `FILE:2:34: error: text`, except that PoCL writes `error: FILE:2:34: text`.
+//! Compilers write `FILE:2:34: error: text`, except that PoCL writes `error: FILE:2:34: text`
+//! and AMD's older compiler `"FILE", line 2: error: text`.
 
 use super::diagnostic::Severity;
+use std::borrow::Cow;
 
 /// A place, as the log spells it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,7 +19,7 @@ pub struct Position<'a> {
 pub struct Record<'a> {
     pub severity: Severity,
     pub position: Option<Position<'a>>,
-    pub message: &'a str,
+    pub message: Cow<'a, str>,
     /// Outermost first.
     pub included_from: Vec<Position<'a>>,
 }
@@ -27,13 +29,15 @@ impl<'a> Record<'a> {
         Self {
             severity,
             position,
-            message,
+            message: message.into(),
             included_from: Vec::new(),
         }
     }
 }
 
-const LABELS: [(&str, Severity); 5] = [
+const LABELS: [(&str, Severity); 7] = [
+    ("catastrophic error: ", Severity::Error),
+    ("error : ", Severity::Error),
     ("fatal error: ", Severity::Error),
     ("error: ", Severity::Error),
     ("warning: ", Severity::Warning),
@@ -68,6 +72,13 @@ pub fn parse(log: &str) -> Vec<Record<'_>> {
         match parse_labelled(line) {
             Some(mut record) if record.position.is_some() => {
                 record.included_from = chain;
+                if line.starts_with('"') {
+                    let (continued, after) = rest.split_at(continuation_length(rest));
+                    for more in continued {
+                        record.message = format!("{} {}", record.message, more.trim()).into();
+                    }
+                    rest = after;
+                }
                 records.push(record);
                 rest = &rest[snippet_length(rest)..];
             }
@@ -101,7 +112,19 @@ fn parse_included_from(line: &str) -> Option<Position<'_>> {
 }
 
 fn parse_labelled(line: &str) -> Option<Record<'_>> {
-    parse_label_first(line).or_else(|| parse_position_first(line))
+    parse_label_first(line)
+        .or_else(|| parse_position_first(line))
+        .or_else(|| parse_tool_first(line))
+}
+
+/// `lld: error: text`.
+fn parse_tool_first(line: &str) -> Option<Record<'_>> {
+    let (tool, rest) = line.split_once(": ")?;
+    let is_name = tool
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+    let (severity, message) = strip_label(rest).filter(|_| is_name)?;
+    Some(Record::new(severity, None, message))
 }
 
 /// `FILE:2:34: error: text`.
@@ -148,8 +171,18 @@ fn splits_at_colon(text: &str) -> impl Iterator<Item = (&str, &str)> {
         .map(|(start, colon)| (&text[..start], &text[start + colon.len()..]))
 }
 
-/// `FILE:LINE:COLUMN` or `FILE:LINE`.
+/// `FILE:LINE:COLUMN`, `FILE:LINE` or `"FILE", line LINE`.
 fn parse_position(text: &str) -> Option<Position<'_>> {
+    if let Some((name, line)) = text
+        .strip_prefix('"')
+        .and_then(|text| text.rsplit_once("\", line "))
+    {
+        return Some(Position {
+            name,
+            line: line.parse().ok()?,
+            column: None,
+        });
+    }
     let (head, last) = strip_trailing_number(text)?;
     Some(match strip_trailing_number(head) {
         Some((name, line)) => Position {
@@ -172,14 +205,34 @@ fn strip_trailing_number(text: &str) -> Option<(&str, u32)> {
     Some((head.strip_suffix(':')?, number))
 }
 
+/// AMD's older compiler wraps a long message. These many of `lines` go on with it.
+fn continuation_length(lines: &[&str]) -> usize {
+    const MOST: usize = 8;
+    // The source line is indented too, and is known by the caret under it.
+    let is_more = |&index: &usize| {
+        lines[index].starts_with("          ")
+            && !lines.get(index + 1).is_some_and(|next| is_caret_line(next))
+    };
+    (0..lines.len().min(MOST)).take_while(is_more).count()
+}
+
 /// How many of `lines` only show the source line and a caret, which we draw ourselves.
 fn snippet_length(lines: &[&str]) -> usize {
     let with_gutter = lines.iter().take_while(|line| has_gutter(line)).count();
     if with_gutter == 0 && lines.get(1).is_some_and(|line| is_caret_line(line)) {
-        // An older compiler prints the bare source line, and the caret under it.
-        return 2;
+        // An older compiler prints the bare source line, the caret under it, and perhaps a fix.
+        let has_fix = lines.get(2).is_some_and(|line| is_fix_for(line, lines[1]));
+        return 2 + usize::from(has_fix);
     }
     with_gutter
+}
+
+/// Whether `line` is text that clang suggests. It stands under the place where it would go.
+fn is_fix_for(line: &str, caret_line: &str) -> bool {
+    let is_under_first_column = !caret_line.starts_with(' ') && !line.contains(' ');
+    let is_summary = line.ends_with('.') || line.is_empty();
+    (line.starts_with(' ') || (is_under_first_column && !is_summary))
+        && parse_labelled(line).is_none()
 }
 
 /// Whether `line` starts like `   12 |`.

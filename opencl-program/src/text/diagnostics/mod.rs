@@ -6,15 +6,18 @@
 mod build_log;
 mod diagnostic;
 mod file_names;
+mod listing;
 mod locator;
 mod log_parser;
 mod printable;
 mod render;
+mod renumbering;
 mod source_map;
 
 pub use build_log::BuildLog;
 pub use diagnostic::{Diagnostic, Location, Severity};
-pub use file_names::{SOURCE_LIST_NAME, name_for_compiler};
+pub use file_names::{SOURCE_LIST_NAME, Spelling, name_for_compiler};
+pub use listing::Listing;
 pub use printable::printable;
 pub use render::write_diagnostics;
 pub use source_map::{IncludeSite, InclusionIndex, LineTable, SourceMap};

@@ -1,6 +1,6 @@
 //! Draws diagnostics as rustc does.
 
-use super::diagnostic::{Diagnostic, Severity};
+use super::diagnostic::{Diagnostic, Location, Severity};
 use super::printable::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use std::collections::HashSet;
@@ -41,8 +41,8 @@ impl Display for Diagnostic {
 
 /// Draws the diagnostics of a failed build, each after an empty line.
 ///
-/// One forgotten define gives the same error at every use, so each message is drawn once and its
-/// repeats are only counted.
+/// One forgotten define gives the same error at every use, so each message is drawn once for a
+/// file, and its repeats are only counted. But each "expected `;`" is a mistake of its own.
 pub fn write_diagnostics(f: &mut fmt::Formatter<'_>, diagnostics: &[Diagnostic]) -> fmt::Result {
     let mut seen = HashSet::new();
     let mut repeated_places = 0;
@@ -53,7 +53,10 @@ pub fn write_diagnostics(f: &mut fmt::Formatter<'_>, diagnostics: &[Diagnostic])
         }
         // A note is drawn or left out with the error or warning before it.
         if diagnostic.severity() != Severity::Note {
-            is_repeat = !seen.insert(diagnostic.message());
+            let message = diagnostic.message();
+            let file = diagnostic.location().map(Location::file);
+            let is_syntax_error = file.is_some() && message.starts_with("expected ");
+            is_repeat = !seen.insert((message, file)) && !is_syntax_error;
             if is_repeat && diagnostic.location().is_some() {
                 repeated_places += 1;
             }

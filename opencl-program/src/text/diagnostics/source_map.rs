@@ -1,8 +1,10 @@
 //! Where each line of the text that a driver gets came from.
 
 use super::diagnostic::Location;
+use super::file_names::Spelling;
 use crate::text::source::{FileIndex, SourceTree};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::{self, Path, PathBuf};
 
 /// Identifies one inclusion: one of the times that a file was written into the text.
@@ -30,6 +32,22 @@ struct Segment {
     /// `None` for lines that belong to no file.
     inclusion: Option<InclusionIndex>,
     first_file_line: u32,
+}
+
+/// The lines of a file that one inclusion has written.
+pub(super) struct IncludedLines {
+    pub inclusion: InclusionIndex,
+    /// In order.
+    ranges: Vec<Range<u32>>,
+}
+
+impl IncludedLines {
+    pub fn has(&self, line: u32) -> bool {
+        let begun = self.ranges.partition_point(|range| range.start <= line);
+        self.ranges[..begun]
+            .last()
+            .is_some_and(|range| range.contains(&line))
+    }
 }
 
 /// For each line of the text, its inclusion and its line in that file. Lines count from 1.
@@ -85,25 +103,27 @@ impl LineTable {
         ))
     }
 
-    /// The first inclusion of `file` that has this line. A log that names a file does not say which
-    /// of its inclusions it means.
-    pub(super) fn first_inclusion_with(
-        &self,
-        file: FileIndex,
-        file_line: u32,
-    ) -> Option<InclusionIndex> {
-        self.segments
-            .iter()
-            .enumerate()
-            .find_map(|(index, segment)| {
-                let inclusion = segment.inclusion?;
-                let lines_in = file_line.checked_sub(segment.first_file_line)?;
-                let length = match self.segments.get(index + 1) {
-                    Some(next) => next.first_text_line - segment.first_text_line,
-                    None => u32::MAX,
-                };
-                (lines_in < length && self.file_of(inclusion) == file).then_some(inclusion)
-            })
+    /// For each file, its inclusions in order, with the lines of it that each has.
+    pub(super) fn lines_by_file(&self) -> HashMap<FileIndex, Vec<IncludedLines>> {
+        let mut lines = vec![Vec::new(); self.inclusions.len()];
+        for (index, segment) in self.segments.iter().enumerate() {
+            let length = match self.segments.get(index + 1) {
+                Some(next) => next.first_text_line - segment.first_text_line,
+                None => u32::MAX,
+            };
+            if let Some(inclusion) = segment.inclusion.filter(|_| length > 0) {
+                let first = segment.first_file_line;
+                lines[inclusion.0].push(first..first.saturating_add(length));
+            }
+        }
+        let mut by_file: HashMap<_, Vec<_>> = HashMap::new();
+        for (inclusion, ranges) in (0..).map(InclusionIndex).zip(lines) {
+            by_file
+                .entry(self.file_of(inclusion))
+                .or_default()
+                .push(IncludedLines { inclusion, ranges });
+        }
+        by_file
     }
 
     /// The `#include` lines that lead to `inclusion`, innermost first.
@@ -126,6 +146,8 @@ pub struct SourceMap {
     pub(super) lines: LineTable,
     /// Set when the driver reads files itself, so that a log can name any file on disk.
     pub(super) driver_paths: Option<DriverPaths>,
+    /// How a log spells the names of the tree's files.
+    pub(super) spelling: Spelling,
 }
 
 /// The paths by which a driver that resolves includes knows our files.
@@ -143,7 +165,26 @@ impl SourceMap {
             tree,
             lines,
             driver_paths: None,
+            spelling: Spelling::default(),
         }
+    }
+
+    pub fn set_spelling(&mut self, spelling: Spelling) {
+        self.spelling = spelling;
+    }
+
+    /// Prepares for a driver that ignores `#line`, and so never means a file by its own name for the
+    /// text.
+    pub fn expect_lines_of_whole_text(&mut self) {
+        self.spelling = Spelling::Distinct;
+    }
+
+    /// See [`SourceTree::typedef_meanings`].
+    pub fn typedef_meanings(&self, name: &str) -> Option<Vec<String>> {
+        // A header that only the driver has read may give it another.
+        self.driver_paths
+            .is_none()
+            .then(|| self.tree.typedef_meanings(name))?
     }
 
     /// Prepares for the log of a driver that reads files itself. `on_disk` says where the tree's
@@ -168,6 +209,14 @@ impl SourceMap {
         if let [only] = self.tree.files.as_mut_slice() {
             name.clone_into(&mut only.content.name);
         }
+    }
+
+    /// The text of each file.
+    pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        self.tree
+            .files
+            .iter()
+            .map(|file| file.content.text.as_slice())
     }
 
     /// Whether the text may have an `#include`.
@@ -205,7 +254,7 @@ mod tests {
         assert_eq!(table.origin_of(8), Some((header, 5)));
         assert_eq!(table.origin_of(9), Some((root, 4)));
         assert_eq!(table.origin_of(12), None);
-        assert_eq!(table.first_inclusion_with(root_file, 6), Some(root));
-        assert_eq!(table.first_inclusion_with(root_file, 7), None);
+        let lines = &table.lines_by_file()[&root_file][0];
+        assert!(lines.inclusion == root && lines.has(6) && !lines.has(7));
     }
 }

@@ -5,7 +5,7 @@ use crate::text::source::lexer::Cursor;
 
 /// A position among one file's directives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct DirectiveIndex(pub usize);
+pub struct DirectiveIndex(pub u32);
 
 impl DirectiveIndex {
     pub const FIRST: Self = Self(0);
@@ -15,13 +15,59 @@ impl DirectiveIndex {
     }
 }
 
+/// A file can have millions, so it is kept small and owns nothing.
 #[derive(Debug)]
 pub struct Directive {
-    /// The offset of the `#`.
-    pub start: usize,
-    /// The offset after the newline.
-    pub end: usize,
+    start: u32,
+    end: u32,
     pub kind: DirectiveKind,
+}
+
+impl Directive {
+    /// No file is so large that an offset needs more than 32 bits.
+    pub fn new(start: usize, end: usize, kind: DirectiveKind) -> Self {
+        Self {
+            start: start as u32,
+            end: end as u32,
+            kind,
+        }
+    }
+
+    /// The offset of the `#`.
+    pub fn start(&self) -> usize {
+        self.start as usize
+    }
+
+    /// The offset after the newline.
+    pub fn end(&self) -> usize {
+        self.end as usize
+    }
+}
+
+/// The operands of one file's directives, end to end.
+#[derive(Debug, Default)]
+pub struct Names(Vec<u8>);
+
+/// Where an operand is in its file's [`Names`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Name {
+    start: u32,
+    end: u32,
+}
+
+impl Names {
+    fn add(&mut self, name: &[u8]) -> Name {
+        let start = self.0.len() as u32;
+        self.0.extend_from_slice(name);
+        Name {
+            start,
+            end: self.0.len() as u32,
+        }
+    }
+
+    pub fn get(&self, name: Name) -> &[u8] {
+        &self.0[name.start as usize..name.end as usize]
+    }
 }
 
 /// In the kinds that begin a branch, `branch_end` is the `#elif`, `#else` or `#endif` that ends it.
@@ -29,15 +75,15 @@ pub struct Directive {
 #[derive(Debug, PartialEq, Eq)]
 pub enum DirectiveKind {
     Include {
-        name: Vec<u8>,
+        name: Name,
         style: IncludeStyle,
         /// Which of the file's includes it is, from 0. Its link has the same position.
-        ordinal: usize,
+        ordinal: u32,
     },
-    /// An include that only the driver can resolve, in words.
-    NeedsDriver(&'static str),
-    /// A line that compilers read in different ways, in words. We may misread the rest of the file.
-    Ambiguous(&'static str),
+    /// An include that only the driver can resolve.
+    NeedsDriver(Construct),
+    /// A line that compilers read in different ways. We may misread the rest of the file.
+    Ambiguous(Construct),
     /// `#if`, `#ifdef` or `#ifndef`.
     If {
         condition: Condition,
@@ -51,13 +97,15 @@ pub enum DirectiveKind {
     },
     Endif,
     Define {
-        name: Vec<u8>,
+        name: Name,
         /// It has no value, or the value 1, as the macro of an include guard does.
         is_marker: bool,
     },
     /// `#undef`, or a `#pragma pop_macro`, which may undefine too.
-    Undef(Vec<u8>),
+    Undef(Name),
     PragmaOnce,
+    /// `#pragma GCC system_header`, which silences warnings about the rest of a header.
+    SystemHeader,
     /// `#line`. It is `None` where macros compute the number or the name.
     Line(Option<LineOperands>),
 }
@@ -66,8 +114,8 @@ pub enum DirectiveKind {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Condition {
     Constant(bool),
-    Defined(Vec<u8>),
-    NotDefined(Vec<u8>),
+    Defined(Name),
+    NotDefined(Name),
     Other,
 }
 
@@ -75,32 +123,56 @@ pub enum Condition {
 pub struct LineOperands {
     pub number: u32,
     /// With its quotes.
-    pub file_name: Option<Vec<u8>>,
+    pub file_name: Option<Name>,
 }
 
-pub const ODD_SPACE: &str =
-    "a character beyond ASCII, such as a no-break space, at the start of a directive";
-const OPEN_COMMENT: &str = "a `/*` in the text of an `#error` or `#warning`";
+/// A directive that sends the includes to the driver.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Construct {
+    ComputedInclude,
+    IncludeNext,
+    ImportOrEmbed,
+    OddSpace,
+    OpenComment,
+}
+
+impl Construct {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::ComputedInclude => "an `#include` through a macro",
+            Self::IncludeNext => "`#include_next`",
+            Self::ImportOrEmbed => "`#import` or `#embed`",
+            Self::OddSpace => {
+                "a character beyond ASCII, such as a no-break space, at the start of a directive"
+            }
+            Self::OpenComment => "a `/*` in the text of an `#error` or `#warning`",
+        }
+    }
+}
 
 /// Reads a directive from just after its `#`. `None` for one that has no bearing on includes.
 ///
 /// The cursor stays before any operand that may hold macros, so that the caller sees those too.
-pub fn parse(cursor: &mut Cursor<'_>, includes_so_far: usize) -> Option<DirectiveKind> {
+pub fn parse(
+    cursor: &mut Cursor<'_>,
+    includes_so_far: u32,
+    names: &mut Names,
+) -> Option<DirectiveKind> {
     match cursor.token() {
-        b"include" => Some(parse_include(cursor, includes_so_far)),
+        b"include" => Some(parse_include(cursor, includes_so_far, names)),
         b"error" | b"warning" => skip_message(cursor),
-        keyword => parse_other(keyword, Cursor::new(cursor.rest())),
+        keyword => parse_other(keyword, Cursor::new(cursor.rest()), names),
     }
 }
 
-fn parse_include(cursor: &mut Cursor<'_>, ordinal: usize) -> DirectiveKind {
+fn parse_include(cursor: &mut Cursor<'_>, ordinal: u32, names: &mut Names) -> DirectiveKind {
     match cursor.header_name() {
         Some((name, style)) => DirectiveKind::Include {
-            name: name.to_vec(),
+            name: names.add(name),
             style,
             ordinal,
         },
-        None => DirectiveKind::NeedsDriver("an `#include` through a macro"),
+        None => DirectiveKind::NeedsDriver(Construct::ComputedInclude),
     }
 }
 
@@ -117,46 +189,51 @@ fn skip_message(cursor: &mut Cursor<'_>) -> Option<DirectiveKind> {
     as_code.finish_line(|_| {});
     as_code
         .open_comment
-        .map(|_| DirectiveKind::Ambiguous(OPEN_COMMENT))
+        .map(|_| DirectiveKind::Ambiguous(Construct::OpenComment))
 }
 
-fn parse_other(keyword: &[u8], mut operands: Cursor<'_>) -> Option<DirectiveKind> {
+fn parse_other(
+    keyword: &[u8],
+    mut operands: Cursor<'_>,
+    names: &mut Names,
+) -> Option<DirectiveKind> {
     let branch_end = DirectiveIndex::FIRST;
     let begin_if = |condition| DirectiveKind::If {
         condition,
         branch_end,
     };
     Some(match keyword {
-        _ if !keyword.is_ascii() => DirectiveKind::Ambiguous(ODD_SPACE),
-        b"include_next" => DirectiveKind::NeedsDriver("`#include_next`"),
+        _ if !keyword.is_ascii() => DirectiveKind::Ambiguous(Construct::OddSpace),
+        b"include_next" => DirectiveKind::NeedsDriver(Construct::IncludeNext),
         b"import" | b"embed" | b"__include_macros" => {
-            DirectiveKind::NeedsDriver("`#import` or `#embed`")
+            DirectiveKind::NeedsDriver(Construct::ImportOrEmbed)
         }
-        b"ifdef" => begin_if(Condition::Defined(operands.token().to_vec())),
-        b"ifndef" => begin_if(Condition::NotDefined(operands.token().to_vec())),
-        b"if" => begin_if(parse_condition(next_tokens(operands))),
+        b"ifdef" => begin_if(Condition::Defined(names.add(operands.token()))),
+        b"ifndef" => begin_if(Condition::NotDefined(names.add(operands.token()))),
+        b"if" => begin_if(parse_condition(next_tokens(operands), names)),
         b"elif" | b"elifdef" | b"elifndef" => DirectiveKind::Elif { branch_end },
         b"else" => DirectiveKind::Else { branch_end },
         b"endif" => DirectiveKind::Endif,
         b"define" => {
             let [name, value @ ..] = next_tokens::<3>(operands);
             DirectiveKind::Define {
-                name: name.to_vec(),
+                name: names.add(name),
                 is_marker: matches!(value, [b"" | b"1", b""]),
             }
         }
-        b"undef" => DirectiveKind::Undef(operands.token().to_vec()),
+        b"undef" => DirectiveKind::Undef(names.add(operands.token())),
         b"pragma" => match next_tokens::<3>(operands) {
             [b"once", ..] => DirectiveKind::PragmaOnce,
-            [b"pop_macro", b"(", [b'"', name @ .., b'"']] => DirectiveKind::Undef(name.to_vec()),
+            [b"GCC" | b"clang", b"system_header", _] => DirectiveKind::SystemHeader,
+            [b"pop_macro", b"(", [b'"', name @ .., b'"']] => DirectiveKind::Undef(names.add(name)),
             _ => return None,
         },
         b"line" => {
             let [number, file_name] = next_tokens(operands);
-            DirectiveKind::Line(parse_line(number, file_name))
+            DirectiveKind::Line(parse_line(number, file_name, names))
         }
         // `# 12 "name"` is what a preprocessor writes for `#line`.
-        [b'0'..=b'9', ..] => DirectiveKind::Line(parse_line(keyword, operands.token())),
+        [b'0'..=b'9', ..] => DirectiveKind::Line(parse_line(keyword, operands.token(), names)),
         _ => return None,
     })
 }
@@ -166,25 +243,25 @@ fn next_tokens<const N: usize>(mut cursor: Cursor<'_>) -> [&[u8]; N] {
     std::array::from_fn(|_| cursor.token())
 }
 
-fn parse_condition(tokens: [&[u8]; 6]) -> Condition {
+fn parse_condition(tokens: [&[u8]; 6], names: &mut Names) -> Condition {
     match tokens {
         [b"0", b"", ..] => Condition::Constant(false),
         [b"1", b"", ..] => Condition::Constant(true),
         [b"defined", name, b"", ..] | [b"defined", b"(", name, b")", b"", _] => {
-            Condition::Defined(name.to_vec())
+            Condition::Defined(names.add(name))
         }
         [b"!", b"defined", name, b"", ..] | [b"!", b"defined", b"(", name, b")", b""] => {
-            Condition::NotDefined(name.to_vec())
+            Condition::NotDefined(names.add(name))
         }
         _ => Condition::Other,
     }
 }
 
-fn parse_line(number: &[u8], file_name: &[u8]) -> Option<LineOperands> {
+fn parse_line(number: &[u8], file_name: &[u8], names: &mut Names) -> Option<LineOperands> {
     let number = str::from_utf8(number).ok()?.parse().ok()?;
     let file_name = match file_name {
         [] => None,
-        [b'"', .., b'"'] => Some(file_name.to_vec()),
+        [b'"', .., b'"'] => Some(names.add(file_name)),
         _ => return None,
     };
     Some(LineOperands { number, file_name })
@@ -195,7 +272,12 @@ mod tests {
     use super::*;
 
     fn kind_of(line: &str) -> Option<DirectiveKind> {
-        parse(&mut Cursor::new(line.as_bytes()), 0)
+        parse(&mut Cursor::new(line.as_bytes()), 0, &mut Names::default())
+    }
+
+    /// What a file's first operand is, if it has this text.
+    fn first(name: &str) -> Name {
+        Names::default().add(name.as_bytes())
     }
 
     fn condition_of(line: &str) -> Condition {
@@ -208,7 +290,7 @@ mod tests {
     #[test]
     fn every_spelling_of_a_guard_is_one_condition() {
         for line in ["ifndef G", "if !defined G", "if ! defined ( G ) // why"] {
-            assert_eq!(condition_of(line), Condition::NotDefined(b"G".to_vec()));
+            assert_eq!(condition_of(line), Condition::NotDefined(first("G")));
         }
     }
 
@@ -223,7 +305,7 @@ mod tests {
     fn line_is_known_only_when_literal() {
         let operands = LineOperands {
             number: 7,
-            file_name: Some(b"\"a\"".to_vec()),
+            file_name: Some(first("\"a\"")),
         };
         assert_eq!(
             kind_of("7 \"a\""),
@@ -237,7 +319,7 @@ mod tests {
         assert_eq!(kind_of("warning a /* b */"), None);
         assert_eq!(
             kind_of("warning see dir/*.h"),
-            Some(DirectiveKind::Ambiguous(OPEN_COMMENT))
+            Some(DirectiveKind::Ambiguous(Construct::OpenComment))
         );
     }
 }

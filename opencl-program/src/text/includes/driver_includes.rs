@@ -4,32 +4,41 @@ use super::load::{Loaded, decode_in_memory};
 use super::writer::{Writer, quote_name};
 use crate::text::diagnostics::{Diagnostic, SOURCE_LIST_NAME};
 use crate::text::error::TextError;
-use crate::text::source::{IncludeStyle, Link, NamedText, Target, normalize_header_name};
+use crate::text::options::BuildOptions;
+use crate::text::source::{Headers, IncludeStyle, Link, NamedText, Target, normalize_header_name};
 use std::path::Path;
 use std::{fs, io, path};
 use tempfile::TempDir;
 
 /// Includes each source file by its absolute path, so that the driver finds its siblings first and
 /// not the working directory. Sources that have no file are written out.
-pub fn write_text(loaded: &Loaded) -> Result<Writer, TextError> {
+///
+/// So is the file that `options` tell the driver to take the text for, which would include itself.
+pub fn write_text(loaded: &Loaded, options: &BuildOptions) -> Result<Writer, TextError> {
     refuse_shadowed_headers(loaded)?;
+    let spelling = loaded.spelling();
+    let stands_for_text = options
+        .path_given_to_text()
+        .and_then(|path| fs::canonicalize(path).ok());
+    let is_the_text =
+        |file: &&Path| stands_for_text.is_some() && fs::canonicalize(file).ok() == stands_for_text;
     let mut output = Writer::default();
     for &root in &loaded.tree.roots {
         let content = &loaded.tree[root].content;
         if let Some(defect) = loaded.scan(root).defect {
             return Err(Diagnostic::error_at(content, defect.offset, defect.message).into());
         }
-        if let Some(file) = loaded.path(root) {
+        if let Some(file) = loaded.path(root).filter(|file| !is_the_text(file)) {
             let operand = include_operand(file).ok_or_else(|| {
                 TextError::in_source(format!(
                     "the driver must include {file:?}, but no `#include` can spell that path"
                 ))
             })?;
-            output.line_marker(1, &quote_name(SOURCE_LIST_NAME));
+            output.line_marker(1, &quote_name(SOURCE_LIST_NAME, spelling));
             output.directive("include", operand.as_bytes());
         } else {
             let inclusion = output.line_table.add_inclusion(root, None);
-            output.line_marker(1, &quote_name(&content.name));
+            output.line_marker(1, &quote_name(&content.name, spelling));
             output.map_next_line(inclusion, 1);
             output.copy(&content.text);
             output.end_file();
@@ -78,7 +87,7 @@ fn refuse_shadowed_headers(loaded: &Loaded) -> Result<(), TextError> {
 }
 
 /// Puts the in-memory headers where a driver can find them. `None` if there are none.
-pub fn write_headers(headers: &[NamedText]) -> Result<Option<TempDir>, TextError> {
+pub fn write_headers(headers: &Headers) -> Result<Option<TempDir>, TextError> {
     if headers.is_empty() {
         return Ok(None);
     }
@@ -88,7 +97,7 @@ pub fn write_headers(headers: &[NamedText]) -> Result<Option<TempDir>, TextError
         ))
     };
     let folder = TempDir::with_prefix("opencl-headers-").map_err(failed)?;
-    for NamedText { name, text } in headers {
+    for NamedText { name, text } in headers.iter() {
         // Loading has refused every name that has no plain form.
         let path = folder
             .path()

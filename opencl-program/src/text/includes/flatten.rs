@@ -9,11 +9,12 @@
 //!   certainly skipped, going by [`KnownMacros`].
 //! - Line numbers shift, so `#line` markers put them right again.
 
-use super::directive::{Condition, DirectiveIndex, DirectiveKind};
+use super::directive::{Condition, DirectiveIndex, DirectiveKind, Name};
 use super::known_macros::{DefineSite, KnownMacros};
 use super::load::Loaded;
+use super::scan::may_pass_once_to_a_macro;
 use super::visit::{Conditional, Visit};
-use super::writer::Writer;
+use super::writer::{Writer, quote_name};
 use crate::text::diagnostics::{Diagnostic, IncludeSite};
 use crate::text::error::TextError;
 use crate::text::source::{FileIndex, MAX_TEXT_BYTES, NamedText, Target};
@@ -32,8 +33,7 @@ const MARKER_BYTES: usize = 64;
 
 /// Stands in for a branch that was left out, so that a wrong deduction is an error and not wrong
 /// code.
-const LEFT_OUT: &str = "opencl-program left this branch out, as an earlier header defines its \
-    guard. Use `driver_includes(true)`";
+pub const LEFT_OUT: &str = "opencl-program took this branch to be skipped, and left it out";
 
 pub struct Flattened {
     pub output: Writer,
@@ -52,7 +52,13 @@ pub enum FlattenError {
 type Result<T> = std::result::Result<T, FlattenError>;
 
 pub fn flatten(loaded: &Loaded) -> Result<Flattened> {
+    refuse_computed_once(loaded)?;
     let files = &loaded.tree.files;
+    let spelling = loaded.spelling();
+    let quoted_names: Vec<_> = files
+        .iter()
+        .map(|file| quote_name(&file.content.name, spelling))
+        .collect();
     let once_macros: Vec<String> = files
         .iter()
         .map(|file| format!("__opencl_program_once_{}", file.original.0))
@@ -61,6 +67,7 @@ pub fn flatten(loaded: &Loaded) -> Result<Flattened> {
     let mut flattener = Flattener {
         loaded,
         once_macros: &once_macros,
+        quoted_names: &quoted_names,
         output: Writer::default(),
         macros: KnownMacros::tracking(tracked),
         was_written: vec![false; files.len()],
@@ -82,14 +89,33 @@ pub fn flatten(loaded: &Loaded) -> Result<Flattened> {
     })
 }
 
+/// A macro such as `#define PRAGMA(x) _Pragma(#x)` is common, and matters only if it gets `once`.
+fn refuse_computed_once(loaded: &Loaded) -> Result<()> {
+    if !loaded.scans().iter().any(|scan| scan.has_computed_pragma) {
+        return Ok(());
+    }
+    let mut contents = loaded.tree.files.iter().map(|file| &file.content);
+    match contents.find(|content| may_pass_once_to_a_macro(&content.text)) {
+        Some(content) => Err(FlattenError::NeedsDriver(format!(
+            "{} may have `#pragma once` through a macro",
+            content.name
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// The macros whose being defined decides some conditional.
 fn tested_macros(loaded: &Loaded) -> impl Iterator<Item = &[u8]> {
-    let directives = loaded.scans().iter().flat_map(|scan| &scan.directives);
-    directives.filter_map(|directive| match &directive.kind {
+    let directives = loaded.scans().iter().flat_map(|scan| {
+        scan.directives
+            .iter()
+            .map(move |directive| (scan, directive))
+    });
+    directives.filter_map(|(scan, directive)| match &directive.kind {
         DirectiveKind::If {
             condition: Condition::Defined(name) | Condition::NotDefined(name),
             ..
-        } => Some(name.as_slice()),
+        } => Some(scan.names.get(*name)),
         _ => None,
     })
 }
@@ -98,6 +124,8 @@ struct Flattener<'a> {
     loaded: &'a Loaded,
     /// For each file, the macro that stands in for its `#pragma once`.
     once_macros: &'a [String],
+    /// For each file, its name in a `#line`.
+    quoted_names: &'a [Vec<u8>],
     output: Writer,
     macros: KnownMacros<'a>,
     /// For each file, whether it is in the text yet.
@@ -136,9 +164,13 @@ impl<'a> Flattener<'a> {
         }
         self.clock_macro = self.clock_macro.or(scan.clock_macro);
         match scan.pragma_once {
-            Some(pragma) => self.write_body_once(&mut visit, pragma),
-            None => self.write_body(&mut visit),
+            Some(pragma) => self.write_body_once(&mut visit, pragma)?,
+            None => self.write_body(&mut visit)?,
         }
+        if visit.is_system_header && includer.is_some_and(|includer| !includer.is_system_header) {
+            self.output.system_header_marker(false);
+        }
+        Ok(())
     }
 
     fn begin_visit(&mut self, file: FileIndex, includer: Option<&Visit<'a>>) -> Visit<'a> {
@@ -148,7 +180,14 @@ impl<'a> Flattener<'a> {
         });
         let inclusion = self.output.line_table.add_inclusion(file, site);
         let depth = includer.map_or(0, |includer| includer.depth + 1);
-        let mut visit = Visit::new(file, &self.loaded.tree[file], inclusion, depth);
+        let mut visit = Visit::new(
+            file,
+            &self.loaded.tree[file],
+            &self.quoted_names[file.0],
+            inclusion,
+            depth,
+        );
+        visit.is_system_header = includer.is_some_and(|includer| includer.is_system_header);
         visit.is_repeat = mem::replace(&mut self.was_written[file.0], true);
         visit
     }
@@ -185,7 +224,7 @@ impl<'a> Flattener<'a> {
 
     fn write_body(&mut self, visit: &mut Visit<'a>) -> Result<()> {
         self.write_line_marker(visit)?;
-        let count = self.loaded.scan(visit.file).directives.len();
+        let count = self.loaded.scan(visit.file).directives.len() as u32;
         let mut index = DirectiveIndex::FIRST;
         while index.0 < count {
             index = self.write_directive(visit, index)?;
@@ -201,42 +240,52 @@ impl<'a> Flattener<'a> {
         visit: &mut Visit<'a>,
         index: DirectiveIndex,
     ) -> Result<DirectiveIndex> {
-        let directive = &self.loaded.scan(visit.file)[index];
+        let scan = self.loaded.scan(visit.file);
+        let directive = &scan[index];
         let site = DefineSite {
             file: visit.file,
             directive: index,
         };
-        // These never reach the text: the first two are replaced, and the others end the
-        // flattening. All other directives are copied as they stand.
-        let is_replaced = matches!(
-            directive.kind,
-            DirectiveKind::Include { .. }
-                | DirectiveKind::PragmaOnce
-                | DirectiveKind::NeedsDriver(_)
-                | DirectiveKind::Ambiguous(_)
-        );
+        let is_replaced = match directive.kind {
+            DirectiveKind::Include { .. } | DirectiveKind::PragmaOnce => true,
+            // A compiler ignores it in a source, and so it would in our one text.
+            DirectiveKind::SystemHeader => visit.depth > 0,
+            // These end the flattening.
+            DirectiveKind::NeedsDriver(_) | DirectiveKind::Ambiguous(_) => true,
+            _ => false,
+        };
         self.copy_to(
             visit,
             if is_replaced {
-                directive.start
+                directive.start()
             } else {
-                directive.end
+                directive.end()
             },
         )?;
 
         match &directive.kind {
-            DirectiveKind::Include { ordinal, .. } => self.write_header(visit, *ordinal)?,
+            DirectiveKind::Include { ordinal, .. } => {
+                self.write_header(visit, *ordinal as usize)?
+            }
+            DirectiveKind::SystemHeader => {
+                if is_replaced {
+                    visit.is_system_header = true;
+                    self.output.system_header_marker(true);
+                }
+            }
             DirectiveKind::PragmaOnce => {
                 let name = self.once_macros[visit.file.0].as_bytes();
                 self.output.directive("define", name);
                 self.macros.define(name, site);
             }
             DirectiveKind::NeedsDriver(construct) | DirectiveKind::Ambiguous(construct) => {
-                return Err(self.needs_driver(visit, construct));
+                return Err(self.needs_driver(visit, construct.in_words()));
             }
-            DirectiveKind::Define { name, .. } => self.macros.define(name, site),
-            DirectiveKind::Undef(name) => self.macros.undefine(name),
-            DirectiveKind::Line(operands) => visit.follow_line_directive(operands.as_ref()),
+            DirectiveKind::Define { name, .. } => self.macros.define(scan.names.get(*name), site),
+            DirectiveKind::Undef(name) => self.macros.undefine(scan.names.get(*name)),
+            DirectiveKind::Line(operands) => {
+                visit.follow_line_directive(operands.as_ref(), &scan.names)
+            }
             DirectiveKind::If {
                 condition,
                 branch_end,
@@ -266,7 +315,7 @@ impl<'a> Flattener<'a> {
             }
         }
         if is_replaced {
-            visit.skip_to(directive.end);
+            visit.skip_to(directive.end());
             self.restore_line_number(visit)?;
         }
         Ok(index.next())
@@ -303,23 +352,24 @@ impl<'a> Flattener<'a> {
     ) -> Opening<'a> {
         let scan = self.loaded.scan(file);
         let ending = &scan[branch_end].kind;
+        let is_defined = |name: &Name| self.macros.is_certainly_defined(scan.names.get(*name));
         let known_value = match condition {
             // We do not follow the condition of an `#elif`, so such a chain counts as undecided.
             _ if matches!(ending, DirectiveKind::Elif { .. }) => None,
             Condition::Constant(value) => Some(*value),
-            Condition::Defined(name) if self.macros.is_certainly_defined(name) => Some(true),
-            Condition::NotDefined(name) if self.macros.is_certainly_defined(name) => Some(false),
+            Condition::Defined(name) if is_defined(name) => Some(true),
+            Condition::NotDefined(name) if is_defined(name) => Some(false),
             _ => None,
         };
         let ifndef_macro = match (condition, ending) {
-            (Condition::NotDefined(name), DirectiveKind::Endif) => Some(name.as_slice()),
+            (Condition::NotDefined(name), DirectiveKind::Endif) => Some(scan.names.get(*name)),
             _ => None,
         };
         let guard_define = match &scan[index.next()].kind {
             DirectiveKind::Define {
                 name,
                 is_marker: true,
-            } if ifndef_macro == Some(name) => Some(DefineSite {
+            } if ifndef_macro == Some(scan.names.get(*name)) => Some(DefineSite {
                 file,
                 directive: index.next(),
             }),
@@ -381,7 +431,7 @@ impl<'a> Flattener<'a> {
         branch_end: DirectiveIndex,
     ) -> DirectiveIndex {
         self.output.error(LEFT_OUT);
-        visit.skip_to(self.loaded.scan(visit.file)[branch_end].start);
+        visit.skip_to(self.loaded.scan(visit.file)[branch_end].start());
         visit.note_shifted_lines();
         self.output.map_next_line(visit.inclusion, visit.line);
         branch_end
@@ -425,8 +475,7 @@ impl<'a> Flattener<'a> {
             );
         };
         let presumed_line = visit.line.wrapping_add(presumed.line_shift);
-        self.output
-            .line_marker(presumed_line, &presumed.quoted_name);
+        self.output.line_marker(presumed_line, presumed.quoted_name);
         self.output.map_next_line(visit.inclusion, visit.line);
         Ok(())
     }

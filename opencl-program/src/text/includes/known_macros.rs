@@ -5,7 +5,7 @@
 
 use super::directive::DirectiveIndex;
 use crate::text::source::FileIndex;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Starts of the names that a driver may define. Code that supplies such a macro where it is
 /// missing looks like an include guard, and is none.
@@ -47,7 +47,9 @@ struct History {
 }
 
 pub struct KnownMacros<'a> {
-    /// Only the macros that some conditional tests.
+    /// The macros that some conditional tests.
+    tracked: HashSet<&'a [u8]>,
+    /// Those of them that have been defined or undefined.
     histories: HashMap<&'a [u8], History>,
     /// Macros in the order they became certain.
     lasting: Vec<&'a [u8]>,
@@ -65,12 +67,9 @@ pub struct Checkpoint {
 impl<'a> KnownMacros<'a> {
     /// Follows these macros, and ignores all others.
     pub fn tracking(names: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        let histories = names
-            .into_iter()
-            .map(|name| (name, History::default()))
-            .collect();
         Self {
-            histories,
+            tracked: names.into_iter().collect(),
+            histories: HashMap::new(),
             lasting: Vec::new(),
             fragile: Vec::new(),
         }
@@ -102,7 +101,7 @@ impl<'a> KnownMacros<'a> {
 
     /// Follows a `#define`.
     pub fn define(&mut self, name: &'a [u8], site: DefineSite) {
-        let Some(history) = self.histories.get_mut(name) else {
+        let Some(history) = self.history_of(name) else {
             return;
         };
         if *history.first_site.get_or_insert(site) != site {
@@ -113,7 +112,7 @@ impl<'a> KnownMacros<'a> {
 
     /// Records that `name` is defined, by whichever `#define`.
     pub fn mark_defined(&mut self, name: &'a [u8]) {
-        let Some(history) = self.histories.get_mut(name) else {
+        let Some(history) = self.history_of(name) else {
             return;
         };
         if history.is_certainly_defined {
@@ -128,12 +127,19 @@ impl<'a> KnownMacros<'a> {
     }
 
     /// Follows an `#undef`.
-    pub fn undefine(&mut self, name: &[u8]) {
-        let Some(history) = self.histories.get_mut(name) else {
+    pub fn undefine(&mut self, name: &'a [u8]) {
+        let Some(history) = self.history_of(name) else {
             return;
         };
         history.is_certainly_defined = false;
         history.was_ever_undefined = true;
+    }
+
+    /// `None` for a macro that is not tracked.
+    fn history_of(&mut self, name: &'a [u8]) -> Option<&mut History> {
+        self.tracked
+            .contains(name)
+            .then(|| self.histories.entry(name).or_default())
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -166,7 +172,7 @@ impl<'a> KnownMacros<'a> {
 mod tests {
     use super::*;
 
-    fn site(directive: usize) -> DefineSite {
+    fn site(directive: u32) -> DefineSite {
         DefineSite {
             file: FileIndex(0),
             directive: DirectiveIndex(directive),

@@ -4,16 +4,20 @@
 
 use super::disk::{self, DiskId};
 use super::scan::Scan;
+use crate::text::diagnostics::Spelling;
 use crate::text::error::TextError;
 use crate::text::options::BuildOptions;
 use crate::text::source::{
-    FileIndex, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText, SourceTree, Target, decode,
-    normalize_header_name,
+    FileIndex, Headers, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText, SourceTree, Target,
+    decode, normalize_header_name,
 };
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::{env, io};
+
+/// What the message for a missing header starts with. Its name comes next.
+pub const NOT_FOUND: &str = "cannot find `";
 
 /// A tree, with what was learned while reading it.
 #[derive(Debug, Default)]
@@ -36,6 +40,15 @@ impl Loaded {
         &self.scans
     }
 
+    /// How the files are named to the compiler.
+    pub fn spelling(&self) -> Spelling {
+        if self.scans.iter().any(|scan| scan.uses_file_macro) {
+            Spelling::Exact
+        } else {
+            Spelling::Distinct
+        }
+    }
+
     /// `None` for a file that did not come from disk.
     pub fn path(&self, file: FileIndex) -> Option<&Path> {
         let position = self
@@ -49,7 +62,7 @@ impl Loaded {
 /// `headers` are the in-memory ones, and `options` name the include folders.
 pub fn load<'a>(
     inputs: impl IntoIterator<Item = &'a Input>,
-    headers: &'a [NamedText],
+    headers: &'a Headers,
     options: &'a BuildOptions,
 ) -> Result<Loaded, TextError> {
     let mut loader = Loader {
@@ -72,7 +85,7 @@ pub fn load<'a>(
 /// The files alone, as an archive keeps them. Its defines stay with its options.
 pub fn load_tree(
     inputs: &[Input],
-    headers: &[NamedText],
+    headers: &Headers,
     options: &BuildOptions,
 ) -> Result<SourceTree, TextError> {
     Ok(load(inputs, headers, options)?.tree)
@@ -84,9 +97,9 @@ pub fn decode_in_memory(name: &str, bytes: &[u8]) -> Result<Vec<u8>, TextError> 
         .map_err(|cause| TextError::in_source(format!("cannot read `{name}`: {cause}")))
 }
 
-fn headers_by_name(headers: &[NamedText]) -> Result<HashMap<String, &[u8]>, TextError> {
+fn headers_by_name(headers: &Headers) -> Result<HashMap<String, &[u8]>, TextError> {
     let mut by_name = HashMap::new();
-    for NamedText { name, text } in headers {
+    for NamedText { name, text } in headers.iter() {
         let plain_name = normalize_header_name(name).ok_or_else(|| {
             TextError::in_source(format!(
                 "the header name {name:?} must be a short relative path, like `lib/a.h`"
@@ -147,10 +160,10 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn add_input(&mut self, input: &'a Input) -> Result<(), TextError> {
         let roots = match input {
-            Input::File(path) => match self.add_from_disk(path, fs::metadata(path))? {
-                Target::File(index) => vec![index],
-                Target::Unavailable(reason) => return Err(missing_source(path, reason)),
-            },
+            Input::File(path) => {
+                let added = self.add_from_disk(path, fs::metadata(path))?;
+                vec![added.map_err(|cause| unreadable_source(path, cause))?]
+            }
             Input::Text(NamedText { name, text }) => {
                 vec![self.add_from_memory(name, text, Home::Text)?]
             }
@@ -257,7 +270,7 @@ impl<'a> Loader<'a> {
                 return Ok(target);
             }
         }
-        Ok(Target::Unavailable(not_found(&name, &folders)))
+        Ok(Target::unavailable(&not_found(&name, &folders)))
     }
 
     /// `None` if there is no file at `path`, so that the search goes on.
@@ -272,32 +285,33 @@ impl<'a> Loader<'a> {
                 .insert(disk::folder_of(&path).to_owned());
             None
         } else {
-            Some(self.add_from_disk(&path, metadata)?)
+            Some(match self.add_from_disk(&path, metadata)? {
+                Ok(index) => Target::File(index),
+                Err(cause) => Target::unavailable(&cannot_read(&path, &cause)),
+            })
         };
         self.tried_paths.insert(path, target.clone());
         Ok(target)
     }
 
+    /// The inner error is why this one file cannot be read.
     fn add_from_disk(
         &mut self,
         path: &Path,
         metadata: io::Result<Metadata>,
-    ) -> Result<Target, TextError> {
-        let unreadable = |error: io::Error| {
-            Target::Unavailable(format!("cannot read `{}`: {error}", path.display()))
-        };
+    ) -> Result<io::Result<FileIndex>, TextError> {
         let identified =
             metadata.and_then(|metadata| Ok((keys_on_disk(path, &metadata)?, metadata)));
         let ((entry_key, file_key), metadata) = match identified {
             Ok(identified) => identified,
-            Err(error) => return Ok(unreadable(error)),
+            Err(error) => return Ok(Err(error)),
         };
         if let Some(&index) = self.entries.get(&entry_key) {
-            return Ok(Target::File(index));
+            return Ok(Ok(index));
         }
         let text = match decode::read_file(path, &metadata) {
             Ok(text) => text,
-            Err(error) => return Ok(unreadable(error)),
+            Err(error) => return Ok(Err(error)),
         };
         let index = self.add(
             path.display().to_string(),
@@ -305,7 +319,7 @@ impl<'a> Loader<'a> {
             Home::Disk(path.to_owned()),
         )?;
         self.remember(index, entry_key, file_key);
-        Ok(Target::File(index))
+        Ok(Ok(index))
     }
 
     fn add_from_archive(
@@ -367,17 +381,22 @@ fn keys_on_disk(path: &Path, metadata: &Metadata) -> io::Result<(EntryKey, FileK
     Ok((EntryKey::Disk { file, folder }, file_key))
 }
 
-fn missing_source(path: &Path, mut reason: String) -> TextError {
+fn cannot_read(path: &Path, cause: &io::Error) -> String {
+    format!("cannot read `{}`: {cause}", path.display())
+}
+
+fn unreadable_source(path: &Path, cause: io::Error) -> TextError {
+    let mut reason = cannot_read(path, &cause);
     if path.is_relative()
         && let Ok(folder) = env::current_dir()
     {
         reason += &format!(", in the working directory `{}`", folder.display());
     }
-    TextError::in_source(reason)
+    TextError::unreadable(reason, cause)
 }
 
 fn not_found(name: &Path, folders: &[&Path]) -> String {
-    let start = format!("cannot find `{}`", name.display());
+    let start = format!("{NOT_FOUND}{}`", name.display());
     if name.is_absolute() {
         return start;
     }
@@ -407,7 +426,7 @@ pub mod tests {
             name: name.into(),
             text: text.into(),
         };
-        let headers: Vec<_> = headers
+        let headers: Headers = headers
             .iter()
             .map(|(name, text)| named(name, text))
             .collect();
@@ -457,8 +476,12 @@ pub mod tests {
     fn archive_that_lacks_a_file_is_an_error() {
         let mut tree = load_texts("#include <a>", &[("a", "")]).tree;
         tree.files.pop();
-        let error =
-            load_tree(&[Input::Archived(tree.into())], &[], &BuildOptions::new()).unwrap_err();
+        let error = load_tree(
+            &[Input::Archived(tree.into())],
+            &Headers::default(),
+            &BuildOptions::new(),
+        )
+        .unwrap_err();
         assert!(error.to_string().contains("inconsistent"), "{error}");
     }
 }

@@ -24,4 +24,4 @@ mod writer;
 pub use disk::folder_of;
 pub use join::join_strings;
 pub use load::load_tree;
-pub use resolved::{ResolvedSource, Uncacheable};
+pub use resolved::{DriverHint, ResolvedSource, Uncacheable};

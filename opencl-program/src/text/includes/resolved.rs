@@ -1,13 +1,13 @@
 //! The one text that a driver gets, made from a builder's sources.
 
 use super::driver_includes;
-use super::flatten::{FlattenError, Flattened, flatten};
-use super::load::{Loaded, load};
+use super::flatten::{FlattenError, Flattened, LEFT_OUT, flatten};
+use super::load::{Loaded, NOT_FOUND, load};
 use super::writer::Writer;
-use crate::text::diagnostics::{Diagnostic, SourceMap};
+use crate::text::diagnostics::{Diagnostic, Severity, SourceMap};
 use crate::text::error::TextError;
 use crate::text::options::BuildOptions;
-use crate::text::source::{Input, NamedText};
+use crate::text::source::{Headers, Input, NamedText, Target, count_lines};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{self, Path, PathBuf};
@@ -24,6 +24,37 @@ pub enum Uncacheable {
     DriverIncludes(String),
     /// The text uses this macro, which gives the time of the build.
     Clock(&'static str),
+}
+
+/// A sign, in an error, that the driver might succeed if it resolved the includes itself.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum DriverHint {
+    /// We did not find the header with this name. Drivers have some of their own.
+    MissingHeader(String),
+    /// The compiler has met something that making one text brought about.
+    Flattening,
+}
+
+impl DriverHint {
+    pub fn find(diagnostics: &[Diagnostic]) -> Option<Self> {
+        let mut messages = diagnostics.iter().map(Diagnostic::message);
+        messages.find_map(|message| {
+            if let Some((_, rest)) = message.split_once(NOT_FOUND) {
+                return Some(Self::MissingHeader(rest.split('`').next()?.to_owned()));
+            }
+            // Pragmas that are meant for headers draw a warning "in main file".
+            let is_ours = message.contains(LEFT_OUT) || message.contains(" in main file");
+            is_ours.then_some(Self::Flattening)
+        })
+    }
+
+    /// The reason for leaving the includes to the driver, in words.
+    pub fn reason(&self) -> String {
+        match self {
+            Self::MissingHeader(name) => format!("only the driver finds `{name}`"),
+            Self::Flattening => "the files do not build as one text".to_owned(),
+        }
+    }
 }
 
 /// A builder's sources and defines as the one text that the driver compiles.
@@ -49,6 +80,8 @@ pub struct ResolvedSource {
     /// Folders where a header was looked for and not found.
     pub(crate) searched_folders: BTreeSet<PathBuf>,
     pub(crate) uncacheable: Option<Uncacheable>,
+    /// Where the driver resolves the includes: whether it may read a file that we have not.
+    pub(crate) may_lack_headers: bool,
     /// The in-memory headers as files, when the driver resolves includes.
     header_folder: Option<TempDir>,
 }
@@ -76,7 +109,7 @@ impl ResolvedSource {
     /// reason.
     pub(crate) fn new(
         inputs: &[Input],
-        headers: &[NamedText],
+        headers: &Headers,
         options: &BuildOptions,
         driver_reason: Option<&str>,
     ) -> Result<Self, TextError> {
@@ -89,7 +122,10 @@ impl ResolvedSource {
         if let Some(reason) = driver_reason
             && !is_archived
         {
-            return Self::left_to_driver(loaded, headers, reason.to_owned());
+            let has_all_headers = flatten(&loaded).is_ok() && !has_unavailable_header(&loaded);
+            let mut source = Self::left_to_driver(loaded, headers, options, reason.to_owned())?;
+            source.may_lack_headers = !has_all_headers;
+            return Ok(source);
         }
         match flatten(&loaded) {
             Ok(Flattened {
@@ -105,16 +141,19 @@ impl ResolvedSource {
             Err(FlattenError::NeedsDriver(reason)) if is_archived => Err(TextError::in_source(
                 format!("the driver cannot read an archive's headers, and it must: {reason}"),
             )),
-            Err(FlattenError::NeedsDriver(reason)) => Self::left_to_driver(loaded, headers, reason),
+            Err(FlattenError::NeedsDriver(reason)) => {
+                Self::left_to_driver(loaded, headers, options, reason)
+            }
         }
     }
 
     fn left_to_driver(
         loaded: Loaded,
-        headers: &[NamedText],
+        headers: &Headers,
+        options: &BuildOptions,
         reason: String,
     ) -> Result<Self, TextError> {
-        let output = driver_includes::write_text(&loaded)?;
+        let output = driver_includes::write_text(&loaded, options)?;
         let header_folder = driver_includes::write_headers(headers)?;
         let uncacheable = Some(Uncacheable::DriverIncludes(reason));
         Ok(Self::from_parts(loaded, output, uncacheable, header_folder))
@@ -126,8 +165,11 @@ impl ResolvedSource {
         uncacheable: Option<Uncacheable>,
         header_folder: Option<TempDir>,
     ) -> Self {
+        let spelling = loaded.spelling();
         let mut map = SourceMap::new(loaded.tree, output.line_table);
-        if let Some(Uncacheable::DriverIncludes(_)) = uncacheable {
+        map.set_spelling(spelling);
+        let is_left_to_driver = matches!(uncacheable, Some(Uncacheable::DriverIncludes(_)));
+        if is_left_to_driver {
             map.expect_driver_paths(&loaded.on_disk, header_folder.as_ref().map(TempDir::path));
         }
         Self {
@@ -136,14 +178,42 @@ impl ResolvedSource {
             map: Arc::new(map),
             searched_folders: loaded.searched_folders,
             uncacheable,
+            may_lack_headers: is_left_to_driver,
             header_folder,
         }
+    }
+
+    /// Whether a failed build's diagnostics show that a define has replaced a macro of the driver's.
+    pub(crate) fn redefines_drivers_macro(diagnostics: &[Diagnostic]) -> bool {
+        diagnostics.iter().any(|diagnostic| {
+            diagnostic.severity() != Severity::Note
+                && diagnostic.message().contains("redefin")
+                && diagnostic
+                    .location()
+                    .is_some_and(|at| at.file() == Path::new(DEFINES_NAME))
+        })
+    }
+
+    /// Empties the lines that hold the defines of `given`. All other lines keep their numbers.
+    pub(crate) fn blank_out_defines(&mut self, given: &BuildOptions) {
+        let lines = count_lines(given.defines_as_source().unwrap_or_default().as_bytes()) as usize;
+        // They follow the first line, which is their `#line`.
+        let mut line_ends = memchr::memchr_iter(b'\n', &self.text);
+        if let (Some(start), Some(last)) = (line_ends.next(), lines.checked_sub(1))
+            && let Some(end) = line_ends.nth(last)
+        {
+            self.text.splice(start..end, vec![b'\n'; lines]);
+        }
+    }
+
+    pub(crate) fn is_left_to_driver(&self) -> bool {
+        matches!(self.uncacheable, Some(Uncacheable::DriverIncludes(_)))
     }
 
     /// What must still go to the driver as options, now that the defines are in the text.
     pub(crate) fn remaining_options(&self, given: &BuildOptions) -> BuildOptions {
         let mut options = given.flags_only();
-        if let Some(Uncacheable::DriverIncludes(_)) = self.uncacheable {
+        if self.is_left_to_driver() {
             let header_folder = self.header_folder.iter().map(TempDir::path);
             for folder in header_folder.chain(given.include_dirs()) {
                 options = options.include_dir(absolute_if_possible(folder));
@@ -151,6 +221,11 @@ impl ResolvedSource {
         }
         options
     }
+}
+
+fn has_unavailable_header(loaded: &Loaded) -> bool {
+    let mut links = loaded.tree.files.iter().flat_map(|file| &file.links);
+    links.any(|link| matches!(link.target, Target::Unavailable(_)))
 }
 
 /// The defines as a source that comes before all others. `None` if there are none.

@@ -1,21 +1,27 @@
 //! Goes through one file, and finds all that bears on includes and on the cache.
 
-use super::directive::{self, Directive, DirectiveIndex, DirectiveKind, ODD_SPACE};
+use super::directive::{self, Construct, Directive, DirectiveIndex, DirectiveKind, Names};
 use crate::text::source::IncludeStyle;
 use crate::text::source::lexer::{Cursor, Notable, Spliced, is_blank};
 use memchr::{memchr, memchr_iter, memmem};
+use std::iter;
 use std::ops::Index;
 
 /// What one file holds.
 #[derive(Debug, Default)]
 pub struct Scan {
     pub directives: Vec<Directive>,
+    pub names: Names,
     /// The first `#pragma once`.
     pub pragma_once: Option<DirectiveIndex>,
     /// Something in the file whose meaning only the driver's preprocessor can tell, in words.
     pub needs_driver: Option<&'static str>,
     /// A macro in the file that gives the time of the build.
     pub clock_macro: Option<&'static str>,
+    /// It may use its own name as a value.
+    pub uses_file_macro: bool,
+    /// It has a `_Pragma` whose operand comes from a macro.
+    pub has_computed_pragma: bool,
     pub defect: Option<Defect>,
 }
 
@@ -30,7 +36,7 @@ impl Index<DirectiveIndex> for Scan {
     type Output = Directive;
 
     fn index(&self, index: DirectiveIndex) -> &Directive {
-        &self.directives[index.0]
+        &self.directives[index.0 as usize]
     }
 }
 
@@ -43,7 +49,11 @@ impl Scan {
             scan.needs_driver = Some("a trigraph");
         }
         let is_once = |directive: &Directive| directive.kind == DirectiveKind::PragmaOnce;
-        scan.pragma_once = scan.directives.iter().position(is_once).map(DirectiveIndex);
+        scan.pragma_once = scan
+            .directives
+            .iter()
+            .position(is_once)
+            .map(|index| DirectiveIndex(index as u32));
 
         scan.defect = find_nul(text);
         if let Some(construct) = scan.first_ambiguity() {
@@ -60,7 +70,7 @@ impl Scan {
         self.directives
             .iter()
             .filter_map(|directive| match &directive.kind {
-                DirectiveKind::Include { name, style, .. } => Some((name.as_slice(), *style)),
+                DirectiveKind::Include { name, style, .. } => Some((self.names.get(*name), *style)),
                 _ => None,
             })
     }
@@ -73,7 +83,7 @@ impl Scan {
         while !cursor.rest().is_empty() {
             cursor.skip_space();
             let start = cursor.offset;
-            let kind = directive_at(&mut cursor, includes_so_far);
+            let kind = directive_at(&mut cursor, includes_so_far, &mut self.names);
             if let Some(DirectiveKind::Include { .. }) = kind {
                 includes_so_far += 1;
             }
@@ -100,7 +110,7 @@ impl Scan {
                 } else {
                     original.len()
                 };
-                self.directives.push(Directive { start, end, kind });
+                self.directives.push(Directive::new(start, end, kind));
             }
         }
         cursor.open_comment.map(|offset| Defect {
@@ -121,6 +131,8 @@ impl Scan {
             b"_Pragma" if pragma_affects_includes(after) => {
                 self.needs_driver = Some("a `_Pragma` that affects includes");
             }
+            b"_Pragma" => self.has_computed_pragma |= !has_literal_operand(after),
+            b"__FILE__" | b"__FILE_NAME__" | b"__builtin_FILE" => self.uses_file_macro = true,
             _ => {}
         }
     }
@@ -129,19 +141,23 @@ impl Scan {
         self.directives
             .iter()
             .find_map(|directive| match directive.kind {
-                DirectiveKind::Ambiguous(construct) => Some(construct),
+                DirectiveKind::Ambiguous(construct) => Some(construct.in_words()),
                 _ => None,
             })
     }
 }
 
 /// Reads the directive that the line starts with, if any.
-fn directive_at(cursor: &mut Cursor<'_>, includes_so_far: usize) -> Option<DirectiveKind> {
+fn directive_at(
+    cursor: &mut Cursor<'_>,
+    includes_so_far: u32,
+    names: &mut Names,
+) -> Option<DirectiveKind> {
     // `%:` is another spelling of `#`.
     if cursor.eat(b"#") || cursor.eat(b"%:") {
-        return directive::parse(cursor, includes_so_far);
+        return directive::parse(cursor, includes_so_far, names);
     }
-    starts_with_odd_space(cursor.rest()).then_some(DirectiveKind::Ambiguous(ODD_SPACE))
+    starts_with_odd_space(cursor.rest()).then_some(DirectiveKind::Ambiguous(Construct::OddSpace))
 }
 
 /// Whether a `#` may follow characters beyond ASCII. Compilers take some of those, such as the
@@ -164,6 +180,36 @@ fn pragma_affects_includes(after: &[u8]) -> bool {
     memmem::find(near, b"once").is_some() || memmem::find(near, b"pop_macro").is_some()
 }
 
+fn has_literal_operand(after_pragma: &[u8]) -> bool {
+    let mut cursor = Cursor::new(after_pragma);
+    cursor.token() == b"(" && cursor.token().starts_with(b"\"")
+}
+
+/// Whether the word `once` stands where a macro could make a pragma of it: as a macro's argument,
+/// or at the end of a `#define`.
+pub fn may_pass_once_to_a_macro(text: &[u8]) -> bool {
+    if memmem::find(text, b"once").is_none() {
+        return false;
+    }
+    let spliced = Spliced::new(text);
+    let mut cursor = Cursor::new(&spliced.text);
+    while !cursor.rest().is_empty() {
+        let line: Vec<&[u8]> =
+            iter::from_fn(|| Some(cursor.token()).filter(|token| !token.is_empty())).collect();
+        cursor.eat(b"\n");
+        let is_argument = |tokens: &[&[u8]]| match tokens {
+            [b"if" | b"while" | b"switch", ..] => false,
+            tokens => matches!(tokens, [_, b"(", b"once" | b"\"once\"", b")"]),
+        };
+        if matches!(line[..], [b"#", b"define", _, .., b"once" | b"\"once\""])
+            || line.windows(4).any(is_argument)
+        {
+            return true;
+        }
+    }
+    false
+}
+
 /// Whether the text has `??=` or `??/`, which only some compilers read as `#` and `\`.
 fn has_trigraph(text: &[u8]) -> bool {
     memchr_iter(b'?', text).any(|offset| matches!(text[offset..], [_, b'?', b'=' | b'/', ..]))
@@ -178,16 +224,16 @@ pub fn find_nul(text: &[u8]) -> Option<Defect> {
 /// Points each branch at the directive that ends it, or finds the directive that has no partner.
 fn pair_conditionals(directives: &mut [Directive]) -> Result<(), Defect> {
     struct Unclosed {
-        if_offset: usize,
-        current_branch: usize,
+        if_offset: u32,
+        current_branch: u32,
     }
     let mut unclosed: Vec<Unclosed> = Vec::new();
     for index in 0..directives.len() {
-        let offset = directives[index].start;
+        let offset = directives[index].start();
         match directives[index].kind {
             DirectiveKind::If { .. } => unclosed.push(Unclosed {
-                if_offset: offset,
-                current_branch: index,
+                if_offset: offset as u32,
+                current_branch: index as u32,
             }),
             DirectiveKind::Elif { .. } | DirectiveKind::Else { .. } | DirectiveKind::Endif => {
                 let message = "this directive has no `#if` in its file";
@@ -195,13 +241,13 @@ fn pair_conditionals(directives: &mut [Directive]) -> Result<(), Defect> {
                 if let DirectiveKind::If { branch_end, .. }
                 | DirectiveKind::Elif { branch_end }
                 | DirectiveKind::Else { branch_end } =
-                    &mut directives[conditional.current_branch].kind
+                    &mut directives[conditional.current_branch as usize].kind
                 {
-                    *branch_end = DirectiveIndex(index);
+                    *branch_end = DirectiveIndex(index as u32);
                 }
                 if directives[index].kind != DirectiveKind::Endif {
                     unclosed.push(Unclosed {
-                        current_branch: index,
+                        current_branch: index as u32,
                         ..conditional
                     });
                 }
@@ -211,7 +257,7 @@ fn pair_conditionals(directives: &mut [Directive]) -> Result<(), Defect> {
     }
     match unclosed.pop() {
         Some(conditional) => Err(Defect {
-            offset: conditional.if_offset,
+            offset: conditional.if_offset as usize,
             message: "this conditional has no `#endif` in its file",
         }),
         None => Ok(()),
@@ -281,8 +327,22 @@ mod tests {
     #[test]
     fn file_that_we_may_misread_goes_to_the_driver_and_has_no_defect() {
         let scan = scan("\u{a0}#if A\n#endif\n");
-        assert_eq!(scan.needs_driver, Some(ODD_SPACE));
+        assert_eq!(scan.needs_driver, Some(Construct::OddSpace.in_words()));
         assert_eq!(scan.defect, None);
+    }
+
+    #[test]
+    fn once_counts_only_where_a_macro_may_take_it() {
+        for text in ["P(once)", "P ( \"once\" )", "#define WHAT once\n"] {
+            assert!(may_pass_once_to_a_macro(text.as_bytes()), "{text}");
+        }
+        for text in [
+            "// P(once)",
+            "#pragma once",
+            "int once; if (once) f(nonce);",
+        ] {
+            assert!(!may_pass_once_to_a_macro(text.as_bytes()), "{text}");
+        }
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! How far flattening has got through one inclusion of one file.
 
-use super::directive::LineOperands;
+use super::directive::{LineOperands, Names};
 use super::known_macros::Checkpoint;
-use super::writer::quote_name;
+
 use crate::text::diagnostics::InclusionIndex;
 use crate::text::source::{FileIndex, SourceFile, count_lines};
 
@@ -13,23 +13,25 @@ pub struct Visit<'a> {
     pub depth: usize,
     /// The file has been written into the text before.
     pub is_repeat: bool,
+    /// It, or a file that includes it, has had a `#pragma GCC system_header`.
+    pub is_system_header: bool,
     pub text: &'a [u8],
     /// How much of `text` has been copied or passed over.
     pub offset: usize,
     /// The line at `offset`.
     pub line: u32,
     /// `None` after a `#line` of the file's own whose effect we cannot tell.
-    pub presumed: Option<Presumed>,
+    pub presumed: Option<Presumed<'a>>,
     /// The conditionals that are open at `offset`, outermost first.
     pub conditionals: Vec<Conditional<'a>>,
 }
 
 /// What `__LINE__` and `__FILE__` give. C calls these the presumed line and file name, since
 /// `#line` can change them.
-pub struct Presumed {
+pub struct Presumed<'a> {
     /// What `__LINE__` adds to the real line. It wraps around, to stand for a negative number too.
     pub line_shift: u32,
-    pub quoted_name: Vec<u8>,
+    pub quoted_name: &'a [u8],
 }
 
 /// An `#if` whose `#endif` has not been reached.
@@ -57,6 +59,7 @@ impl<'a> Visit<'a> {
     pub fn new(
         file: FileIndex,
         source: &'a SourceFile,
+        quoted_name: &'a [u8],
         inclusion: InclusionIndex,
         depth: usize,
     ) -> Self {
@@ -65,12 +68,13 @@ impl<'a> Visit<'a> {
             inclusion,
             depth,
             is_repeat: false,
+            is_system_header: false,
             text: &source.content.text,
             offset: 0,
             line: 1,
             presumed: Some(Presumed {
                 line_shift: 0,
-                quoted_name: quote_name(&source.content.name),
+                quoted_name,
             }),
             conditionals: Vec::new(),
         }
@@ -99,7 +103,7 @@ impl<'a> Visit<'a> {
     }
 
     /// Follows the file's own `#line`, which has just been copied.
-    pub fn follow_line_directive(&mut self, operands: Option<&LineOperands>) {
+    pub fn follow_line_directive(&mut self, operands: Option<&LineOperands>, names: &'a Names) {
         let (Some(before), Some(operands)) = (self.presumed.take(), operands) else {
             return;
         };
@@ -107,7 +111,9 @@ impl<'a> Visit<'a> {
         if self.conditionals.is_empty() {
             self.presumed = Some(Presumed {
                 line_shift: operands.number.wrapping_sub(self.line),
-                quoted_name: operands.file_name.clone().unwrap_or(before.quoted_name),
+                quoted_name: operands
+                    .file_name
+                    .map_or(before.quoted_name, |name| names.get(name)),
             });
         }
     }

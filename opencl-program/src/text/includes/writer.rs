@@ -1,8 +1,14 @@
 //! Builds the text for the driver, and notes where each of its lines came from.
 
-use crate::text::diagnostics::{InclusionIndex, LineTable, name_for_compiler};
+use crate::text::diagnostics::{
+    InclusionIndex, LineTable, SOURCE_LIST_NAME, Spelling, name_for_compiler,
+};
 use crate::text::source::count_lines;
 use crate::text::source::lexer::is_blank;
+use std::io::Write;
+
+/// One message can be written at any number of places, so only this much of it is.
+const MAX_ERROR_CHARS: usize = 300;
 
 #[derive(Default)]
 pub struct Writer {
@@ -38,6 +44,9 @@ impl Writer {
     /// even in a branch that the compiler skips.
     pub fn error(&mut self, message: &str) {
         let message = message
+            .chars()
+            .take(MAX_ERROR_CHARS)
+            .collect::<String>()
             .replace(char::is_control, " ")
             .replace('\\', "/")
             .replace("/*", "/ *")
@@ -48,9 +57,18 @@ impl Writer {
     /// Tells the compiler that the next line is `line` of the file with this [quoted](quote_name)
     /// name.
     pub fn line_marker(&mut self, line: u32, quoted_name: &[u8]) {
-        let mut operands = format!("{line} ").into_bytes();
-        operands.extend_from_slice(quoted_name);
-        self.directive("line", &operands);
+        // Writing to a `Vec` cannot fail.
+        let _ = write!(self.text, "#line {line} ");
+        self.text.extend_from_slice(quoted_name);
+        self.text.push(b'\n');
+        self.lines_written += 1;
+    }
+
+    /// Tells the compiler whether what follows is a system header. A `#line` keeps that as it is,
+    /// and must come next.
+    pub fn system_header_marker(&mut self, is_system_header: bool) {
+        let flag = if is_system_header { " 3" } else { "" };
+        self.copy(format!("# 1 \"{SOURCE_LIST_NAME}\"{flag}\n").as_bytes());
     }
 
     /// Tells the source map that the next line is `line` of `inclusion`.
@@ -66,8 +84,8 @@ impl Writer {
 }
 
 /// A file's name as the string literal of a `#line`.
-pub fn quote_name(name: &str) -> Vec<u8> {
-    format!("\"{}\"", name_for_compiler(name)).into_bytes()
+pub fn quote_name(name: &str, spelling: Spelling) -> Vec<u8> {
+    format!("\"{}\"", name_for_compiler(name, spelling)).into_bytes()
 }
 
 #[cfg(test)]

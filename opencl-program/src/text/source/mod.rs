@@ -2,10 +2,13 @@
 
 pub mod decode;
 mod header_name;
+mod headers;
 pub mod lexer;
 mod tree;
+mod typedefs;
 
 pub use decode::MAX_TEXT_BYTES;
 pub use header_name::normalize_header_name;
+pub use headers::Headers;
 pub use lexer::count_lines;
 pub use tree::{FileIndex, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target};

@@ -119,5 +119,18 @@ pub enum IncludeStyle {
 pub enum Target {
     File(FileIndex),
     /// Why there is no file. It matters only if the compiler reaches the `#include`.
-    Unavailable(String),
+    Unavailable(Arc<str>),
+}
+
+impl Target {
+    /// Any number of includes can have one reason, and an archive stores it for each. So it is
+    /// shared, and a very long one is cut.
+    pub fn unavailable(reason: &str) -> Self {
+        const MAX_REASON_CHARS: usize = 2000;
+        let end = reason
+            .char_indices()
+            .nth(MAX_REASON_CHARS)
+            .map_or(reason.len(), |(end, _)| end);
+        Self::Unavailable(reason[..end].into())
+    }
 }
