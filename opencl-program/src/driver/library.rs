@@ -112,7 +112,7 @@ impl Library {
 }
 
 fn no_library(error: sys::LoadError) -> Error {
-    Error::new(ErrorKind::NoLibrary, error.to_string())
+    Error::caused_by(ErrorKind::NoLibrary, error.to_string(), error)
 }
 
 /// The name and value of the variable that lists drivers, as it was at the first call of this

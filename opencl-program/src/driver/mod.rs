@@ -15,7 +15,8 @@ mod quirks;
 mod registry;
 mod single_thread;
 
-mod variables;
+mod settings;
+mod settings_files;
 
 pub use library::Library;
 
@@ -26,5 +27,6 @@ pub(crate) use host::{exit, limits};
 pub(crate) use library::original_driver_list;
 pub(crate) use options::{DriverOptions, FolderAlias};
 pub(crate) use quirks::Quirks;
+pub(crate) use settings::{DriverSettings, Setting, migrate_settings, settings_match};
+pub(crate) use settings_files::SettingsFile;
 pub(crate) use single_thread::SingleThreadGuard;
-pub(crate) use variables::DriverVariables;

@@ -1,7 +1,9 @@
 //! What differs by driver, as data. `docs/drivers.md` describes the faults, and
 //! `docs/cache-and-workers.md` what a batch does about the differences in speed.
 
+use super::settings_files::SettingsFile;
 use crate::text::{BuildFlag, BuildOptions};
+use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -30,6 +32,25 @@ pub(crate) struct Quirks {
     pub embedded_header_folder: Option<fn() -> PathBuf>,
     /// `-w` and `-Werror` stay in force for every later build of the process.
     pub warning_flags_stick: bool,
+    /// `-cl-kernel-arg-info` makes its back end reject some valid parameter lists.
+    pub arg_info_can_fail: bool,
+    /// Its log counts the lines of the whole text, whatever `#line` says.
+    pub log_ignores_line_markers: bool,
+    /// When a kernel faults, it quotes the line from the program's source, which a binary lacks.
+    pub quotes_source_at_run_time: bool,
+    /// It lists no kernels unless the program's first device is built.
+    pub lists_kernels_of_first_device: bool,
+    /// A launch that needs more local memory than the device has is not refused, and can end the
+    /// process.
+    pub local_memory_is_unchecked: bool,
+    /// Before this major version of the driver, 2³² work-items in one dimension end the process.
+    pub large_launches_since: u32,
+    /// The folder of its own cache, if it has no devices when it cannot write there.
+    pub required_cache_folder: Option<fn() -> Option<PathBuf>>,
+    /// A variable that turns its own cache off, unless it is 1.
+    pub cache_switch: Option<&'static str>,
+    /// Asking for a binary before the first launch spoils program-scope variables.
+    pub binary_query_spoils_variables: bool,
     /// A binary is whole, with argument info, without its kernels ever being created.
     pub binary_needs_no_kernels: bool,
     /// Asking for a binary costs more than the build, and the driver has a sound cache of its own.
@@ -49,6 +70,10 @@ pub(crate) struct Quirks {
     pub worker_spacing: Duration,
     /// Prefixes of the environment variables that can change its code.
     pub variable_prefixes: &'static [&'static str],
+    /// While this variable is set, any other whose name is in CamelCase can change its code too.
+    pub debug_keys_switch: Option<&'static str>,
+    /// The files whose settings can change its code.
+    pub settings_files: &'static [SettingsFile],
 }
 
 /// For a driver that we have not seen. The four faults that are `true` here are assumed, and no
@@ -65,6 +90,15 @@ const UNKNOWN: Quirks = Quirks {
     include_folder_wins: true,
     embedded_header_folder: None,
     warning_flags_stick: false,
+    arg_info_can_fail: false,
+    log_ignores_line_markers: false,
+    quotes_source_at_run_time: false,
+    lists_kernels_of_first_device: false,
+    local_memory_is_unchecked: false,
+    large_launches_since: 0,
+    required_cache_folder: None,
+    cache_switch: None,
+    binary_query_spoils_variables: false,
     binary_needs_no_kernels: false,
     binary_is_costly: false,
     compiles_at_kernel_creation: false,
@@ -82,12 +116,15 @@ const UNKNOWN: Quirks = Quirks {
         "CLVK_",
         "CL_CONFIG_",
         "IGC_",
-        "NEO",
+        "NEO_",
+        "NEOReadDebugKeys",
         "MALI_",
         "POCL_",
         "RUSTICL_",
         "OCLGRIND_",
     ],
+    debug_keys_switch: None,
+    settings_files: &[],
 };
 
 /// The starting point for a driver that we have tested: it has only the faults that it has shown.
@@ -100,7 +137,7 @@ const KNOWN: Quirks = Quirks {
 };
 
 /// By the start of the platform's name.
-static DRIVERS: [(&str, Quirks); 5] = [
+static DRIVERS: [(&str, Quirks); 7] = [
     (
         "Portable Computing Language",
         Quirks {
@@ -109,6 +146,10 @@ static DRIVERS: [(&str, Quirks); 5] = [
             no_quoted_folders: true,
             binary_needs_no_kernels: true,
             binary_is_costly: true,
+            binary_query_spoils_variables: true,
+            local_memory_is_unchecked: true,
+            required_cache_folder: Some(pocl_cache_folder),
+            cache_switch: Some("POCL_KERNEL_CACHE"),
             max_workers: usize::MAX,
             variable_prefixes: &["POCL_"],
             ..KNOWN
@@ -118,7 +159,8 @@ static DRIVERS: [(&str, Quirks); 5] = [
         "rusticl",
         Quirks {
             builds_once: true,
-            embedded_header_folder: Some(|| std::env::temp_dir().join("openclon12")),
+            large_launches_since: 24,
+            embedded_header_folder: Some(|| env::temp_dir().join("openclon12")),
             include_folder_wins: true,
             cache_needs_include_option: true,
             working_directory_wins: true,
@@ -133,6 +175,8 @@ static DRIVERS: [(&str, Quirks); 5] = [
         "Oclgrind",
         Quirks {
             single_threaded: true,
+            log_ignores_line_markers: true,
+            quotes_source_at_run_time: true,
             embedded_header_folder: Some(|| "/remapped".into()),
             include_folder_wins: true,
             working_directory_wins: true,
@@ -151,7 +195,11 @@ static DRIVERS: [(&str, Quirks); 5] = [
             compiles_at_kernel_creation: true,
             max_compile_threads: 1,
             max_workers: usize::MAX,
-            variable_prefixes: &["CL_CONFIG_", "IGC_", "NEO", "VOLCANO_"],
+            variable_prefixes: &["CL_CONFIG_", "IGC_", "NEO_", "NEOReadDebugKeys", "VOLCANO_"],
+            settings_files: &[
+                SettingsFile::At("cl.cfg"),
+                SettingsFile::BesideDriver("cl.cfg"),
+            ],
             ..KNOWN
         },
     ),
@@ -160,21 +208,75 @@ static DRIVERS: [(&str, Quirks); 5] = [
         Quirks {
             include_folder_wins: true,
             warning_flags_stick: true,
+            arg_info_can_fail: true,
+            log_ignores_line_markers: true,
             loads_one_at_a_time: true,
             max_workers: 12,
             worker_spacing: Duration::from_millis(130),
-            variable_prefixes: &["__NV_CL", "NV_CL", "CUDA_FORCE_"],
+            variable_prefixes: &["__NV_CL_", "NV_CL_", "CUDA_FORCE_"],
             ..KNOWN
+        },
+    ),
+    // We have not run these two. What is said of them comes from their sources.
+    (
+        "AMD Accelerated Parallel Processing",
+        Quirks {
+            build_discards_other_devices: true,
+            ..UNKNOWN
+        },
+    ),
+    (
+        "clvk",
+        Quirks {
+            settings_files: &[
+                SettingsFile::At("/etc/clvk.conf"),
+                SettingsFile::At("/usr/local/etc/clvk.conf"),
+                SettingsFile::InHome(".config/clvk.conf"),
+                SettingsFile::At("clvk.conf"),
+                SettingsFile::NamedByVariable("CLVK_CONFIG_FILE"),
+            ],
+            ..UNKNOWN
         },
     ),
 ];
 
+/// Its platform's name starts as that of the CPU runtime does.
+static INTEL_GPU: Quirks = Quirks {
+    rebuild_keeps_old_state: true,
+    lists_kernels_of_first_device: true,
+    local_memory_is_unchecked: true,
+    max_compile_threads: 1,
+    max_workers: usize::MAX,
+    variable_prefixes: &["IGC_", "NEO_", "NEOReadDebugKeys"],
+    debug_keys_switch: Some("NEOReadDebugKeys"),
+    settings_files: &[
+        SettingsFile::At("igdrcl.config"),
+        SettingsFile::At("neo.config"),
+    ],
+    ..KNOWN
+};
+
+fn pocl_cache_folder() -> Option<PathBuf> {
+    let named = env::var_os("POCL_CACHE_DIR").map(PathBuf::from);
+    named.or_else(|| Some(dirs::cache_dir()?.join("pocl")))
+}
+
 impl Quirks {
     pub fn of(platform_name: &str) -> &'static Self {
+        if platform_name.starts_with("Intel(R) OpenCL") && platform_name.contains("Graphics") {
+            return &INTEL_GPU;
+        }
         let known = DRIVERS
             .iter()
             .find(|(name, _)| platform_name.starts_with(name));
         known.map_or(&UNKNOWN, |(_, quirks)| quirks)
+    }
+
+    /// Whether its own cache has been turned off.
+    pub fn own_cache_is_off(&self) -> bool {
+        self.cache_switch
+            .and_then(env::var_os)
+            .is_some_and(|value| value != "1")
     }
 
     /// Whether it falls to us to fail a build that has warnings, since this driver does not get

@@ -8,7 +8,7 @@ use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_m
 use crate::error::{Error, ErrorKind, Result};
 use opencl_sys::{self as sys, Api};
 use std::sync::{Arc, Weak};
-use std::{fmt, ptr};
+use std::{fmt, ptr, slice};
 
 /// Devices of one platform, and the home of the programs, buffers and queues that they share.
 ///
@@ -46,12 +46,12 @@ raw_handle_methods!(Context wraps cl_context, belongs to library: Library);
 
 impl Context {
     /// A context for [`Device::preferred`]: a GPU if there is one, unless `OPENCL_PROGRAM_DEVICE`
-    /// chooses.
+    /// chooses. If that device gives no context, as a GPU in exclusive use does, the next best is used.
     ///
     /// # Errors
     /// If there is no library, no driver or no device. The error says what to install.
     pub fn for_default_device() -> Result<Self> {
-        Self::new(&[Device::preferred()?])
+        Device::try_by_preference(|device| Self::new(slice::from_ref(device)))
     }
 
     /// A context for these devices. One that is listed twice counts once.

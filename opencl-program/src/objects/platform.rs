@@ -4,7 +4,9 @@ use super::device::Device;
 use super::info::{InfoSource, InfoType, PlatformInfo, Query, Version, read_info};
 use crate::driver::exit::InDriver;
 use crate::driver::locks::{Lock, LockRank};
-use crate::driver::{Driver, DriverVariables, Library, ObjectKind, RawHandle, exit, list_handles};
+use crate::driver::{
+    Driver, DriverSettings, Library, ObjectKind, RawHandle, SettingsFile, exit, list_handles,
+};
 use crate::error::{Error, ErrorKind, Result, check_status};
 use opencl_sys as sys;
 use std::hash::{Hash, Hasher};
@@ -41,7 +43,7 @@ struct Shared {
     driver: Driver,
     name: String,
     version: Version,
-    variables: DriverVariables,
+    settings: DriverSettings,
     devices: OnceLock<Vec<Device>>,
 }
 
@@ -102,12 +104,18 @@ impl Platform {
         let name = read_text(PlatformInfo::Name)?;
         let version = Version::parse(&read_text(PlatformInfo::Version)?);
         let driver = Driver::new(library, &name);
+        let mut files = Vec::new();
+        if version >= Version::V1_2 {
+            // SAFETY: the caller vouches for the handle, and the platform has OpenCL 1.2.
+            let path = |file: &SettingsFile| unsafe { file.path(library.api(), raw) };
+            files.extend(driver.quirks().settings_files.iter().filter_map(path));
+        }
         let shared = Shared {
             address: raw.expose_provenance(),
             driver,
             name,
             version,
-            variables: DriverVariables::new(driver.quirks().variable_prefixes),
+            settings: DriverSettings::new(driver.quirks(), files),
             devices: OnceLock::new(),
         };
         Ok(Self(Box::leak(Box::new(shared))))
@@ -216,8 +224,8 @@ impl Platform {
         self.0.driver
     }
 
-    pub(crate) fn variables(self) -> &'static DriverVariables {
-        &self.0.variables
+    pub(crate) fn settings(self) -> &'static DriverSettings {
+        &self.0.settings
     }
 }
 

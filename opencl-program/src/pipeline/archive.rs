@@ -93,11 +93,22 @@ impl Archive {
     /// machine.
     ///
     /// # Errors
-    /// If the two differ in source, defines or flags.
+    /// If the two differ in source, defines or flags, or if that cannot be told because only the
+    /// driver knew their headers.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         if !self.may_have_source_of(other)? || !self.options().same_code_as(other.options()) {
             return Err(Error::invalid(
                 "the archives differ in source or options, so they cannot be merged",
+            ));
+        }
+        let adds_to_ours = !self.binaries().is_empty()
+            && other
+                .binaries()
+                .iter()
+                .any(|binary| !self.binaries().contains(binary));
+        if adds_to_ours && self.0.fingerprint.is_some_and(Fingerprint::is_partial) {
+            return Err(Error::invalid(
+                "only the driver knew this program's headers, so the archives may differ in one and cannot be merged",
             ));
         }
         let contents = Arc::make_mut(&mut self.0);
@@ -142,6 +153,7 @@ impl Archive {
         contents.config.headers.clear();
         for binary in &mut contents.binaries {
             binary.0.log = BuildLog::default();
+            binary.0.identity.migrate();
         }
         self
     }

@@ -31,24 +31,28 @@ pub enum Bypass {
     Clock(String),
     /// The options hold unchecked text.
     UncheckedOptions,
-    /// One of the driver's environment variables names a file for the compiler to read, or they
-    /// have changed since the driver was loaded.
+    /// One of the driver's environment variables names a file for the compiler to read, or they or
+    /// its settings files have changed since the driver was loaded.
     DriverVariable(String),
     /// The folder is missing and cannot be made, or others can write to it.
     Folder(String),
     /// There was no entry, and saving one costs this driver more than building. It has a cache of
     /// its own. [`Cache::always_save`](crate::Cache::always_save) saves anyway.
     LeftToDriver,
+    /// The driver is a debugger that quotes the source, which a binary lacks.
+    /// [`Cache::always_save`](crate::Cache::always_save) uses the cache anyway.
+    SourceWanted,
 }
 
 impl fmt::Display for Bypass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Off => f.write_str("the cache is off"),
+            Self::Off => f.write_str("the cache is off, or the program is not from source"),
             Self::DriverIncludes(reason) => write!(f, "the driver resolves the includes: {reason}"),
             Self::Clock(name) => write!(f, "the source uses {name}"),
             Self::UncheckedOptions => f.write_str("the options hold unchecked text"),
             Self::DriverVariable(reason) | Self::Folder(reason) => f.write_str(reason),
+            Self::SourceWanted => f.write_str("this driver needs the source to report faults"),
             Self::LeftToDriver => f.write_str("this driver's own cache is cheaper to fill"),
         }
     }

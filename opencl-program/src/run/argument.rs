@@ -91,6 +91,8 @@ impl RustType {
             Some(4)
         } else if is_made_of::<T, i64>() || is_made_of::<T, u64>() || is_made_of::<T, f64>() {
             Some(8)
+        } else if is_made_of::<T, isize>() || is_made_of::<T, usize>() {
+            Some(size_of::<usize>())
         } else {
             None
         };

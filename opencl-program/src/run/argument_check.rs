@@ -1,6 +1,6 @@
 //! Whether an argument fits a kernel's parameter.
 
-use super::argument::Argument;
+use super::argument::{Argument, RustType};
 use crate::objects::{NumberShape, ParameterKind, ParameterType};
 
 /// Whatever is not known of either side is taken to fit.
@@ -9,10 +9,15 @@ pub fn fits(argument: &Argument<'_>, parameter: &ParameterType) -> bool {
     use ParameterKind as Kind;
     match (argument, parameter.kind) {
         (Argument::Value { bytes, rust_type }, Kind::Value(Some(wanted))) => {
-            bytes.len() == wanted.lane_bytes * wanted.lanes
-                && rust_type
-                    .shape
-                    .is_none_or(|given| lanes_match(given, wanted))
+            value_fits(bytes, rust_type, wanted)
+        }
+        (Argument::Value { bytes, rust_type }, Kind::Value(None))
+            if !parameter.meanings.is_empty() =>
+        {
+            parameter
+                .meanings
+                .iter()
+                .any(|meaning| value_fits(bytes, rust_type, meaning.shape))
         }
         (Argument::Value { bytes, .. }, Kind::Value(None) | Kind::Unknown) => !bytes.is_empty(),
         (Argument::Buffer { element, .. }, Kind::Buffer(Some(wanted))) => element
@@ -24,6 +29,14 @@ pub fn fits(argument: &Argument<'_>, parameter: &ParameterType) -> bool {
         }
         _ => false,
     }
+}
+
+#[inline]
+fn value_fits(bytes: &[u8], rust_type: &RustType, wanted: NumberShape) -> bool {
+    bytes.len() == wanted.lane_bytes * wanted.lanes
+        && rust_type
+            .shape
+            .is_none_or(|given| lanes_match(given, wanted))
 }
 
 /// Whether the lanes have the same width and kind. Their number is not compared.
@@ -52,7 +65,14 @@ pub fn describe_mismatch(argument: &Argument<'_>, parameter: &ParameterType) -> 
         ParameterKind::Buffer(None) => "a `Buffer`".to_owned(),
         ParameterKind::Buffer(Some(shape)) => format!("a `Buffer<{}>`", in_rust(shape)),
         ParameterKind::Local => "a `Local` that is not empty".to_owned(),
-        ParameterKind::Value(None) => "a value".to_owned(),
+        ParameterKind::Value(None) if parameter.meanings.is_empty() => "a value".to_owned(),
+        ParameterKind::Value(None) => {
+            let names = parameter
+                .meanings
+                .iter()
+                .map(|meaning| format!("`{}`", rust_name(meaning.shape, &meaning.type_name)));
+            names.collect::<Vec<_>>().join(" or ")
+        }
         ParameterKind::Value(Some(shape)) => format!("`{}`", in_rust(shape)),
         ParameterKind::Object => {
             "an image, sampler or pipe, which needs the raw API or another crate".to_owned()

@@ -16,7 +16,8 @@ impl Queue {
     ///
     /// The number of arguments is always checked. Where there is [argument info](Kernel::arg_info),
     /// so are their kinds, and the width and kind of numbers, in buffers too:
-    /// [`Buffer::cast`](crate::Buffer::cast) is the way around that. Without a group size, a
+    /// [`Buffer::cast`](crate::Buffer::cast) is the way around that. A struct's layout is not
+    /// checked, nor what a pointer to a struct or `typedef` points at. Without a group size, a
     /// kernel's `reqd_work_group_size` is used.
     ///
     /// # Safety
@@ -29,8 +30,8 @@ impl Queue {
     ///   reads.
     ///
     /// # Errors
-    /// If an argument or the group size does not fit, the kernel is not built for this device or is
-    /// of another context, or the driver refuses the size.
+    /// If an argument, the size or the local memory does not fit, the kernel is not built for this
+    /// device or is of another context, or the driver refuses the launch.
     #[doc(alias = "clEnqueueNDRangeKernel", alias = "clSetKernelArg")]
     pub unsafe fn launch(
         &self,
@@ -47,10 +48,16 @@ impl Queue {
             )));
         }
         let limits = &requirements.groups[kernel.device_index(self.device())?];
-        let size = size.with_checked_group(limits, name)?;
+        let size = size.with_checked_group(limits, kernel, self.device())?;
         let parameters = &requirements.parameters;
         if arguments.len() != parameters.len() {
             return Err(wrong_argument_count(name, parameters, arguments.len()));
+        }
+
+        if let Some(free) = limits.free_local_bytes
+            && !size.global.contains(&0)
+        {
+            check_local_memory(name, arguments, free)?;
         }
 
         let _arguments = kernel.lock_arguments();
@@ -157,6 +164,20 @@ impl fmt::Display for Slot<'_> {
             declaration => write!(f, "`{declaration}` of `{name}`"),
         }
     }
+}
+
+fn check_local_memory(name: &str, arguments: &[&dyn KernelArg], free_bytes: i128) -> Result<()> {
+    let bytes_of = |argument: &&dyn KernelArg| match argument.argument() {
+        Argument::Local { bytes } => bytes as i128,
+        _ => 0,
+    };
+    let excess = arguments.iter().map(bytes_of).sum::<i128>() - free_bytes;
+    if excess > 0 {
+        return Err(Error::invalid(format!(
+            "`{name}` needs {excess} bytes more local memory than the device has"
+        )));
+    }
+    Ok(())
 }
 
 #[cold]

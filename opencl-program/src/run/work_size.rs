@@ -1,7 +1,8 @@
 //! The size of a launch.
 
 use crate::error::{Error, Result};
-use crate::objects::GroupLimits;
+use crate::objects::info::work_group_info;
+use crate::objects::{Device, GroupLimits, Kernel};
 
 /// How many work-items a launch has, in one to three dimensions, and optionally the size of a
 /// group.
@@ -60,8 +61,27 @@ impl WorkSize {
     pub(super) fn with_checked_group(
         mut self,
         limits: &GroupLimits,
-        kernel_name: &str,
+        kernel: &Kernel,
+        device: &Device,
     ) -> Result<Self> {
+        let kernel_name = kernel.name();
+        let is_empty = self.global.contains(&0);
+        let has_total = self
+            .global
+            .into_iter()
+            .try_fold(1, usize::checked_mul)
+            .is_some();
+        let fits = has_total
+            && self
+                .global
+                .iter()
+                .all(|&size| size <= limits.max_global_size);
+        if !fits && !is_empty {
+            return Err(Error::invalid(format!(
+                "`{kernel_name}` cannot run on {:?} work-items: that is more than this driver can count",
+                self.global
+            )));
+        }
         self.local = self.local.or(limits.required_size);
         let Some(group) = self.local else {
             return Ok(self);
@@ -71,7 +91,17 @@ impl WorkSize {
             && required != group
         {
             format!("it requires {required:?}")
-        } else if items == 0 || items > limits.max_items {
+        } else if !is_empty
+            && group[self.dimensions as usize..]
+                .iter()
+                .any(|&size| size != 1)
+        {
+            format!(
+                "it requires them, and the launch has only {} of their dimensions",
+                self.dimensions
+            )
+        } else if items == 0 || (items > limits.max_items && !kernel_allows(kernel, device, items))
+        {
             format!("a group has 1 to {} work-items", limits.max_items)
         } else {
             return Ok(self);
@@ -80,6 +110,13 @@ impl WorkSize {
             "`{kernel_name}` cannot run in groups of {group:?}: {fault}"
         )))
     }
+}
+
+/// AMD runs groups past the device's limit, for a kernel that asks for them.
+#[cold]
+fn kernel_allows(kernel: &Kernel, device: &Device, items: usize) -> bool {
+    let limit = kernel.work_group_info(device, work_group_info::WorkGroupSize);
+    limit.is_ok_and(|limit| items <= limit)
 }
 
 impl<const N: usize> From<[usize; N]> for WorkSize {

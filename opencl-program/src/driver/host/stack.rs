@@ -57,10 +57,8 @@ pub fn build_thread<T>(
 }
 
 pub fn no_thread_error(cause: io::Error) -> Error {
-    Error::new(
-        ErrorKind::Io,
-        format!("cannot get a thread or stack for the compiler: {cause}"),
-    )
+    let message = format!("cannot get a thread or stack for the compiler: {cause}");
+    Error::caused_by(ErrorKind::Io, message, cause)
 }
 
 /// The calling thread switches stacks. A new thread costs NVIDIA about as much as loading a binary.

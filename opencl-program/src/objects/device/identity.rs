@@ -2,11 +2,12 @@
 
 use super::Device;
 use crate::driver::exit::InDriver;
+use crate::driver::{Quirks, Setting, migrate_settings, settings_match};
 use crate::error::Result;
 use crate::objects::info::{DeviceType, device_info, platform_info};
 use std::{env, fmt};
 
-/// A binary is used only on a device with an equal identity.
+/// A binary is used only on a device whose identity [`accepts`](Self::accepts) its own.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct DeviceIdentity {
     pub platform: String,
@@ -18,15 +19,15 @@ pub struct DeviceIdentity {
     pub extensions: String,
     /// For a CPU device, the host's instruction set.
     pub host: String,
-    /// The names and values of the driver's environment variables, sorted.
-    pub variables: Vec<(String, String)>,
+    /// The driver's environment variables and settings files, sorted.
+    pub variables: Vec<Setting>,
 }
 
 impl Device {
     /// The identity, with the driver's variables as they are now.
     pub(crate) fn identity(&self) -> Result<DeviceIdentity> {
         let mut identity = self.fixed_identity()?.clone();
-        identity.variables = self.platform().variables().read();
+        identity.variables = self.platform().settings().read();
         Ok(identity)
     }
 
@@ -56,12 +57,36 @@ impl Device {
 }
 
 impl DeviceIdentity {
+    /// Whether a binary that was made for `stored` suits this device. That takes an equal identity,
+    /// or one that an earlier release wrote for it.
+    pub fn accepts(&self, stored: &Self) -> bool {
+        let with_our_settings = Self {
+            variables: self.variables.clone(),
+            ..stored.clone()
+        };
+        *self == with_our_settings
+            && settings_match(
+                &stored.variables,
+                &self.variables,
+                Quirks::of(&self.platform),
+            )
+    }
+
+    /// Removes the plain values of variables, which an earlier release stored.
+    pub fn migrate(&mut self) {
+        self.variables = migrate_settings(&self.variables, Quirks::of(&self.platform));
+    }
+
     /// Why a binary for `self` is no good for `other`, in words.
     pub fn difference(&self, other: &Self) -> &'static str {
         if self.platform != other.platform || self.device != other.device {
             "another device"
-        } else if self.variables != other.variables {
-            "other environment variables for the driver"
+        } else if !settings_match(
+            &self.variables,
+            &other.variables,
+            Quirks::of(&self.platform),
+        ) {
+            "other environment variables or settings files for the driver"
         } else if self.host != other.host {
             "another processor"
         } else {

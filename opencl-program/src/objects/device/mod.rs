@@ -12,8 +12,8 @@ use super::info::{DeviceInfo, InfoSource, InfoType, Query, Version, device_info,
 use super::platform::Platform;
 use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, Result};
-use std::fmt;
 use std::sync::{Arc, OnceLock};
+use std::{fmt, iter};
 
 /// Something that runs kernels: a GPU, a CPU or an accelerator.
 ///
@@ -117,6 +117,19 @@ impl Device {
     #[inline]
     pub fn info<Q: Query<DeviceInfo>>(&self, query: Q) -> Result<Q::Output> {
         query.ask(self)
+    }
+
+    /// The device, then the one that it was partitioned from, and so on.
+    pub(super) fn with_ancestors(&self) -> impl Iterator<Item = Self> {
+        // It is lazy, so that a root device that matches costs no query.
+        let mut last: Option<Self> = None;
+        iter::from_fn(move || {
+            last = match &last {
+                None => Some(self.clone()),
+                Some(child) => Some(child.info(device_info::ParentDevice).ok()??),
+            };
+            last.clone()
+        })
     }
 
     pub(super) fn has_extension(&self, name: &str) -> Result<bool> {

@@ -19,33 +19,56 @@ impl Device {
             those_that_work(platforms.iter().map(|platform| platform.devices()))?.concat();
         if devices.is_empty() {
             let names: Vec<&str> = platforms.iter().map(|platform| platform.name()).collect();
+            let general_help = "install the driver for your GPU, or PoCL to use the CPU. Rusticl needs RUSTICL_ENABLE";
+            let help = platforms.iter().find_map(unusable_cache_folder);
             let message = format!(
-                "no OpenCL platform has a device (asked: {})\n\
-                 help: install the driver for your GPU, or PoCL to use the CPU. \
-                 Rusticl needs RUSTICL_ENABLE",
-                names.join(", ")
+                "no OpenCL platform has a device (asked: {})\nhelp: {}",
+                names.join(", "),
+                help.as_deref().unwrap_or(general_help)
             );
             return Err(Error::new(ErrorKind::NoDevice, message));
         }
         Ok(devices)
     }
 
-    /// The device that `OPENCL_PROGRAM_DEVICE` [selects](Self::select); without it the first GPU,
-    /// accelerator or CPU, in that order, or else the first device.
+    /// The device that `OPENCL_PROGRAM_DEVICE` [selects](Self::select). Without it, the first that
+    /// is available of: a GPU with memory of its own, another GPU, an accelerator, a CPU, any other.
     ///
     /// # Errors
     /// If there is no such device.
     pub fn preferred() -> Result<Self> {
+        Self::try_by_preference(|device| Ok(device.clone()))
+    }
+
+    /// Tries `attempt` on each device from the [preferred](Self::preferred) one on, until it works.
+    /// The error is that of the first.
+    pub(in crate::objects) fn try_by_preference<T>(
+        attempt: impl Fn(&Self) -> Result<T>,
+    ) -> Result<T> {
         if let Some(selector) = env::var_os(DEVICE_VARIABLE).filter(|value| !value.is_empty()) {
-            return Self::select(&selector.to_string_lossy())
-                .map_err(|error| Error::new(error.kind(), format!("{DEVICE_VARIABLE}: {error}")));
+            let selected = Self::select(&selector.to_string_lossy())
+                .map_err(|error| Error::new(error.kind(), format!("{DEVICE_VARIABLE}: {error}")))?;
+            return attempt(&selected);
         }
-        for wanted in [DeviceType::GPU, DeviceType::ACCELERATOR, DeviceType::CPU] {
-            if let Some(found) = list_lazily()?.find(|listed| has_type(&listed.device, wanted)) {
-                return Ok(found.device);
+        let mut first_error = None;
+        for wanted in Rank::ALL {
+            for Listed { device, .. } in
+                list_lazily()?.filter(|listed| Rank::of(&listed.device) == wanted)
+            {
+                match attempt(&device) {
+                    Ok(value) => return Ok(value),
+                    Err(error) => {
+                        tracing::warn!(%device, %error, "passing over a device that does not work");
+                        first_error.get_or_insert(error);
+                    }
+                }
             }
         }
-        Ok(Self::all()?.swap_remove(0))
+        match first_error {
+            Some(error) => Err(error),
+            // No device was listed, and `all` says why.
+            None => attempt(&Self::all()?[0]),
+        }
     }
 
     /// The first device that matches `gpu`, `cpu`, `PLATFORM:DEVICE` (two indices from 0), or part
@@ -71,6 +94,60 @@ impl Device {
         }
         Err(Error::new(ErrorKind::NoDevice, message))
     }
+}
+
+/// How good a default a device is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rank {
+    DiscreteGpu,
+    IntegratedGpu,
+    Accelerator,
+    Cpu,
+    Other,
+    Unavailable,
+}
+
+impl Rank {
+    /// From the best.
+    const ALL: [Self; 6] = [
+        Self::DiscreteGpu,
+        Self::IntegratedGpu,
+        Self::Accelerator,
+        Self::Cpu,
+        Self::Other,
+        Self::Unavailable,
+    ];
+
+    fn of(device: &Device) -> Self {
+        if !device.info(device_info::Available).unwrap_or(true) {
+            Self::Unavailable
+        } else if has_type(device, DeviceType::GPU) {
+            let shares_memory = device.info(device_info::HostUnifiedMemory).unwrap_or(false);
+            if shares_memory {
+                Self::IntegratedGpu
+            } else {
+                Self::DiscreteGpu
+            }
+        } else if has_type(device, DeviceType::ACCELERATOR) {
+            Self::Accelerator
+        } else if has_type(device, DeviceType::CPU) {
+            Self::Cpu
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// Why `platform` has no device, if that is for want of its cache folder.
+fn unusable_cache_folder(platform: &Platform) -> Option<String> {
+    let folder = platform.driver().quirks().required_cache_folder?()?;
+    // Its driver has tried to make the folder already.
+    let cause = tempfile::tempfile_in(&folder).err()?;
+    Some(format!(
+        "{platform} cannot write its cache folder `{}`: {cause}. Point XDG_CACHE_HOME or \
+         POCL_CACHE_DIR at a folder that it can write",
+        folder.display()
+    ))
 }
 
 enum Selector {

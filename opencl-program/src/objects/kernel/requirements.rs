@@ -5,6 +5,7 @@ use super::signature::Parameter;
 use crate::error::Result;
 use crate::objects::device::Device;
 use crate::objects::info::{AccessQualifier, AddressQualifier, device_info, work_group_info};
+use crate::text::SourceMap;
 
 pub struct Requirements {
     pub parameters: Vec<ParameterType>,
@@ -25,7 +26,10 @@ impl Kernel {
 
     fn read_requirements(&self) -> Result<Requirements> {
         let parameters = match self.parameters()? {
-            Some(parameters) => parameters.iter().map(ParameterType::of).collect(),
+            Some(parameters) => parameters
+                .iter()
+                .map(|parameter| ParameterType::of(parameter, &self.program().source_map()))
+                .collect(),
             None => vec![ParameterType::default(); self.parameter_count()? as usize],
         };
         let groups = self
@@ -42,24 +46,75 @@ pub struct GroupLimits {
     /// Its `reqd_work_group_size`.
     pub required_size: Option<[usize; 3]>,
     pub max_items: usize,
+    /// The most work-items in one dimension of a launch.
+    pub max_global_size: usize,
+    /// The local memory that is left for arguments, on a driver that does not check that itself. It
+    /// is negative if the kernel's own arrays do not fit.
+    pub free_local_bytes: Option<i128>,
 }
 
 impl GroupLimits {
     fn of(kernel: &Kernel, device: &Device) -> Result<Self> {
         let size = kernel.work_group_info(device, work_group_info::CompileWorkGroupSize)?;
+
         Ok(Self {
             required_size: (!size.contains(&0)).then_some(size),
             // The device's limit, since NVIDIA runs larger groups than it reports for the kernel.
             max_items: device.info(device_info::MaxWorkGroupSize)?,
+            max_global_size: max_global_size(device)?,
+            free_local_bytes: free_local_bytes(kernel, device),
         })
     }
+}
+
+fn max_global_size(device: &Device) -> Result<usize> {
+    let since = device.platform().driver().quirks().large_launches_since;
+    if since == 0 {
+        return Ok(usize::MAX);
+    }
+    let version = device.info(device_info::DriverVersion)?;
+    let major = version
+        .split('.')
+        .next()
+        .and_then(|major| major.parse::<u32>().ok());
+    Ok(if major.is_some_and(|major| major < since) {
+        u32::MAX as usize
+    } else {
+        usize::MAX
+    })
+}
+
+/// Call it before any argument is set, since the driver would count those too.
+fn free_local_bytes(kernel: &Kernel, device: &Device) -> Option<i128> {
+    if !device
+        .platform()
+        .driver()
+        .quirks()
+        .local_memory_is_unchecked
+    {
+        return None;
+    }
+    let all = device.info(device_info::LocalMemSize).ok()?;
+    let used = kernel
+        .work_group_info(device, work_group_info::LocalMemSize)
+        .ok()?;
+    Some(i128::from(all) - i128::from(used))
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct ParameterType {
     pub kind: ParameterKind,
+    /// For a value whose type is a `typedef` of a number: each number that it may be.
+    pub meanings: Vec<Meaning>,
     /// As in the source, such as `float4* pixels`. Empty if the driver does not say.
     pub declaration: String,
+}
+
+/// One of OpenCL's own types.
+#[derive(Debug, Clone)]
+pub struct Meaning {
+    pub type_name: String,
+    pub shape: NumberShape,
 }
 
 /// The shape is known for OpenCL's own types, and not for a struct or a `typedef`.
@@ -77,12 +132,32 @@ pub enum ParameterKind {
 }
 
 impl ParameterType {
-    fn of(parameter: &Parameter) -> Self {
+    fn of(parameter: &Parameter, sources: &SourceMap) -> Self {
+        let kind = ParameterKind::of(parameter);
+        let meanings = match kind {
+            ParameterKind::Value(None) => meanings_of(&parameter.type_name, sources),
+            _ => None,
+        };
         Self {
-            kind: ParameterKind::of(parameter),
+            kind,
+            meanings: meanings.unwrap_or_default(),
             declaration: format!("{} {}", parameter.type_name, parameter.name),
         }
     }
+}
+
+fn meanings_of(typedef: &str, sources: &SourceMap) -> Option<Vec<Meaning>> {
+    let meaning = |type_name: String| {
+        Some(Meaning {
+            shape: NumberShape::parse(&type_name)?,
+            type_name,
+        })
+    };
+    sources
+        .typedef_meanings(typedef)?
+        .into_iter()
+        .map(meaning)
+        .collect()
 }
 
 impl ParameterKind {

@@ -10,13 +10,13 @@ use crate::objects::device::Device;
 use crate::objects::info::ProgramInfo;
 use opencl_sys::Api;
 use std::ops::Range;
-use std::ptr;
+use std::{iter, ptr};
 
 /// One entry of the driver's arrays of binary sizes and binaries.
 struct Entry {
     size: usize,
-    /// Which of the program's devices it is for. `None` if that one is not built.
-    device_index: Option<usize>,
+    /// Which of the program's built devices it is for. On PoCL, sub-devices share an entry.
+    device_indices: Vec<usize>,
 }
 
 impl Program {
@@ -91,28 +91,44 @@ impl Program {
 
     /// One for each device, 0 where there is none.
     pub(super) fn binary_size_of_each_device(&self) -> Result<Vec<usize>> {
-        on_large_stack(|| {
-            let mut sizes = vec![0; self.devices().len()];
-            for entry in self.binary_entries(&self.lock_state())? {
-                if let Some(index) = entry.device_index {
-                    sizes[index] = entry.size;
-                }
+        let entries = self.ask_about_binaries(Self::binary_entries)?;
+        let mut sizes = vec![0; self.devices().len()];
+        for Entry {
+            size,
+            device_indices,
+        } in entries
+        {
+            for index in device_indices {
+                sizes[index] = size;
             }
-            Ok(sizes)
-        })
+        }
+        Ok(sizes)
     }
 
     /// One for each device, empty where there is none.
     pub(super) fn binary_of_each_device(&self) -> Result<Vec<Vec<u8>>> {
+        self.ask_about_binaries(Self::read_binaries)
+    }
+
+    fn ask_about_binaries<T: Send>(&self, ask: fn(&Self, &BuildState) -> Result<T>) -> Result<T> {
         on_large_stack(|| {
             let state = self.lock_state();
-            // One turn in the driver for the sizes and the binaries: on Oclgrind a binary grows
-            // when a kernel runs.
-            self.driver().call(|api| self.read_binaries(api, &state))
+            let _in_driver = InDriver::enter()?;
+            match self.stand_in_for_binaries(&state) {
+                Some(twin) => ask(&twin, &twin.0.state.lock()),
+                None => ask(self, &state),
+            }
         })
     }
 
-    fn read_binaries(&self, api: &Api, state: &BuildState) -> Result<Vec<Vec<u8>>> {
+    pub(super) fn read_binaries(&self, state: &BuildState) -> Result<Vec<Vec<u8>>> {
+        // One turn in the driver for the sizes and the binaries: on Oclgrind a binary grows when a
+        // kernel runs.
+        self.driver()
+            .call(|api| self.read_binaries_in_turn(api, state))
+    }
+
+    fn read_binaries_in_turn(&self, api: &Api, state: &BuildState) -> Result<Vec<Vec<u8>>> {
         let device_count = self.devices().len();
         let mut binaries = vec![Vec::new(); device_count];
         // PoCL crashes unless it is asked for the sizes first.
@@ -123,13 +139,12 @@ impl Program {
 
         // Most drivers crash on a null pointer in the array, so every device gets a buffer.
         let mut buffers = Vec::new();
-        for index in 0..device_count {
+        for index in 0..device_count.max(entries.len()) {
             buffers.push(buffer_for(
                 entries.get(index).map_or(0, |entry| entry.size),
             )?);
         }
         let mut pointers: Vec<*mut u8> = buffers.iter_mut().map(Vec::as_mut_ptr).collect();
-        let _in_driver = InDriver::enter()?;
         // SAFETY: each pointer has room for the size just reported, and the lock keeps builds out.
         let status = unsafe {
             api.clGetProgramInfo(
@@ -143,9 +158,10 @@ impl Program {
         check_status("clGetProgramInfo(CL_PROGRAM_BINARIES)", status)?;
 
         for (mut buffer, entry) in buffers.into_iter().zip(entries) {
-            if let Some(index) = entry.device_index {
-                buffer.truncate(entry.size);
-                binaries[index] = buffer;
+            buffer.truncate(entry.size);
+            let copies = iter::repeat_n(buffer, entry.device_indices.len());
+            for (index, copy) in entry.device_indices.into_iter().zip(copies) {
+                binaries[index] = copy;
             }
         }
         Ok(binaries)
@@ -154,32 +170,59 @@ impl Program {
     /// Asks for the sizes, and works out which device each is for.
     fn binary_entries(&self, state: &BuildState) -> Result<Vec<Entry>> {
         let stages = self.stages(state)?;
-        let mut device_indices: Vec<Option<usize>> = stages
-            .iter()
-            .enumerate()
-            .map(|(index, stage)| stage.has_binary().then_some(index))
+        let built: Vec<usize> = (0..stages.len())
+            .filter(|&index| stages[index].has_binary())
             .collect();
         // Rusticl crashes when asked for the binaries of a program that is not built.
-        if device_indices.iter().all(Option::is_none) {
+        if built.is_empty() {
             return Ok(Vec::new());
         }
-        let _in_driver = InDriver::enter()?;
         let sizes: Vec<usize> = read_program_info(&self.0.handle, ProgramInfo::BinarySizes)?;
-        if sizes.len() != device_indices.len() {
-            // PoCL 3.1 lists only the devices of the last build.
-            device_indices.retain(Option::is_some);
-        }
-        if sizes.len() != device_indices.len() {
+        let listed = self.devices_in_drivers_order(&built, sizes.len())?;
+        let unpaired = |count| {
             let message = format!(
-                "the driver gave {} binary sizes for {} devices",
-                sizes.len(),
+                "the driver gave {count} binary sizes for {} devices",
                 stages.len()
             );
-            return Err(Error::new(ErrorKind::Driver, message));
+            Error::new(ErrorKind::Driver, message)
+        };
+        if listed.len() != sizes.len() {
+            return Err(unpaired(sizes.len()));
         }
-        let paired = sizes.into_iter().zip(device_indices);
-        Ok(paired
-            .map(|(size, device_index)| Entry { size, device_index })
+        let mut entries: Vec<_> = sizes
+            .into_iter()
+            .map(|size| Entry {
+                size,
+                device_indices: Vec::new(),
+            })
+            .collect();
+        for index in built {
+            let device = &self.devices()[index];
+            // PoCL lists a sub-device's parent in its place.
+            let position = device
+                .with_ancestors()
+                .find_map(|own| listed.iter().position(|other| *other == own));
+            entries[position.ok_or_else(|| unpaired(listed.len()))?]
+                .device_indices
+                .push(index);
+        }
+        Ok(entries)
+    }
+
+    /// The devices that the driver's `count` binaries are for. On AMD their order is not the
+    /// context's.
+    fn devices_in_drivers_order(&self, built: &[usize], count: usize) -> Result<Vec<Device>> {
+        if self.devices().len() == 1 {
+            return Ok(self.devices().to_vec());
+        }
+        let listed: Vec<Device> = read_program_info(&self.0.handle, ProgramInfo::Devices)?;
+        if listed.len() == count {
+            return Ok(listed);
+        }
+        // PoCL 3.1 has binaries only for the devices of the last build.
+        Ok(built
+            .iter()
+            .map(|&index| self.devices()[index].clone())
             .collect())
     }
 }

@@ -9,9 +9,10 @@ use crate::error::{Error, ErrorCode, FailedCall, Result, check_status};
 use crate::objects::context::Context;
 use crate::objects::device::Device;
 use crate::objects::info::{Version, device_info};
-use crate::text::{BuildOptions, join_strings};
+use crate::text::{BuildOptions, Listing, join_strings};
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
+use std::borrow::Cow;
 use std::ffi::CString;
 use std::sync::Arc;
 
@@ -41,7 +42,14 @@ impl Program {
         text: &[u8],
         options: &BuildOptions,
     ) -> Result<Self> {
-        let program = Self::from_text(context, text)?;
+        let (text, listing) = if context.driver().quirks().quotes_source_at_run_time {
+            let (listed, listing) = Listing::prepend_to(text);
+            (Cow::Owned(listed), listing)
+        } else {
+            (Cow::Borrowed(text), Listing::default())
+        };
+        let program = Self::from_text(context, &text)?;
+        program.0.state.lock().listing = listing;
         program.build(Some(devices), options)?;
         Ok(program)
     }

@@ -84,7 +84,12 @@ impl DeviceBinary {
         wanted: &[DeviceIdentity],
     ) -> Result<Vec<&'a Self>, String> {
         let find = |identity: &DeviceIdentity| {
-            let found = available.iter().find(|binary| binary.identity == *identity);
+            let exact = available.iter().find(|binary| binary.identity == *identity);
+            let found = exact.or_else(|| {
+                available
+                    .iter()
+                    .find(|binary| identity.accepts(&binary.identity))
+            });
             found
                 .copied()
                 .ok_or_else(|| explain_missing(identity, available))

@@ -2,7 +2,9 @@
 
 use crate::error::{DeviceFailure, Error, ErrorCode, ErrorKind, FailedCall};
 use crate::objects::device::Device;
-use crate::text::{BuildLog, BuildOptions, Diagnostic, SourceMap, printable, write_diagnostics};
+use crate::text::{
+    BuildLog, BuildOptions, Diagnostic, Severity, SourceMap, printable, write_diagnostics,
+};
 use std::fmt;
 
 /// A build, compile or link that the driver turned down.
@@ -72,7 +74,16 @@ impl fmt::Display for ExplainedFailure {
             "{program} did not build for {}",
             devices.join(" and ")
         ));
-        let cause = code.likely_cause();
+        // Intel's GPU driver says `CL_INVALID_BINARY` of a call to an undefined function.
+        let log_has_an_error = self
+            .diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.severity() == Severity::Error);
+        let cause = if *code == ErrorCode::INVALID_BINARY && log_has_an_error {
+            ""
+        } else {
+            code.likely_cause()
+        };
         write!(f, "{headline} ({function} failed with {code}{cause})")?;
         if !self.shown_options.is_empty() {
             write!(f, "\noptions: {}", printable(&self.shown_options))?;

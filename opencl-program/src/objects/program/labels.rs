@@ -87,7 +87,7 @@ impl Program {
     }
 
     /// What leads from the driver's log to the user's sources.
-    pub(super) fn source_map(&self) -> Arc<SourceMap> {
+    pub(in crate::objects) fn source_map(&self) -> Arc<SourceMap> {
         let labels = self.0.labels.lock();
         match &labels.provenance {
             Some(provenance) => Arc::clone(&provenance.source_map),

@@ -9,6 +9,7 @@ mod device_binary;
 mod failure;
 mod labels;
 mod query;
+mod stand_in;
 mod state;
 
 pub use attachment::Attachment;

@@ -64,13 +64,13 @@ impl Program {
         unsafe { read_build_info(self.as_raw(), device, query) }
     }
 
-    /// The driver's log, with the real paths of the include folders.
+    /// The driver's log, with the real paths of the include folders and the real line numbers.
     pub(super) fn driver_log(&self, state: &BuildState, device: &Device) -> Result<BuildLog> {
         let mut log: BuildLog = self.driver_build_info(device, BuildInfo::Log)?;
         for folder in &state.folder_aliases {
             log = log.replace(&folder.alias, &folder.real);
         }
-        Ok(log)
+        Ok(state.listing.hide_in(log))
     }
 
     /// The log of the original compile, if a builder has kept it.
@@ -84,6 +84,14 @@ impl Program {
         let state = self.lock_state();
         self.require_executable(&state)?;
         let _in_driver = InDriver::enter()?;
+        if let Some(stand_in) = self.stand_in_for_kernel_names(&state)? {
+            return stand_in.driver_kernel_names();
+        }
+        self.driver_kernel_names()
+    }
+
+    /// The program is built, and stays so.
+    fn driver_kernel_names(&self) -> Result<Vec<String>> {
         // With no kernels, NVIDIA crashes on the names and Intel fails.
         if read_program_info::<usize>(&self.0.handle, ProgramInfo::NumKernels)? == 0 {
             return Ok(Vec::new());
@@ -147,6 +155,9 @@ impl InfoSource<ProgramInfo> for Program {
             ProgramInfo::Binaries => T::known(self.binary_of_each_device()?),
             ProgramInfo::BinarySizes => T::known(self.binary_size_of_each_device()?),
             ProgramInfo::KernelNames => T::known(self.kernel_names()?),
+            ProgramInfo::NumKernels if self.driver().quirks().lists_kernels_of_first_device => {
+                T::known(self.kernel_names()?.len())
+            }
             ProgramInfo::ReferenceCount => read_program_info(&self.0.handle, query),
             ProgramInfo::Source | ProgramInfo::Il => {
                 let _no_build = self.lock_state();

@@ -8,6 +8,7 @@ use crate::driver::locks::Guard;
 use crate::error::{Error, Result};
 use crate::objects::device::Device;
 use crate::objects::info::{BinaryType, BuildInfo, BuildStatus, Version};
+use crate::text::{BuildOptions, Listing};
 use std::borrow::Cow;
 
 /// How far a program has got on one device.
@@ -31,6 +32,10 @@ impl Stage {
 pub struct BuildState {
     /// One for each device, once we have built, compiled or linked the program ourselves.
     pub stages: Option<Vec<Stage>>,
+    /// The lines that we put before the source, which its log does not count.
+    pub listing: Listing,
+    /// The options of the last build.
+    pub options: BuildOptions,
     /// The paths that the last build's include folders had, and that its log may hold.
     pub folder_aliases: Vec<FolderAlias>,
 }

@@ -34,7 +34,7 @@ pub struct Cache {
     folder: Option<PathBuf>,
     pub(super) max_bytes: u64,
     pub(super) wait_limit: Duration,
-    pub(super) always_save: bool,
+    always_save: bool,
 }
 
 impl Cache {
@@ -82,12 +82,16 @@ impl Cache {
     }
 
     /// Saves programs even where that costs more than building them, as on PoCL. It pays when they
-    /// are loaded many times.
+    /// are loaded many times. On Oclgrind it turns the cache on, and error reports lose their source.
     pub fn always_save(self, always_save: bool) -> Self {
         Self {
             always_save,
             ..self
         }
+    }
+
+    pub(in crate::pipeline) fn always_saves(&self) -> bool {
+        self.always_save
     }
 
     /// The folder, unless the cache is off.

@@ -51,7 +51,7 @@ impl Store {
     }
 
     pub fn always_saves(&self) -> bool {
-        self.settings.always_save
+        self.settings.always_saves()
     }
 
     /// `None` if there is no entry, and an error if there is one that cannot be used.

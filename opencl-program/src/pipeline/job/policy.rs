@@ -5,7 +5,7 @@
 
 use crate::driver::Quirks;
 use crate::objects::{Platform, WithCode};
-use crate::pipeline::cache::Store;
+use crate::pipeline::cache::{Cache, Store};
 use crate::pipeline::record::Bypass;
 use crate::text::{BuildOptions, ResolvedSource, Uncacheable};
 
@@ -34,9 +34,15 @@ pub fn bypass_reason(
     // The key holds the values of the driver's variables. That is not enough if one names a file,
     // or if they have changed since the driver was loaded.
     platform
-        .variables()
+        .settings()
         .uncacheable_reason()
         .map(Bypass::DriverVariable)
+}
+
+/// Why a cache that is on, and would be sound, is still not used on this driver.
+pub fn bypass_for_driver(quirks: &Quirks, cache: &Cache) -> Option<Bypass> {
+    let is_on_by_default = cache.folder().is_some() && !cache.always_saves();
+    (quirks.quotes_source_at_run_time && is_on_by_default).then_some(Bypass::SourceWanted)
 }
 
 /// Whether a program that was not in our cache is left out of it, to the driver's own.
@@ -54,9 +60,10 @@ pub fn leaves_saving_to_driver(
 /// Whether a worker hands back the code.
 ///
 /// Where a binary is costly and we will not save it, the worker only fills the driver's own cache.
-/// The parent then builds the same text, and the driver answers from that cache.
+/// The parent then builds the same text, and the driver answers from that cache. With that
+/// cache off it would compile again, with no time limit.
 pub fn worker_returns_code(quirks: &Quirks, store: Option<&Store>) -> WithCode {
-    if quirks.binary_is_costly && store.is_none() {
+    if quirks.binary_is_costly && store.is_none() && !quirks.own_cache_is_off() {
         WithCode::No
     } else {
         WithCode::Yes
@@ -71,7 +78,7 @@ pub fn must_defeat_driver_cache(
 ) -> bool {
     // What makes our cache unsound could make the driver's cache return old code too.
     let is_uncacheable =
-        source.uncacheable.is_some() || platform.variables().uncacheable_reason().is_some();
+        source.uncacheable.is_some() || platform.settings().uncacheable_reason().is_some();
     // NVIDIA's cache keeps no warnings, and we need them to carry out `-Werror`.
     let needs_warnings = platform.driver().quirks().leaves_warnings_to_us(options);
     is_uncacheable || needs_warnings

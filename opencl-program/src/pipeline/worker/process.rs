@@ -59,14 +59,11 @@ impl WorkerProcess {
             None => own_executable()
                 .map_err(|cause| worker_error(format!("cannot find this executable: {cause}")))?,
         };
-        let unusable = |reason: String| {
-            worker_error(format!(
-                "cannot use `{}` as a worker: {reason}",
-                executable.display()
-            ))
-        };
-        let mut process =
-            Self::spawn(worker, &executable).map_err(|cause| unusable(cause.to_string()))?;
+        let refusal = format!("cannot use `{}` as a worker", executable.display());
+        let unusable = |reason: String| worker_error(format!("{refusal}: {reason}"));
+        let mut process = Self::spawn(worker, &executable).map_err(|cause| {
+            Error::caused_by(ErrorKind::Worker, format!("{refusal}: {cause}"), cause)
+        })?;
         let pid = process.child.id();
         tracing::debug!(pid, executable = %executable.display(), "started a worker");
 

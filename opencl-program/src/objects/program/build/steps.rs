@@ -85,7 +85,7 @@ impl Program {
         self.stop_using_old_code(state)?;
         let returned = self.call_until_accepted(&call, &stages_before);
         exit::after_build();
-        if returned == CL_INVALID_OPERATION {
+        if self.was_refused(&call, &stages_before, returned) {
             // The build never began, so what was built before still stands.
             return Err(Error::failed_call(operation.function(), returned));
         }
@@ -102,8 +102,16 @@ impl Program {
         }
         self.record_outcome(state, &call, stages_before, succeeded);
 
+        state.options = arguments.options.clone();
+
         if returned != CL_SUCCESS {
-            return Err(self.build_error(state, &call, returned));
+            let is_rejection = returned == CL_INVALID_OPERATION;
+            let status = if is_rejection {
+                operation.rejection()
+            } else {
+                returned
+            };
+            return Err(self.build_error(state, &call, status));
         }
         // With a callback, Intel returns success for a failed build.
         if succeeded.len() < call.devices.len() {
@@ -153,13 +161,32 @@ impl Program {
         if stages_before.contains(&Stage::Executable) {
             for _ in 0..RETRIES {
                 let returned = attempt();
-                if returned != CL_INVALID_OPERATION {
+                if !self.was_refused(call, stages_before, returned) {
                     return returned;
                 }
                 thread::sleep(RETRY_PAUSE);
             }
         }
         attempt()
+    }
+
+    /// Whether the driver would not even begin. AMD gives the same status when the source fails on
+    /// several devices, but then a device has newly failed.
+    fn was_refused(&self, call: &Call<'_>, stages_before: &[Stage], returned: i32) -> bool {
+        if returned != CL_INVALID_OPERATION {
+            return false;
+        }
+        let has_newly_failed = |(device, before): (&Device, &Stage)| {
+            let status = || self.driver_build_info(device, BuildInfo::Status).ok();
+            *before != Stage::Failed
+                && call.devices.contains(device)
+                && status() == Some(BuildStatus::ERROR)
+        };
+        !self
+            .devices()
+            .iter()
+            .zip(stages_before)
+            .any(has_newly_failed)
     }
 
     fn call_driver(&self, call: &Call<'_>, notify: Notify) -> i32 {

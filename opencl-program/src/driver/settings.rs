@@ -1,0 +1,200 @@
+//! What can change a driver's code from outside a program: its environment variables, and its
+//! settings files.
+//!
+//! These go into a device's identity, and so into archives. A variable may hold a secret, so only a
+//! hash of its value leaves this file.
+
+use super::quirks::Quirks;
+use super::settings_files::read_settings;
+use std::env;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A name, and the hash of its value.
+pub type Setting = (String, String);
+
+/// Starts of the names under a driver's prefixes that only say where to cache, what to print, which
+/// devices to show or how many threads to use.
+const HARMLESS: &[&str] = &[
+    "CL_CONFIG_CPU_TBB_NUM_WORKERS",
+    "CL_CONFIG_LOG_FILE",
+    "CLVK_CACHE_DIR",
+    "CLVK_LOG",
+    "GPU_DEVICE_ORDINAL",
+    "NEO_CACHE_",
+    "OCLGRIND_LOG",
+    "OCLGRIND_NUM_THREADS",
+    "POCL_AFFINITY",
+    "POCL_CACHE_DIR",
+    "POCL_CPU_MAX_CU_COUNT",
+    "POCL_CPU_MIN_CU_COUNT",
+    "POCL_DEBUG",
+    "POCL_DEVICES",
+    "POCL_KERNEL_CACHE",
+    "POCL_MAX_PTHREAD_COUNT",
+    "POCL_PTHREAD_MIN_THREADS",
+    "POCL_TRACING",
+    "RUSTICL_ENABLE",
+];
+
+/// The name under which all settings files stand. No variable has it, since it holds a `=`.
+const FILES: &str = "=files";
+/// What a hashed value starts with.
+const HASHED: &str = "blake3:";
+
+/// One driver's settings. Some drivers read them once and some at each build, so after a change
+/// nobody can tell which values count.
+pub struct DriverSettings {
+    quirks: &'static Quirks,
+    files: Vec<PathBuf>,
+    at_start: Vec<Setting>,
+    /// A variable that makes the compiler read a file.
+    names_a_file: Option<String>,
+    have_changed: AtomicBool,
+}
+
+impl DriverSettings {
+    /// Call it when the driver has just been loaded.
+    pub fn new(quirks: &'static Quirks, files: Vec<PathBuf>) -> Self {
+        let mut variables = read_environment(quirks).into_iter();
+        Self {
+            quirks,
+            at_start: read_all(quirks, &files),
+            files,
+            names_a_file: variables
+                .find(|(_, value)| reads_a_file(value))
+                .map(|(name, _)| name),
+            have_changed: AtomicBool::new(false),
+        }
+    }
+
+    /// The settings as they are now, sorted. It also notices whether they have changed.
+    pub fn read(&self) -> Vec<Setting> {
+        let now = read_all(self.quirks, &self.files);
+        if now != self.at_start {
+            self.have_changed.store(true, Relaxed);
+        }
+        now
+    }
+
+    /// Why the same settings might give other code, as of the last [`read`](Self::read).
+    pub fn uncacheable_reason(&self) -> Option<String> {
+        if self.have_changed.load(Relaxed) {
+            let reason = "the driver's environment variables or settings files have changed since it was loaded";
+            return Some(reason.to_owned());
+        }
+        let name = self.names_a_file.as_ref()?;
+        Some(format!("{name} makes the compiler read a file"))
+    }
+}
+
+/// Stored settings in today's form. The first release stored plain values, and some variables that
+/// are not the driver's.
+pub fn migrate_settings(stored: &[Setting], quirks: &Quirks) -> Vec<Setting> {
+    let migrate = |(name, value): &Setting| {
+        if value.starts_with(HASHED) {
+            return Some((name.clone(), value.clone()));
+        }
+        has_drivers_prefix(name, quirks).then(|| (name.clone(), hash(value.as_bytes())))
+    };
+    stored.iter().filter_map(migrate).collect()
+}
+
+/// Whether a binary that was made under the `stored` settings suits the `current` ones.
+pub fn settings_match(stored: &[Setting], current: &[Setting], quirks: &Quirks) -> bool {
+    let stored = migrate_settings(stored, quirks);
+    // The first release recorded only the variables that have a prefix.
+    let is_complete = stored.iter().any(|(name, _)| name == FILES);
+    let was_recorded = |(name, _): &&Setting| is_complete || has_drivers_prefix(name, quirks);
+    stored.iter().eq(current.iter().filter(was_recorded))
+}
+
+fn read_all(quirks: &Quirks, files: &[PathBuf]) -> Vec<Setting> {
+    let mut settings = read_environment(quirks);
+    for (_, value) in &mut settings {
+        *value = hash(value.as_bytes());
+    }
+    if !quirks.settings_files.is_empty() {
+        settings.push((FILES.to_owned(), hash(&read_settings(files))));
+    }
+    settings.sort();
+    settings
+}
+
+/// The driver's variables, with their plain values.
+fn read_environment(quirks: &Quirks) -> Vec<(String, String)> {
+    let reads_debug_keys = quirks.debug_keys_switch.and_then(env::var_os).is_some();
+    let mut variables = Vec::new();
+    for (name, value) in env::vars_os() {
+        let name = name.to_string_lossy();
+        if has_drivers_prefix(&name, quirks) || (reads_debug_keys && is_camel_case(&name)) {
+            variables.push((name.into_owned(), value.to_string_lossy().into_owned()));
+        }
+    }
+    variables
+}
+
+fn has_drivers_prefix(name: &str, quirks: &Quirks) -> bool {
+    let starts_with = |prefix: &&str| name.starts_with(prefix);
+    quirks.variable_prefixes.iter().any(starts_with) && !HARMLESS.iter().any(starts_with)
+}
+
+fn is_camel_case(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
+}
+
+/// Whether `value` has a compiler option that reads a file, whose content we would not see.
+fn reads_a_file(value: &str) -> bool {
+    value.split_whitespace().any(|word| {
+        let word = word.trim_start_matches(['"', '\'']);
+        let includes = word.contains("-include") || word.contains("-imacros");
+        word.starts_with('@') || (word.starts_with('-') && includes)
+    })
+}
+
+fn hash(value: &[u8]) -> String {
+    format!("{HASHED}{}", blake3::hash(value))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain(name: &str, value: &str) -> Setting {
+        (name.to_owned(), value.to_owned())
+    }
+
+    fn hashed(name: &str, value: &str) -> Setting {
+        (name.to_owned(), hash(value.as_bytes()))
+    }
+
+    #[test]
+    fn first_releases_settings_match_by_the_drivers_own_variables() {
+        let intel = Quirks::of("Intel(R) OpenCL");
+        let stored = [plain("CL_CONFIG_A", "1"), plain("NEO4J_PASSWORD", "x")];
+        let current = |value| [hashed(FILES, ""), hashed("CL_CONFIG_A", value)];
+        assert!(settings_match(&stored, &current("1"), intel));
+        assert!(!settings_match(&stored, &current("2"), intel));
+        assert!(!settings_match(&[], &current("1"), intel));
+    }
+
+    #[test]
+    fn todays_settings_match_only_with_their_files() {
+        let intel = Quirks::of("Intel(R) OpenCL");
+        assert!(!settings_match(
+            &[hashed(FILES, "a")],
+            &[hashed(FILES, "b")],
+            intel
+        ));
+    }
+
+    #[test]
+    fn only_an_option_reads_a_file() {
+        for value in ["-w -include a.h", "@flags", "-Wp,-imacros,a.h"] {
+            assert!(reads_a_file(value), "{value}");
+        }
+        for value in ["a@b", "-DMAIL=a@b", "/opt/no-include"] {
+            assert!(!reads_a_file(value), "{value}");
+        }
+    }
+}
