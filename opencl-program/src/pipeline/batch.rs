@@ -166,7 +166,10 @@ impl<'a> Batch<'a> {
 
 /// This executable as a worker, if it can be one and workers would be faster than threads.
 fn unasked_worker(quirks: &Quirks, compiles_at_once: usize) -> Option<Worker> {
-    if quirks.compiles_in_parallel || compiles_at_once < 2 {
+    // A worker's binary would lose the source, or cost more than the worker gains.
+    let binary_is_unwanted =
+        quirks.quotes_source_at_run_time || (quirks.binary_is_costly && quirks.own_cache_is_off());
+    if quirks.compiles_in_parallel || binary_is_unwanted || compiles_at_once < 2 {
         return None;
     }
     Worker::implicit()

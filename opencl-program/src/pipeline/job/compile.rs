@@ -34,11 +34,8 @@ impl Job<'_> {
         }
 
         let start = Instant::now();
-        let outcome = match worker {
-            Some(worker) => self.compile_in_worker(worker, slot),
-            None => self.compile_here(),
-        };
-        let Compiled { program, binaries } = outcome.map_err(|error| self.explain(error))?;
+        let Compiled { program, binaries } = self.compile_with_fallbacks(worker, slot)?;
+        self.note_fallbacks();
         tracing::info!(
             program = self.name,
             seconds = start.elapsed().as_secs_f64(),
@@ -58,7 +55,31 @@ impl Job<'_> {
         Ok(program)
     }
 
-    fn quirks(&self) -> &'static Quirks {
+    fn compile_with_fallbacks(
+        &mut self,
+        worker: Option<&Worker>,
+        slot: &mut WorkerSlot,
+    ) -> Result<Compiled> {
+        loop {
+            let outcome = match worker {
+                Some(worker) => self.compile_in_worker(worker, slot),
+                None => self.compile_here(),
+            };
+            let error = match outcome {
+                Ok(compiled) => return Ok(compiled),
+                Err(error) => self.explain(error),
+            };
+            let Some(fallback) = self.fall_back(&error) else {
+                let earlier = self.failures.drain(..).rev();
+                return Err(earlier.fold(error, |after, (before, fallback)| {
+                    fallback.clearer_error(before, after)
+                }));
+            };
+            self.failures.push((error, fallback));
+        }
+    }
+
+    pub(super) fn quirks(&self) -> &'static Quirks {
         self.context.driver().quirks()
     }
 
@@ -102,7 +123,7 @@ impl Job<'_> {
             Err(error) => return Err(error),
         };
         let program = match with_code {
-            // This is quick if the driver's own cache is on, since the worker has filled it.
+            // This is quick, since the worker has filled the driver's own cache.
             WithCode::No => self.build_text(&text)?,
             WithCode::Yes => match self.load_from_worker(&binaries) {
                 Ok(program) => program,

@@ -4,9 +4,10 @@
 //! 2. [`Job::load`] tries an archive's binaries, and then the cache. A hit ends here.
 //! 3. [`Job::compile`] compiles the text, here or in a worker, and saves the result in the cache.
 //!
-//! [`policy`] has the rules for when the cache is used.
+//! [`policy`] has the rules for when the cache is used, and [`fallback`] those for a second try.
 
 mod compile;
+mod fallback;
 mod load;
 mod policy;
 
@@ -22,7 +23,8 @@ use crate::objects::{
     Context, Device, DeviceBinary, DeviceChoice, DeviceIdentity, Origin, PendingBuild, Program,
     Provenance,
 };
-use crate::text::{BuildFlag, BuildOptions, ResolvedSource};
+use crate::text::{BuildFlag, BuildOptions, DriverHint, ResolvedSource};
+
 use std::sync::Arc;
 
 impl ProgramBuilder {
@@ -77,6 +79,8 @@ pub struct Job<'a> {
     /// What [`read_ahead`](Self::read_ahead) found, until `load` takes it.
     entries_read_ahead: Option<Entries>,
     removed_damaged_entry: bool,
+    /// Each error so far, with what was changed after it.
+    failures: Vec<(Error, Fallback)>,
     /// The faults that were worked around so far.
     notes: Vec<String>,
 }
@@ -97,6 +101,18 @@ enum Entries {
     Damaged(Error),
 }
 
+/// One of our additions, taken back.
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Fallback {
+    /// The driver resolves the includes.
+    DriverIncludes(DriverHint),
+    /// The defines go to the driver as options. Those come before the driver's own header, and our
+    /// lines after it.
+    DefinesAsOptions,
+    /// The driver does not get `-cl-kernel-arg-info`.
+    NoArgInfo,
+}
+
 impl<'a> Job<'a> {
     pub fn prepare(builder: &'a ProgramBuilder, context: &'a Context) -> Result<Self> {
         let given_options = &builder.config.options;
@@ -107,12 +123,13 @@ impl<'a> Job<'a> {
             .map(Device::identity)
             .collect::<Result<_>>()?;
 
+        let mut failures = Vec::new();
         let (source, fingerprint) = match &builder.trusted_archive {
             Some(archive) if builder.sources.is_empty() => {
                 (None, archive.fingerprint.unwrap_or_default())
             }
             _ => {
-                let source = builder.resolve()?;
+                let source = fit_to_driver(resolve(builder, &mut failures)?, context);
                 let fingerprint = Fingerprint::of(&source, given_options);
                 (Some(source), fingerprint)
             }
@@ -122,7 +139,10 @@ impl<'a> Job<'a> {
             Some(reason) => CacheUse::Bypassed(reason),
             None => {
                 let settings = builder.cache.clone().unwrap_or_else(Cache::from_env);
-                Store::open(settings).map_or_else(CacheUse::Bypassed, CacheUse::Open)
+                match policy::bypass_for_driver(context.driver().quirks(), &settings) {
+                    Some(reason) => CacheUse::Bypassed(reason),
+                    None => Store::open(settings).map_or_else(CacheUse::Bypassed, CacheUse::Open),
+                }
             }
         };
         Ok(Self {
@@ -137,6 +157,7 @@ impl<'a> Job<'a> {
             cache,
             entries_read_ahead: None,
             removed_damaged_entry: false,
+            failures,
             notes,
         })
     }
@@ -172,7 +193,8 @@ impl<'a> Job<'a> {
         unsafe { DeviceBinary::load(self.context, &self.devices, binaries, &flags) }
     }
 
-    /// The last step of every way to a program: leaves with it all that this job knows.
+    /// The last step of every way to a program: leaves with it all that this job knows. There is a
+    /// binary for each device, or none.
     fn attach_record(
         &self,
         program: &Program,
@@ -181,12 +203,8 @@ impl<'a> Job<'a> {
         cache: CacheStatus,
     ) {
         tracing::debug!(program = self.name, ?origin, ?cache, "program ready");
-        let mut logs = Vec::new();
-        for (device, identity) in self.devices.iter().zip(&self.identities) {
-            if let Some(binary) = binaries.iter().find(|binary| binary.identity == *identity) {
-                logs.push((device.clone(), binary.log.clone()));
-            }
-        }
+        let logs = binaries.iter().map(|binary| binary.log.clone());
+        let logs = self.devices.iter().cloned().zip(logs).collect();
         let source = self.source.as_ref();
         let record = BuildRecord {
             cache,
@@ -212,6 +230,30 @@ impl<'a> Job<'a> {
         tracing::warn!(program = self.name, "{note}");
         self.notes.push(note);
     }
+}
+
+/// Leaves a header that we miss to the driver, and keeps our error in case it misses it too.
+fn resolve(
+    builder: &ProgramBuilder,
+    failures: &mut Vec<(Error, Fallback)>,
+) -> Result<ResolvedSource> {
+    builder.resolve().or_else(|error| {
+        let Some(hint) = DriverHint::find(error.diagnostics()) else {
+            return Err(error);
+        };
+        let Some(source) = builder.resolve_by_driver(&hint) else {
+            return Err(error);
+        };
+        failures.push((error, Fallback::DriverIncludes(hint)));
+        Ok(source)
+    })
+}
+
+fn fit_to_driver(mut source: ResolvedSource, context: &Context) -> ResolvedSource {
+    if context.driver().quirks().log_ignores_line_markers {
+        Arc::make_mut(&mut source.map).expect_lines_of_whole_text();
+    }
+    source
 }
 
 /// The devices to build for. If none of a saved choice is here, that is all of them, with a note.
