@@ -29,6 +29,7 @@ const char *setting(const char *key, const char *otherwise) {
 
 long number(const char *key, long otherwise) { return setting(key, NULL) ? atol(setting(key, "")) : otherwise; }
 int is(const char *key, const char *value) { return !strcmp(setting(key, ""), value); }
+int is_amd(void) { return is("name", "AMD Accelerated Parallel Processing"); }
 long count(const char *key, long by) { return __atomic_add_fetch(&find(key)->count, by, __ATOMIC_SEQ_CST); }
 long mock_count(const char *key) { return count(key, 0); }
 const char *mock_get(const char *key) { return setting(key, ""); }

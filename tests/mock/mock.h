@@ -6,7 +6,9 @@
  *
  * Its "compiler" finds each `kernel void NAME(...)`. These words in a source have an effect:
  * SYNTAX_ERROR, MOCK_CRASH, MOCK_HANG, MOCK_NOISE, and VALUE=N, which its kernels write to their
- * first argument. */
+  * first argument.
+ *
+ * Under AMD's platform name it has that driver's manners, as its source shows them: see is_amd(). */
 #define _GNU_SOURCE
 #include "opencl.h" /* header.rs writes it */
 #include <pthread.h>
@@ -45,6 +47,11 @@ void mock_set(const char *key, const char *value);
 long count(const char *key, long by);
 cl_int violation(const char *what);
 void tear_down(void);
+
+/* AMD lists a program's devices in another order than the context's, has a binary of its own for
+ * each, discards the other devices' results in a build, says CL_INVALID_OPERATION when several
+ * devices fail, and runs groups past the device's limit for a kernel that requires them. */
+int is_amd(void);
 
 /* Counts the call, and gives the error that it is to fail with. `since` is 12 for OpenCL 1.2. */
 cl_int enter(const char *function, int since);

@@ -6,6 +6,7 @@ static struct _cl_platform_id { int unused; } platform;
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *found) {
     ENTER(10);
+    if (is("platforms", "abort")) abort();
     if (is("platforms", "0")) return -1001;
     /* Like Khronos' loader, it splits this variable where it stands. The mock is the second entry. */
     char *list = is("listed", "1") ? getenv("OCL_ICD_FILENAMES") : NULL, *colon = list ? strchr(list, ':') : NULL;
@@ -54,7 +55,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, OUT) {
     case CL_DEVICE_BUILT_IN_KERNELS: return TEXT("fixed;other");
     case CL_DEVICE_PLATFORM: return VALUE(cl_platform_id, &platform);
     case CL_DEVICE_TYPE: return VALUE(cl_device_type, CL_DEVICE_TYPE_GPU);
-    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return VALUE(size_t, 64);
+    case CL_DEVICE_AVAILABLE: return VALUE(cl_bool, number("unavailable", -1) != device->index);
+    case CL_DEVICE_HOST_UNIFIED_MEMORY: return VALUE(cl_bool, number("integrated", -1) == device->index);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return VALUE(size_t, is_amd() ? 256 : 64);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return VALUE(cl_ulong, 1 << 20);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer((size_t[]){8, 8, 8}, 3 * sizeof(size_t), room, value, size);
     case CL_DEVICE_LOCAL_MEM_TYPE: return VALUE(cl_uint, 77);
@@ -68,6 +71,7 @@ cl_int clUnloadPlatformCompiler(cl_platform_id id) { return enter(__func__, 12);
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint n, const cl_device_id *devices,
                            void (*notify)(const char *, const void *, size_t, void *), void *data, cl_int *status) {
     ENTER_CREATE(10);
+    if (number("in_exclusive_use", -1) == devices[0]->index) REFUSE(CL_DEVICE_NOT_AVAILABLE);
     cl_context context = create(sizeof *context, NULL, NULL);
     context->count = n;
     memcpy(context->devices, devices, n * sizeof *devices);

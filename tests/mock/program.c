@@ -8,7 +8,8 @@ static void destroy_program(void *program) { free(((cl_program)program)->source)
 static cl_program new_program(cl_context context, cl_uint n, const cl_device_id *devices, char *source) {
     cl_program program = create(sizeof *program, context, destroy_program);
     program->count = n ? n : context->count;
-    memcpy(program->devices, n ? devices : context->devices, program->count * sizeof *devices);
+    for (cl_uint i = 0; i < program->count; i++)
+        program->devices[is_amd() ? program->count - 1 - i : i] = n ? devices[i] : context->devices[i];
     for (int i = 0; i < MAX_DEVICES; i++) program->status[i] = CL_BUILD_NONE;
     program->source = source;
     return program;
@@ -21,14 +22,16 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint n, const char *
     return new_program(context, 0, NULL, strdup(texts[0]));
 }
 
-/* A binary is the program's type as a digit, then its source. */
+/* A binary is the program's type as a digit, then its source. AMD's ends in its device's number. */
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint n, const cl_device_id *devices, const size_t *lengths,
                                      const unsigned char **binaries, cl_int *each, cl_int *status) {
     ENTER_CREATE(10);
     int refused = is("refuse_binary", "create");
     for (cl_uint i = 0; i < n; i++) refused |= each[i] = strchr("124", binaries[i][0]) ? CL_SUCCESS : CL_INVALID_BINARY;
+    for (cl_uint i = 0; i < n && is_amd(); i++)
+        if (binaries[i][lengths[i] - 1] != '0' + devices[i]->index) refused = each[i] = CL_INVALID_BINARY;
     if (refused) REFUSE(CL_INVALID_BINARY);
-    cl_program program = new_program(context, n, devices, strndup((const char *)binaries[0] + 1, lengths[0] - 1));
+    cl_program program = new_program(context, n, devices, strndup((const char *)binaries[0] + 1, lengths[0] - 1 - is_amd()));
     program->type = binaries[0][0] - '0';
     program->from_binary = 1;
     return program;
@@ -62,7 +65,7 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint n, cons
     return program;
 }
 
-typedef struct { cl_program program; int targets[MAX_DEVICES]; callback notify; void *data; } job;
+typedef struct { cl_program program; int targets[MAX_DEVICES]; callback notify; void *data; int wants_arg_info; } job;
 
 static int compile(const job *work) {
     cl_program program = work->program;
@@ -81,6 +84,8 @@ static int compile(const job *work) {
         count("compiling", -1);
     }
     int failed = 0, all_fail = strstr(program->source, "SYNTAX_ERROR") || (program->from_binary && is("refuse_binary", "build"));
+    /* Like NVIDIA, it cannot write the argument info of a kernel with no parameters. */
+    all_fail |= work->wants_arg_info && !program->from_binary && is("name", "NVIDIA CUDA") && strstr(program->source, "(void)");
     for (int i = 0; i < MAX_DEVICES; i++)
         if (work->targets[i]) failed |= all_fail || number("fail_device", -1) == i;
     program->building = 0;
@@ -111,7 +116,9 @@ static cl_int run(cl_program program, cl_uint n, const cl_device_id *devices, co
     if (atomic_exchange(&program->building, 1)) return violation("two builds of one program at once");
     mock_set("options", options ? options : "");
     if (notify) count("notified_builds", 1);
-    job work = {program, {0}, notify, data};
+    job work = {program, {0}, notify, data, options && strstr(options, "-cl-kernel-arg-info")};
+    for (int i = 0; i < MAX_DEVICES && is_amd(); i++) program->status[i] = CL_BUILD_NONE;
+    if (is_amd() && n > 1) failure = CL_INVALID_OPERATION;
     for (cl_uint i = 0; i < n; i++) {
         if (work.targets[devices[i]->index]++) violation("a device listed twice");
         program->status[devices[i]->index] = CL_BUILD_IN_PROGRESS;
@@ -175,6 +182,7 @@ static cl_int write_binaries(cl_program program, unsigned char **binaries) {
         if (program->status[program->devices[i]->index] != CL_BUILD_SUCCESS) continue;
         binaries[i][0] = '0' + program->type;
         memcpy(binaries[i] + 1, program->source, strlen(program->source));
+        if (is_amd()) binaries[i][1 + strlen(program->source)] = '0' + program->devices[i]->index;
     }
     return CL_SUCCESS;
 }
@@ -193,7 +201,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, OUT) {
     case CL_PROGRAM_BINARY_SIZES:
         program->sizes_asked = 1;
         for (cl_uint i = 0; i < program->count; i++)
-            sizes[i] = program->status[program->devices[i]->index] ? 0 : number("binary_size", 1 + strlen(program->source));
+            sizes[i] = program->status[program->devices[i]->index] ? 0 : number("binary_size", 1 + strlen(program->source) + is_amd());
         return answer(sizes, program->count * sizeof *sizes, room, value, size);
     default: return CL_INVALID_VALUE;
     }

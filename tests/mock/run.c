@@ -54,7 +54,10 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, OUT) {
     ENTER(10);
-    return answer((size_t[3]){0}, 3 * sizeof(size_t), room, value, size);
+    const char *attribute = strstr(program_of(kernel)->source, "reqd_work_group_size(");
+    size_t required = attribute ? atoi(strchr(attribute, '(') + 1) : 0;
+    if (name == CL_KERNEL_WORK_GROUP_SIZE) return VALUE(size_t, is_amd() && required ? required : 64);
+    return answer((size_t[3]){required, !!required, !!required}, 3 * sizeof(size_t), room, value, size);
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {

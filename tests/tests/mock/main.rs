@@ -7,6 +7,8 @@ mod faults;
 mod loading;
 mod objects;
 mod pressure;
+mod settings;
+mod vendors;
 mod workers;
 
 use opencl_program::{BuildOptions, Context, Program};

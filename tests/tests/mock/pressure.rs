@@ -148,3 +148,24 @@ fn test_can_be_its_own_worker() {
         r#""--exact", "--include-ignored", "--nocapture", "pressure::test_can_be"#,
     );
 }
+
+#[test]
+fn entry_past_the_file_size_limit_is_only_a_note() {
+    let mock = need!(Mock::new(&[]));
+    mock.folder.write("k.cl", source(2) + &" ".repeat(8000));
+    let printed = stdout_of(&mut mock.scenario(&["confined", "file-size", "k.cl"], ""));
+    assert_has(&printed, "value=2 cache=Miss");
+    assert_has(&printed, "`ulimit -f`");
+}
+
+#[test]
+fn named_worker_isolates_pocl_when_its_own_cache_is_off() {
+    let mock = need!(Mock::new(&[]));
+    mock.folder.write("k.cl", source(3));
+    let mut command = mock.scenario(&["isolated", "k.cl"], "name=Portable Computing Language");
+    command
+        .env("POCL_KERNEL_CACHE", "0")
+        .env("OPENCL_PROGRAM_CACHE", "off");
+    assert_has(stdout_of(&mut command), "value=3");
+    assert_eq!(mock.tally().len(), 1, "only the worker compiles");
+}

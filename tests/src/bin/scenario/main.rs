@@ -3,7 +3,7 @@
 mod exit;
 
 use opencl_program::{
-    Batch, BuildOptions, Cache, Context, Device, Program, ProgramBuilder, Result, Worker,
+    Archive, Batch, BuildOptions, Cache, Context, Device, Program, ProgramBuilder, Result, Worker,
 };
 use opencl_tests::{kernel_writing, mock, run, stress, uncached};
 use std::process::ExitCode;
@@ -16,6 +16,7 @@ fn main() -> Result<ExitCode> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["device"] => println!("{}", Device::preferred()?),
+        ["context"] => println!("{}", Context::for_default_device()?),
         ["build", file] => report(
             &ProgramBuilder::new()
                 .file(file)
@@ -57,6 +58,14 @@ fn main() -> Result<ExitCode> {
             // SAFETY: on the mock, this is the only thread.
             unsafe { env::remove_var(variable) };
             report(&saving(file).build(&context));
+        }
+        ["peak", how, file] => {
+            let builder = match *how {
+                "archive" => Archive::open(file)?.builder(),
+                _ => ProgramBuilder::new().file(file),
+            };
+            builder.resolve()?;
+            println!("{}", peak_memory());
         }
         ["churn", first] => churn(first.parse().unwrap())?,
         ["thin", file] => {
@@ -128,7 +137,12 @@ fn confine(how: &str) {
     // SAFETY: the call has no preconditions. It fails unless we are root, and then is not needed.
     let become_another_user = || unsafe { libc::setuid(65534) };
     match how {
-        "full" => set_limit(libc::RLIMIT_FSIZE, 16),
+        "full" => {
+            // SAFETY: ignoring a signal has no preconditions.
+            unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+            set_limit(libc::RLIMIT_FSIZE, 16);
+        }
+        "file-size" => set_limit(libc::RLIMIT_FSIZE, 4096),
         "memory" => set_limit(libc::RLIMIT_AS, 2_000_000 << 10),
         "threads" => {
             become_another_user();
@@ -163,4 +177,16 @@ fn churn(first: usize) -> Result<()> {
         assert_eq!(run(&program), value);
     }
     Ok(())
+}
+
+/// The most bytes that this process has had in memory.
+fn peak_memory() -> usize {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let (_, rest) = status.split_once("VmHWM:").unwrap();
+    rest.split_whitespace()
+        .next()
+        .unwrap()
+        .parse::<usize>()
+        .unwrap()
+        << 10
 }
