@@ -6,7 +6,7 @@ use opencl_tests::mock::{Mock, source};
 use opencl_tests::{Folder, assert_has, failure_of, kernel_writing, need, stdout_of};
 use serde_json::json;
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 #[test]
 fn check_reports_each_file_in_text_and_json() {
@@ -148,32 +148,6 @@ fn archive_is_written_inspected_extended_and_built() {
         json(&mut on(&mock, "inspect macro.clar", ""))["files"],
         json!([])
     );
-}
-
-#[test]
-fn make_rebuilds_by_the_depfile() {
-    let mock = need!(Mock::new(&[]));
-    mock.folder
-        .write("k.cl", source(1) + "#include \"a b/$#.h\"\n");
-    let header = mock.folder.write("a b/$#.h", "\n");
-    mock.folder
-        .write("Makefile", "k.clar:\n\ttrue\ninclude k.d\n");
-    stdout_of(&mut on(&mock, "build k.cl -o k.clar --depfile k.d", ""));
-    let is_fresh = || {
-        Command::new("make")
-            .args(["-q", "k.clar"])
-            .current_dir(mock.folder.path(""))
-            .status()
-            .map(|status| status.code())
-    };
-    assert_eq!(need!(is_fresh()), Some(0));
-    fs::File::open(&header)
-        .unwrap()
-        .set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(5))
-        .unwrap();
-    assert_eq!(is_fresh().unwrap(), Some(1));
-    fs::remove_file(header).unwrap();
-    assert_eq!(is_fresh().unwrap(), Some(1), "a deleted header is no error");
 }
 
 #[test]

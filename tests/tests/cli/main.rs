@@ -1,6 +1,7 @@
 //! `clprog` as its users run it: on the mock for faults, and on the default driver for the rest.
 
 mod compiling;
+mod depfile;
 mod tools;
 
 use opencl_tests::mock::Mock;

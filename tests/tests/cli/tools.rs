@@ -2,7 +2,9 @@
 
 use crate::{clprog, json, json_lines, on};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{Folder, assert_has, failure_of, need, stdout_of};
+use opencl_tests::{Folder, assert_has, failure_of, need, provided, stdout_of};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 
 #[test]
 fn devices_lists_the_real_driver() {
@@ -105,4 +107,60 @@ fn help_has_examples_and_completions_know_the_flags() {
         );
     }
     assert_has(stdout_of(&mut clprog("completions bash")), "--all-devices");
+}
+
+#[test]
+fn devices_reports_a_driver_that_aborts_on_loading() {
+    let mock = need!(Mock::new(&[]));
+    let output = on(&mock, "devices --json", "platforms=abort")
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    let found = json_lines(&String::from_utf8(output.stdout).unwrap()).remove(0);
+    assert_has(&found["error"], "crashes on loading");
+}
+
+#[test]
+fn devices_says_what_the_loader_in_use_does() {
+    need!(opencl_program::Device::preferred());
+    let folder = need!(provided("OPENCL_TEST_OTHER_VENDORS"));
+    let icd = fs::read_dir(folder)
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    let library = fs::read_to_string(icd).unwrap().trim().to_owned();
+    let vendors = Folder::with(&[
+        ("two-lines/a.icd", &format!("{library}\n# a comment\n")),
+        ("none/keep", ""),
+    ]);
+    for (folder, listed) in [("two-lines", ""), ("none", library.as_str())] {
+        let mut command = clprog("devices --json");
+        command
+            .env("OCL_ICD_VENDORS", vendors.path(folder))
+            .env("OCL_ICD_FILENAMES", listed);
+        let printed = String::from_utf8(command.output().unwrap().stdout).unwrap();
+        let found = json_lines(&printed).remove(0);
+        // Loaders differ, but the verdict on the one driver must agree with this one.
+        let has_platform = found["platforms"][0].is_object();
+        assert_eq!(
+            found["drivers"][0]["error"].is_null(),
+            has_platform,
+            "{found}"
+        );
+    }
+}
+
+#[test]
+fn cache_that_root_has_filled_gives_another_user_hits() {
+    let mock = need!(Mock::new(&[]));
+    let readable = |path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+    readable(mock.folder.write("k.cl", source(1)), 0o644);
+    readable(mock.folder.path(""), 0o755);
+    stdout_of(&mut on(&mock, "build k.cl --cache-dir cache", ""));
+    assert_has(
+        stdout_of(&mut mock.scenario(&["confined", "user", "k.cl"], "")),
+        "value=1 cache=Hit",
+    );
 }

@@ -1,8 +1,9 @@
 //! Input that is too large, too deep, or no text at all.
 
 use opencl_program::{ErrorKind, ProgramBuilder};
-use opencl_tests::{Folder, assert_has, uncached};
+use opencl_tests::{Folder, assert_has, scenario, stdout_of, uncached};
 use std::fs::File;
+use std::path::PathBuf;
 
 /// Headers 1 to `depth` from a template in which `@` is the level and `$` the next.
 fn chain(depth: usize, template: &str) -> ProgramBuilder {
@@ -127,4 +128,61 @@ fn nul_is_an_error_with_its_position() {
     );
     assert_has(&error, "a NUL byte");
     assert!(!error.to_string().contains('\0'));
+}
+
+/// The bytes of memory that the scenario needed at its peak, past those for the first of `files`.
+fn extra_memory(how: &str, files: [PathBuf; 2]) -> usize {
+    let [small, large] = files.map(|file| {
+        let printed = stdout_of(scenario(&["peak", how]).arg(file));
+        printed.trim().parse::<usize>().unwrap()
+    });
+    large.saturating_sub(small)
+}
+
+#[test]
+fn directives_take_under_ten_times_their_text() {
+    let lines = 100_000;
+    let shapes = [
+        "#if A\n#endif\n".repeat(lines),
+        "#if A\n".repeat(lines) + &"#endif\n".repeat(lines),
+        (0..lines)
+            .map(|n| format!("#ifdef A{n}\n#endif\n"))
+            .collect(),
+    ];
+    for text in shapes {
+        let folder = Folder::with(&[("small.cl", ""), ("large.cl", &text)]);
+        let bytes = extra_memory(
+            "file",
+            ["small.cl", "large.cl"].map(|name| folder.path(name)),
+        );
+        assert!(bytes < 10 * text.len(), "{bytes} bytes for {}", text.len());
+    }
+}
+
+#[test]
+fn archive_with_one_long_reason_takes_memory_in_proportion() {
+    // It has one link for all its includes, as no archive of ours would.
+    let archive = |count: usize, reason: &str| {
+        let text = format!("#if A\n{}#endif\n", "#include <a>\n".repeat(count));
+        let unavailable = 1_u32;
+        let links = vec![("a", false, (unavailable, reason))];
+        let tree = (vec![(("k.cl", text), 0_u32, links)], vec![0_u32]);
+        let (none, no_config) = (0_u8, [0_u8; 4]);
+        let payload = postcard::to_stdvec(&("k.cl", no_config, Some(tree), none, none)).unwrap();
+        let length = (payload.len() as u64).to_le_bytes();
+        let frame = [&b"\x89CLPROG\n\x01\0\0\0"[..], &length, &payload].concat();
+        [&frame[..], blake3::hash(&frame).as_bytes()].concat()
+    };
+    let folder = Folder::with(&[]);
+    let large = archive(2000, &"why ".repeat(65_000));
+    let files = [
+        folder.write("small", archive(1, "why")),
+        folder.write("large", &large),
+    ];
+    let bytes = extra_memory("archive", files);
+    assert!(
+        bytes < 20 * large.len(),
+        "{bytes} bytes for {}",
+        large.len()
+    );
 }

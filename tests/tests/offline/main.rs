@@ -6,6 +6,7 @@ mod configuration;
 mod includes;
 mod layout;
 mod limits;
+mod messages;
 mod parsers;
 mod spec_table;
 mod stored;

@@ -89,6 +89,41 @@ pub fn hit(file: &str) -> f64 {
     })
 }
 
+/// The seconds to add `count` in-memory headers, and to place an error in each.
+fn with_headers(count: usize) -> [f64; 2] {
+    let names: Vec<String> = (0..count).map(|header| format!("{header}.h")).collect();
+    let add_all = || {
+        names.iter().fold(ProgramBuilder::new(), |builder, name| {
+            builder.header(name, "nope")
+        })
+    };
+    let includes: String = names
+        .iter()
+        .map(|name| format!("#include <{name}>\n"))
+        .collect();
+    let log: String = names
+        .iter()
+        .map(|name| format!("{name}:1:1: error: no\n"))
+        .collect();
+    let resolved = add_all().source("k.cl", includes).resolve().unwrap();
+    [seconds(add_all), seconds(|| resolved.diagnostics(&log))]
+}
+
+/// The seconds to refuse 41 headers that each include the next twice.
+fn refuse_doubling_headers() -> f64 {
+    let add = |builder: ProgramBuilder, level: usize| {
+        builder.header(
+            format!("{level}.h"),
+            format!("#include <{}.h>\n", level + 1).repeat(2),
+        )
+    };
+    let builder = (0..40)
+        .fold(ProgramBuilder::new(), add)
+        .header("40.h", "")
+        .source("k.cl", "#include <0.h>");
+    seconds(|| builder.resolve().unwrap_err())
+}
+
 pub fn run() {
     let mock = Mock::new(&[]).unwrap();
     let context = mock.context();
@@ -98,11 +133,14 @@ pub fn run() {
         "200 hits among them",
         "prune half of them",
         "a hit, 2 and 20 MB of text",
+        "add 2000 and 20,000 headers",
+        "place an error in each",
     ];
     let measure = |scale: usize| {
         [
             &with_entries(&context, 500 * scale)[..],
             &[with_text(&mock, 100 * scale)],
+            &with_headers(2000 * scale),
         ]
         .concat()
     };
@@ -117,4 +155,6 @@ pub fn run() {
             large / small
         );
     }
+    let refusal = median((0..5).map(|_| refuse_doubling_headers()).collect());
+    println!("  {:<30}{:>9.1} ms", "refuse 2^41 includes", refusal * 1e3);
 }
