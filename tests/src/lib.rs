@@ -1,6 +1,7 @@
 //! What the integration tests and benchmarks share.
 
 pub mod c;
+pub mod differential;
 pub mod mock;
 pub mod properties;
 pub mod stress;
