@@ -180,3 +180,24 @@ fn warnings_are_the_same_from_the_cache() {
         expected
     );
 }
+
+#[test]
+fn missing_semicolon_in_each_of_two_files_is_shown_twice() {
+    let builder = uncached()
+        .source("one.cl", "int f(void) { return 1 }")
+        .source("two.cl", "int g(void) { return 2 }");
+    let error = builder.build(&need!(context())).unwrap_err();
+    assert_has(&error, "--> one.cl:1");
+    assert_has(&error, "--> two.cl:1");
+}
+
+#[test]
+fn file_in_a_folder_that_names_itself_keeps_its_path_and_snippet() {
+    let source = format!("#line 2 \"k.cl\"\n{}", kernel_writing("nope"));
+    let error = uncached()
+        .source("sub/k.cl", source)
+        .build(&need!(context()))
+        .unwrap_err();
+    assert_has(&error, "--> sub/k.cl:2:");
+    assert_has(&error, "2 | kernel void k(");
+}

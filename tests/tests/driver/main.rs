@@ -6,12 +6,17 @@ mod builder;
 mod caching;
 mod darktable;
 mod diagnostics;
+mod differential;
 mod exit;
+mod intel_gpu;
+mod launch_limits;
 mod launching;
 mod linking;
 mod programs;
 mod queries;
+mod settings;
 mod spirv;
+mod transparency;
 mod workers;
 
 use opencl_program::{BuildOptions, Context, Error, Program, Severity};
@@ -26,6 +31,14 @@ fn built(context: &Context, source: &str, options: &str) -> Program {
 
 fn is(context: &Context, platform: &str) -> bool {
     context.platform().name().starts_with(platform)
+}
+
+/// For a test of one driver's own fault. Elsewhere it says that the test does not apply.
+fn applies(is_that_driver: bool) -> bool {
+    if !is_that_driver {
+        opencl_tests::unsupported("it tests a fault of another driver");
+    }
+    is_that_driver
 }
 
 /// Builds again, and returns whether that was allowed. Rusticl must refuse.

@@ -1,0 +1,91 @@
+//! What real drivers read from outside a program.
+
+use crate::{applies, is};
+use opencl_tests::{
+    Folder, assert_has, context, failure_of, kernel_writing, need, scenario, stdout_of,
+};
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+
+#[test]
+fn intels_settings_file_beside_the_runtime_gives_new_code() {
+    if !applies(is(&need!(context()), "Intel")) {
+        return;
+    }
+    // A runtime of our own: its settings, a copy of its library, and links to all else.
+    let maps = fs::read_to_string("/proc/self/maps").unwrap();
+    let line = maps
+        .lines()
+        .find(|line| line.contains("/libintelocl.so"))
+        .unwrap();
+    let runtime = Path::new(&line[line.find('/').unwrap()..]);
+    let home = runtime.parent().unwrap();
+    let source = format!(
+        "#ifdef __FAST_RELAXED_MATH__\n#define V 2\n#else\n#define V 1\n#endif\n{}",
+        kernel_writing("V")
+    );
+    let folder = Folder::with(&[("k.cl", &source), ("lib/runtime/cl.cfg", "")]);
+    for (from, to) in [(home, "lib/runtime"), (home.parent().unwrap(), "lib")] {
+        for entry in fs::read_dir(from)
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_name() != "cl.cfg")
+        {
+            symlink(entry.path(), folder.path(to).join(entry.file_name())).unwrap();
+        }
+    }
+    let copy = folder
+        .path("lib/runtime")
+        .join(runtime.file_name().unwrap());
+    fs::remove_file(&copy).unwrap();
+    fs::copy(runtime, &copy).unwrap();
+    folder.write("vendors/own.icd", format!("{}\n", copy.display()));
+
+    for (relaxed, expected) in [
+        ("False", "value=1 cache=Miss"),
+        ("True", "value=2 cache=Miss"),
+        ("False", "value=1 cache=Hit"),
+    ] {
+        folder.write(
+            "lib/runtime/cl.cfg",
+            format!("CL_CONFIG_USE_FAST_RELAXED_MATH = {relaxed}\n"),
+        );
+        let mut command = scenario(&["build", "k.cl"]);
+        command
+            .current_dir(folder.path(""))
+            .env("OPENCL_PROGRAM_CACHE", "cache")
+            .env("OCL_ICD_VENDORS", folder.path("vendors"));
+        assert_has(stdout_of(&mut command), expected);
+    }
+}
+
+#[test]
+fn pocl_without_a_cache_folder_is_told_from_no_pocl() {
+    if !applies(
+        is(&need!(context()), "Portable") && opencl_program::Platform::all().unwrap().len() == 1,
+    ) {
+        return;
+    }
+    let mut command = scenario(&["context"]);
+    command
+        .env_remove("POCL_CACHE_DIR")
+        .env_remove("XDG_CACHE_HOME")
+        .env_remove("OPENCL_PROGRAM_DEVICE");
+    let printed = failure_of(command.env("HOME", "/proc/none"), 1);
+    assert_has(
+        printed,
+        "cannot write its cache folder `/proc/none/.cache/pocl`",
+    );
+}
+
+#[test]
+fn batch_builds_what_a_loop_would_with_little_address_space() {
+    if !applies(is(&need!(context()), "Portable")) {
+        return;
+    }
+    assert_has(
+        stdout_of(&mut scenario(&["limited", "memory", "16", "12"])),
+        "built 12\n",
+    );
+}
