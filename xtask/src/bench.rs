@@ -24,7 +24,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         ]
         .concat(),
     )?;
-    installer.darktable()?;
+    installer.unpack(install::DARKTABLE)?;
     installer.conda(INTEL)?;
     installer.pyopencl()?;
     let kernels = install::darktable().ok_or("the benchmark needs darktable's kernels")?;

@@ -1,7 +1,7 @@
 //! The drivers that the tests run on, and how to make a process see only one.
 
 use crate::Result;
-use crate::install::{self, Conda};
+use crate::install::{self, Conda, Unpacked};
 use crate::shell::fresh;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,10 +16,15 @@ pub const PACKAGES: [&str; 4] = [
     "oclgrind",
 ];
 
+/// What Intel's GPU driver needs beside its own package. Debian has them for x86-64 only.
+pub const INTEL_GPU_PACKAGES: [&str; 3] = ["libigdgmm12", "libigc1", "libigdfcl1"];
+
 pub struct Driver {
     pub name: &'static str,
     home: Home,
     variables: &'static [(&'static str, &'static str)],
+    /// Filters for the driver tests. With none, all are run.
+    pub tests: &'static str,
 }
 
 enum Home {
@@ -28,38 +33,65 @@ enum Home {
     /// A library that no `.icd` file names.
     Library(&'static str),
     Conda(Conda, &'static str),
+    /// A library in a package that is only unpacked.
+    Unpacked(Unpacked, &'static str),
 }
 
-pub const DRIVERS: [Driver; 6] = [
+pub const DRIVERS: [Driver; 7] = [
     Driver {
         name: "pocl",
         home: Home::Registered("pocl.icd"),
         variables: &[],
+        tests: "",
     },
     Driver {
         name: "pocl-two-devices",
         home: Home::Registered("pocl.icd"),
         variables: &[("POCL_DEVICES", "basic pthread")],
+        // These slow ones would do just what they do with one device.
+        tests: "--skip differential:: --skip exit:: --skip settings::",
     },
     Driver {
         name: "rusticl",
         home: Home::Registered("rusticl.icd"),
         variables: &[("RUSTICL_ENABLE", "llvmpipe")],
+        tests: "",
     },
     Driver {
         name: "oclgrind",
         home: Home::Library("/usr/lib/oclgrind/liboclgrind-rt-icd.so"),
         variables: &[],
+        tests: "",
     },
     Driver {
         name: "pocl-7",
         home: Home::Conda(install::POCL_7, "pocl.icd"),
         variables: &[],
+        tests: "",
     },
     Driver {
         name: "intel",
         home: Home::Conda(install::INTEL, "intel-ocl-cpu.icd"),
         variables: &[],
+        tests: "",
+    },
+    Driver {
+        name: "intel-gpu",
+        home: Home::Unpacked(
+            install::INTEL_GPU,
+            "usr/lib/x86_64-linux-gnu/intel-opencl/libigdrcl.so",
+        ),
+        // It plays two GPUs that are not there, and writes what it would send them to a file.
+        variables: &[
+            ("NEOReadDebugKeys", "1"),
+            ("SetCommandStreamReceiver", "1"),
+            ("ProductFamilyOverride", "tgllp"),
+            ("UseAubStream", "0"),
+            ("CreateMultipleRootDevices", "2"),
+            ("AUBDumpCaptureFileName", "/dev/null"),
+        ],
+        // No kernel runs, so these are the tests that look at no result.
+        tests: "intel_gpu:: differential:: diagnostics:: exit:: queries::",
     },
 ];
 
@@ -77,6 +109,9 @@ impl Driver {
                 fs::read_to_string(Path::new("/etc/OpenCL/vendors").join(file)).ok()
             }
             Home::Library(path) => Path::new(path).exists().then(|| format!("{path}\n")),
+            Home::Unpacked(package, file) => {
+                Some(format!("{}\n", package.path()?.join(file).display()))
+            }
             Home::Conda(conda, file) => {
                 fs::read_to_string(conda.path()?.join("etc/OpenCL/vendors").join(file)).ok()
             }

@@ -50,9 +50,33 @@ impl Conda {
     }
 }
 
+/// A Debian package that is unpacked under `target/deps`, and not installed.
+#[derive(Clone, Copy)]
+pub struct Unpacked {
+    package: &'static str,
+    purpose: &'static str,
+}
+
+pub const DARKTABLE: Unpacked = Unpacked {
+    package: "darktable",
+    purpose: "darktable's kernels",
+};
+/// Installed, it would register itself with the system's loader.
+pub const INTEL_GPU: Unpacked = Unpacked {
+    package: "intel-opencl-icd",
+    purpose: "Intel's GPU driver",
+};
+
+impl Unpacked {
+    /// Where it is, if it has been unpacked.
+    pub fn path(self) -> Option<PathBuf> {
+        Some(target("deps").join(self.package)).filter(|folder| folder.join("usr").is_dir())
+    }
+}
+
 /// Where darktable's kernels are, if they have been unpacked.
 pub fn darktable() -> Option<PathBuf> {
-    Some(target("deps/darktable/usr/share/darktable/kernels")).filter(|folder| folder.is_dir())
+    Some(DARKTABLE.path()?.join("usr/share/darktable/kernels"))
 }
 
 /// The Python that has PyOpenCL, if it is installed.
@@ -132,14 +156,20 @@ impl Installer {
         Ok(())
     }
 
-    pub fn darktable(&self) -> Result<()> {
-        let how = "apt-get download darktable, and dpkg -x it into target/deps/darktable";
-        if darktable().is_some() || !self.may("darktable's kernels", "apt-get", how) {
+    pub fn unpack(&self, unpacked: Unpacked) -> Result<()> {
+        let name = unpacked.package;
+        let how = format!("apt-get download {name}, and dpkg -x it into target/deps/{name}");
+        if unpacked.path().is_some() || !self.may(unpacked.purpose, "apt-get", &how) {
             return Ok(());
         }
         let folder = shell::fresh("deps/download")?;
-        let download =
-            || shell::run(command("apt-get download -qq darktable").current_dir(&folder));
+        let download = || {
+            shell::run(
+                command("apt-get download -qq")
+                    .arg(name)
+                    .current_dir(&folder),
+            )
+        };
         // The package lists may be missing or old.
         download().or_else(|_| {
             shell::run(&mut as_root("apt-get update -qq")?).and_then(|()| download())
@@ -151,7 +181,7 @@ impl Installer {
         shell::run(
             command("dpkg -x")
                 .arg(package)
-                .arg(target("deps/darktable")),
+                .arg(target("deps").join(name)),
         )?;
         Ok(fs::remove_dir_all(folder)?)
     }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use std::{env, panic, thread};
 
 /// `ocl-icd-opencl-dev` is for the peers, which link the loader.
-const TOOLS: [&str; 7] = [
+const TOOLS: [&str; 8] = [
     "opencl-c-headers",
     "ocl-icd-opencl-dev",
     "libclang-dev",
@@ -17,6 +17,7 @@ const TOOLS: [&str; 7] = [
     "valgrind",
     "git",
     "make",
+    "ninja-build",
 ];
 /// One set of features for all steps, so that they share one build.
 const TEST: &str = "cargo test -q --locked --workspace --exclude xtask --all-features";
@@ -56,7 +57,11 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         .collect();
     let chosen = arguments.choose(&names)?;
     installer.apt(&[&TOOLS[..], &drivers::PACKAGES].concat())?;
-    installer.darktable()?;
+    installer.unpack(install::DARKTABLE)?;
+    if env::consts::ARCH == "x86_64" {
+        installer.apt(&drivers::INTEL_GPU_PACKAGES)?;
+        installer.unpack(install::INTEL_GPU)?;
+    }
     [ACTIONLINT, HEADERS, POCL_7, INTEL, WINDOWS]
         .into_iter()
         .try_for_each(|conda| installer.conda(conda))?;
@@ -207,7 +212,7 @@ fn tests_on(which: &str, driver: &Driver) -> Result<Skipped> {
 
 fn on_driver(driver: &Driver) -> Result<Skipped> {
     if driver.is_installed() {
-        tests_on("--test driver", driver)
+        tests_on(&format!("--test driver -- {}", driver.tests), driver)
     } else {
         Ok(Some("the driver is not installed"))
     }
