@@ -25,19 +25,24 @@ fn intels_settings_file_beside_the_runtime_gives_new_code() {
         "#ifdef __FAST_RELAXED_MATH__\n#define V 2\n#else\n#define V 1\n#endif\n{}",
         kernel_writing("V")
     );
-    let folder = Folder::with(&[("k.cl", &source), ("lib/runtime/cl.cfg", "")]);
-    for (from, to) in [(home, "lib/runtime"), (home.parent().unwrap(), "lib")] {
+    let folder = Folder::with(&[("k.cl", &source)]);
+    // The runtime does not start from a path such as that folder's.
+    let own = tempfile::tempdir().unwrap();
+    let own_home = own.path().join("runtime");
+    fs::create_dir(&own_home).unwrap();
+    for (from, to) in [
+        (home, own_home.as_path()),
+        (home.parent().unwrap(), own.path()),
+    ] {
         for entry in fs::read_dir(from)
             .unwrap()
             .map(Result::unwrap)
             .filter(|entry| entry.file_name() != "cl.cfg")
         {
-            symlink(entry.path(), folder.path(to).join(entry.file_name())).unwrap();
+            symlink(entry.path(), to.join(entry.file_name())).unwrap();
         }
     }
-    let copy = folder
-        .path("lib/runtime")
-        .join(runtime.file_name().unwrap());
+    let copy = own_home.join(runtime.file_name().unwrap());
     fs::remove_file(&copy).unwrap();
     fs::copy(runtime, &copy).unwrap();
     folder.write("vendors/own.icd", format!("{}\n", copy.display()));
@@ -47,10 +52,8 @@ fn intels_settings_file_beside_the_runtime_gives_new_code() {
         ("True", "value=2 cache=Miss"),
         ("False", "value=1 cache=Hit"),
     ] {
-        folder.write(
-            "lib/runtime/cl.cfg",
-            format!("CL_CONFIG_USE_FAST_RELAXED_MATH = {relaxed}\n"),
-        );
+        let setting = format!("CL_CONFIG_USE_FAST_RELAXED_MATH = {relaxed}\n");
+        fs::write(own_home.join("cl.cfg"), setting).unwrap();
         let mut command = scenario(&["build", "k.cl"]);
         command
             .current_dir(folder.path(""))
