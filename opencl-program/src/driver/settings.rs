@@ -48,7 +48,7 @@ pub struct DriverSettings {
     quirks: &'static Quirks,
     files: Vec<PathBuf>,
     at_start: Vec<Setting>,
-    /// A variable that makes the compiler read a file.
+    /// A variable or settings file that makes the compiler read a file.
     names_a_file: Option<String>,
     have_changed: AtomicBool,
 }
@@ -56,12 +56,15 @@ pub struct DriverSettings {
 impl DriverSettings {
     /// Call it when the driver has just been loaded.
     pub fn new(quirks: &'static Quirks, files: Vec<PathBuf>) -> Self {
-        let mut variables = read_environment(quirks).into_iter();
+        let file_lines = String::from_utf8_lossy(&read_settings(&files)).replace('=', " ");
+        let mut settings = read_environment(quirks);
+        settings.push(("a settings file".to_owned(), file_lines));
         Self {
             quirks,
             at_start: read_all(quirks, &files),
             files,
-            names_a_file: variables
+            names_a_file: settings
+                .into_iter()
                 .find(|(_, value)| reads_a_file(value))
                 .map(|(name, _)| name),
             have_changed: AtomicBool::new(false),

@@ -226,7 +226,7 @@ impl From<builder_v1::Link> for Link {
         };
         let target = match stored.target {
             builder_v1::Target::File(file) => Target::File(FileIndex(file)),
-            builder_v1::Target::Unavailable(reason) => Target::unavailable(&reason),
+            builder_v1::Target::Unavailable(reason) => Target::Unavailable(reason.into()),
         };
         Self {
             name: stored.name,

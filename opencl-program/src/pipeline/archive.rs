@@ -1,6 +1,7 @@
 //! A configuration, its source and its binaries as one file.
 
 use super::builder::ProgramBuilder;
+use super::record::{Bypass, CacheStatus};
 use crate::driver::limits;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint};
@@ -76,6 +77,13 @@ impl Archive {
             .ok_or_else(|| refusal("is not as a `ProgramBuilder` made it"))?;
         if !record.options.same_code_as(self.options()) {
             return Err(refusal("was built with other options"));
+        }
+        if self.0.source.is_some()
+            && let CacheStatus::Bypassed(Bypass::DriverIncludes(reason)) = &record.cache
+        {
+            return Err(refusal(&format!(
+                "needs the driver for its includes ({reason}), which an archived source cannot have"
+            )));
         }
         let expected = self.fingerprint_of_source()?.or(self.0.fingerprint);
         if expected.is_some_and(|expected| expected != record.fingerprint) {

@@ -17,7 +17,7 @@ pub fn fits(argument: &Argument<'_>, parameter: &ParameterType) -> bool {
             parameter
                 .meanings
                 .iter()
-                .any(|meaning| value_fits(bytes, rust_type, meaning.shape))
+                .any(|meaning| may_be_meant(bytes, rust_type, meaning.shape))
         }
         (Argument::Value { bytes, .. }, Kind::Value(None) | Kind::Unknown) => !bytes.is_empty(),
         (Argument::Buffer { element, .. }, Kind::Buffer(Some(wanted))) => element
@@ -37,6 +37,14 @@ fn value_fits(bytes: &[u8], rust_type: &RustType, wanted: NumberShape) -> bool {
         && rust_type
             .shape
             .is_none_or(|given| lanes_match(given, wanted))
+}
+
+/// A `typedef` may stand for packed bits, as in `typedef uint rgba`, so its lanes are not compared.
+fn may_be_meant(bytes: &[u8], rust_type: &RustType, wanted: NumberShape) -> bool {
+    let is_same_kind = |given: NumberShape| given.is_float == wanted.is_float;
+    value_fits(bytes, rust_type, wanted)
+        || (bytes.len() == wanted.lane_bytes * wanted.lanes
+            && rust_type.shape.is_some_and(is_same_kind))
 }
 
 /// Whether the lanes have the same width and kind. Their number is not compared.

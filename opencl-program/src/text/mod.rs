@@ -23,7 +23,9 @@ pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, Typed};
 
 pub(crate) use diagnostics::{Listing, SourceMap, printable, write_diagnostics};
 pub(crate) use error::TextError;
-pub(crate) use includes::{DriverHint, Uncacheable, folder_of, join_strings, load_tree};
+pub(crate) use includes::{
+    DriverHint, Uncacheable, folder_of, is_self_contained, join_strings, load_tree,
+};
 pub(crate) use options::OptionItem;
 pub(crate) use source::{
     FileIndex, Headers, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,

@@ -84,6 +84,8 @@ fn number_that_no_meaning_of_a_typedef_takes_is_refused() {
         launch(&context, source, 1, &[&2_i32]).unwrap_err(),
         "`f32`, not `i32`",
     );
+    let packed = "typedef uint rgba;\nkernel void k(global int *o, rgba x) { *o = x & 255; }";
+    assert_eq!(launch(&context, packed, 1, &[&[7_u8; 4]]).unwrap(), 7);
 }
 
 #[test]

@@ -52,6 +52,45 @@ fn taking_a_binary_leaves_program_scope_variables_whole() {
 }
 
 #[test]
+fn binary_is_of_the_headers_that_were_built() {
+    let context = need!(context());
+    let options: BuildOptions = "-cl-std=CL3.0".parse().unwrap();
+    let source = format!(
+        "#include \"v.h\"\n#include <w.h>\nglobal int n = V + W;\n{}",
+        kernel_writing("++n")
+    );
+    let folder = Folder::with(&[("k.cl", &source), ("v.h", "#define V 5")]);
+    let builder = folder
+        .builder("k.cl")
+        .header("w.h", "#define W 10")
+        .options(&options)
+        .driver_includes(true);
+    let Ok(program) = builder.build(&context) else {
+        return unsupported("program-scope variables");
+    };
+    folder.write("v.h", "#define V 7");
+    // SAFETY: the driver has just given them out.
+    let loaded = unsafe { Program::from_binaries(&context, &program.binaries().unwrap()) }.unwrap();
+    loaded.build(None, &options).unwrap();
+    assert_eq!([run(&program), run(&loaded)], [16; 2]);
+}
+
+#[test]
+fn word_once_costs_nothing_unless_a_header_comes_twice() {
+    let source =
+        "#define P(x) _Pragma(#x)\nint g(int);\nint f(int twice, int once) { return g(once); }";
+    assert!(Archive::new(&uncached().source("k.cl", source)).is_ok());
+}
+
+#[test]
+fn macro_of_many_lines_draws_no_warning() {
+    let context = need!(context());
+    let source = format!("#define V \\\n 1 + \\\n 2\n{}", kernel_writing("V"));
+    let program = uncached().source("k.cl", source).build(&context).unwrap();
+    assert_eq!(program.warnings().unwrap(), []);
+}
+
+#[test]
 fn once_through_a_macro_is_obeyed_and_other_such_pragmas_are_cached() {
     let context = need!(context());
     for (pragma, copies) in [("once", 1), ("STDC FP_CONTRACT ON", 2)] {

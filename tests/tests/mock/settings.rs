@@ -81,6 +81,7 @@ fn settings_files_are_in_the_key() {
             ("A = 1", "Miss"),
             ("A = 2", "Miss"),
             ("# why\r\nA = 1\r\n", "Hit"),
+            ("A=-include x.h", "Bypassed"),
         ] {
             mock.folder.write(file, text);
             assert_has(

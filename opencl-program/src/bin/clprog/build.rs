@@ -83,12 +83,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     }
     if let Some(path) = &args.depfile {
         refuse_to_overwrite(path, read.iter().copied().chain(&args.output))?;
-        let may_lack_inputs = programs.iter().any(|program| {
-            matches!(
-                program.cache_status(),
-                CacheStatus::Bypassed(Bypass::DriverIncludes(_))
-            )
-        });
+        let may_lack_inputs = driver_includes_reason(&programs).is_some();
         if may_lack_inputs {
             output::complain(
                 "warning",
@@ -108,20 +103,31 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     Ok(true)
 }
 
+/// Why the driver resolved the includes, if it did for any of the programs.
+fn driver_includes_reason(programs: &[&Program]) -> Option<Bypass> {
+    programs
+        .iter()
+        .find_map(|program| match program.cache_status() {
+            CacheStatus::Bypassed(bypass @ Bypass::DriverIncludes(_)) => Some(bypass),
+            _ => None,
+        })
+}
+
 fn archive(
     builder: &ProgramBuilder,
     input: Option<&Archive>,
     programs: &[&Program],
 ) -> Result<Archive, Failure> {
-    let mut archive = match Archive::new(builder) {
-        Err(error) if error.kind() == ErrorKind::Source => {
-            output::complain(
-                "warning",
-                &format!("the archive holds only binaries: {error}"),
-            );
-            Archive::new(&builder.clone().without_sources())?
-        }
-        archive => archive?,
+    let only_binaries = |reason: &str| {
+        let warning = format!("the archive holds only binaries: {reason}");
+        output::complain("warning", &warning);
+        Archive::new(&builder.clone().without_sources())
+    };
+    let mut archive = match (Archive::new(builder), driver_includes_reason(programs)) {
+        (Err(error), _) if error.kind() == ErrorKind::Source => only_binaries(&error.to_string())?,
+        // It came to light only when the driver compiled the program.
+        (Ok(_), Some(bypass)) => only_binaries(&bypass.to_string())?,
+        (archive, _) => archive?,
     };
     if let Some(Err(error)) = input.map(|input| archive.merge(input)) {
         output::complain(

@@ -133,17 +133,24 @@ pub extern "C" fn watch_main_thread() {
     }
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", target_os = "android"))]
 fn is_main_thread() -> bool {
     // SAFETY: the call takes nothing and cannot fail.
     let thread_id = unsafe { libc::syscall(libc::SYS_gettid) };
     u32::try_from(thread_id) == Ok(std::process::id())
 }
 
-/// Windows ends all other threads before it unloads a driver, so there is nothing to watch for.
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_vendor = "apple")]
 fn is_main_thread() -> bool {
-    cfg!(unix) && thread::current().name() == Some("main")
+    // SAFETY: the call takes nothing and cannot fail.
+    unsafe { libc::pthread_main_np() != 0 }
+}
+
+/// Windows ends all other threads before it unloads a driver, so there is nothing to watch for.
+/// Other systems have only the exit handler.
+#[cfg(not(any(target_os = "linux", target_os = "android", target_vendor = "apple")))]
+fn is_main_thread() -> bool {
+    false
 }
 
 struct ClosesWhenDropped;

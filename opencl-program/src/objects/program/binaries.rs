@@ -114,7 +114,7 @@ impl Program {
         on_large_stack(|| {
             let state = self.lock_state();
             let _in_driver = InDriver::enter()?;
-            match self.stand_in_for_binaries(&state) {
+            match self.stand_in_for_binaries(&state)? {
                 Some(twin) => ask(&twin, &twin.0.state.lock()),
                 None => ask(self, &state),
             }

@@ -54,7 +54,7 @@ impl Program {
         Ok(program)
     }
 
-    fn from_text(context: &Context, text: &[u8]) -> Result<Self> {
+    pub(super) fn from_text(context: &Context, text: &[u8]) -> Result<Self> {
         // A length of 0 means "up to a NUL", and some drivers look for one whatever the length.
         let terminated = [text, b"\0"].concat();
         let mut string = terminated.as_ptr().cast();

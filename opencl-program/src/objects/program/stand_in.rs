@@ -9,14 +9,47 @@ use crate::driver::on_large_stack;
 use crate::error::Result;
 use crate::objects::device::Device;
 use crate::objects::info::{BuildInfo, ProgramInfo};
-use crate::text::{BuildLog, BuildOptions};
+use crate::text::{BuildLog, BuildOptions, is_self_contained};
+
+/// Asking PoCL for a binary before the first launch leaves the program's variables without their
+/// initial values. So we ask a twin, which its cache makes cheap.
+#[derive(Default)]
+pub enum Twin {
+    /// If one is needed, it is built when it is asked.
+    #[default]
+    OnDemand,
+    /// It was built with the program, since the headers or the time may be others later.
+    Kept(Program),
+    /// This program is itself one.
+    Itself,
+}
 
 impl Program {
-    /// Asking PoCL for a binary before the first launch leaves the program's variables without
-    /// their initial values. So we ask a twin, which its cache makes cheap.
-    ///
+    /// Call it after each build or compile.
+    pub(super) fn renew_twin(&self, state: &mut BuildState) {
+        if matches!(state.twin, Twin::Itself) {
+            return;
+        }
+        state.twin = self
+            .text_for_twin(state)
+            .filter(|text| !is_self_contained(text))
+            .and_then(|text| self.build_twin(state, &text).ok())
+            .map_or(Twin::OnDemand, Twin::Kept);
+    }
+
     /// `None` if none is needed, or if none can be made, as for a linked program.
-    pub(super) fn stand_in_for_binaries(&self, state: &BuildState) -> Option<Self> {
+    pub(super) fn stand_in_for_binaries(&self, state: &BuildState) -> Result<Option<Self>> {
+        if let Twin::Kept(twin) = &state.twin {
+            return Ok(Some(twin.clone()));
+        }
+        self.text_for_twin(state)
+            .filter(|text| is_self_contained(text))
+            .map(|text| self.build_twin(state, &text))
+            .transpose()
+    }
+
+    /// The program's source, if it needs a twin.
+    fn text_for_twin(&self, state: &BuildState) -> Option<Vec<u8>> {
         if !self.driver().quirks().binary_query_spoils_variables
             || self.0.made_from != Origin::Source
         {
@@ -32,8 +65,14 @@ impl Program {
         }
         // A log is the type that keeps bytes that are not UTF-8.
         let source: BuildLog = read_program_info(&self.0.handle, ProgramInfo::Source).ok()?;
-        let text = source.as_bytes().split(|&byte| byte == 0).next()?;
-        Self::build_text(self.context(), &devices, text, &state.options).ok()
+        Some(source.as_bytes().split(|&byte| byte == 0).next()?.to_vec())
+    }
+
+    fn build_twin(&self, state: &BuildState, text: &[u8]) -> Result<Self> {
+        let twin = Self::from_text(self.context(), text)?;
+        twin.0.state.lock().twin = Twin::Itself;
+        twin.build(Some(&self.require_executable(state)?), &state.options)?;
+        Ok(twin)
     }
 
     /// Intel's GPU driver lists only the kernels of a program's first device. If that one is not

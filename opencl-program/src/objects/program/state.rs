@@ -3,6 +3,7 @@
 
 use super::Program;
 use super::labels::Origin;
+use super::stand_in::Twin;
 use crate::driver::FolderAlias;
 use crate::driver::locks::Guard;
 use crate::error::{Error, Result};
@@ -38,6 +39,7 @@ pub struct BuildState {
     pub options: BuildOptions,
     /// The paths that the last build's include folders had, and that its log may hold.
     pub folder_aliases: Vec<FolderAlias>,
+    pub twin: Twin,
 }
 
 impl Program {

@@ -20,7 +20,7 @@ impl Listing {
     /// `text` with its listing.
     pub fn prepend_to(text: &[u8]) -> (Vec<u8>, Self) {
         let lines = code_by_line(text);
-        // An empty line ends the listing, in case its last one ends in a backslash.
+        // An empty line ends the listing.
         let length = lines.last_key_value().map_or(0, |(last, _)| last + 1);
         let mut listed = Vec::new();
         for number in 1..=length {
@@ -75,7 +75,7 @@ fn code_by_line(text: &[u8]) -> BTreeMap<u32, BTreeMap<&str, &[u8]>> {
             name = new_name.unwrap_or(name);
             continue;
         }
-        let code = line.trim_ascii();
+        let code = without_splice(line);
         if !code.is_empty() && !code.starts_with(b"#") && number <= MAX_LINES {
             let file_name = name.rsplit('/').next().unwrap_or(name);
             lines.entry(number).or_default().insert(file_name, code);
@@ -83,6 +83,15 @@ fn code_by_line(text: &[u8]) -> BTreeMap<u32, BTreeMap<&str, &[u8]>> {
         number = number.saturating_add(1);
     }
     lines
+}
+
+/// A backslash at the end of a comment would draw a warning, and take in the next line.
+fn without_splice(line: &[u8]) -> &[u8] {
+    let mut code = line.trim_ascii();
+    while let [before @ .., b'\\'] | [before @ .., b'?', b'?', b'/'] = code {
+        code = before.trim_ascii();
+    }
+    code
 }
 
 #[cfg(test)]
@@ -93,7 +102,7 @@ mod tests {
     fn each_line_of_the_listing_has_that_line_of_every_file() {
         let text = b"#line 2 \"a/h.h\"\n  two;\n#line 1 \"k.cl\"\none;\ndeux; \\\n";
         let (listed, listing) = Listing::prepend_to(text);
-        let expected = b"// k.cl: one; \n// h.h: two; // k.cl: deux; \\ \n\n";
+        let expected = b"// k.cl: one; \n// h.h: two; // k.cl: deux; \n\n";
         assert_eq!(listed, [&expected[..], text].concat());
         let log = BuildLog::new(b"input.cl:5:3: warning: input.cl: odd".to_vec());
         assert_eq!(

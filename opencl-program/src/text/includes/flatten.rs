@@ -52,7 +52,6 @@ pub enum FlattenError {
 type Result<T> = std::result::Result<T, FlattenError>;
 
 pub fn flatten(loaded: &Loaded) -> Result<Flattened> {
-    refuse_computed_once(loaded)?;
     let files = &loaded.tree.files;
     let spelling = loaded.spelling();
     let quoted_names: Vec<_> = files
@@ -74,6 +73,7 @@ pub fn flatten(loaded: &Loaded) -> Result<Flattened> {
         undecided_conditionals: 0,
         guarded_repeat_bytes: 0,
         clock_macro: None,
+        has_computed_once: has_computed_once(loaded),
     };
     let likely_size = files
         .iter()
@@ -90,18 +90,12 @@ pub fn flatten(loaded: &Loaded) -> Result<Flattened> {
 }
 
 /// A macro such as `#define PRAGMA(x) _Pragma(#x)` is common, and matters only if it gets `once`.
-fn refuse_computed_once(loaded: &Loaded) -> Result<()> {
-    if !loaded.scans().iter().any(|scan| scan.has_computed_pragma) {
-        return Ok(());
-    }
-    let mut contents = loaded.tree.files.iter().map(|file| &file.content);
-    match contents.find(|content| may_pass_once_to_a_macro(&content.text)) {
-        Some(content) => Err(FlattenError::NeedsDriver(format!(
-            "{} may have `#pragma once` through a macro",
-            content.name
-        ))),
-        None => Ok(()),
-    }
+/// An archive has no driver to turn to, and is built as it was when it was made.
+fn has_computed_once(loaded: &Loaded) -> bool {
+    let mut files = loaded.tree.files.iter();
+    !loaded.is_archived
+        && loaded.scans().iter().any(|scan| scan.has_computed_pragma)
+        && files.any(|file| may_pass_once_to_a_macro(&file.content.text))
 }
 
 /// The macros whose being defined decides some conditional.
@@ -133,6 +127,7 @@ struct Flattener<'a> {
     /// How many open conditionals, in all open files, the compiler may or may not enter.
     undecided_conditionals: usize,
     guarded_repeat_bytes: usize,
+    has_computed_once: bool,
     clock_macro: Option<&'static str>,
 }
 
@@ -160,6 +155,12 @@ impl<'a> Flattener<'a> {
             let name = &self.content(&visit).name;
             return Err(FlattenError::NeedsDriver(format!(
                 "{name} uses {construct}"
+            )));
+        }
+        if self.has_computed_once && visit.is_repeat && !scan.looks_guarded() {
+            let name = &self.content(&visit).name;
+            return Err(FlattenError::NeedsDriver(format!(
+                "{name} may have `#pragma once` through a macro"
             )));
         }
         self.clock_macro = self.clock_macro.or(scan.clock_macro);

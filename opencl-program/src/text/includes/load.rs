@@ -29,6 +29,8 @@ pub struct Loaded {
     pub on_disk: Vec<(FileIndex, PathBuf)>,
     /// Folders where a header was looked for and not found. A new file there changes the program.
     pub searched_folders: BTreeSet<PathBuf>,
+    /// Some files came from an archive, where a driver cannot read them.
+    pub is_archived: bool,
 }
 
 impl Loaded {
@@ -190,7 +192,7 @@ impl<'a> Loader<'a> {
             Home::Archive { tree, index } => tree[index]
                 .links
                 .iter()
-                .map(|link| ((link.name.as_slice(), link.style), &link.target))
+                .map(|link| ((link.name.as_slice(), link.style), link.target.shortened()))
                 .collect(),
             _ => HashMap::new(),
         };
@@ -327,6 +329,7 @@ impl<'a> Loader<'a> {
         tree: &'a SourceTree,
         index: FileIndex,
     ) -> Result<FileIndex, TextError> {
+        self.loaded.is_archived = true;
         let file = tree.get(index).ok_or_else(damaged_tree)?;
         let entry_key = EntryKey::Archive(tree, index);
         if let Some(&added) = self.entries.get(&entry_key) {

@@ -25,3 +25,4 @@ pub use disk::folder_of;
 pub use join::join_strings;
 pub use load::load_tree;
 pub use resolved::{DriverHint, ResolvedSource, Uncacheable};
+pub use scan::is_self_contained;

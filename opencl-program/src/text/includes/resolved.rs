@@ -115,10 +115,7 @@ impl ResolvedSource {
     ) -> Result<Self, TextError> {
         let defines = defines_as_input(options)?;
         let loaded = load(defines.iter().chain(inputs), headers, options)?;
-        // A driver cannot read the headers inside an archive.
-        let is_archived = inputs
-            .iter()
-            .any(|input| matches!(input, Input::Archived(_)));
+        let is_archived = loaded.is_archived;
         if let Some(reason) = driver_reason
             && !is_archived
         {

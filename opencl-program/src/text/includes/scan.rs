@@ -1,6 +1,8 @@
 //! Goes through one file, and finds all that bears on includes and on the cache.
 
-use super::directive::{self, Construct, Directive, DirectiveIndex, DirectiveKind, Names};
+use super::directive::{
+    self, Condition, Construct, Directive, DirectiveIndex, DirectiveKind, Names,
+};
 use crate::text::source::IncludeStyle;
 use crate::text::source::lexer::{Cursor, Notable, Spliced, is_blank};
 use memchr::{memchr, memchr_iter, memmem};
@@ -75,6 +77,17 @@ impl Scan {
             })
     }
 
+    /// Whether all its directives are inside one `#ifndef`, or it has `#pragma once`.
+    pub fn looks_guarded(&self) -> bool {
+        let first = self.directives.first().map(|directive| &directive.kind);
+        let spans_the_file = matches!(
+            first,
+            Some(DirectiveKind::If { condition: Condition::NotDefined(_), branch_end })
+                if branch_end.0 as usize + 1 == self.directives.len()
+        );
+        spans_the_file || self.pragma_once.is_some()
+    }
+
     /// Collects the directives, and returns the comment that is never closed, if there is one.
     fn read_lines(&mut self, original: &[u8]) -> Option<Defect> {
         let spliced = Spliced::new(original);
@@ -145,6 +158,20 @@ impl Scan {
                 _ => None,
             })
     }
+}
+
+/// Whether `text` alone decides its code: it reads no file and no clock.
+pub fn is_self_contained(text: &[u8]) -> bool {
+    let scan = Scan::of(text);
+    let reads_a_file = |directive: &Directive| {
+        matches!(
+            directive.kind,
+            DirectiveKind::Include { .. } | DirectiveKind::NeedsDriver(_)
+        )
+    };
+    scan.needs_driver.is_none()
+        && scan.clock_macro.is_none()
+        && !scan.directives.iter().any(reads_a_file)
 }
 
 /// Reads the directive that the line starts with, if any.

@@ -133,4 +133,12 @@ impl Target {
             .map_or(reason.len(), |(end, _)| end);
         Self::Unavailable(reason[..end].into())
     }
+
+    /// The same, with a stored reason cut as a new one would be.
+    pub fn shortened(&self) -> Self {
+        match self {
+            Self::File(file) => Self::File(*file),
+            Self::Unavailable(reason) => Self::unavailable(reason),
+        }
+    }
 }

@@ -80,7 +80,7 @@ impl Program {
 
         // Loading a binary is quick, and need not queue behind compiles.
         let is_compile = self.0.made_from != Origin::Binary;
-        let _turn = is_compile.then(|| Turn::wait_for(self.context().platform()));
+        let turn = is_compile.then(|| Turn::wait_for(self.context().platform()));
         let _in_driver = InDriver::enter()?;
         self.stop_using_old_code(state)?;
         let returned = self.call_until_accepted(&call, &stages_before);
@@ -103,6 +103,8 @@ impl Program {
         self.record_outcome(state, &call, stages_before, succeeded);
 
         state.options = arguments.options.clone();
+        drop(turn);
+        self.renew_twin(state);
 
         if returned != CL_SUCCESS {
             let is_rejection = returned == CL_INVALID_OPERATION;
