@@ -50,6 +50,8 @@ pub struct DriverSettings {
     at_start: Vec<Setting>,
     /// A variable or settings file that makes the compiler read a file.
     names_a_file: Option<String>,
+    /// One that makes it search a folder.
+    names_a_folder: Option<String>,
     have_changed: AtomicBool,
 }
 
@@ -59,14 +61,16 @@ impl DriverSettings {
         let file_lines = String::from_utf8_lossy(&read_settings(&files)).replace('=', " ");
         let mut settings = read_environment(quirks);
         settings.push(("a settings file".to_owned(), file_lines));
+        let first_that = |test: fn(&str) -> bool| {
+            let found = settings.iter().find(|(_, value)| test(value));
+            found.map(|(name, _)| name.clone())
+        };
         Self {
             quirks,
             at_start: read_all(quirks, &files),
             files,
-            names_a_file: settings
-                .into_iter()
-                .find(|(_, value)| reads_a_file(value))
-                .map(|(name, _)| name),
+            names_a_file: first_that(reads_a_file),
+            names_a_folder: first_that(searches_a_folder),
             have_changed: AtomicBool::new(false),
         }
     }
@@ -78,6 +82,11 @@ impl DriverSettings {
             self.have_changed.store(true, Relaxed);
         }
         now
+    }
+
+    /// A variable or settings file that has `-I` or the like.
+    pub fn adds_include_folder(&self) -> Option<&str> {
+        self.names_a_folder.as_deref()
     }
 
     /// Why the same settings might give other code, as of the last [`read`](Self::read).
@@ -152,6 +161,13 @@ fn reads_a_file(value: &str) -> bool {
         let word = word.trim_start_matches(['"', '\'']);
         let includes = word.contains("-include") || word.contains("-imacros");
         word.starts_with('@') || (word.starts_with('-') && includes)
+    })
+}
+
+fn searches_a_folder(value: &str) -> bool {
+    value.split_whitespace().any(|word| {
+        let word = word.trim_start_matches(['"', '\'']);
+        word.starts_with("-I") || word.starts_with("-i")
     })
 }
 

@@ -150,7 +150,7 @@ fn driver_resolves_what_text_cannot() {
     let CacheStatus::Bypassed(bypass @ Bypass::DriverIncludes(_)) = program.cache_status() else {
         panic!("not bypassed")
     };
-    assert_has(bypass, "k.cl:2 has an `#include` through a macro");
+    assert_has(bypass, "b.h:1 has `#include_next`");
 }
 
 #[test]

@@ -37,7 +37,12 @@ fn edited_header_is_recompiled() {
         ("#include<v.h>", true),
         ("#include \"v.h\" // the value", true),
         ("#include <sibling.h>", true),
-        ("#define H <v.h>\n#include H", false),
+        ("#define H <v.h>\n#include H", true),
+        (
+            "#ifdef NEVER\n#define H <none.h>\n#else\n#define H <sibling.h>\n#endif\n#include H",
+            true,
+        ),
+        ("#if __has_include(<v.h>)\n#include <v.h>\n#endif", true),
         (
             "#warning not *.h in inc/*\n#include <v.h>\n/* a comment */",
             false,
@@ -78,9 +83,15 @@ fn edited_header_is_recompiled() {
 fn new_header_is_noticed() {
     let context = need!(context());
     let optional = "#if __has_include(<new.h>)\n#define V 2\n#else\n#define V 1\n#endif";
+    let through_macro = format!(
+        "#define HAS(x) __has_include(x)\n{}",
+        optional.replace("__has_include", "HAS")
+    );
     for (head, new, cached) in [
         ("#include <v.h>", "first/v.h", true),
-        (optional, "first/new.h", false),
+        (optional, "first/new.h", true),
+        (&through_macro, "first/new.h", true),
+        ("#define H <v.h>\n#include H", "first/v.h", true),
     ] {
         let folder = Folder::with(&[
             ("k.cl", &format!("{head}\n{}", kernel_writing("V"))),

@@ -17,7 +17,8 @@ impl Fallback {
                 let names_header = |error: &Diagnostic| error.message().contains(name.as_str());
                 located_errors(&after).count() > 0 && !located_errors(&after).any(names_header)
             }
-            Self::DriverIncludes(DriverHint::Flattening) | Self::NoArgInfo => true,
+            Self::DriverIncludes(DriverHint::Flattening | DriverHint::Unresolved(_))
+            | Self::NoArgInfo => true,
             Self::DefinesAsOptions => {
                 (1..located_errors(&before).count()).contains(&located_errors(&after).count())
             }

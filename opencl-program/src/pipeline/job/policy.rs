@@ -31,12 +31,21 @@ pub fn bypass_reason(
     if let Some(Uncacheable::Clock(name)) = source.uncacheable {
         return Some(Bypass::Clock(name.to_owned()));
     }
-    // The key holds the values of the driver's variables. That is not enough if one names a file,
-    // or if they have changed since the driver was loaded.
-    platform
-        .settings()
-        .uncacheable_reason()
-        .map(Bypass::DriverVariable)
+    why_settings_fall_short(source, platform).map(Bypass::DriverVariable)
+}
+
+/// The key holds the values of the driver's variables. That is not enough if they have changed since
+/// the driver was loaded, or if one leads it to files that we do not see.
+fn why_settings_fall_short(source: &ResolvedSource, platform: Platform) -> Option<String> {
+    let settings = platform.settings();
+    if source.asks_driver_for_header
+        && let Some(name) = settings.adds_include_folder()
+    {
+        return Some(format!(
+            "{name} adds a folder in which `__has_include` looks"
+        ));
+    }
+    settings.uncacheable_reason()
 }
 
 /// Why a cache that is on, and would be sound, is still not used on this driver.
@@ -78,7 +87,7 @@ pub fn must_defeat_driver_cache(
 ) -> bool {
     // What makes our cache unsound could make the driver's cache return old code too.
     let is_uncacheable =
-        source.uncacheable.is_some() || platform.settings().uncacheable_reason().is_some();
+        source.uncacheable.is_some() || why_settings_fall_short(source, platform).is_some();
     // NVIDIA's cache keeps no warnings, and we need them to carry out `-Werror`.
     let needs_warnings = platform.driver().quirks().leaves_warnings_to_us(options);
     is_uncacheable || needs_warnings

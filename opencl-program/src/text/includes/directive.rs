@@ -80,7 +80,9 @@ pub enum DirectiveKind {
         /// Which of the file's includes it is, from 0. Its link has the same position.
         ordinal: u32,
     },
-    /// An include that only the driver can resolve.
+    /// An `#include` whose header is named by macros.
+    ComputedInclude,
+    /// A line, directive or not, whose meaning only a driver that reads the files can tell.
     NeedsDriver(Construct),
     /// A line that compilers read in different ways. We may misread the rest of the file.
     Ambiguous(Construct),
@@ -90,6 +92,7 @@ pub enum DirectiveKind {
         branch_end: DirectiveIndex,
     },
     Elif {
+        condition: Condition,
         branch_end: DirectiveIndex,
     },
     Else {
@@ -100,6 +103,8 @@ pub enum DirectiveKind {
         name: Name,
         /// It has no value, or the value 1, as the macro of an include guard does.
         is_marker: bool,
+        /// Its body has `__has_include` or one of its kin.
+        asks_for_header: bool,
     },
     /// `#undef`, or a `#pragma pop_macro`, which may undefine too.
     Undef(Name),
@@ -116,6 +121,9 @@ pub enum Condition {
     Constant(bool),
     Defined(Name),
     NotDefined(Name),
+    /// It has `__has_include`, or is an `#elif` with `__LINE__`, and so cannot be copied as it is.
+    Rewritten,
+    NeedsDriver(Construct),
     Other,
 }
 
@@ -126,11 +134,15 @@ pub struct LineOperands {
     pub file_name: Option<Name>,
 }
 
-/// A directive that sends the includes to the driver.
+/// Something that sends the includes to the driver, if the compiler reaches it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Construct {
-    ComputedInclude,
     IncludeNext,
+    HasInclude,
+    HasIncludeNextOrEmbed,
+    IncludeLevel,
+    Timestamp,
+    Pragma,
     ImportOrEmbed,
     OddSpace,
     OpenComment,
@@ -139,7 +151,11 @@ pub enum Construct {
 impl Construct {
     pub fn in_words(self) -> &'static str {
         match self {
-            Self::ComputedInclude => "an `#include` through a macro",
+            Self::HasInclude => "`__has_include` outside a condition",
+            Self::HasIncludeNextOrEmbed => "`__has_include_next` or `__has_embed`",
+            Self::IncludeLevel => "`__INCLUDE_LEVEL__`",
+            Self::Timestamp => "`__TIMESTAMP__`",
+            Self::Pragma => "a `_Pragma` that affects includes",
             Self::IncludeNext => "`#include_next`",
             Self::ImportOrEmbed => "`#import` or `#embed`",
             Self::OddSpace => {
@@ -172,7 +188,7 @@ fn parse_include(cursor: &mut Cursor<'_>, ordinal: u32, names: &mut Names) -> Di
             style,
             ordinal,
         },
-        None => DirectiveKind::NeedsDriver(Construct::ComputedInclude),
+        None => DirectiveKind::ComputedInclude,
     }
 }
 
@@ -202,6 +218,10 @@ fn parse_other(
         condition,
         branch_end,
     };
+    let begin_elif = |condition| DirectiveKind::Elif {
+        condition,
+        branch_end,
+    };
     Some(match keyword {
         _ if !keyword.is_ascii() => DirectiveKind::Ambiguous(Construct::OddSpace),
         b"include_next" => DirectiveKind::NeedsDriver(Construct::IncludeNext),
@@ -211,7 +231,9 @@ fn parse_other(
         b"ifdef" => begin_if(Condition::Defined(names.add(operands.token()))),
         b"ifndef" => begin_if(Condition::NotDefined(names.add(operands.token()))),
         b"if" => begin_if(parse_condition(next_tokens(operands), names)),
-        b"elif" | b"elifdef" | b"elifndef" => DirectiveKind::Elif { branch_end },
+        b"elifdef" => begin_elif(Condition::Defined(names.add(operands.token()))),
+        b"elifndef" => begin_elif(Condition::NotDefined(names.add(operands.token()))),
+        b"elif" => begin_elif(parse_condition(next_tokens(operands), names)),
         b"else" => DirectiveKind::Else { branch_end },
         b"endif" => DirectiveKind::Endif,
         b"define" => {
@@ -219,6 +241,7 @@ fn parse_other(
             DirectiveKind::Define {
                 name: names.add(name),
                 is_marker: matches!(value, [b"" | b"1", b""]),
+                asks_for_header: false,
             }
         }
         b"undef" => DirectiveKind::Undef(names.add(operands.token())),

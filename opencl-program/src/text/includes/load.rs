@@ -1,6 +1,7 @@
 //! Reads the sources and every header that they can reach.
 //!
-//! Conditions are not evaluated, so a header that cannot be had is no error yet.
+//! Conditions are not evaluated, so a header that cannot be had is no error yet. Nor are macros
+//! expanded: the headers that those name are added on request.
 
 use super::disk::{self, DiskId};
 use super::scan::Scan;
@@ -8,8 +9,8 @@ use crate::text::diagnostics::Spelling;
 use crate::text::error::TextError;
 use crate::text::options::BuildOptions;
 use crate::text::source::{
-    FileIndex, Headers, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText, SourceTree, Target,
-    decode, normalize_header_name,
+    FileIndex, HeaderName, Headers, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText,
+    SourceTree, Target, decode, normalize_header_name,
 };
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, Metadata};
@@ -31,6 +32,8 @@ pub struct Loaded {
     pub searched_folders: BTreeSet<PathBuf>,
     /// Some files came from an archive, where a driver cannot read them.
     pub is_archived: bool,
+    /// For each file, the positions of the links that were added on request.
+    computed_links: HashMap<FileIndex, HashMap<HeaderName, usize>>,
 }
 
 impl Loaded {
@@ -40,6 +43,17 @@ impl Loaded {
 
     pub fn scans(&self) -> &[Scan] {
         &self.scans
+    }
+
+    /// Where a name leads that was [asked for](Loader::add_computed_links).
+    pub fn computed_target(&self, includer: FileIndex, header: &HeaderName) -> Option<&Target> {
+        let position = *self.computed_links.get(&includer)?.get(header)?;
+        Some(&self.tree[includer].links[position].target)
+    }
+
+    /// Whether it takes expanding macros to tell which headers are read.
+    pub fn needs_macros(&self) -> bool {
+        self.scans.iter().any(|scan| scan.needs_macros)
     }
 
     /// How the files are named to the compiler.
@@ -59,38 +73,6 @@ impl Loaded {
             .ok()?;
         Some(&self.on_disk[position].1)
     }
-}
-
-/// `headers` are the in-memory ones, and `options` name the include folders.
-pub fn load<'a>(
-    inputs: impl IntoIterator<Item = &'a Input>,
-    headers: &'a Headers,
-    options: &'a BuildOptions,
-) -> Result<Loaded, TextError> {
-    let mut loader = Loader {
-        headers: headers_by_name(headers)?,
-        include_dirs: options.include_dirs().collect(),
-        ..Loader::default()
-    };
-    for input in inputs {
-        loader.add_input(input)?;
-    }
-    // Following a file's includes appends the headers that it finds, so this reaches those too.
-    let mut next = 0;
-    while next < loader.homes.len() {
-        loader.follow_includes(FileIndex(next))?;
-        next += 1;
-    }
-    Ok(loader.loaded)
-}
-
-/// The files alone, as an archive keeps them. Its defines stay with its options.
-pub fn load_tree(
-    inputs: &[Input],
-    headers: &Headers,
-    options: &BuildOptions,
-) -> Result<SourceTree, TextError> {
-    Ok(load(inputs, headers, options)?.tree)
 }
 
 /// Decodes text that the caller holds. `name` is for the error.
@@ -146,7 +128,7 @@ enum FileKey {
 }
 
 #[derive(Default)]
-struct Loader<'a> {
+pub struct Loader<'a> {
     headers: HashMap<String, &'a [u8]>,
     include_dirs: Vec<&'a Path>,
     loaded: Loaded,
@@ -157,9 +139,74 @@ struct Loader<'a> {
     /// What each path that was tried held. `None` if it had no file.
     tried_paths: HashMap<PathBuf, Option<Target>>,
     total_bytes: usize,
+    /// How many of the files have their links.
+    followed: usize,
 }
 
 impl<'a> Loader<'a> {
+    /// Reads the sources, and all that their written-out includes reach. `headers` are the in-memory
+    /// ones, and `options` name the include folders.
+    pub fn load(
+        inputs: impl IntoIterator<Item = &'a Input>,
+        headers: &'a Headers,
+        options: &'a BuildOptions,
+    ) -> Result<Self, TextError> {
+        let mut loader = Self {
+            headers: headers_by_name(headers)?,
+            include_dirs: options.include_dirs().collect(),
+            ..Self::default()
+        };
+        for input in inputs {
+            loader.add_input(input)?;
+        }
+        loader.follow_new_files()?;
+        Ok(loader)
+    }
+
+    pub fn loaded(&self) -> &Loaded {
+        &self.loaded
+    }
+
+    pub fn into_loaded(self) -> Loaded {
+        self.loaded
+    }
+
+    /// Looks for headers that `includer` names through macros, or asks for with `__has_include`.
+    pub fn add_computed_links(
+        &mut self,
+        includer: FileIndex,
+        headers: BTreeSet<HeaderName>,
+    ) -> Result<(), TextError> {
+        let first = self.loaded.tree[includer].links.len();
+        // Other defines than the archive was made with can name any header.
+        self.add_links(includer, headers.iter().cloned(), |name| {
+            let name = String::from_utf8_lossy(name);
+            Ok(Target::unavailable(&format!(
+                "the archive does not hold `{name}`"
+            )))
+        })?;
+        let positions = self.loaded.computed_links.entry(includer).or_default();
+        positions.extend(headers.into_iter().zip(first..));
+        self.follow_new_files()
+    }
+
+    /// Following a file's includes appends the headers that it finds, so this reaches those too.
+    fn follow_new_files(&mut self) -> Result<(), TextError> {
+        while self.followed < self.homes.len() {
+            let file = FileIndex(self.followed);
+            let includes = self.loaded.scan(file).includes();
+            let headers: Vec<_> = includes
+                .map(|(name, style)| HeaderName {
+                    name: name.to_vec(),
+                    style,
+                })
+                .collect();
+            self.add_links(file, headers, |_| Err(damaged_tree()))?;
+            self.followed += 1;
+        }
+        Ok(())
+    }
+
     fn add_input(&mut self, input: &'a Input) -> Result<(), TextError> {
         let roots = match input {
             Input::File(path) => {
@@ -179,15 +226,15 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    /// Finds where each `#include` of `file` leads.
-    fn follow_includes(&mut self, file: FileIndex) -> Result<(), TextError> {
+    /// Finds where each of `headers` leads from `file`. `not_archived` answers for a name that an
+    /// archived file has no link for.
+    fn add_links(
+        &mut self,
+        file: FileIndex,
+        headers: impl IntoIterator<Item = HeaderName>,
+        not_archived: fn(&[u8]) -> Result<Target, TextError>,
+    ) -> Result<(), TextError> {
         let home = self.homes[file.0].clone();
-        let includes: Vec<_> = self
-            .loaded
-            .scan(file)
-            .includes()
-            .map(|(name, style)| (name.to_vec(), style))
-            .collect();
         let archived_links: HashMap<_, _> = match home {
             Home::Archive { tree, index } => tree[index]
                 .links
@@ -196,7 +243,7 @@ impl<'a> Loader<'a> {
                 .collect(),
             _ => HashMap::new(),
         };
-        for (name, style) in includes {
+        for HeaderName { name, style } in headers {
             let target = if let Some(header) = self.find_in_memory(&home, &name, style)? {
                 Target::File(header)
             } else if let Home::Archive { tree, .. } = home {
@@ -204,7 +251,7 @@ impl<'a> Loader<'a> {
                 match archived_links.get(&(name.as_slice(), style)) {
                     Some(Target::File(index)) => Target::File(self.add_from_archive(tree, *index)?),
                     Some(Target::Unavailable(reason)) => Target::Unavailable(reason.clone()),
-                    None => return Err(damaged_tree()),
+                    None => not_archived(&name)?,
                 }
             } else {
                 self.find_on_disk(&home, &name, style)?
@@ -423,8 +470,12 @@ fn damaged_tree() -> TextError {
 pub mod tests {
     use super::*;
 
-    /// Loads the source `k.cl` with these in-memory headers.
-    pub fn load_texts(source: &str, headers: &[(&str, &str)]) -> Loaded {
+    /// Loads the source `k.cl` with these in-memory headers, and goes on with `then`.
+    pub fn with_texts<T>(
+        source: &str,
+        headers: &[(&str, &str)],
+        then: impl FnOnce(Loader<'_>) -> T,
+    ) -> T {
         let named = |name: &str, text: &str| NamedText {
             name: name.into(),
             text: text.into(),
@@ -433,12 +484,12 @@ pub mod tests {
             .iter()
             .map(|(name, text)| named(name, text))
             .collect();
-        load(
-            &[Input::Text(named("k.cl", source))],
-            &headers,
-            &BuildOptions::new(),
-        )
-        .unwrap()
+        let inputs = [Input::Text(named("k.cl", source))];
+        then(Loader::load(&inputs, &headers, &BuildOptions::new()).unwrap())
+    }
+
+    fn load_texts(source: &str, headers: &[(&str, &str)]) -> Loaded {
+        with_texts(source, headers, |loader| loader.into_loaded())
     }
 
     fn names(tree: &SourceTree) -> Vec<&str> {
@@ -479,12 +530,10 @@ pub mod tests {
     fn archive_that_lacks_a_file_is_an_error() {
         let mut tree = load_texts("#include <a>", &[("a", "")]).tree;
         tree.files.pop();
-        let error = load_tree(
-            &[Input::Archived(tree.into())],
-            &Headers::default(),
-            &BuildOptions::new(),
-        )
-        .unwrap_err();
+        let inputs = [Input::Archived(tree.into())];
+        let error = Loader::load(&inputs, &Headers::default(), &BuildOptions::new())
+            .map(drop)
+            .unwrap_err();
         assert!(error.to_string().contains("inconsistent"), "{error}");
     }
 }

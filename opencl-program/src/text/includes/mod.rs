@@ -2,7 +2,8 @@
 //! includes, and [`resolved`] runs its steps:
 //!
 //! 1. [`load`] reads every file that the sources can reach. [`scan`] finds their directives.
-//! 2. [`flatten`] replaces each `#include` with its header.
+//! 2. [`flatten`] replaces each `#include` with its header. For one through a macro it asks
+//!    [`macros`], and [`rounds`] then loads what that names and flattens again.
 //! 3. Where that cannot be done without the driver's own macros, [`driver_includes`] writes a text
 //!    that leaves the includes to the driver.
 //!
@@ -14,15 +15,14 @@ mod disk;
 mod driver_includes;
 mod flatten;
 mod join;
-mod known_macros;
 mod load;
+mod macros;
 mod resolved;
+mod rounds;
 mod scan;
-mod visit;
 mod writer;
 
 pub use disk::folder_of;
 pub use join::join_strings;
-pub use load::load_tree;
-pub use resolved::{DriverHint, ResolvedSource, Uncacheable};
+pub use resolved::{DriverHint, ResolvedSource, Uncacheable, load_tree};
 pub use scan::is_self_contained;

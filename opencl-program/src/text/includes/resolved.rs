@@ -1,13 +1,14 @@
 //! The one text that a driver gets, made from a builder's sources.
 
 use super::driver_includes;
-use super::flatten::{FlattenError, Flattened, LEFT_OUT, flatten};
-use super::load::{Loaded, NOT_FOUND, load};
+use super::flatten::{Defines, FOR_DRIVER, FlattenError, LEFT_OUT, UNANSWERED};
+use super::load::{Loaded, Loader, NOT_FOUND};
+use super::rounds::flatten_in_rounds;
 use super::writer::Writer;
 use crate::text::diagnostics::{Diagnostic, Severity, SourceMap};
 use crate::text::error::TextError;
 use crate::text::options::BuildOptions;
-use crate::text::source::{Headers, Input, NamedText, Target, count_lines};
+use crate::text::source::{Headers, Input, NamedText, SourceTree, Target, count_lines};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{self, Path, PathBuf};
@@ -33,12 +34,21 @@ pub enum DriverHint {
     MissingHeader(String),
     /// The compiler has met something that making one text brought about.
     Flattening,
+    /// It has reached something that only the driver can resolve, for this reason.
+    Unresolved(String),
 }
 
 impl DriverHint {
     pub fn find(diagnostics: &[Diagnostic]) -> Option<Self> {
         let mut messages = diagnostics.iter().map(Diagnostic::message);
         messages.find_map(|message| {
+            if let Some((_, reason)) = message.split_once(FOR_DRIVER) {
+                return Some(Self::Unresolved(reason.to_owned()));
+            }
+            if message.contains(UNANSWERED) {
+                let reason = "a macro asks for a header in a way that we do not follow";
+                return Some(Self::Unresolved(reason.to_owned()));
+            }
             if let Some((_, rest)) = message.split_once(NOT_FOUND) {
                 return Some(Self::MissingHeader(rest.split('`').next()?.to_owned()));
             }
@@ -52,6 +62,7 @@ impl DriverHint {
     pub fn reason(&self) -> String {
         match self {
             Self::MissingHeader(name) => format!("only the driver finds `{name}`"),
+            Self::Unresolved(reason) => reason.clone(),
             Self::Flattening => "the files do not build as one text".to_owned(),
         }
     }
@@ -82,6 +93,8 @@ pub struct ResolvedSource {
     pub(crate) uncacheable: Option<Uncacheable>,
     /// Where the driver resolves the includes: whether it may read a file that we have not.
     pub(crate) may_lack_headers: bool,
+    /// It has a `__has_include` for a header that we do not find.
+    pub(crate) asks_driver_for_header: bool,
     /// The in-memory headers as files, when the driver resolves includes.
     header_folder: Option<TempDir>,
 }
@@ -114,26 +127,26 @@ impl ResolvedSource {
         driver_reason: Option<&str>,
     ) -> Result<Self, TextError> {
         let defines = defines_as_input(options)?;
-        let loaded = load(defines.iter().chain(inputs), headers, options)?;
+        let mut loader = Loader::load(defines.iter().chain(inputs), headers, options)?;
+        let flattened = flatten_in_rounds(&mut loader, Defines::Fixed)?;
+        let loaded = loader.into_loaded();
         let is_archived = loaded.is_archived;
         if let Some(reason) = driver_reason
             && !is_archived
         {
-            let has_all_headers = flatten(&loaded).is_ok() && !has_unavailable_header(&loaded);
+            let has_all_headers = flattened.is_ok_and(|flattened| !flattened.relies_on_driver)
+                && !has_unavailable_header(&loaded);
             let mut source = Self::left_to_driver(loaded, headers, options, reason.to_owned())?;
             source.may_lack_headers = !has_all_headers;
             return Ok(source);
         }
-        match flatten(&loaded) {
-            Ok(Flattened {
-                output,
-                clock_macro,
-            }) => Ok(Self::from_parts(
-                loaded,
-                output,
-                clock_macro.map(Uncacheable::Clock),
-                None,
-            )),
+        match flattened {
+            Ok(flattened) => {
+                let uncacheable = flattened.clock_macro.map(Uncacheable::Clock);
+                let mut source = Self::from_parts(loaded, flattened.output, uncacheable, None);
+                source.asks_driver_for_header = flattened.asks_driver_for_header;
+                Ok(source)
+            }
             Err(FlattenError::Source(error)) => Err(error),
             Err(FlattenError::NeedsDriver(reason)) if is_archived => Err(TextError::in_source(
                 format!("the driver cannot read an archive's headers, and it must: {reason}"),
@@ -176,6 +189,7 @@ impl ResolvedSource {
             searched_folders: loaded.searched_folders,
             uncacheable,
             may_lack_headers: is_left_to_driver,
+            asks_driver_for_header: false,
             header_folder,
         }
     }
@@ -218,6 +232,28 @@ impl ResolvedSource {
         }
         options
     }
+}
+
+/// The files alone, as an archive keeps them. Its defines stay with its options.
+pub fn load_tree(
+    inputs: &[Input],
+    headers: &Headers,
+    options: &BuildOptions,
+) -> Result<SourceTree, TextError> {
+    let defines = defines_as_input(options)?;
+    let mut loader = Loader::load(defines.iter().chain(inputs), headers, options)?;
+    // Flattening finds the headers that macros name. Its faults are for `resolve` to report.
+    if loader.loaded().needs_macros() {
+        let _ = flatten_in_rounds(&mut loader, Defines::Fixed)?;
+        if defines.is_some() {
+            let _ = flatten_in_rounds(&mut loader, Defines::MayBeLeftOut)?;
+        }
+    }
+    let mut tree = loader.into_loaded().tree;
+    if defines.is_some() {
+        tree.remove_first_source();
+    }
+    Ok(tree)
 }
 
 fn has_unavailable_header(loaded: &Loaded) -> bool {

@@ -9,6 +9,9 @@ use memchr::{memchr, memchr_iter, memmem};
 use std::iter;
 use std::ops::Index;
 
+/// The words by which a condition asks whether there is a file.
+pub const ASKS_FOR_A_HEADER: [&str; 3] = ["__has_include", "__has_include_next", "__has_embed"];
+
 /// What one file holds.
 #[derive(Debug, Default)]
 pub struct Scan {
@@ -16,7 +19,7 @@ pub struct Scan {
     pub names: Names,
     /// The first `#pragma once`.
     pub pragma_once: Option<DirectiveIndex>,
-    /// Something in the file whose meaning only the driver's preprocessor can tell, in words.
+    /// Something that compilers read in different ways, so that we may misread the file, in words.
     pub needs_driver: Option<&'static str>,
     /// A macro in the file that gives the time of the build.
     pub clock_macro: Option<&'static str>,
@@ -24,6 +27,10 @@ pub struct Scan {
     pub uses_file_macro: bool,
     /// It has a `_Pragma` whose operand comes from a macro.
     pub has_computed_pragma: bool,
+    /// It has an `#include` through a macro, or `__has_include`.
+    pub needs_macros: bool,
+    /// It has `__has_include` in the body of a macro.
+    pub defines_header_test: bool,
     pub defect: Option<Defect>,
 }
 
@@ -32,6 +39,57 @@ pub struct Scan {
 pub struct Defect {
     pub offset: usize,
     pub message: &'static str,
+}
+
+/// The words on one line that change what we do with it.
+#[derive(Default)]
+struct LineWords {
+    has_include: bool,
+    has_include_next_or_embed: bool,
+    line: bool,
+    needs_driver: Option<Construct>,
+}
+
+impl LineWords {
+    /// What a line of this kind comes to with these words in it.
+    fn apply_to(&self, mut kind: Option<DirectiveKind>, names: &Names) -> Option<DirectiveKind> {
+        let is_elif = matches!(kind, Some(DirectiveKind::Elif { .. }));
+        let in_condition = self.needs_driver.or(self
+            .has_include_next_or_embed
+            .then_some(Construct::HasIncludeNextOrEmbed));
+        let anywhere_else = in_condition.or(self.has_include.then_some(Construct::HasInclude));
+        let is_question = |name| {
+            ASKS_FOR_A_HEADER
+                .map(str::as_bytes)
+                .contains(&names.get(name))
+        };
+        match &mut kind {
+            // The other kinds of condition only ask whether such a word is defined.
+            Some(DirectiveKind::If { condition, .. } | DirectiveKind::Elif { condition, .. }) => {
+                if *condition != Condition::Other {
+                    return kind;
+                }
+                if let Some(construct) = in_condition {
+                    *condition = Condition::NeedsDriver(construct);
+                } else if self.has_include || (is_elif && self.line) {
+                    *condition = Condition::Rewritten;
+                }
+            }
+            _ if anywhere_else.is_none() => {}
+            Some(
+                DirectiveKind::Else { .. } | DirectiveKind::Endif | DirectiveKind::Ambiguous(_),
+            ) => {}
+            Some(DirectiveKind::Define {
+                name,
+                asks_for_header,
+                ..
+            }) if self.needs_driver.is_none() && !is_question(*name) => {
+                *asks_for_header = true;
+            }
+            _ => return anywhere_else.map(DirectiveKind::NeedsDriver),
+        }
+        kind
+    }
 }
 
 impl Index<DirectiveIndex> for Scan {
@@ -97,23 +155,18 @@ impl Scan {
             cursor.skip_space();
             let start = cursor.offset;
             let kind = directive_at(&mut cursor, includes_so_far, &mut self.names);
-            if let Some(DirectiveKind::Include { .. }) = kind {
-                includes_so_far += 1;
-            }
-            let in_elif = matches!(
-                kind,
-                Some(DirectiveKind::Elif { .. } | DirectiveKind::Else { .. })
-            );
+            let mut words = LineWords::default();
             cursor.finish_line(|notable| match notable {
-                // No `#line` can come between a skipped branch and the `#elif` after it.
-                Notable::ReservedWord {
-                    word: b"__LINE__", ..
-                } if in_elif => {
-                    self.needs_driver = Some("`__LINE__` in an `#elif`");
-                }
-                Notable::ReservedWord { word, after } => self.note_word(word, after),
+                Notable::ReservedWord { word, after } => self.note_word(word, after, &mut words),
                 Notable::RawString => self.needs_driver = Some("a raw string literal"),
             });
+            let kind = words.apply_to(kind, &self.names);
+            match kind {
+                Some(DirectiveKind::Include { .. }) => includes_so_far += 1,
+                Some(DirectiveKind::ComputedInclude) => self.needs_macros = true,
+                Some(DirectiveKind::Define { .. }) => self.defines_header_test |= words.has_include,
+                _ => {}
+            }
             let newline = cursor.offset;
             let has_newline = cursor.eat(b"\n");
             if let Some(kind) = kind {
@@ -132,17 +185,20 @@ impl Scan {
         })
     }
 
-    fn note_word(&mut self, word: &[u8], after: &[u8]) {
+    fn note_word(&mut self, word: &[u8], after: &[u8], words: &mut LineWords) {
         match word {
             b"__DATE__" => self.clock_macro = Some("__DATE__"),
             b"__TIME__" => self.clock_macro = Some("__TIME__"),
-            b"__TIMESTAMP__" => self.needs_driver = Some("`__TIMESTAMP__`"),
-            b"__has_include" | b"__has_include_next" | b"__has_embed" => {
-                self.needs_driver = Some("`__has_include`")
+            b"__LINE__" => words.line = true,
+            b"__has_include" => {
+                words.has_include = true;
+                self.needs_macros = true;
             }
-            b"__INCLUDE_LEVEL__" => self.needs_driver = Some("`__INCLUDE_LEVEL__`"),
+            b"__has_include_next" | b"__has_embed" => words.has_include_next_or_embed = true,
+            b"__TIMESTAMP__" => words.needs_driver = Some(Construct::Timestamp),
+            b"__INCLUDE_LEVEL__" => words.needs_driver = Some(Construct::IncludeLevel),
             b"_Pragma" if pragma_affects_includes(after) => {
-                self.needs_driver = Some("a `_Pragma` that affects includes");
+                words.needs_driver = Some(Construct::Pragma);
             }
             b"_Pragma" => self.has_computed_pragma |= !has_literal_operand(after),
             b"__FILE__" | b"__FILE_NAME__" | b"__builtin_FILE" => self.uses_file_macro = true,
@@ -163,13 +219,18 @@ impl Scan {
 /// Whether `text` alone decides its code: it reads no file and no clock.
 pub fn is_self_contained(text: &[u8]) -> bool {
     let scan = Scan::of(text);
-    let reads_a_file = |directive: &Directive| {
-        matches!(
-            directive.kind,
-            DirectiveKind::Include { .. } | DirectiveKind::NeedsDriver(_)
-        )
+    let reads_a_file = |directive: &Directive| match &directive.kind {
+        DirectiveKind::Include { .. } | DirectiveKind::NeedsDriver(_) => true,
+        DirectiveKind::Define {
+            asks_for_header, ..
+        } => *asks_for_header,
+        DirectiveKind::If { condition, .. } | DirectiveKind::Elif { condition, .. } => {
+            matches!(condition, Condition::NeedsDriver(_))
+        }
+        _ => false,
     };
     scan.needs_driver.is_none()
+        && !scan.needs_macros
         && scan.clock_macro.is_none()
         && !scan.directives.iter().any(reads_a_file)
 }
@@ -266,7 +327,7 @@ fn pair_conditionals(directives: &mut [Directive]) -> Result<(), Defect> {
                 let message = "this directive has no `#if` in its file";
                 let conditional = unclosed.pop().ok_or(Defect { offset, message })?;
                 if let DirectiveKind::If { branch_end, .. }
-                | DirectiveKind::Elif { branch_end }
+                | DirectiveKind::Elif { branch_end, .. }
                 | DirectiveKind::Else { branch_end } =
                     &mut directives[conditional.current_branch as usize].kind
                 {

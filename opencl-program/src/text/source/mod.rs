@@ -11,4 +11,6 @@ pub use decode::MAX_TEXT_BYTES;
 pub use header_name::normalize_header_name;
 pub use headers::Headers;
 pub use lexer::count_lines;
-pub use tree::{FileIndex, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target};
+pub use tree::{
+    FileIndex, HeaderName, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,
+};

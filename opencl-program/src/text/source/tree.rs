@@ -41,7 +41,7 @@ impl Input {
 }
 
 /// A position in [`SourceTree::files`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileIndex(pub usize);
 
 /// Every file that the sources can reach, each once, and where each `#include` leads.
@@ -61,6 +61,23 @@ impl SourceTree {
     /// Each file with its index.
     pub fn iter(&self) -> impl Iterator<Item = (FileIndex, &SourceFile)> {
         (0..).map(FileIndex).zip(&self.files)
+    }
+
+    /// Removes the first source, which must be the first file, and which nothing may include.
+    pub fn remove_first_source(&mut self) {
+        self.files.remove(0);
+        self.roots.remove(0);
+        for root in &mut self.roots {
+            root.0 -= 1;
+        }
+        for file in &mut self.files {
+            file.original.0 -= 1;
+            for link in &mut file.links {
+                if let Target::File(header) = &mut link.target {
+                    header.0 -= 1;
+                }
+            }
+        }
     }
 
     /// Adds a file that has no links yet.
@@ -95,7 +112,8 @@ pub struct SourceFile {
     /// The first of the tree's files that is the same file on disk. That is this one, unless the
     /// file was also reached through a symbolic or hard link. `#pragma once` goes by it.
     pub original: FileIndex,
-    /// One for each `#include`, in order.
+    /// One for each `#include` of a written-out name, in order. After them come the names that macros
+    /// may make, and those that `__has_include` asks for.
     pub links: Vec<Link>,
 }
 
@@ -107,7 +125,14 @@ pub struct Link {
     pub target: Target,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// What an `#include` or `__has_include` asks for.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct HeaderName {
+    pub name: Vec<u8>,
+    pub style: IncludeStyle,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum IncludeStyle {
     /// `#include "name"`, which looks beside the including file first.
     Quoted,

@@ -1,13 +1,16 @@
 //! What flattening writes. `tests/tests/offline/includes.rs` checks its meaning against clang.
 
 use super::*;
-use crate::text::includes::load::tests::load_texts;
+use crate::text::includes::load::tests::with_texts;
+use crate::text::includes::rounds::flatten_in_rounds;
 
 const GUARDED: &str = "#ifndef G\n#define G\nbody\n#endif";
 
 /// The text for `source`, with `header` as `h`.
 fn flat(source: &str, header: &str) -> Result<String> {
-    let flattened = flatten(&load_texts(source, &[("h", header)]))?;
+    let flattened = with_texts(source, &[("h", header)], |mut loader| {
+        flatten_in_rounds(&mut loader, Defines::Fixed).unwrap()
+    })?;
     Ok(String::from_utf8(flattened.output.text).unwrap())
 }
 

@@ -1,9 +1,8 @@
 //! How far flattening has got through one inclusion of one file.
 
-use super::directive::{LineOperands, Names};
-use super::known_macros::Checkpoint;
-
 use crate::text::diagnostics::InclusionIndex;
+use crate::text::includes::directive::{LineOperands, Names};
+use crate::text::includes::macros::Checkpoint;
 use crate::text::source::{FileIndex, SourceFile, count_lines};
 
 pub struct Visit<'a> {
@@ -45,6 +44,10 @@ pub struct Conditional<'a> {
     /// Lines were added or removed inside. The `#line` that makes up for it may be skipped with its
     /// branch, so each later branch, and the text after the `#endif`, needs its own.
     pub shifts_lines: bool,
+    /// What it defines may or may not be in force after it.
+    pub splits_definitions: bool,
+    /// How many of its `#elif`s were written as `#else` and `#if`. Each needs an `#endif`.
+    pub nested_ifs: u32,
 }
 
 impl Conditional<'_> {

@@ -1,24 +1,40 @@
 //! Replaces each `#include` with its header, giving one text that means what the files mean.
 //!
 //! Only the driver knows its own macros, so conditionals stay in the text for it to decide. That
-//! has three consequences:
+//! has four consequences:
 //!
 //! - A header under an `#if` is written whether or not the compiler will read it. One that is
 //!   missing becomes an `#error` there.
 //! - A guarded header would be written at every `#include`. So we leave out a branch that is
 //!   certainly skipped, going by [`KnownMacros`].
 //! - Line numbers shift, so `#line` markers put them right again.
+//! - What only the driver can resolve becomes an `#error` too. If the compiler reaches it, the build
+//!   starts again with the driver's includes.
+//!
+//! This file goes through files and directives. [`conditionals`] follows the `#if`s, [`guesses`]
+//! writes includes through macros, and [`has_include`] the conditions that ask for a header.
 
-use super::directive::{Condition, DirectiveIndex, DirectiveKind, Name};
-use super::known_macros::{DefineSite, KnownMacros};
+mod conditionals;
+mod findings;
+mod guesses;
+mod has_include;
+mod visit;
+
+use super::directive::{Condition, DirectiveIndex, DirectiveKind};
 use super::load::Loaded;
+use super::macros::{DefineSite, KnownMacros, LiveDefinitions, header_tests};
 use super::scan::may_pass_once_to_a_macro;
-use super::visit::{Conditional, Visit};
 use super::writer::{Writer, quote_name};
 use crate::text::diagnostics::{Diagnostic, IncludeSite};
 use crate::text::error::TextError;
 use crate::text::source::{FileIndex, MAX_TEXT_BYTES, NamedText, Target};
+use memchr::memmem;
+use std::collections::{HashMap, HashSet};
 use std::mem;
+use std::rc::Rc;
+use visit::Visit;
+
+pub use findings::Findings;
 
 /// The most headers that may be open at once.
 const MAX_DEPTH: usize = 200;
@@ -35,10 +51,29 @@ const MARKER_BYTES: usize = 64;
 /// code.
 pub const LEFT_OUT: &str = "opencl-program took this branch to be skipped, and left it out";
 
+/// Starts the `#error` at something that only the driver can resolve. The reason follows.
+pub const FOR_DRIVER: &str = "only a driver that reads the files can resolve this: ";
+
+/// Takes the place of `__has_include` in a macro's body. It is never defined, so a use that we have
+/// missed is an error, and not an answer that ignores our files.
+pub const UNANSWERED: &str = "__opencl_program_has_include";
+
+/// Whether the first source, which holds the defines, is sure to be as it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Defines {
+    Fixed,
+    /// An archive may be built without them. The text is then of no use, but the headers are.
+    MayBeLeftOut,
+}
+
 pub struct Flattened {
     pub output: Writer,
     /// A macro in the text that gives the time of the build.
     pub clock_macro: Option<&'static str>,
+    /// The text has a guess or a construct with which the driver might read other files than ours.
+    pub relies_on_driver: bool,
+    /// The text has a `__has_include` for a header that we do not find.
+    pub asks_driver_for_header: bool,
 }
 
 /// Why there is no flat text.
@@ -51,7 +86,8 @@ pub enum FlattenError {
 
 type Result<T> = std::result::Result<T, FlattenError>;
 
-pub fn flatten(loaded: &Loaded) -> Result<Flattened> {
+/// One round. Its result counts only if it adds nothing to `findings`.
+pub fn flatten(loaded: &Loaded, defines: Defines, findings: &mut Findings) -> Result<Flattened> {
     let files = &loaded.tree.files;
     let spelling = loaded.spelling();
     let quoted_names: Vec<_> = files
@@ -74,18 +110,27 @@ pub fn flatten(loaded: &Loaded) -> Result<Flattened> {
         guarded_repeat_bytes: 0,
         clock_macro: None,
         has_computed_once: has_computed_once(loaded),
+        findings,
+        live: (loaded.needs_macros() && !has_computed_pop(loaded)).then(LiveDefinitions::new),
+        header_tests: macros_that_test_headers(loaded),
+        definition_numbers: HashMap::new(),
+        unwritten_markers: Vec::new(),
+        relies_on_driver: false,
+        asks_driver_for_header: false,
     };
     let likely_size = files
         .iter()
         .map(|file| file.content.text.len() + 4 * MARKER_BYTES)
         .sum();
     flattener.output.text.reserve(likely_size);
-    for &root in &loaded.tree.roots {
-        flattener.write_file(root, None)?;
-    }
+    let written = flattener.write_sources(defines);
+    flattener.findings.bytes_written += flattener.output.text.len();
+    written?;
     Ok(Flattened {
         output: flattener.output,
         clock_macro: flattener.clock_macro,
+        relies_on_driver: flattener.relies_on_driver,
+        asks_driver_for_header: flattener.asks_driver_for_header,
     })
 }
 
@@ -96,6 +141,26 @@ fn has_computed_once(loaded: &Loaded) -> bool {
     !loaded.is_archived
         && loaded.scans().iter().any(|scan| scan.has_computed_pragma)
         && files.any(|file| may_pass_once_to_a_macro(&file.content.text))
+}
+
+/// Whether such a macro may get `pop_macro`, and so change a definition where we write no marker.
+fn has_computed_pop(loaded: &Loaded) -> bool {
+    let mut files = loaded.tree.files.iter();
+    loaded.scans().iter().any(|scan| scan.has_computed_pragma)
+        && files.any(|file| memmem::find(&file.content.text, b"pop_macro").is_some())
+}
+
+fn macros_that_test_headers(loaded: &Loaded) -> HashSet<Rc<[u8]>> {
+    if !loaded.scans().iter().any(|scan| scan.defines_header_test) {
+        return HashSet::new();
+    }
+    let definitions = loaded.tree.iter().flat_map(|(index, file)| {
+        let directives = loaded.scan(index).directives.iter();
+        directives
+            .filter(|directive| matches!(directive.kind, DirectiveKind::Define { .. }))
+            .map(|directive| &file.content.text[directive.start()..directive.end()])
+    });
+    header_tests(definitions)
 }
 
 /// The macros whose being defined decides some conditional.
@@ -129,9 +194,22 @@ struct Flattener<'a> {
     guarded_repeat_bytes: usize,
     has_computed_once: bool,
     clock_macro: Option<&'static str>,
+    findings: &'a mut Findings,
+    /// `None` if no guess needs it, or none could rely on it.
+    live: Option<LiveDefinitions<'a>>,
+    /// The macros that may expand to `__has_include`.
+    header_tests: HashSet<Rc<[u8]>>,
+    /// For the text of a `#define`, the value of its macro's marker.
+    definition_numbers: HashMap<&'a [u8], usize>,
+    /// A marker, and its macro's new definition. They wait for the end of a run of `#define`s, so
+    /// that the builder's defines stay on consecutive lines.
+    unwritten_markers: Vec<(usize, Option<&'a [u8]>)>,
+    relies_on_driver: bool,
+    asks_driver_for_header: bool,
 }
 
 /// What is known of a conditional where it begins.
+#[derive(Default)]
 struct Opening<'a> {
     known_value: Option<bool>,
     /// For an `#ifndef` that has no other branch, its macro.
@@ -142,6 +220,17 @@ struct Opening<'a> {
 
 /// Files and directives.
 impl<'a> Flattener<'a> {
+    fn write_sources(&mut self, defines: Defines) -> Result<()> {
+        for (position, &root) in self.loaded.tree.roots.iter().enumerate() {
+            if position == 0 && defines == Defines::MayBeLeftOut {
+                self.as_if_conditional(|flattener| flattener.write_file(root, None))?;
+            } else {
+                self.write_file(root, None)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Writes `file` with its headers. `includer` stands at the `#include`, and is `None` for a
     /// source.
     fn write_file(&mut self, file: FileIndex, includer: Option<&Visit<'a>>) -> Result<()> {
@@ -151,17 +240,8 @@ impl<'a> Flattener<'a> {
             visit.skip_to(defect.offset);
             return self.fail_if_reached(&visit, defect.message);
         }
-        if let Some(construct) = scan.needs_driver {
-            let name = &self.content(&visit).name;
-            return Err(FlattenError::NeedsDriver(format!(
-                "{name} uses {construct}"
-            )));
-        }
-        if self.has_computed_once && visit.is_repeat && !scan.looks_guarded() {
-            let name = &self.content(&visit).name;
-            return Err(FlattenError::NeedsDriver(format!(
-                "{name} may have `#pragma once` through a macro"
-            )));
+        if let Some(reason) = self.why_for_driver(&visit) {
+            return self.fail_for_driver(&visit, reason);
         }
         self.clock_macro = self.clock_macro.or(scan.clock_macro);
         match scan.pragma_once {
@@ -172,6 +252,19 @@ impl<'a> Flattener<'a> {
             self.output.system_header_marker(false);
         }
         Ok(())
+    }
+
+    /// Why we cannot write out the file at all, if so.
+    fn why_for_driver(&self, visit: &Visit<'a>) -> Option<String> {
+        let scan = self.loaded.scan(visit.file);
+        let name = &self.content(visit).name;
+        if let Some(construct) = scan.needs_driver {
+            return Some(format!("{name} uses {construct}"));
+        }
+        if self.has_computed_once && visit.is_repeat && !scan.looks_guarded() {
+            return Some(format!("{name} may have `#pragma once` through a macro"));
+        }
+        self.findings.why_for_driver(visit.file).map(str::to_owned)
     }
 
     fn begin_visit(&mut self, file: FileIndex, includer: Option<&Visit<'a>>) -> Visit<'a> {
@@ -243,16 +336,25 @@ impl<'a> Flattener<'a> {
     ) -> Result<DirectiveIndex> {
         let scan = self.loaded.scan(visit.file);
         let directive = &scan[index];
+        let text = &visit.text[directive.start()..directive.end()];
         let site = DefineSite {
             file: visit.file,
             directive: index,
         };
-        let is_replaced = match directive.kind {
-            DirectiveKind::Include { .. } | DirectiveKind::PragmaOnce => true,
+        let is_replaced = match &directive.kind {
+            DirectiveKind::Include { .. }
+            | DirectiveKind::ComputedInclude
+            | DirectiveKind::PragmaOnce
+            | DirectiveKind::NeedsDriver(_)
+            | DirectiveKind::Ambiguous(_) => true,
             // A compiler ignores it in a source, and so it would in our one text.
             DirectiveKind::SystemHeader => visit.depth > 0,
-            // These end the flattening.
-            DirectiveKind::NeedsDriver(_) | DirectiveKind::Ambiguous(_) => true,
+            DirectiveKind::Define {
+                asks_for_header, ..
+            } => *asks_for_header,
+            DirectiveKind::If { condition, .. } | DirectiveKind::Elif { condition, .. } => {
+                self.must_rewrite(condition, text)
+            }
             _ => false,
         };
         self.copy_to(
@@ -266,8 +368,10 @@ impl<'a> Flattener<'a> {
 
         match &directive.kind {
             DirectiveKind::Include { ordinal, .. } => {
-                self.write_header(visit, *ordinal as usize)?
+                let link = &self.loaded.tree[visit.file].links[*ordinal as usize];
+                self.write_header(visit, &link.target)?
             }
+            DirectiveKind::ComputedInclude => self.write_computed_include(visit, text)?,
             DirectiveKind::SystemHeader => {
                 if is_replaced {
                     visit.is_system_header = true;
@@ -280,10 +384,19 @@ impl<'a> Flattener<'a> {
                 self.macros.define(name, site);
             }
             DirectiveKind::NeedsDriver(construct) | DirectiveKind::Ambiguous(construct) => {
-                return Err(self.needs_driver(visit, construct.in_words()));
+                self.leave_to_driver(visit, construct.in_words())?
             }
-            DirectiveKind::Define { name, .. } => self.macros.define(scan.names.get(*name), site),
-            DirectiveKind::Undef(name) => self.macros.undefine(scan.names.get(*name)),
+            DirectiveKind::Define { name, .. } => {
+                if is_replaced {
+                    self.write_unanswered_define(visit, text)?;
+                }
+                self.macros.define(scan.names.get(*name), site);
+                self.note_definition(scan.names.get(*name), Some(text));
+            }
+            DirectiveKind::Undef(name) => {
+                self.macros.undefine(scan.names.get(*name));
+                self.note_definition(scan.names.get(*name), None);
+            }
             DirectiveKind::Line(operands) => {
                 visit.follow_line_directive(operands.as_ref(), &scan.names)
             }
@@ -291,15 +404,28 @@ impl<'a> Flattener<'a> {
                 condition,
                 branch_end,
             } => {
+                if is_replaced {
+                    self.write_rewritten_if(visit, condition, text)?;
+                }
                 let opening = self.examine_if(visit.file, index, condition, *branch_end);
                 self.open_conditional(visit, &opening);
                 if opening.known_value == Some(false) {
                     return Ok(self.leave_out_branch(visit, *branch_end));
                 }
             }
-            DirectiveKind::Elif { branch_end } | DirectiveKind::Else { branch_end } => {
+            DirectiveKind::Elif { condition, .. } if is_replaced => {
+                // Nothing can stand between a skipped branch and its `#elif`.
+                self.output.directive("else", b"");
+                self.begin_later_branch(visit, false);
+                self.write_rewritten_if(visit, condition, text)?;
+                if let Some(conditional) = visit.conditionals.last_mut() {
+                    conditional.nested_ifs += 1;
+                }
+            }
+            DirectiveKind::Elif { branch_end, .. } | DirectiveKind::Else { branch_end } => {
+                let is_else = matches!(directive.kind, DirectiveKind::Else { .. });
+                self.begin_later_branch(visit, is_else);
                 if let Some(conditional) = visit.conditionals.last() {
-                    self.macros.forget_since(conditional.macros_before);
                     if conditional.known_value == Some(true) {
                         return Ok(self.leave_out_branch(visit, *branch_end));
                     }
@@ -308,22 +434,25 @@ impl<'a> Flattener<'a> {
                     }
                 }
             }
-            DirectiveKind::Endif => {
-                let closed = self.close_conditional(visit);
-                if closed.is_some_and(|conditional| conditional.shifts_lines) {
-                    self.restore_line_number(visit)?;
-                }
-            }
+            DirectiveKind::Endif => self.write_end_of_conditional(visit)?,
         }
         if is_replaced {
             visit.skip_to(directive.end());
             self.restore_line_number(visit)?;
         }
+        let next = scan.directives.get(index.next().0 as usize);
+        let next_kind = next.map(|next| &next.kind);
+        if !matches!(
+            next_kind,
+            Some(DirectiveKind::Define { .. } | DirectiveKind::Undef(_))
+        ) {
+            self.write_markers(visit)?;
+        }
         Ok(index.next())
     }
 
-    fn write_header(&mut self, visit: &Visit<'a>, ordinal: usize) -> Result<()> {
-        let header = match &self.loaded.tree[visit.file].links[ordinal].target {
+    fn write_header(&mut self, visit: &Visit<'a>, target: &Target) -> Result<()> {
+        let header = match target {
             Target::File(header) => *header,
             Target::Unavailable(reason) => return self.fail_if_reached(visit, reason),
         };
@@ -333,109 +462,12 @@ impl<'a> Flattener<'a> {
         if self.undecided_conditionals > 0 {
             // A file that includes itself under conditions ends where only the driver can tell.
             return Err(
-                self.needs_driver(visit, "a cycle of includes that only its conditions end")
+                self.give_up_file(visit, "a cycle of includes that only its conditions end")
             );
         }
         let message =
             "includes are nested more than 200 deep: does a header in a cycle lack its guard?";
         self.fail_if_reached(visit, message)
-    }
-}
-
-/// Conditionals.
-impl<'a> Flattener<'a> {
-    fn examine_if(
-        &self,
-        file: FileIndex,
-        index: DirectiveIndex,
-        condition: &'a Condition,
-        branch_end: DirectiveIndex,
-    ) -> Opening<'a> {
-        let scan = self.loaded.scan(file);
-        let ending = &scan[branch_end].kind;
-        let is_defined = |name: &Name| self.macros.is_certainly_defined(scan.names.get(*name));
-        let known_value = match condition {
-            // We do not follow the condition of an `#elif`, so such a chain counts as undecided.
-            _ if matches!(ending, DirectiveKind::Elif { .. }) => None,
-            Condition::Constant(value) => Some(*value),
-            Condition::Defined(name) if is_defined(name) => Some(true),
-            Condition::NotDefined(name) if is_defined(name) => Some(false),
-            _ => None,
-        };
-        let ifndef_macro = match (condition, ending) {
-            (Condition::NotDefined(name), DirectiveKind::Endif) => Some(scan.names.get(*name)),
-            _ => None,
-        };
-        let guard_define = match &scan[index.next()].kind {
-            DirectiveKind::Define {
-                name,
-                is_marker: true,
-            } if ifndef_macro == Some(scan.names.get(*name)) => Some(DefineSite {
-                file,
-                directive: index.next(),
-            }),
-            _ => None,
-        };
-        Opening {
-            known_value,
-            ifndef_macro,
-            guard_define,
-        }
-    }
-
-    fn open_conditional(&mut self, visit: &mut Visit<'a>, opening: &Opening<'a>) {
-        let is_include_guard = match (opening.ifndef_macro, opening.guard_define) {
-            (Some(name), Some(site)) => self.macros.is_only_defined_at(name, site),
-            _ => false,
-        };
-        let conditional = Conditional {
-            macros_before: self.macros.checkpoint(),
-            ifndef_macro: opening.ifndef_macro,
-            is_include_guard,
-            known_value: opening.known_value,
-            shifts_lines: false,
-        };
-        if conditional.is_undecided() {
-            self.undecided_conditionals += 1;
-        }
-        visit.conditionals.push(conditional);
-    }
-
-    /// Ends the innermost conditional, and returns it.
-    fn close_conditional(&mut self, visit: &mut Visit<'a>) -> Option<Conditional<'a>> {
-        let conditional = visit.conditionals.pop()?;
-        if conditional.is_undecided() {
-            self.undecided_conditionals -= 1;
-        }
-        // If `#ifndef X` ends with X defined, X is defined whether or not the branch was entered.
-        let defined_either_way = conditional
-            .ifndef_macro
-            .filter(|name| self.macros.is_certainly_defined(name));
-        // A guard's body has run by now, here or at an earlier `#include`, so what it defines is
-        // defined. The exception is a macro that is ever undefined: with `#include <h>`,
-        // `#undef M`, `#include <h>`, the second `#define M` is skipped.
-        if conditional.is_include_guard {
-            self.macros.forget_fragile_since(conditional.macros_before);
-        } else {
-            self.macros.forget_since(conditional.macros_before);
-        }
-        if let Some(name) = defined_either_way {
-            self.macros.mark_defined(name);
-        }
-        Some(conditional)
-    }
-
-    /// Passes over the branch that ends at `branch_end`, which is the directive to handle next.
-    fn leave_out_branch(
-        &mut self,
-        visit: &mut Visit<'a>,
-        branch_end: DirectiveIndex,
-    ) -> DirectiveIndex {
-        self.output.error(LEFT_OUT);
-        visit.skip_to(self.loaded.scan(visit.file)[branch_end].start());
-        visit.note_shifted_lines();
-        self.output.map_next_line(visit.inclusion, visit.line);
-        branch_end
     }
 }
 
@@ -447,12 +479,15 @@ impl<'a> Flattener<'a> {
         if visit.is_repeat && visit.is_inside_guard() {
             self.guarded_repeat_bytes += bytes.len() + MARKER_BYTES;
             if self.guarded_repeat_bytes > MAX_GUARDED_REPEAT_BYTES {
-                return Err(
-                    self.needs_driver(visit, "guarded headers under too many conditions to unfold")
-                );
+                let construct = "guarded headers under too many conditions to unfold";
+                return Err(FlattenError::NeedsDriver(self.place_of(visit, construct)));
             }
         }
         if self.output.text.len() + bytes.len() > MAX_TEXT_BYTES {
+            if self.relies_on_driver {
+                let construct = "more text than we can hold, with every header that may be meant";
+                return Err(FlattenError::NeedsDriver(self.place_of(visit, construct)));
+            }
             return Err(FlattenError::Source(TextError::too_large(
                 &self.content(visit).name,
             )));
@@ -472,7 +507,7 @@ impl<'a> Flattener<'a> {
     fn write_line_marker(&mut self, visit: &Visit<'a>) -> Result<()> {
         let Some(presumed) = &visit.presumed else {
             return Err(
-                self.needs_driver(visit, "an include after a conditional or computed `#line`")
+                self.give_up_file(visit, "an include after a conditional or computed `#line`")
             );
         };
         let presumed_line = visit.line.wrapping_add(presumed.line_shift);
@@ -498,9 +533,35 @@ impl<'a> Flattener<'a> {
         ))
     }
 
-    fn needs_driver(&self, visit: &Visit<'a>, construct: &str) -> FlattenError {
+    /// Leaves the includes to the driver if the compiler gets here, because of `construct`.
+    fn leave_to_driver(&mut self, visit: &Visit<'a>, construct: &str) -> Result<()> {
+        self.fail_for_driver(visit, self.place_of(visit, construct))
+    }
+
+    fn fail_for_driver(&mut self, visit: &Visit<'a>, reason: String) -> Result<()> {
+        if self.undecided_conditionals == 0 {
+            return Err(FlattenError::NeedsDriver(reason));
+        }
+        self.write_error_for_driver(visit, &reason)
+    }
+
+    fn write_error_for_driver(&mut self, visit: &Visit<'a>, reason: &str) -> Result<()> {
+        self.relies_on_driver = true;
+        self.write_line_marker(visit)?;
+        self.output.error(&format!("{FOR_DRIVER}{reason}"));
+        Ok(())
+    }
+
+    /// Ends this round. The next leaves the includes to the driver if the compiler opens this file.
+    fn give_up_file(&mut self, visit: &Visit<'a>, construct: &str) -> FlattenError {
+        let reason = self.place_of(visit, construct);
+        self.findings.leave_to_driver(visit.file, &reason);
+        FlattenError::NeedsDriver(reason)
+    }
+
+    fn place_of(&self, visit: &Visit<'a>, construct: &str) -> String {
         let name = &self.content(visit).name;
-        FlattenError::NeedsDriver(format!("{name}:{} has {construct}", visit.line))
+        format!("{name}:{} has {construct}", visit.line)
     }
 
     fn content(&self, visit: &Visit<'a>) -> &'a NamedText {
