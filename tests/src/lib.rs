@@ -2,6 +2,7 @@
 
 pub mod c;
 pub mod differential;
+pub mod hashcat;
 pub mod mock;
 pub mod properties;
 pub mod stress;

@@ -11,7 +11,8 @@ fn assert_printable(text: &str) {
 
 /// `data` is a source and the headers `a`, `b` and so on, parted by the byte 1.
 pub fn includes(data: &[u8]) {
-    // An absolute include would read this machine's files.
+    // An absolute include would read this machine's files. Macros can still spell one, but hardly
+    // one that exists.
     if data
         .windows(2)
         .any(|pair| matches!(pair, [b'"' | b'<', b'/' | b'\\']))

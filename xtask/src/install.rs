@@ -61,6 +61,10 @@ pub const DARKTABLE: Unpacked = Unpacked {
     package: "darktable",
     purpose: "darktable's kernels",
 };
+pub const HASHCAT: Unpacked = Unpacked {
+    package: "hashcat-data",
+    purpose: "hashcat's kernels",
+};
 /// Installed, it would register itself with the system's loader.
 pub const INTEL_GPU: Unpacked = Unpacked {
     package: "intel-opencl-icd",
@@ -77,6 +81,11 @@ impl Unpacked {
 /// Where darktable's kernels are, if they have been unpacked.
 pub fn darktable() -> Option<PathBuf> {
     Some(DARKTABLE.path()?.join("usr/share/darktable/kernels"))
+}
+
+/// Where hashcat's kernels are, if they have been unpacked.
+pub fn hashcat() -> Option<PathBuf> {
+    Some(HASHCAT.path()?.join("usr/share/hashcat/OpenCL"))
 }
 
 /// The Python that has PyOpenCL, if it is installed.

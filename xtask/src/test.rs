@@ -58,6 +58,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let chosen = arguments.choose(&names)?;
     installer.apt(&[&TOOLS[..], &drivers::PACKAGES].concat())?;
     installer.unpack(install::DARKTABLE)?;
+    installer.unpack(install::HASHCAT)?;
     if env::consts::ARCH == "x86_64" {
         installer.apt(&drivers::INTEL_GPU_PACKAGES)?;
         installer.unpack(install::INTEL_GPU)?;
@@ -123,6 +124,7 @@ fn prepared(line: &str, driver: &Driver) -> Result<Command> {
             .map(|folder| ("OPENCL_TEST_HEADERS", folder.join("include"))),
     );
     command.envs(install::darktable().map(|folder| ("OPENCL_TEST_DARKTABLE", folder)));
+    command.envs(install::hashcat().map(|folder| ("OPENCL_TEST_HASHCAT", folder)));
     let other = drivers::named(if driver.name == "oclgrind" {
         "pocl"
     } else {

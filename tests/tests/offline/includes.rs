@@ -1,41 +1,11 @@
 //! Our one text against what clang's preprocessor makes of the original files.
 
+use crate::clang::{clang, preprocess, words};
 use opencl_program::ProgramBuilder;
 use opencl_tests::{Folder, assert_has, need};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use std::os::unix::fs::symlink;
-use std::path::Path;
-use std::process::Command;
-
-fn clang() -> Result<String, String> {
-    let names = std::iter::once("clang".to_owned())
-        .chain((13..25).map(|version| format!("clang-{version}")));
-    let mut found = names.filter(|name| Command::new(name).arg("--version").output().is_ok());
-    found
-        .next()
-        .ok_or_else(|| "clang is not installed".to_owned())
-}
-
-/// The tokens, or `None` if clang reports an error.
-fn preprocess(clang: &str, file: &Path, arguments: &[String]) -> Option<Vec<String>> {
-    let output = Command::new(clang)
-        .args(["-cc1", "-x", "cl", "-E", "-P", "-w"])
-        .args(arguments)
-        .arg(file)
-        .output()
-        .unwrap();
-    assert!(
-        !String::from_utf8_lossy(&output.stderr).contains("left this branch out"),
-        "a wrong deduction"
-    );
-    output.status.success().then(|| {
-        String::from_utf8_lossy(&output.stdout)
-            .split_whitespace()
-            .map(str::to_owned)
-            .collect()
-    })
-}
 
 /// Compares the two for `root.cl`. `external` macros are ones that only the driver knows of.
 /// Returns the tokens, or `None` where both fail.
@@ -49,7 +19,7 @@ fn compare(clang: &str, folder: &Folder, external: &[&str]) -> Option<Vec<String
         ],
     ]
     .concat();
-    let expected = preprocess(clang, &folder.path("root.cl"), &direct);
+    let expected = preprocess(clang, &folder.path("root.cl"), &direct).map(|text| words(&text));
     let resolved = ProgramBuilder::new()
         .file(folder.path("root.cl"))
         .include_dir(folder.path("in c"))
@@ -57,16 +27,35 @@ fn compare(clang: &str, folder: &Folder, external: &[&str]) -> Option<Vec<String
         .resolve();
     // With no `-I`, and in another folder, so that any `#include` left in our text fails.
     let elsewhere = Folder::with(&[]);
-    let actual = resolved.ok().and_then(|resolved| {
-        preprocess(
-            clang,
-            &elsewhere.write("flat.cl", resolved.text()),
-            &external,
-        )
-    });
-    assert_eq!(actual, expected);
-    actual
+    let actual = resolved
+        .map_err(|error| error.to_string())
+        .and_then(|resolved| {
+            let flat = elsewhere.write("flat.cl", resolved.text());
+            preprocess(clang, &flat, &external).map(|text| words(&text))
+        });
+    if actual.is_ok() || expected.is_ok() {
+        assert_eq!(actual, expected);
+    }
+    actual.ok()
 }
+
+/// What the generated includes and conditions use.
+const MACROS: &str = "#define S(x) #x\n#define XS(x) S(x)\n\
+    #define CAT(a, b) a##b\n#define XCAT(a, b) CAT(a, b)\n\
+    #define ANGLED(...) <__VA_ARGS__.h>\n#define WHICH 0\n#define DIR .\n\
+    #ifdef __has_include\n#define HAS(x) __has_include(x)\n#else\n#define HAS(x) 0\n#endif\n\
+    #define HAS_WHICH HAS(ANGLED(XCAT(some, WHICH)))\n";
+
+/// The headers that `WHICH` chooses between.
+const CHOSEN: [(&str, &str); 4] = [
+    ("in c/w0.h", "w0 __LINE__"),
+    (
+        "in c/w1.h",
+        "#pragma once\nw1\n#undef WHICH\n#define WHICH 2",
+    ),
+    ("in c/w2.h", "#ifndef W2\n#define W2\nw2\n#endif"),
+    ("in c/some1.h", ""),
+];
 
 const HEADERS: usize = 5;
 
@@ -101,10 +90,20 @@ fn pieces() -> impl Strategy<Value = Vec<Piece>> {
         "x # include \"none.h\"",
         "#",
         "#if defined(NEVER)\n#include \"none.h\"\n#endif",
+        "#ifdef NEVER\n#include NONE\n#include_next <none.h>\n__INCLUDE_LEVEL__\n#endif",
+    ];
+    let computed = vec![
+        "#undef WHICH\n#define WHICH 0",
+        "#undef WHICH\n#define WHICH /* a\n b */ 1",
+        "#define WHICH \\\n 2",
+        "#define DIR ../link",
+        "#include ANGLED(XCAT(w, WHICH))",
+        "#include XS(DIR/XCAT(w, WHICH).h) // c",
     ];
     let leaf = prop_oneof![
         3 => prop::sample::select(lines).prop_map(Piece::Line),
-        5 => (0..HEADERS, 0..7_usize).prop_map(|(header, spelling)| Piece::Include { header, spelling }),
+        4 => prop::sample::select(computed).prop_map(Piece::Line),
+        5 => (0..HEADERS, 0..10_usize).prop_map(|(header, spelling)| Piece::Include { header, spelling }),
         1 => (any::<bool>(), name()).prop_map(|(define, name)| Piece::Macro { define, name }),
     ];
     let piece = leaf.prop_recursive(2, 8, 3, move |inner| {
@@ -116,10 +115,20 @@ fn pieces() -> impl Strategy<Value = Vec<Piece>> {
             "if 0",
             "if 1",
             "if @ + 0",
+            "if __has_include(<h1.h>) && !__has_include(\"none.h\") && @",
+            "if __has_include(\"w0.h\") + __has_include(<some0.h>) == defined(@)",
+            "if defined(__has_include) && __has_include(XS(XCAT(some, WHICH).h))",
+            "if HAS(<w1.h>) > HAS_WHICH",
         ]);
         let branch = || prop::collection::vec(inner.clone(), 0..3);
         let otherwise = prop::option::of((
-            prop::sample::select(vec!["else", "elif defined X0"]),
+            prop::sample::select(vec![
+                "else",
+                "else",
+                "elif defined X0",
+                "elif HAS_WHICH",
+                "elif __LINE__ % 2 && __has_include(<w2.h>)",
+            ]),
             branch(),
         ));
         (forms, name(), branch(), otherwise).prop_map(|(form, name, then, otherwise)| Piece::If {
@@ -143,6 +152,9 @@ fn write(pieces: &[Piece], may_include: &impl Fn(usize) -> bool, is_root: bool) 
             "/* a\n b */ #inc\\\nlude \\ \n<@> /* e\n f */\n",
             "%:include \"./@\"\n",
             "#include <../in c/@>\n",
+            "#undef NAME\n#define NAME \"@\"\n#include NAME\n",
+            "#include XS(@)\n",
+            "#include \\\n XS( DIR/@ )\n",
             if is_root {
                 "#include \"link/@\"\n"
             } else {
@@ -188,7 +200,11 @@ fn generated_trees_preprocess_as_their_originals_do() {
     );
     let (compared, delegated) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
     let check = |(root, headers, external): (Vec<Piece>, Vec<Header>, Vec<&str>)| {
-        let folder = Folder::with(&[("root.cl", &write(&root, &|_| true, true))]);
+        let folder = Folder::with(&CHOSEN);
+        folder.write(
+            "root.cl",
+            MACROS.to_owned() + &write(&root, &|_| true, true),
+        );
         for (index, (guard, body)) in headers.iter().enumerate() {
             let may_include = |other: usize| other > index || headers[other].0 != 3;
             let body = format!("h{index} __LINE__\n{}", write(body, &may_include, false));
@@ -258,6 +274,31 @@ fn awkward_trees_preprocess_as_their_originals_do() {
             "#if 0\ndon't\n#include NAME\n#endif\n#ifdef NEVER\n#include <a.h>\n#endif\nfine",
             "#if 1\n/*",
             Some("fine"),
+        ),
+        (
+            "#ifndef __has_include\n#define __has_include(x) 0\n#endif\n#if __has_include(<a.h>)\nyes\n#endif",
+            "",
+            Some("yes"),
+        ),
+        (
+            "#define HI __has_include\n#define KNOWN defined(__has_include)\n#if HI(\"a.h\")\nyes\n#endif",
+            "",
+            Some("yes"),
+        ),
+        (
+            "#ifdef NEVER\n#include <a.h>\n#endif\n__LINE__",
+            "??=x\n#if A\n#include <a.h>\n#endif",
+            Some("4"),
+        ),
+        (
+            "#ifdef NEVER\n#include <a.h>\n#endif\n__LINE__",
+            "#if A\n#include <a.h>\n#include <a.h>\n#endif",
+            Some("4"),
+        ),
+        (
+            "#include <a.h>\n#include H\n__LINE__",
+            "#ifndef H\n#define H <a.h>\n#else\nagain\n#endif",
+            Some("again 3"),
         ),
         ("#include <a.h>\n#endif", "#if 1", None),
         ("#include <a.h>\n*/", "/*", None),

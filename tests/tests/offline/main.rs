@@ -2,7 +2,10 @@
 
 mod abi;
 mod archive;
+mod clang;
+mod computed;
 mod configuration;
+mod hashcat;
 mod includes;
 mod layout;
 mod limits;

@@ -16,6 +16,7 @@ proptest! {
     #[test]
     fn any_sources_resolve_or_fail_cleanly(data in soup(&[
         "\n", "\n", "\x01", "#include <a>\n", "#include \"b\"\n", "#ifndef G\n", "#define G\n", "#if 0\n", "#else\n", "#endif\n",
+        "#include G\n", "#include S(", "#define S(x) #x\n", "#define G ", "<a>", "##", "(", ")", "#elif ", "#if __has_include(<b>)", "G",
         "#pragma once\n", "#line 7\n", "#undef G\n", "/*", "*/", "//", "\\", "\"", "'", "\r", "\u{feff}", "#", " ",
     ])) {
         properties::includes(&data);
