@@ -4,6 +4,7 @@
 mod archives;
 mod builder;
 mod caching;
+mod computed;
 mod darktable;
 mod diagnostics;
 mod differential;

@@ -1,0 +1,166 @@
+//! Includes through macros and `__has_include`, with a real preprocessor confirming our guesses.
+
+use crate::{applies, first_error, is};
+use opencl_program::{Archive, BuildOptions, Bypass, CacheStatus, Context, Device, Program};
+use opencl_tests::{
+    Folder, assert_has, context, hashcat, kernel_writing, need, provided, quick_or_full, run,
+    scenario, stdout_of,
+};
+
+const STRINGIZE: &str = "#define S(x) #x\n#define XS(x) S(x)\n";
+
+#[track_caller]
+fn reason_for_driver(program: &Program) -> String {
+    match program.cache_status() {
+        CacheStatus::Bypassed(Bypass::DriverIncludes(reason)) => reason,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn wrong_guess_ends_in_the_right_code() {
+    let context = need!(context());
+    // Every driver defines this as 100.
+    let source = format!(
+        "{STRINGIZE}#include XS(CL_VERSION_1_0.h)\n{}",
+        kernel_writing("V")
+    );
+    let folder = Folder::with(&[("k.cl", &source), ("CL_VERSION_1_0.h", "#define V -1")]);
+    let builder = folder.builder("k.cl");
+    for value in [1, 2] {
+        folder.write("100.h", format!("#define V {value}"));
+        let program = builder.build(&context).unwrap();
+        assert_eq!(run(&program), value);
+        assert_has(reason_for_driver(&program), "k.cl:3 has an `#include`");
+    }
+
+    let mut archive = Archive::new(&builder).unwrap();
+    let error = archive.builder().build(&context).unwrap_err();
+    assert_has(&error, "depends on a macro of the driver");
+    assert_eq!(first_error(&error).1, 3);
+    let refusal = archive.add_binaries(&builder.build(&context).unwrap());
+    assert_has(refusal.unwrap_err(), "needs the driver for its includes");
+}
+
+#[test]
+fn driver_chooses_among_the_guesses_and_an_archive_has_them_all() {
+    let context = need!(context());
+    let source = format!(
+        "{STRINGIZE}#if CL_VERSION_1_0 == N\n#define NAME one\n#else\n#define NAME two\n#endif\n\
+         #include XS(NAME.h)\n{}",
+        kernel_writing("V * 100 + __LINE__")
+    );
+    let folder = Folder::with(&[
+        ("k.cl", &source),
+        ("one.h", "#define V 1"),
+        ("two.h", "#define V 2"),
+    ]);
+    let archive = Archive::new(&folder.builder("k.cl")).unwrap();
+    let elsewhere = Folder::with(&[]);
+    drop(folder);
+    for (n, value) in [(100, 109), (0, 209)] {
+        let builder = archive.builder().define("N", n).cache(elsewhere.cache());
+        let program = builder.build(&context).unwrap();
+        assert_eq!(
+            (run(&program), program.cache_status()),
+            (value, CacheStatus::Miss)
+        );
+    }
+}
+
+#[test]
+fn what_needs_the_driver_costs_the_cache_only_where_it_is_reached() {
+    let context = need!(context());
+    let cases = [
+        (
+            "#if __INCLUDE_LEVEL__ > 0\n#define V 2\n#endif",
+            "`__INCLUDE_LEVEL__`",
+        ),
+        (
+            "#define HAS(x) __has_include(x)\n#define CAT(a, b) a##b\n\
+             #if CAT(H, AS)(\"h.h\")\n#define V 2\n#endif",
+            "a macro asks for a header",
+        ),
+    ];
+    for (header, reason) in cases {
+        let source = format!(
+            "#if CL_VERSION_1_0 == N\n#include \"h.h\"\n#else\n#define V 1\n#endif\n{}",
+            kernel_writing("V")
+        );
+        let folder = Folder::with(&[("k.cl", &source), ("h.h", header)]);
+        let build = |n: i32| {
+            folder
+                .builder("k.cl")
+                .define("N", n)
+                .build(&context)
+                .unwrap()
+        };
+        let (skipped, reached) = (build(0), build(100));
+        assert_eq!(
+            (run(&skipped), skipped.cache_status()),
+            (1, CacheStatus::Miss)
+        );
+        assert_eq!(run(&reached), 2);
+        assert_has(reason_for_driver(&reached), reason);
+    }
+}
+
+#[test]
+fn error_in_a_guessed_header_is_at_its_own_line() {
+    let context = need!(context());
+    let folder = Folder::with(&[
+        (
+            "k.cl",
+            "#define H \"h.h\"\n#if __has_include(H)\n#include H\n#endif",
+        ),
+        ("h.h", "\nint f(void) { return nope; }"),
+    ]);
+    let error = folder.builder("k.cl").build(&context).unwrap_err();
+    assert_eq!(
+        first_error(&error),
+        (folder.path("h.h").display().to_string(), 2)
+    );
+    assert_has(&error, "k.cl:3");
+}
+
+#[test]
+fn header_that_only_the_driver_would_find_gives_no_stale_code() {
+    let context = need!(context());
+    let source = "#if __has_include(<new.h>)\n#define V 2\n#else\n#define V 1\n#endif\n";
+    let folder = Folder::with(&[("src/k.cl", &(source.to_owned() + &kernel_writing("V")))]);
+    let start = |flags: Option<&str>| {
+        let mut command = scenario(&["save", "src/k.cl"]);
+        command
+            .current_dir(folder.path(""))
+            .env("OPENCL_PROGRAM_CACHE", folder.path("cache"));
+        stdout_of(command.envs(flags.map(|flags| ("POCL_EXTRA_BUILD_FLAGS", flags))))
+    };
+    assert_has(start(None), "cache=Miss");
+    if is(&context, "Portable") {
+        assert_has(start(Some("-Iextra")), "adds a folder");
+    }
+    folder.write("new.h", "");
+    assert_has(start(None), "only in the working directory");
+}
+
+#[test]
+fn hashcat_builds_and_is_cached() {
+    let context = Context::new(&[need!(Device::preferred())]).unwrap();
+    let kernels = need!(provided("OPENCL_TEST_HASHCAT"));
+    // It takes some drivers half a minute.
+    if !applies(is(&context, "Oclgrind") || quick_or_full(false, true)) {
+        return;
+    }
+    let options: BuildOptions = hashcat::options(&kernels).join(" ").parse().unwrap();
+    let folder = Folder::with(&[]);
+    let builder = opencl_program::ProgramBuilder::new()
+        .file(kernels.join("markov_le.cl"))
+        .options(&options)
+        .cache(folder.cache());
+    for status in [CacheStatus::Miss, CacheStatus::Hit] {
+        let program = builder.build(&context).unwrap();
+        assert_eq!(program.cache_status(), status);
+        assert_eq!(program.kernels().unwrap().len(), 3);
+        assert!(program.files().contains(&kernels.join("inc_types.h")));
+    }
+}
