@@ -54,6 +54,7 @@ __attribute__((constructor)) static void start(void) {
     }
     free(copy);
     if (is("crash_in_worker", "1") && getenv("OPENCL_PROGRAM_WORKER")) abort();
+    while (is("hang_in_worker", "1") && getenv("OPENCL_PROGRAM_WORKER")) usleep(1000);
     atexit(tear_down);
 }
 

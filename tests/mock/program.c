@@ -67,6 +67,15 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint n, cons
 
 typedef struct { cl_program program; int targets[MAX_DEVICES]; callback notify; void *data; int wants_arg_info; } job;
 
+/* How many compiles have begun, in all processes. */
+static long count_tally(void) {
+    FILE *tally = fopen(setting("tally", "/dev/null"), "r");
+    long lines = 0;
+    for (int byte; tally && (byte = fgetc(tally)) != EOF;) lines += byte == '\n';
+    if (tally) fclose(tally);
+    return lines;
+}
+
 static int compile(const job *work) {
     cl_program program = work->program;
     if (!program->from_binary) {
@@ -77,6 +86,7 @@ static int compile(const job *work) {
             for (int i = 0; i < 20000; i++) fputs("\211CLPROG\ndone \033[2J", i % 2 ? stdout : stderr);
         if (strstr(program->source, "MOCK_CRASH")) fputs("mock: last words\n", stderr), abort();
         while (strstr(program->source, "MOCK_HANG") || is("hold", "1")) usleep(1000);
+        while (!getenv("OPENCL_PROGRAM_WORKER") && count_tally() < number("parent_waits_for_compiles", 0)) usleep(1000);
         /* Like a real compiler, it registers exit handlers as it goes. */
         if (is("late_handlers", "1")) atexit(tear_down);
         count("compiling", 1);

@@ -68,6 +68,10 @@ pub(crate) struct Quirks {
     /// How far apart to start workers. Where processes create their contexts one at a time, workers
     /// that start together are all ready only when the last one is.
     pub worker_spacing: Duration,
+    /// About how long a worker takes to start and make its context.
+    pub worker_start_time: Duration,
+    /// What makes a process that runs no kernels start sooner. None of them may change the code.
+    pub worker_variables: &'static [(&'static str, &'static str)],
     /// Prefixes of the environment variables that can change its code.
     pub variable_prefixes: &'static [&'static str],
     /// While this variable is set, any other whose name is in CamelCase can change its code too.
@@ -107,6 +111,8 @@ const UNKNOWN: Quirks = Quirks {
     loads_one_at_a_time: false,
     max_workers: 8,
     worker_spacing: Duration::ZERO,
+    worker_start_time: Duration::from_millis(150),
+    worker_variables: &[],
     variable_prefixes: &[
         "AMD_OCL_",
         "AMD_COMGR_",
@@ -211,8 +217,11 @@ static DRIVERS: [(&str, Quirks); 7] = [
             arg_info_can_fail: true,
             log_ignores_line_markers: true,
             loads_one_at_a_time: true,
-            max_workers: 12,
-            worker_spacing: Duration::from_millis(130),
+            max_workers: 16,
+            worker_spacing: Duration::from_millis(40),
+            worker_start_time: Duration::from_millis(300),
+            // A context with one channel to the GPU is made, and cleared away, in a third of the time.
+            worker_variables: &[("CUDA_DEVICE_MAX_CONNECTIONS", "1")],
             variable_prefixes: &["__NV_CL_", "NV_CL_", "CUDA_FORCE_"],
             ..KNOWN
         },

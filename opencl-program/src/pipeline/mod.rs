@@ -10,7 +10,6 @@ mod builder;
 mod bundle;
 mod cache;
 mod job;
-mod parallel;
 mod record;
 mod worker;
 

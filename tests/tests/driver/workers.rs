@@ -2,14 +2,17 @@
 
 use crate::first_error;
 use opencl_program::{Batch, CacheStatus, ErrorKind, Worker};
-use opencl_tests::{Folder, clprog_path, context, kernel_writing, need, run, uncached};
+use opencl_tests::{
+    Folder, assert_has, clprog_path, context, kernel_writing, need, run, scenario, stdout_of,
+    uncached,
+};
 use std::time::Duration;
 
 #[test]
 fn batch_survives_a_compiler_that_crashes_and_one_that_hangs() {
     let (context, worker) = (need!(context()), Worker::at(clprog_path()));
     let folder = Folder::with(&[("a.cl", &kernel_writing(1)), ("b.cl", &kernel_writing(2))]);
-    // The compiler blocks on opening a FIFO, which we do not see behind the macro.
+    // We read no FIFO, and leave this one to the compiler, which blocks on opening it.
     let hang = format!(
         "#define F \"{}\"\n#include F\n",
         folder.fifo("fifo").display()
@@ -52,4 +55,22 @@ fn batch_survives_a_compiler_that_crashes_and_one_that_hangs() {
         builders[0].build(&context).unwrap().cache_status(),
         CacheStatus::Hit
     );
+}
+
+#[test]
+fn batch_with_workers_that_nobody_named_gives_each_program_its_own_result() {
+    need!(context());
+    let folder = Folder::with(&[("typo.cl", &format!("\n{}", kernel_writing("nope")))]);
+    let mut command = scenario(&["batch", "3"]);
+    for value in 0..10 {
+        command.arg(folder.write(&format!("{value}.cl"), kernel_writing(value)));
+    }
+    command.env("OPENCL_PROGRAM_CACHE", folder.path("cache"));
+    let printed = stdout_of(command.arg(folder.path("typo.cl")));
+    let lines: Vec<&str> = printed.lines().collect();
+    for (value, line) in lines[..10].iter().enumerate() {
+        assert!(line.starts_with(&format!("value={value} ")), "{printed}");
+        assert_has(line, "notes=[]");
+    }
+    assert_has(lines[10], "typo.cl:2:");
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod cache;
 mod callbacks;
+mod crew;
 mod faults;
 mod loading;
 mod objects;

@@ -123,18 +123,6 @@ fn interrupt_from_the_terminal_leaves_no_folder() {
 }
 
 #[test]
-fn batch_goes_on_when_its_own_workers_crash_on_loading_the_driver() {
-    let mock = need!(Mock::new(&[]));
-    for value in [1, 2] {
-        mock.folder.write(&format!("{value}.cl"), source(value));
-    }
-    let printed =
-        stdout_of(&mut mock.scenario(&["batch", "2", "1.cl", "2.cl"], "crash_in_worker=1"));
-    assert_has(&printed, "value=2 cache=Miss");
-    assert_has(&printed, "while loading the driver");
-}
-
-#[test]
 fn test_can_be_its_own_worker() {
     let worker = Worker::init_in_test();
     let description = format!("{worker:?}");

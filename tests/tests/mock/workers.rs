@@ -137,55 +137,6 @@ fn empty_batch_and_missing_file_are_fine() {
 }
 
 #[test]
-fn largest_programs_go_first_by_the_way_that_suits_the_driver() {
-    // The platform, and for three programs on two jobs: compiles, and whether the parent did any.
-    for (platform, compiles, in_parent) in [
-        ("Mock", 3, false),
-        ("rusticl", 3, true),
-        ("Portable Computing Language", 6, true),
-    ] {
-        let mock = need!(Mock::new(&[]));
-        for (name, padding) in [("a.cl", 10), ("b.cl", 3000), ("c.cl", 200)] {
-            mock.folder
-                .write(name, source(padding) + &" ".repeat(padding));
-        }
-        let mut command = mock.scenario(
-            &["batch", "2", "a.cl", "b.cl", "c.cl"],
-            &format!("name={platform},build_ms=100"),
-        );
-        let child = command
-            .stdout(std::process::Stdio::piped())
-            .spawn()
-            .unwrap();
-        let parent = child.id() as i32;
-        let printed = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
-        let values: Vec<_> = printed
-            .lines()
-            .map(|line| line.split(' ').next().unwrap())
-            .collect();
-        assert_eq!(values, ["value=10", "value=3000", "value=200"]);
-        let tally = mock.tally();
-        assert_eq!(
-            (
-                tally.len(),
-                tally.iter().any(|&(process, _)| process == parent)
-            ),
-            (compiles, in_parent),
-            "{platform}"
-        );
-
-        fs::remove_file(mock.folder.path("tally")).unwrap();
-        stdout_of(
-            mock.scenario(&["batch", "1", "a.cl", "b.cl", "c.cl"], "")
-                .env("OPENCL_PROGRAM_CACHE", "off"),
-        );
-        assert!(
-            mock.tally().len() == 3 && mock.tally().is_sorted_by(|first, next| first.1 > next.1)
-        );
-    }
-}
-
-#[test]
 fn worker_does_not_outlive_a_killed_parent() {
     let mock = need!(Mock::new(&[]));
     mock.folder.write("k.cl", "MOCK_HANG");
@@ -246,20 +197,4 @@ fn executable_that_is_no_worker_is_a_clear_error() {
         assert_eq!(error.kind(), ErrorKind::Worker);
         assert_has(error, reason);
     }
-}
-
-#[test]
-fn batch_goes_on_when_its_own_workers_cannot_start() {
-    let mock = need!(Mock::new(&[]));
-    for value in [1, 2] {
-        mock.folder.write(&format!("{value}.cl"), source(value));
-    }
-    let printed = stdout_of(
-        mock.scenario(&["batch", "2", "1.cl", "2.cl"], "")
-            .env("TMPDIR", "/no/such/folder"),
-    );
-    assert_has(
-        &printed,
-        "value=2 cache=Miss notes=[\"the worker's result could not be used",
-    );
 }

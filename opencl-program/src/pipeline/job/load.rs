@@ -77,7 +77,7 @@ impl Job<'_> {
         None
     }
 
-    fn read_entries(&self, store: &Store) -> Entries {
+    pub(super) fn read_entries(&self, store: &Store) -> Entries {
         let mut binaries = Vec::new();
         for key in self.cache_keys() {
             match store.read(key) {

@@ -2,14 +2,17 @@
 //!
 //! 1. [`Job::prepare`] reads the sources, makes one text of them, and hashes it.
 //! 2. [`Job::load`] tries an archive's binaries, and then the cache. A hit ends here.
-//! 3. [`Job::compile`] compiles the text, here or in a worker, and saves the result in the cache.
+//! 3. [`Job::compile`] compiles the text, here or [`in_worker`], and saves the result in the cache.
 //!
 //! [`policy`] has the rules for when the cache is used, and [`fallback`] those for a second try.
 
 mod compile;
 mod fallback;
+mod in_worker;
 mod load;
 mod policy;
+
+pub use in_worker::Delivery;
 
 use super::builder::ProgramBuilder;
 use super::cache::{Cache, CacheKey, Store};
@@ -165,6 +168,10 @@ impl<'a> Job<'a> {
     /// The size of the text, as a guess at how long it takes to compile.
     pub fn text_size(&self) -> usize {
         self.source.as_ref().map_or(0, |source| source.text().len())
+    }
+
+    pub fn devices(&self) -> &[Device] {
+        &self.devices
     }
 
     /// `None` if the cache is bypassed.

@@ -74,6 +74,9 @@ impl Server<'_> {
             devices.push(find_device(&platforms, &stored.into())?);
         }
         let context = self.context_for(&devices)?;
+        if request.text.is_empty() {
+            return Ok(Vec::new());
+        }
 
         self.signal(STARTED);
         let program = Program::build_text(&context, &devices, &request.text, &options)?;

@@ -7,6 +7,7 @@ use super::settings::Worker;
 use crate::driver::original_driver_list;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::frame;
+use crate::objects::Device;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -18,8 +19,8 @@ use tempfile::TempDir;
 
 /// How long a worker may take to start, and then to load its driver.
 const START_LIMIT: Duration = Duration::from_secs(60);
-/// How often we look whether a silent worker has ended.
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How often we look whether a silent worker has ended, or is no longer wanted.
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// How much of the end of a worker's output is kept for an error.
 const KEPT_OUTPUT_BYTES: usize = 16 << 10;
 /// These two bound the memory that a worker's output can take before we have looked at it.
@@ -46,8 +47,12 @@ enum NoSignal {
 }
 
 impl WorkerProcess {
-    /// Starts the process, and waits until it is ready.
-    pub fn start(worker: &Worker) -> Result<Self> {
+    /// Starts the process, and waits until it is ready or no longer wanted.
+    pub fn start(
+        worker: &Worker,
+        devices: &[Device],
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<Self> {
         if env::var_os(FOLDER_VARIABLE).is_some() {
             // Otherwise each worker would run `main` and start workers of its own, without end.
             return Err(worker_error(
@@ -61,13 +66,13 @@ impl WorkerProcess {
         };
         let refusal = format!("cannot use `{}` as a worker", executable.display());
         let unusable = |reason: String| worker_error(format!("{refusal}: {reason}"));
-        let mut process = Self::spawn(worker, &executable).map_err(|cause| {
+        let mut process = Self::spawn(worker, &executable, devices).map_err(|cause| {
             Error::caused_by(ErrorKind::Worker, format!("{refusal}: {cause}"), cause)
         })?;
         let pid = process.child.id();
         tracing::debug!(pid, executable = %executable.display(), "started a worker");
 
-        let silence = match process.next_signal(Some(START_LIMIT)) {
+        let silence = match process.next_signal(Some(START_LIMIT), is_wanted) {
             Ok(signal) if signal == READY => return Ok(process),
             Ok(signal) => {
                 return Err(unusable(format!(
@@ -83,12 +88,16 @@ impl WorkerProcess {
         )))
     }
 
-    fn spawn(worker: &Worker, executable: &Path) -> io::Result<Self> {
+    fn spawn(worker: &Worker, executable: &Path, devices: &[Device]) -> io::Result<Self> {
         let folder = create_private_folder()?;
         let (reader, writer) = io::pipe()?;
         let lines = read_lines(reader)?;
         let mut command = Command::new(executable);
         shield_from_terminal(&mut command);
+        if let Some(device) = devices.first() {
+            let quirks = device.platform().driver().quirks();
+            command.envs(quirks.worker_variables.iter().copied());
+        }
         let child = command
             .args(&worker.arguments)
             .envs(original_driver_list())
@@ -111,6 +120,28 @@ impl WorkerProcess {
         self.executable == worker.executable
     }
 
+    /// Has it make its context ahead of the first program.
+    pub fn make_context(&mut self, devices: &[Device], is_wanted: &dyn Fn() -> bool) -> Result<()> {
+        self.send("a request", &Request::for_context(devices))?;
+        if let Err(silence) = self.next_signal(Some(START_LIMIT), is_wanted) {
+            return Err(self.no_driver_error(&silence));
+        }
+        match self.take_reply()? {
+            Reply::Failed(reason) => Err(worker_error(format!(
+                "the worker could not load the driver: {reason}"
+            ))),
+            Reply::Built(_) | Reply::Rejected { .. } => Ok(()),
+        }
+    }
+
+    fn send(&mut self, what: &str, request: &Request) -> Result<()> {
+        self.printed.clear();
+        let request = frame::encode(request)
+            .map_err(|error| worker_error(format!("cannot send {what} to a worker: {error}")))?;
+        self.child.send(&request);
+        Ok(())
+    }
+
     /// Sends the request for the program `name`, and waits for the reply. After an error the
     /// process is of no more use.
     pub fn exchange(
@@ -119,14 +150,11 @@ impl WorkerProcess {
         request: &Request,
         timeout: Option<Duration>,
     ) -> Result<Reply> {
-        self.printed.clear();
-        let request = frame::encode(request)
-            .map_err(|error| worker_error(format!("cannot send `{name}` to a worker: {error}")))?;
-        self.child.send(&request);
+        self.send(&format!("`{name}`"), request)?;
 
         // A worker that cannot make its context replies without having started.
-        let signal = match self.next_signal(Some(START_LIMIT)) {
-            Ok(signal) if signal == STARTED => self.next_signal(timeout),
+        let signal = match self.next_signal(Some(START_LIMIT), &|| true) {
+            Ok(signal) if signal == STARTED => self.next_signal(timeout, &|| true),
             // The compiler has not seen the program, so this is the worker's own fault.
             Err(silence) => return Err(self.no_driver_error(&silence)),
             other => other,
@@ -174,8 +202,12 @@ impl WorkerProcess {
         frame::decode(&bytes).map_err(|_| worker_error("what it wrote is damaged"))
     }
 
-    /// Reads the worker's output up to its next signal.
-    fn next_signal(&mut self, limit: Option<Duration>) -> Result<String, NoSignal> {
+    /// Reads the worker's output up to its next signal. The time is up at once if `is_wanted` says no.
+    fn next_signal(
+        &mut self,
+        limit: Option<Duration>,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<String, NoSignal> {
         let start = Instant::now();
         let prefix = signal_prefix(self.folder.path());
         loop {
@@ -183,6 +215,9 @@ impl WorkerProcess {
                 && start.elapsed() >= limit
             {
                 return Err(NoSignal::TimedOut(limit));
+            }
+            if !is_wanted() {
+                return Err(NoSignal::TimedOut(start.elapsed()));
             }
             match self.lines.recv_timeout(POLL_INTERVAL) {
                 Ok(line) => match line.strip_prefix(prefix.as_bytes()) {

@@ -9,6 +9,9 @@
 //! 6. The parent sends the next request, or kills the worker. If the parent dies instead, the
 //!    worker's standard input closes, and it exits.
 //!
+//! A request with no text skips [`STARTED`] and the compiling. A batch sends one first, so that no
+//! program waits for a worker's context.
+//!
 //! Drivers print to standard output and standard error, which is why the reply goes through a file.
 //! A signal is a line of output that starts with the folder's random name, which no driver prints.
 
@@ -68,6 +71,11 @@ impl Request {
             unchecked_text: options.unchecked_text().to_vec(),
             wants_code: with_code == WithCode::Yes,
         }
+    }
+
+    /// A request with no text, for which the worker only makes its context.
+    pub(super) fn for_context(devices: &[Device]) -> Self {
+        Self::new(devices, &[], &BuildOptions::new(), WithCode::No)
     }
 
     /// The parent's options. Its caller has vouched for the unchecked text.

@@ -15,6 +15,20 @@ use crate::text::{BuildLog, SourceMap};
 pub struct WorkerSlot(Option<WorkerProcess>);
 
 impl WorkerSlot {
+    /// Starts `worker` and has it make its context for `devices`. It gives up, with an error, as
+    /// soon as `is_wanted` says no.
+    pub fn warm_up(
+        &mut self,
+        worker: &Worker,
+        devices: &[Device],
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<()> {
+        let mut process = WorkerProcess::start(worker, devices, is_wanted)?;
+        process.make_context(devices, is_wanted)?;
+        self.0 = Some(process);
+        Ok(())
+    }
+
     /// Has `worker` compile the program `name` for `devices`, and returns their binaries.
     pub fn compile(
         &mut self,
@@ -29,7 +43,7 @@ impl WorkerSlot {
             .filter(|process| process.runs_executable_of(worker));
         let mut process = match reusable {
             Some(process) => process,
-            None => WorkerProcess::start(worker)?,
+            None => WorkerProcess::start(worker, devices, &|| true)?,
         };
         let reply = process.exchange(name, request, worker.timeout)?;
         self.0 = Some(process);

@@ -47,7 +47,7 @@ impl Threads {
         mut deliver: impl FnMut(Outcome),
     ) {
         let count = self.count.min(items.len());
-        let items = SharedItems(Lock::new(LockRank::BatchItems, items.into_iter()));
+        let items = SharedItems::new(items);
         let start = Instant::now();
         let work_through = |delay: Duration, outcomes: SyncSender<Outcome>| {
             while start.elapsed() < delay && !items.is_empty() {
@@ -82,14 +82,22 @@ impl Threads {
 }
 
 /// The items that no thread has taken yet.
-struct SharedItems<T>(Lock<vec::IntoIter<T>>);
+pub struct SharedItems<T>(Lock<vec::IntoIter<T>>);
 
 impl<T> SharedItems<T> {
-    fn is_empty(&self) -> bool {
-        self.0.lock().len() == 0
+    pub fn new(items: Vec<T>) -> Self {
+        Self(Lock::new(LockRank::BatchItems, items.into_iter()))
     }
 
-    fn take_next(&self) -> Option<T> {
+    pub fn len(&self) -> usize {
+        self.0.lock().len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn take_next(&self) -> Option<T> {
         self.0.lock().next()
     }
 }

@@ -1,0 +1,98 @@
+//! Having a worker compile a job's text, and making a program of what it hands back.
+
+use super::{Entries, Job, policy};
+use crate::error::{Error, ErrorKind, Result};
+use crate::objects::{DeviceBinary, Program, WithCode};
+use crate::pipeline::worker::{Request, Worker, WorkerSlot};
+use std::time::Instant;
+
+/// What a worker has made.
+pub struct Delivery {
+    /// One for each device.
+    binaries: Vec<DeviceBinary>,
+    /// If they have no code, the text for which the driver's own cache now has it.
+    text: Option<Vec<u8>>,
+}
+
+impl Job<'_> {
+    /// Does the part of [`compile`](Self::compile) that needs no driver in this process, so that a
+    /// batch can do it on another thread. [`adopt`](Self::adopt) does the rest.
+    ///
+    /// After `None`, call `compile` with no worker: this one has failed, or the cache has the
+    /// program by now.
+    pub fn compile_ahead(
+        &mut self,
+        worker: &Worker,
+        slot: &mut WorkerSlot,
+    ) -> Result<Option<Delivery>> {
+        let _claim = self.claim_cache_entry();
+        let entries = self.store().map(|store| self.read_entries(store));
+        if matches!(entries, Some(Entries::Found(_))) {
+            return Ok(None);
+        }
+        self.compile_in_worker(worker, slot)
+    }
+
+    /// Fills the cache too. `None` if the worker itself failed, and the caller did not ask for one.
+    pub(super) fn compile_in_worker(
+        &mut self,
+        worker: &Worker,
+        slot: &mut WorkerSlot,
+    ) -> Result<Option<Delivery>> {
+        let start = Instant::now();
+        let delivery = self.with_fallbacks(|job| match job.ask(worker, slot) {
+            Err(error) if error.kind() == ErrorKind::Worker && worker.is_optional() => {
+                job.note_unusable_worker(&error);
+                Ok(None)
+            }
+            // A build error would only repeat here, and a crash or hang must not. The failure of a
+            // worker that the caller named is theirs to see.
+            outcome => outcome.map(Some),
+        })?;
+        if let Some(delivery) = &delivery {
+            self.trace_compile(start, true);
+            self.save_in_cache(&delivery.binaries);
+        }
+        Ok(delivery)
+    }
+
+    fn ask(&self, worker: &Worker, slot: &mut WorkerSlot) -> Result<Delivery> {
+        let with_code = policy::worker_returns_code(self.quirks(), self.store());
+        let text = self.text_for_driver();
+        let request = Request::new(&self.devices, &text, &self.options, with_code);
+        Ok(Delivery {
+            binaries: slot.compile(worker, &self.name, &request, &self.devices)?,
+            text: (with_code == WithCode::No).then(|| text.into_owned()),
+        })
+    }
+
+    /// Makes the program in this process.
+    pub fn adopt(&mut self, Delivery { binaries, text }: Delivery) -> Result<Program> {
+        let made = match text {
+            Some(text) => self.build_text(&text),
+            None => self.load_from_worker(&binaries),
+        };
+        match made {
+            Ok(program) => Ok(self.finish_compiled(program, &binaries)),
+            Err(error) => {
+                self.note_unusable_worker(&error);
+                self.compile_here()
+            }
+        }
+    }
+
+    fn load_from_worker(&self, returned: &[DeviceBinary]) -> Result<Program> {
+        let available: Vec<_> = returned.iter().collect();
+        let binaries = DeviceBinary::select(&available, &self.identities)
+            .map_err(|reason| Error::new(ErrorKind::Worker, reason))?;
+        // SAFETY: the worker runs with our rights, and the caller chose it. It has just had these
+        // from the driver, and the checksum of its reply shows no damage.
+        unsafe { self.program_from(&binaries) }
+    }
+
+    pub fn note_unusable_worker(&mut self, reason: &Error) {
+        self.note(format!(
+            "the worker's result could not be used, so the source was built here: {reason}"
+        ));
+    }
+}
