@@ -104,6 +104,25 @@ fn folder_with_an_equals_sign_is_followed() {
 }
 
 #[test]
+fn headers_behind_macros_and_questions_are_followed() {
+    let text = "#define H \"named.h\"\n#include H\n#if __has_include(\"asked.h\")\n#endif\n";
+    for (tool, header) in [
+        ("make", "named.h"),
+        ("ninja", "named.h"),
+        ("make", "asked.h"),
+    ] {
+        let mock = need!(Mock::new(&[]));
+        mock.folder.write("k.cl", source(1) + text);
+        mock.folder.write("named.h", "\n");
+        mock.folder.write("asked.h", "\n");
+        let project = need!(Project::new(&mock, tool, "k.cl -o k.clar", "k.clar"));
+        assert_eq!([project.rebuilds(), project.rebuilds()], [true, false]);
+        touch(&mock.folder.path(header));
+        assert!(project.rebuilds(), "{tool} {header}");
+    }
+}
+
+#[test]
 fn target_is_never_up_to_date_when_headers_may_be_missing() {
     for tool in ["make", "ninja"] {
         for (arguments, target) in [("k.cl -o k.clar", "k.clar"), ("k.cl", "k.d")] {

@@ -148,7 +148,7 @@ fn main() -> Result<()> {
 #[test]
 fn bundled_kernel_follows_its_files_and_outlives_them() {
     need!(Device::preferred());
-    let kernel = format!("#include \"v.h\"\n{}", kernel_writing("V + W"));
+    let kernel = format!("#define H \"v.h\"\n#include H\n{}", kernel_writing("V + W"));
     let files = [
         ("build.rs", BUILD_SCRIPT),
         ("src/main.rs", BUNDLED_APP),
@@ -190,6 +190,6 @@ fn bundled_kernel_follows_its_files_and_outlives_them() {
     assert_eq!(stdout_of(Command::new(&executable).arg("2")), "42\n");
     assert_has(
         failure_of(Command::new(&executable).arg("nope"), 1),
-        "--> kernels/k.cl:2:",
+        "--> kernels/k.cl:3:",
     );
 }
