@@ -1,12 +1,13 @@
-/* The baseline: the least that a C program must do to get every kernel of a folder of programs.
+/* The baseline: the least that a C program must do to get every kernel of a list of programs.
  *
- *   bare source KERNELS | save KERNELS BINARIES | load KERNELS BINARIES
+ *   bare source LIST | save LIST BINARIES | load LIST BINARIES
+ *
+ * Each line of LIST has a file's path, a tab, and its build options.
  *
  * Like every contestant, it uses the first device of the platform named by BENCH_PLATFORM, starts its
  * clock once it has a context, and prints its seconds, its kernels and its peak memory in KiB. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,17 +49,16 @@ int main(int argc, char **argv) {
     int load = !strcmp(argv[1], "load"), save = !strcmp(argv[1], "save");
     cl_device_id device = find_device();
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    char text[4096], options[4096];
-    glob_t files;
-    snprintf(text, sizeof text, "%s/*.cl", argv[2]);
-    snprintf(options, sizeof options, "-I %s", argv[2]);
-    CHECK(context && !glob(text, 0, NULL, &files));
+    char text[4096], line[8192];
+    FILE *list = fopen(argv[2], "r");
+    CHECK(context && list);
 
     double start = now();
     cl_uint total = 0;
-    for (size_t i = 0, size; i < files.gl_pathc; i++) {
+    for (size_t i = 0, size; fgets(line, sizeof line, list); i++) {
+        char *rest = line, *path = strsep(&rest, "\t"), *options = strsep(&rest, "\n");
         snprintf(text, sizeof text, "%s/%zu.bin", argc > 3 ? argv[3] : "", i);
-        char *bytes = read_file(load ? text : files.gl_pathv[i], &size);
+        char *bytes = read_file(load ? text : path, &size);
         cl_program program = load ? clCreateProgramWithBinary(context, 1, &device, &size, (const unsigned char **)&bytes, NULL, NULL)
                                   : clCreateProgramWithSource(context, 1, (const char **)&bytes, &size, NULL);
         free(bytes);

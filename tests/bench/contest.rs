@@ -1,19 +1,12 @@
 //! What the Rust contestants share. `bare.c` says what a contestant prints.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-/// Times `build`, which gets the folder's programs and returns all their kernels.
-pub fn contest<K>(folder: &Path, build: impl FnOnce(&[PathBuf]) -> Vec<K>) {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "cl"));
-    paths.sort();
+/// Times `build`, which returns all the kernels.
+pub fn time<K>(build: impl FnOnce() -> Vec<K>) {
     let start = Instant::now();
-    let kernels = build(&paths);
+    let kernels = build();
     let seconds = start.elapsed().as_secs_f64();
     let status = fs::read_to_string("/proc/self/status").unwrap();
     let peak = status

@@ -10,13 +10,13 @@ from pathlib import Path
 import pyopencl as cl
 
 
-def main(folder: Path) -> None:
+def main(programs_list: Path) -> None:
     warnings.simplefilter("ignore")
     platform = next(p for p in cl.get_platforms() if p.name == os.environ["BENCH_PLATFORM"])
     context = cl.Context(platform.get_devices()[:1])
-    paths = sorted(folder.glob("*.cl"))
+    lines = [line.split("\t") for line in programs_list.read_text().splitlines()]
     start = time.perf_counter()
-    programs = [cl.Program(context, path.read_text()).build(["-I", str(folder)]) for path in paths]
+    programs = [cl.Program(context, Path(path).read_text()).build(options) for path, options in lines]
     kernels = [kernel for program in programs for kernel in program.all_kernels()]
     print(time.perf_counter() - start, len(kernels), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 

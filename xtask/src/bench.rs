@@ -25,9 +25,11 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         .concat(),
     )?;
     installer.unpack(install::DARKTABLE)?;
+    installer.unpack(install::HASHCAT)?;
     installer.conda(INTEL)?;
     installer.pyopencl()?;
     let kernels = install::darktable().ok_or("the benchmark needs darktable's kernels")?;
+    let hashcat = install::hashcat().ok_or("the benchmark needs hashcat's kernels")?;
 
     let stage = shell::fresh("bench")?;
     for package in [
@@ -50,6 +52,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         stage.join("with_pyopencl.py"),
     )?;
     shell::run(command("cp -r").arg(kernels).arg(stage.join("kernels")))?;
+    shell::run(command("cp -r").arg(hashcat).arg(stage.join("hashcat")))?;
     if stage_only {
         println!(
             "copy {} to any machine, and there run: bench/bench startup {runs}",

@@ -6,10 +6,12 @@ mod contest;
 use std::{env, fs};
 
 fn main() {
-    let [_, library, folder] = &env::args().collect::<Vec<_>>()[..] else {
-        panic!("usage: contestant opencl3|ocl KERNELS")
+    let [_, library, list] = &env::args().collect::<Vec<_>>()[..] else {
+        panic!("usage: contestant opencl3|ocl LIST")
     };
-    let (wanted, options) = (env::var("BENCH_PLATFORM").unwrap(), format!("-I {folder}"));
+    let wanted = env::var("BENCH_PLATFORM").unwrap();
+    let list = fs::read_to_string(list).unwrap();
+    let programs = list.lines().map(|line| line.split_once('\t').unwrap());
     if library == "opencl3" {
         use opencl3::{context::Context, device, kernel, platform, program::Program};
         let platform = platform::get_platforms()
@@ -21,17 +23,16 @@ fn main() {
             &platform.get_devices(device::CL_DEVICE_TYPE_ALL).unwrap()[0].into(),
         )
         .unwrap();
-        contest::contest(folder.as_ref(), |paths| {
-            let build = |path| {
+        contest::time(|| {
+            let build = |(path, options)| {
                 Program::create_and_build_from_source(
                     &context,
                     &fs::read_to_string(path).unwrap(),
-                    &options,
+                    options,
                 )
             };
-            paths
-                .iter()
-                .flat_map(|path| kernel::create_program_kernels(&build(path).unwrap()).unwrap())
+            programs
+                .flat_map(|line| kernel::create_program_kernels(&build(line).unwrap()).unwrap())
                 .collect()
         });
     } else {
@@ -45,10 +46,10 @@ fn main() {
             .devices(Device::first(platform).unwrap())
             .build()
             .unwrap();
-        let kernels = |path: &std::path::PathBuf| {
+        let kernels = |(path, options): (&str, &str)| {
             let program = Program::builder()
                 .src_file(path)
-                .cmplr_opt(&options)
+                .cmplr_opt(options)
                 .build(&context)
                 .unwrap();
             let names = program.info(ProgramInfo::KernelNames).unwrap().to_string();
@@ -57,8 +58,6 @@ fn main() {
                 .map(|name| ocl::core::create_kernel(&program, name).unwrap())
                 .collect::<Vec<_>>()
         };
-        contest::contest(folder.as_ref(), |paths| {
-            paths.iter().flat_map(kernels).collect()
-        });
+        contest::time(|| programs.flat_map(kernels).collect());
     }
 }

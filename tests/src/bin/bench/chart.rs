@@ -3,6 +3,7 @@
 use std::fs;
 
 const PANEL: f64 = 430.0;
+const HEIGHT: f64 = 185.0;
 const LABELS: f64 = 125.0;
 const BARS: f64 = 235.0;
 
@@ -21,7 +22,7 @@ pub fn svg(files: &[&str]) -> String {
                 .map(|row| (row[2], row[3].parse().unwrap()))
                 .collect();
             bars.sort_by(|left, right| left.1.total_cmp(&right.1));
-            let (x, top) = (10.0 + PANEL * column as f64, 22.0 + 165.0 * index as f64);
+            let (x, top) = (10.0 + PANEL * column as f64, 22.0 + HEIGHT * index as f64);
             body += &format!(
                 "<text x='{x}' y='{top}' font-weight='bold'>{}, {state}</text>\n",
                 rows[0][0]
@@ -52,7 +53,11 @@ pub fn svg(files: &[&str]) -> String {
             }
         }
     }
-    let size = format!("width='{}' height='{}'", 2.0 * PANEL, 165 * files.len());
+    let size = format!(
+        "width='{}' height='{}'",
+        2.0 * PANEL,
+        HEIGHT * files.len() as f64
+    );
     format!(
         "<svg xmlns='http://www.w3.org/2000/svg' {size} font-family='sans-serif' font-size='12'>\n<rect {size} fill='white'/>\n{body}</svg>\n"
     )

@@ -4,36 +4,43 @@
 mod chart;
 #[path = "../../../bench/contest.rs"]
 mod contest;
+mod contestants;
+mod report;
 mod scaling;
 mod startup;
+mod workloads;
 
 use opencl_program::{Batch, Cache, Context, Program, ProgramBuilder, Worker};
-use std::env;
-use std::path::Path;
+use std::{env, fs};
 
 fn main() {
     Worker::init();
     let arguments: Vec<String> = env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["startup", runs] => startup::run(runs.parse().expect("a number of runs")),
+        ["startup", runs, chosen @ ..] => {
+            startup::run(runs.parse().expect("a number of runs"), chosen)
+        }
         ["scaling"] => scaling::run(),
         ["hit", file] => println!("{}", scaling::hit(file)),
         ["chart", results @ ..] => print!("{}", chart::svg(results)),
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
-        [mode @ ("serial" | "batch" | "fill" | "default"), kernels] => ours(mode, kernels.as_ref()),
-        _ => eprintln!("usage: bench startup RUNS | scaling | chart RESULTS..."),
+        [mode @ ("serial" | "batch" | "fill" | "default"), list] => ours(mode, list),
+        _ => eprintln!("usage: bench startup RUNS [WORKLOAD...] | scaling | chart RESULTS..."),
     }
 }
 
 /// Our contestant.
-fn ours(mode: &str, folder: &Path) {
+fn ours(mode: &str, list: &str) {
     let context = Context::for_default_device().unwrap();
     let jobs = env::var("BENCH_JOBS").map_or(0, |jobs| jobs.parse().unwrap());
-    contest::contest(folder, |paths| {
-        let base = ProgramBuilder::new()
-            .include_dir(folder)
-            .cache(cache_for(mode));
-        let builders: Vec<_> = paths.iter().map(|path| base.clone().file(path)).collect();
+    let list = fs::read_to_string(list).unwrap();
+    contest::time(|| {
+        let base = ProgramBuilder::new().cache(cache_for(mode));
+        let builder = |line: &str| {
+            let (path, options) = line.split_once('\t').unwrap();
+            base.clone().file(path).options(&options.parse().unwrap())
+        };
+        let builders: Vec<_> = list.lines().map(builder).collect();
         let kernels =
             |program: opencl_program::Result<Program>| program.unwrap().kernels().unwrap();
         match mode {

@@ -109,6 +109,23 @@ fn with_headers(count: usize) -> [f64; 2] {
     [seconds(add_all), seconds(|| resolved.diagnostics(&log))]
 }
 
+/// The seconds to resolve `count` includes through a macro, which is redefined before each.
+fn with_computed_includes(count: usize) -> f64 {
+    let mut text = "#define S(x) #x\n#define NAME(x) S(x.h)\n".to_owned();
+    let mut builder = ProgramBuilder::new();
+    for header in 0..count {
+        text += &format!("#undef WHICH\n#define WHICH h{header}\n#include NAME(WHICH)\n");
+        builder = builder.header(format!("h{header}.h"), "body");
+    }
+    let builder = builder.source("k.cl", text);
+    let resolved = builder.resolve().unwrap();
+    let bodies = String::from_utf8_lossy(resolved.text())
+        .matches("body")
+        .count();
+    assert_eq!(bodies, count, "the includes were left to the driver");
+    seconds(|| builder.resolve().unwrap())
+}
+
 /// The seconds to refuse 41 headers that each include the next twice.
 fn refuse_doubling_headers() -> f64 {
     let add = |builder: ProgramBuilder, level: usize| {
@@ -135,12 +152,14 @@ pub fn run() {
         "a hit, 2 and 20 MB of text",
         "add 2000 and 20,000 headers",
         "place an error in each",
+        "1000 and 10,000 computed includes",
     ];
     let measure = |scale: usize| {
         [
             &with_entries(&context, 500 * scale)[..],
             &[with_text(&mock, 100 * scale)],
             &with_headers(2000 * scale),
+            &[with_computed_includes(1000 * scale)],
         ]
         .concat()
     };
@@ -149,12 +168,12 @@ pub fn run() {
         let [small, large] =
             [0, 1].map(|size| median(samples.iter().map(|sample| sample[size][row]).collect()));
         println!(
-            "  {label:<30}{:>9.1} ms{:>9.1} ms{:>7.1} times",
+            "  {label:<34}{:>9.1} ms{:>9.1} ms{:>7.1} times",
             small * 1e3,
             large * 1e3,
             large / small
         );
     }
     let refusal = median((0..5).map(|_| refuse_doubling_headers()).collect());
-    println!("  {:<30}{:>9.1} ms", "refuse 2^41 includes", refusal * 1e3);
+    println!("  {:<34}{:>9.1} ms", "refuse 2^41 includes", refusal * 1e3);
 }
