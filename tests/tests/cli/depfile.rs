@@ -123,6 +123,27 @@ fn headers_behind_macros_and_questions_are_followed() {
 }
 
 #[test]
+fn header_that_has_include_missed_is_noticed_when_it_comes() {
+    let text = source(1) + "#if __has_include(\"extra/new.h\")\n#endif\n";
+    for tool in ["make", "ninja"] {
+        let mock = need!(Mock::new(&[]));
+        mock.folder.write("src/k.cl", &text);
+        let project = need!(Project::new(&mock, tool, "src/k.cl -o k.clar", "k.clar"));
+        assert_eq!([project.rebuilds(), project.rebuilds()], [true, false]);
+        mock.folder.write("src/extra/new.h", "\n");
+        // The clock may not have moved since the build.
+        touch(&mock.folder.path("src"));
+        assert!(project.rebuilds(), "{tool}");
+
+        mock.folder.write("k.cl", &text);
+        let project = need!(Project::new(&mock, tool, "k.cl", "k.d"));
+        fs::remove_file(mock.folder.path("k.d")).unwrap();
+        assert!(project.rebuilds() && project.rebuilds(), "{tool}");
+        assert_has(project.read("warnings"), "looks in an output's folder");
+    }
+}
+
+#[test]
 fn target_is_never_up_to_date_when_headers_may_be_missing() {
     for tool in ["make", "ninja"] {
         for (arguments, target) in [("k.cl -o k.clar", "k.clar"), ("k.cl", "k.d")] {

@@ -4,7 +4,7 @@ use crate::compile::{self, Outcome};
 use crate::output::{self, Output};
 use crate::{Failure, depfile};
 use opencl_program::{
-    Archive, Bypass, Cache, CacheStatus, ErrorKind, Program, ProgramBuilder, Worker,
+    Archive, Bypass, Cache, CacheStatus, Error, ErrorKind, Program, ProgramBuilder, Worker,
 };
 use std::collections::BTreeSet;
 use std::fs;
@@ -76,24 +76,27 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
         .iter()
         .flat_map(|program| program.files())
         .collect();
-    let read: BTreeSet<&PathBuf> = sources.iter().chain(files).collect();
+    let mut read: BTreeSet<&PathBuf> = sources.iter().chain(files).collect();
     if let (Some(path), [Ok(builder)]) = (&args.output, &inputs[..]) {
         refuse_to_overwrite(path, &sources)?;
         archive(builder, last_archive.as_ref(), &programs)?.save(path)?;
     }
     if let Some(path) = &args.depfile {
         refuse_to_overwrite(path, read.iter().copied().chain(&args.output))?;
-        let may_lack_inputs = driver_includes_reason(&programs).is_some();
-        if may_lack_inputs {
-            output::complain(
+        let folders = folders_to_watch(&inputs);
+        let outputs = [path].into_iter().chain(&args.output);
+        let doubt = why_depfile_falls_short(&programs, &folders, outputs);
+        match doubt {
+            Some(reason) => output::complain(
                 "warning",
-                "the driver resolved the includes, so the depfile may lack some headers, and its target will always be built again",
-            );
+                &format!("{reason}, and its target will always be built again"),
+            ),
+            None => read.extend(&folders),
         }
         let rule = depfile::Rule {
             target: args.output.as_ref().unwrap_or(path),
             inputs: &read,
-            may_lack_inputs,
+            may_lack_inputs: doubt.is_some(),
             is_own_target: args.output.is_none(),
         };
         let rule = rule.to_text()?;
@@ -101,6 +104,34 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
             .map_err(|cause| format!("cannot write `{}`: {cause}", path.display()))?;
     }
     Ok(true)
+}
+
+/// A builder that does not resolve has none: it was built from an archive's binaries, or with the
+/// driver's includes.
+fn folders_to_watch(builders: &[Result<ProgramBuilder, Error>]) -> Vec<PathBuf> {
+    let resolved = builders.iter().flatten().flat_map(ProgramBuilder::resolve);
+    resolved
+        .flat_map(|source| source.folders_to_watch())
+        .collect()
+}
+
+fn why_depfile_falls_short<'a>(
+    programs: &[&Program],
+    folders: &[PathBuf],
+    mut outputs: impl Iterator<Item = &'a PathBuf>,
+) -> Option<&'static str> {
+    if driver_includes_reason(programs).is_some() {
+        return Some("the driver resolved the includes, so the depfile may lack some headers");
+    }
+    // Writing an output changes its folder, so make would start again without end.
+    let watched: Vec<_> = folders.iter().flat_map(fs::canonicalize).collect();
+    let is_watched = |output: &PathBuf| {
+        let folder = Path::new(".").join(output).with_file_name("");
+        fs::canonicalize(folder).is_ok_and(|folder| watched.contains(&folder))
+    };
+    outputs.any(is_watched).then_some(
+        "`__has_include` looks in an output's folder, so the depfile cannot watch for new headers",
+    )
 }
 
 /// Why the driver resolved the includes, if it did for any of the programs.

@@ -112,6 +112,25 @@ impl ResolvedSource {
         &self.files
     }
 
+    /// The folders in which a new file could be a header that `__has_include` did not find. A build
+    /// system should watch them, as it does [`files`](Self::files). Each of them exists.
+    #[must_use]
+    pub fn folders_to_watch(&self) -> Vec<PathBuf> {
+        if !self.asks_driver_for_header {
+            return Vec::new();
+        }
+        let nearest_that_exists = |searched: &PathBuf| {
+            let found = searched.ancestors().find(|folder| folder.is_dir());
+            found.unwrap_or(Path::new(".")).to_owned()
+        };
+        let folders: BTreeSet<_> = self
+            .searched_folders
+            .iter()
+            .map(nearest_that_exists)
+            .collect();
+        folders.into_iter().collect()
+    }
+
     /// Turns a compiler's log for [`text`](Self::text) into records in the original files.
     #[must_use]
     pub fn diagnostics(&self, log: &str) -> Vec<Diagnostic> {
