@@ -1,6 +1,6 @@
 //! Includes through macros and `__has_include`, with a real preprocessor confirming our guesses.
 
-use crate::{applies, first_error, is};
+use crate::{first_error, is};
 use opencl_program::{Archive, BuildOptions, Bypass, CacheStatus, Context, Device, Program};
 use opencl_tests::{
     Folder, assert_has, context, hashcat, kernel_writing, need, provided, quick_or_full, run,
@@ -140,15 +140,37 @@ fn header_that_only_the_driver_would_find_gives_no_stale_code() {
         assert_has(start(Some("-Iextra")), "adds a folder");
     }
     folder.write("new.h", "");
-    assert_has(start(None), "only in the working directory");
+    let printed = start(None);
+    assert_has(&printed, "only in the working directory");
+    assert_has(&printed, "value=2");
+}
+
+#[test]
+fn pragma_that_upsets_a_guess_ends_in_the_right_code() {
+    let context = need!(context());
+    for before in [
+        "#define H \"a.h\"\n#define NAME \"H\"\n#pragma push_macro(NAME)\n\
+         #undef H\n#define H \"b.h\"\n#pragma pop_macro(NAME)",
+        "#define S(x) #x\n#define H S(a.h)\n#pragma GCC poison h",
+        "#pragma clang diagnostic error \"-Wunused-macros\"\n#define H \"a.h\"",
+    ] {
+        let source = format!("{before}\n#include H\n{}", kernel_writing("V"));
+        let folder = Folder::with(&[
+            ("k.cl", &source),
+            ("a.h", "#define V 1"),
+            ("b.h", "#define V 2"),
+        ]);
+        let program = folder.builder("k.cl").build(&context).unwrap();
+        assert_eq!(run(&program), 1, "{before}");
+    }
 }
 
 #[test]
 fn hashcat_builds_and_is_cached() {
     let context = Context::new(&[need!(Device::preferred())]).unwrap();
     let kernels = need!(provided("OPENCL_TEST_HASHCAT"));
-    // It takes some drivers half a minute.
-    if !applies(is(&context, "Oclgrind") || quick_or_full(false, true)) {
+    if !is(&context, "Oclgrind") && quick_or_full(true, false) {
+        opencl_tests::unsupported("a quick run, as this takes some drivers half a minute");
         return;
     }
     let options: BuildOptions = hashcat::options(&kernels).join(" ").parse().unwrap();

@@ -1,7 +1,7 @@
 //! A batch that shares its work with workers that nobody named.
 
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, need, stdout_of};
+use opencl_tests::{assert_has, eventually, need, stdout_of};
 use std::process::{Command, Stdio};
 
 /// A batch of the files `0.cl`, `1.cl` and so on, with these texts.
@@ -152,4 +152,15 @@ fn no_program_waits_for_a_worker_that_is_slow_to_start() {
         1,
         "a worker's folder is left"
     );
+}
+
+#[test]
+fn panic_in_the_progress_callback_ends_the_batch() {
+    let mock = need!(Mock::new(&[]));
+    // A batch that went on would wait for this worker.
+    let mut command = mock.scenario(&["panicking-batch"], "hang_in_worker=1");
+    let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+    eventually(|| child.try_wait().unwrap().is_some());
+    assert_eq!(child.wait().unwrap().code(), Some(101));
+    assert_eq!(mock.tally().len(), 1);
 }

@@ -67,6 +67,33 @@ fn generated_macros_name_the_header_that_clang_says() {
 }
 
 #[test]
+fn question_behind_a_macro_gets_clangs_answer_without_the_driver() {
+    let clang = need!(clang());
+    let macros = "#define config 3\n#define ALIAS __has_include\n#define ID(x) x\n\
+                  #define HAS(x) __has_include(x)\n#define BODY __has_include(<config.h>)\n\
+                  #define LEVEL -1\n#define MASK 0xFE\n#define BOTH(x) (HAS(\"config.h\")&&x)\n";
+    for condition in [
+        "ALIAS(<config.h>)",
+        "ID(__has_include(<config.h>))",
+        "ID(ALIAS(<config.h>))",
+        "HAS(<config.h>)",
+        "BODY",
+        "BOTH(2-LEVEL==3)",
+        "BOTH(MASK+1>>8!=1||'a'<=2)",
+    ] {
+        let source = format!("{macros}#if {condition}\nyes\n#else\nno\n#endif");
+        let folder = Folder::with(&[("k.cl", &source), ("inc/config.h", "")]);
+        let builder = folder.builder("k.cl").include_dir(folder.path("inc"));
+        let flat = folder.write("flat.cl", text_of(&builder));
+        let search = [format!("-I{}", folder.path("inc").display())];
+        let theirs = preprocess(&clang, &folder.path("k.cl"), &search).unwrap();
+        let ours = preprocess(&clang, &flat, &[]).unwrap();
+        assert_eq!(ours.trim(), theirs.trim(), "{condition}");
+        Archive::new(&builder).unwrap();
+    }
+}
+
+#[test]
 fn redefined_name_has_one_candidate_each_time() {
     let step = |n: usize| format!("#undef H\n#define H <{n}.h>\n#include H\n");
     let source: String = (0..100).map(step).collect();

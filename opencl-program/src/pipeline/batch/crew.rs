@@ -24,7 +24,8 @@ use std::time::{Duration, Instant};
 /// How often we look whether another worker would pay.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
-/// A program that comes back from a worker's thread. With `None`, the worker did not compile it.
+/// A program that comes back from a worker's thread. With `None`, the calling thread must still
+/// compile it, or find it in the cache.
 type Returned<'a> = (Miss<'a>, Result<Option<Delivery>>);
 
 /// Compiles the `misses` in their order, with the help of up to `max_workers` of `worker`.
@@ -68,6 +69,7 @@ struct Crew<'a, 'job> {
 impl<'job> Crew<'_, 'job> {
     /// The calling thread's part. It loads what workers have made, and otherwise compiles.
     fn work_here(&self, returned: Receiver<Returned<'job>>, results: &mut Results<'_>) {
+        let _stop = StopOnDrop(&self.waiting);
         let mut finish = |(Miss { index, mut job }, delivery): Returned<'job>| {
             let result = with_kernels_ahead(|| match delivery? {
                 Some(delivery) => job.adopt(delivery),
@@ -130,6 +132,15 @@ impl<'job> Crew<'_, 'job> {
                 break;
             }
         }
+    }
+}
+
+/// Leaves the workers nothing to do, if the caller's progress callback panics.
+struct StopOnDrop<'a, 'job>(&'a SharedItems<Miss<'job>>);
+
+impl Drop for StopOnDrop<'_, '_> {
+    fn drop(&mut self) {
+        while self.0.take_next().is_some() {}
     }
 }
 

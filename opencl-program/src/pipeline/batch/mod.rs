@@ -86,6 +86,8 @@ impl<'a> Batch<'a> {
     }
 
     /// Builds them all, and returns a result for each, in their order. One failure stops no other.
+    /// A compiler's crash is such a failure only in a [named worker](Self::worker).
+    ///
     /// For all or nothing, `.into_iter().collect::<Result<Vec<_>>>()`.
     #[must_use]
     pub fn build(

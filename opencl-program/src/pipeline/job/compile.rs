@@ -90,7 +90,9 @@ impl Job<'_> {
     }
 
     /// Waits for any other process that is compiling this program, and makes later ones wait for
-    /// us. The first device's entry stands for all. There is no claim if no entry will be saved.
+    /// us. The first device's entry stands for all.
+    ///
+    /// Where saving is left to the driver, it bypasses the cache from here on, and claims nothing.
     pub(super) fn claim_cache_entry(&mut self) -> Option<Claim> {
         if policy::leaves_saving_to_driver(self.quirks(), self.store()?, self.removed_damaged_entry)
         {

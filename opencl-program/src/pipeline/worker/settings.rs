@@ -51,6 +51,7 @@ impl Worker {
     ///
     /// In a process that was started as a worker, it serves and never returns. Otherwise it returns
     /// at once, and from then on batches use workers wherever those are faster than threads.
+    /// They compile in this process too, so name the result as their worker to survive a crash.
     pub fn init() -> Self {
         let worker = Self::serve_or_return();
         IS_INITIALISED.store(true, Relaxed);

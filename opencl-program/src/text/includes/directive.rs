@@ -143,6 +143,7 @@ pub enum Construct {
     IncludeLevel,
     Timestamp,
     Pragma,
+    ComputedPop,
     ImportOrEmbed,
     OddSpace,
     OpenComment,
@@ -156,6 +157,7 @@ impl Construct {
             Self::IncludeLevel => "`__INCLUDE_LEVEL__`",
             Self::Timestamp => "`__TIMESTAMP__`",
             Self::Pragma => "a `_Pragma` that affects includes",
+            Self::ComputedPop => "a `#pragma pop_macro` whose name comes from a macro",
             Self::IncludeNext => "`#include_next`",
             Self::ImportOrEmbed => "`#import` or `#embed`",
             Self::OddSpace => {
@@ -249,6 +251,7 @@ fn parse_other(
             [b"once", ..] => DirectiveKind::PragmaOnce,
             [b"GCC" | b"clang", b"system_header", _] => DirectiveKind::SystemHeader,
             [b"pop_macro", b"(", [b'"', name @ .., b'"']] => DirectiveKind::Undef(names.add(name)),
+            [b"pop_macro", ..] => DirectiveKind::NeedsDriver(Construct::ComputedPop),
             _ => return None,
         },
         b"line" => {

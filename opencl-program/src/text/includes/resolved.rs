@@ -18,6 +18,18 @@ use tempfile::TempDir;
 /// What diagnostics call the lines that hold the defines.
 const DEFINES_NAME: &str = "<defines>";
 
+/// Parts of the messages that only our one text may draw.
+const SIGNS_OF_FLATTENING: [&str; 5] = [
+    LEFT_OUT,
+    // From a pragma that is meant for a header.
+    " in main file",
+    // From a macro of ours.
+    "__opencl_program_",
+    // A guess names the words of a header's name, and never uses the macro that held them.
+    "poisoned identifier",
+    "macro is not used",
+];
+
 /// Why the same text may compile to other code next time.
 #[derive(Debug, Clone)]
 pub enum Uncacheable {
@@ -52,8 +64,9 @@ impl DriverHint {
             if let Some((_, rest)) = message.split_once(NOT_FOUND) {
                 return Some(Self::MissingHeader(rest.split('`').next()?.to_owned()));
             }
-            // Pragmas that are meant for headers draw a warning "in main file".
-            let is_ours = message.contains(LEFT_OUT) || message.contains(" in main file");
+            let is_ours = SIGNS_OF_FLATTENING
+                .iter()
+                .any(|sign| message.contains(sign));
             is_ours.then_some(Self::Flattening)
         })
     }
@@ -248,6 +261,9 @@ impl ResolvedSource {
             for folder in header_folder.chain(given.include_dirs()) {
                 options = options.include_dir(absolute_if_possible(folder));
             }
+            // Some drivers search it only as the folder of the text itself, and our text includes
+            // the sources from theirs.
+            options = options.include_dir(".");
         }
         options
     }

@@ -39,6 +39,13 @@ fn main() -> Result<ExitCode> {
                 .iter()
                 .for_each(report);
         }
+        ["panicking-batch"] => {
+            let builders = (0..4).map(|value| uncached().source("k.cl", mock::source(value)));
+            let batch = Batch::new()
+                .jobs(2)
+                .on_progress(|_| panic!("in the callback"));
+            drop(batch.build(&Context::for_default_device()?, builders));
+        }
         ["impatient", file] => {
             let cache = Cache::from_env().wait_limit(Duration::from_millis(200));
             report(

@@ -11,7 +11,7 @@ use crate::text::includes::disk;
 use crate::text::includes::load::NOT_FOUND;
 use crate::text::includes::macros::{DirectiveLine, HAS_INCLUDE, Token, header_name, spell};
 use crate::text::includes::scan::ASKS_FOR_A_HEADER;
-use crate::text::source::{HeaderName, Target, count_lines};
+use crate::text::source::{HeaderName, IncludeStyle, Target, count_lines};
 
 const CONSTRUCT: &str = "a `__has_include`";
 
@@ -98,14 +98,19 @@ impl<'a> Flattener<'a> {
 
     fn needs_expanding(&self, term: &[Token]) -> bool {
         (0..term.len()).any(|index| {
-            self.header_tests.contains(&term[index].text)
-                || (term[index].is(HAS_INCLUDE) && header_asked_for(&term[index..]).is_none())
+            if !term[index].is(HAS_INCLUDE) {
+                return self.header_tests.contains(&term[index].text);
+            }
+            // In a macro's argument, the words of a `<name>` may be macros.
+            header_asked_for(&term[index..])
+                .is_none_or(|header| index > 0 && header.style == IncludeStyle::Angled)
         })
     }
 
     /// Defines `name` as what `term` expands to, with our answers in it.
     fn define_answer(&mut self, visit: &Visit<'a>, name: &str, term: &[Token]) -> Result<()> {
-        let guessed = self.guess(term, |flattener, tokens| {
+        let term: Vec<Token> = term.iter().flat_map(Token::parts).collect();
+        let guessed = self.guess(&term, |flattener, tokens| {
             // We expand the operand of `defined`, and a compiler would expand a spent name again.
             if tokens
                 .iter()
@@ -113,7 +118,7 @@ impl<'a> Flattener<'a> {
             {
                 return None;
             }
-            Some(spell(&flattener.answer(visit, tokens).ok()?))
+            Some(spell(&flattener.answer(visit, &keep_apart(tokens)).ok()?))
         });
         let guesses = match guessed {
             Ok(guesses) if !guesses.is_empty() => guesses,
@@ -189,6 +194,22 @@ impl<'a> Flattener<'a> {
             path.display()
         ))
     }
+}
+
+/// Puts spaces between expanded tokens, so that `2-` and `-1` do not read as `2--1`. The name in a
+/// question stays as it is, and so does the quote in `L'a'`.
+fn keep_apart(tokens: &[Token]) -> Vec<Token> {
+    let mut tokens = tokens.to_vec();
+    let mut index = 0;
+    while let Some(token) = tokens.get_mut(index) {
+        token.follows_space |= !token.text.starts_with(b"'");
+        index += if token.is(HAS_INCLUDE) {
+            term_length(&tokens[index..])
+        } else {
+            1
+        };
+    }
+    tokens
 }
 
 /// Whether the next token is the operand of `defined`.

@@ -58,7 +58,14 @@ impl<M: Macros> Expander<'_, M> {
     fn expand(&mut self, tokens: &[Token]) -> Result<Vec<Token>, Stop> {
         let mut unread: Unread = tokens.iter().rev().cloned().map(Item::Token).collect();
         let mut output = Vec::new();
+        let mut is_in_written_name = false;
         while let Some(token) = self.read(&mut unread)? {
+            is_in_written_name |= self.opens_written_name(&output, &token);
+            if is_in_written_name {
+                is_in_written_name = !token.is(">");
+                output.push(token);
+                continue;
+            }
             let Some(replacement) = self.replacement_of(&token, &mut unread)? else {
                 output.push(token);
                 continue;
@@ -72,6 +79,15 @@ impl<M: Macros> Expander<'_, M> {
             unread.extend(token.follows_space.then_some(Item::Space));
         }
         Ok(output)
+    }
+
+    /// Nothing is a macro in a `<name>` that `__has_include` reads straight from the file. In one
+    /// that comes from a macro's body or argument, macros are expanded.
+    fn opens_written_name(&self, before: &[Token], token: &Token) -> bool {
+        let is_from_file = self.in_progress.is_empty() && self.nesting == 0;
+        is_from_file
+            && token.is("<")
+            && matches!(before, [.., word, open] if word.is(HAS_INCLUDE) && open.is("("))
     }
 
     fn read(&mut self, unread: &mut Unread) -> Result<Option<Token>, Stop> {

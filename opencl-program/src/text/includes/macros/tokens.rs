@@ -2,15 +2,20 @@
 
 use crate::text::source::lexer::{Cursor, Spliced, is_word};
 use crate::text::source::{HeaderName, IncludeStyle};
-use std::iter;
 use std::rc::Rc;
+use std::{iter, mem};
 
 pub const HAS_INCLUDE: &[u8] = b"__has_include";
 
 /// Tokens take many times the room of their text, so a longer directive is not held as tokens.
 const MAX_DIRECTIVE_BYTES: usize = 16 << 10;
 
-/// A word, a number, a literal, `##`, `...`, or one character of any other punctuator.
+/// The punctuators of several characters that mean something in a directive.
+const LONG_PUNCTUATORS: [&str; 11] = [
+    "...", "##", "&&", "||", "<<", ">>", "<=", ">=", "==", "!=", "::",
+];
+
+/// A word, a number, a literal, one of [`LONG_PUNCTUATORS`], or one character of any other.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Token {
     pub text: Rc<[u8]>,
@@ -38,6 +43,17 @@ impl Token {
             .is_some_and(|&first| is_word(first) && !first.is_ascii_digit())
     }
 
+    /// The tokens that it is made of. There are several in a whole `<name>`.
+    pub fn parts(&self) -> impl Iterator<Item = Self> {
+        let mut cursor = Cursor::new(&self.text);
+        let mut has_space = self.follows_space;
+        iter::from_fn(move || {
+            let mut part = Self::read(&mut cursor)?;
+            part.follows_space |= mem::take(&mut has_space);
+            Some(part)
+        })
+    }
+
     /// The next token on the cursor's line.
     pub fn read(cursor: &mut Cursor<'_>) -> Option<Self> {
         let before_space = cursor.offset;
@@ -46,9 +62,10 @@ impl Token {
         let rest = cursor.rest();
         let length = match rest {
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => number_length(rest),
-            [b'#', b'#', ..] => 2,
-            [b'.', b'.', b'.', ..] => 3,
-            _ => Cursor::new(rest).token().len(),
+            _ => LONG_PUNCTUATORS
+                .iter()
+                .find(|punctuator| rest.starts_with(punctuator.as_bytes()))
+                .map_or_else(|| Cursor::new(rest).token().len(), |found| found.len()),
         };
         cursor.offset += length;
         (length > 0).then(|| Self::new(&rest[..length], follows_space))
