@@ -1,7 +1,7 @@
 //! What the Rust contestants share. `bare.c` says what a contestant prints.
 
-use std::fs;
 use std::time::Instant;
+use std::{fs, mem};
 
 /// Times `build`, which returns all the kernels.
 pub fn time<K>(build: impl FnOnce() -> Vec<K>) {
@@ -13,4 +13,6 @@ pub fn time<K>(build: impl FnOnce() -> Vec<K>) {
         .lines()
         .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
     println!("{seconds} {} {}", kernels.len(), peak.unwrap_or("0"));
+    // The C program releases nothing before it ends either.
+    mem::forget(kernels);
 }
