@@ -46,8 +46,12 @@ fn local_memory_past_the_limit_is_an_error_or_runs() {
     // Rusticl reports twice what this one uses.
     assert_eq!(both(limit * 3 / 4).map(Result::unwrap), [3, 3]);
     for outcome in both(limit * 4) {
-        // Its CPU device has no real limit.
-        assert_eq!(outcome.ok(), is(&context, "rusticl").then_some(3));
+        // An NVIDIA GPU may have more than it reports. Rusticl's CPU device has no real limit.
+        if is(&context, "NVIDIA") {
+            assert!(matches!(outcome, Ok(3) | Err(_)), "{outcome:?}");
+        } else {
+            assert_eq!(outcome.ok(), is(&context, "rusticl").then_some(3));
+        }
     }
 }
 
