@@ -214,10 +214,13 @@ fn is_stop(byte: u8, next: u8) -> bool {
 fn distance_to_stop(text: &[u8]) -> usize {
     const BLOCK: usize = 16;
     let mut offset = 0;
-    // With no branch inside a block, the compiler tests all its bytes at once.
+    // With no branch inside a block, the compiler tests all its bytes at once. With
+    // `array::from_fn` in place of the loop, it then gathers the results one by one.
     while let Some(block) = text[offset..].first_chunk::<{ BLOCK + 1 }>() {
-        let stops: [u8; BLOCK] =
-            std::array::from_fn(|index| u8::from(is_stop(block[index], block[index + 1])));
+        let mut stops = [0; BLOCK];
+        for (index, stop) in stops.iter_mut().enumerate() {
+            *stop = u8::from(is_stop(block[index], block[index + 1]));
+        }
         match u128::from_le_bytes(stops) {
             0 => offset += BLOCK,
             found => return offset + found.trailing_zeros() as usize / 8,
