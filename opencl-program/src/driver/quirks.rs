@@ -220,7 +220,8 @@ static DRIVERS: [(&str, Quirks); 7] = [
             max_workers: 16,
             worker_spacing: Duration::from_millis(40),
             worker_start_time: Duration::from_millis(300),
-            // A context with one channel to the GPU is made, and cleared away, in a third of the time.
+            // A context with one channel to the GPU is made, and cleared away, in a third of the
+            // time.
             worker_variables: &[("CUDA_DEVICE_MAX_CONNECTIONS", "1")],
             variable_prefixes: &["__NV_CL_", "NV_CL_", "CUDA_FORCE_"],
             ..KNOWN

@@ -46,7 +46,8 @@ raw_handle_methods!(Context wraps cl_context, belongs to library: Library);
 
 impl Context {
     /// A context for [`Device::preferred`]: a GPU if there is one, unless `OPENCL_PROGRAM_DEVICE`
-    /// chooses. If that device gives no context, as a GPU in exclusive use does, the next best is used.
+    /// chooses. If that device gives no context, as a GPU in exclusive use does, the next best is
+    /// used.
     ///
     /// # Errors
     /// If there is no library, no driver or no device. The error says what to install.

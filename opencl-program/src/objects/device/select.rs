@@ -32,7 +32,8 @@ impl Device {
     }
 
     /// The device that `OPENCL_PROGRAM_DEVICE` [selects](Self::select). Without it, the first that
-    /// is available of: a GPU with memory of its own, another GPU, an accelerator, a CPU, any other.
+    /// is available of: a GPU with memory of its own, another GPU, an accelerator, a CPU, any
+    /// other.
     ///
     /// # Errors
     /// If there is no such device.

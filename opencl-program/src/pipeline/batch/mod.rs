@@ -1,7 +1,8 @@
-//! Many programs at once, in two phases: [`load`] all that can be loaded, and then compile the rest.
+//! Many programs at once, in two phases: [`load`] all that can be loaded, and then compile the
+//! rest.
 //!
-//! Where the caller names a worker, or there can be none, [`threads`] share the compiling. Otherwise
-//! the calling thread compiles, and a [`crew`] of workers joins it as far as that pays.
+//! Where the caller names a worker, or there can be none, [`threads`] share the compiling.
+//! Otherwise the calling thread compiles, and a [`crew`] of workers joins it as far as that pays.
 
 mod crew;
 mod load;

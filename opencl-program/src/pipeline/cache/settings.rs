@@ -82,7 +82,8 @@ impl Cache {
     }
 
     /// Saves programs even where that costs more than building them, as on PoCL. It pays when they
-    /// are loaded many times. On Oclgrind it turns the cache on, and error reports lose their source.
+    /// are loaded many times. On Oclgrind it turns the cache on, and error reports lose their
+    /// source.
     pub fn always_save(self, always_save: bool) -> Self {
         Self {
             always_save,

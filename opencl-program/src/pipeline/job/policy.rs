@@ -34,8 +34,8 @@ pub fn bypass_reason(
     why_settings_fall_short(source, platform).map(Bypass::DriverVariable)
 }
 
-/// The key holds the values of the driver's variables. That is not enough if they have changed since
-/// the driver was loaded, or if one leads it to files that we do not see.
+/// The key holds the values of the driver's variables. That is not enough if they have changed
+/// since the driver was loaded, or if one leads it to files that we do not see.
 fn why_settings_fall_short(source: &ResolvedSource, platform: Platform) -> Option<String> {
     let settings = platform.settings();
     if source.asks_driver_for_header

@@ -202,7 +202,8 @@ impl WorkerProcess {
         frame::decode(&bytes).map_err(|_| worker_error("what it wrote is damaged"))
     }
 
-    /// Reads the worker's output up to its next signal. The time is up at once if `is_wanted` says no.
+    /// Reads the worker's output up to its next signal. The time is up at once if `is_wanted` says
+    /// no.
     fn next_signal(
         &mut self,
         limit: Option<Duration>,

@@ -38,8 +38,8 @@ impl Renumberings {
         Self(runs)
     }
 
-    /// The real place of `line` in the file that a log calls `name`, if only one fits. `named` is the
-    /// file to which we gave that name.
+    /// The real place of `line` in the file that a log calls `name`, if only one fits. `named` is
+    /// the file to which we gave that name.
     pub fn undo(
         &self,
         name: &str,

@@ -173,8 +173,8 @@ impl SourceMap {
         self.spelling = spelling;
     }
 
-    /// Prepares for a driver that ignores `#line`, and so never means a file by its own name for the
-    /// text.
+    /// Prepares for a driver that ignores `#line`, and so never means a file by its own name for
+    /// the text.
     pub fn expect_lines_of_whole_text(&mut self) {
         self.spelling = Spelling::Distinct;
     }

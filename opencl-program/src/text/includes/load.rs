@@ -144,8 +144,8 @@ pub struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    /// Reads the sources, and all that their written-out includes reach. `headers` are the in-memory
-    /// ones, and `options` name the include folders.
+    /// Reads the sources, and all that their written-out includes reach. `headers` are the
+    /// in-memory ones, and `options` name the include folders.
     pub fn load(
         inputs: impl IntoIterator<Item = &'a Input>,
         headers: &'a Headers,

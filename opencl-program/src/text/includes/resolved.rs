@@ -226,7 +226,8 @@ impl ResolvedSource {
         }
     }
 
-    /// Whether a failed build's diagnostics show that a define has replaced a macro of the driver's.
+    /// Whether a failed build's diagnostics show that a define has replaced a macro of the
+    /// driver's.
     pub(crate) fn redefines_drivers_macro(diagnostics: &[Diagnostic]) -> bool {
         diagnostics.iter().any(|diagnostic| {
             diagnostic.severity() != Severity::Note

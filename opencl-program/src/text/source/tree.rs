@@ -112,8 +112,8 @@ pub struct SourceFile {
     /// The first of the tree's files that is the same file on disk. That is this one, unless the
     /// file was also reached through a symbolic or hard link. `#pragma once` goes by it.
     pub original: FileIndex,
-    /// One for each `#include` of a written-out name, in order. After them come the names that macros
-    /// may make, and those that `__has_include` asks for.
+    /// One for each `#include` of a written-out name, in order. After them come the names that
+    /// macros may make, and those that `__has_include` asks for.
     pub links: Vec<Link>,
 }
 

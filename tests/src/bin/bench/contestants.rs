@@ -8,7 +8,8 @@ use std::time::Instant;
 #[derive(Clone, Copy)]
 pub struct Contestant {
     pub label: &'static str,
-    /// A file in the stage's folder, and its first argument. With no argument, it is a Python script.
+    /// A file in the stage's folder, and its first argument. With no argument, it is a Python
+    /// script.
     command: &'static str,
 }
 

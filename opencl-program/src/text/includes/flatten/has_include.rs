@@ -1,5 +1,5 @@
-//! `__has_include`. Where we find the header, it becomes 1. Where we do not, it stays for the driver
-//! to answer, which has headers of its own.
+//! `__has_include`. Where we find the header, it becomes 1. Where we do not, it stays for the
+//! driver to answer, which has headers of its own.
 //!
 //! A condition may also reach it through macros. Such a use is expanded as the operand of an
 //! `#include` is, and [guessed](super::guesses) in the same way.

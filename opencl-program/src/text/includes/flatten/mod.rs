@@ -8,8 +8,8 @@
 //! - A guarded header would be written at every `#include`. So we leave out a branch that is
 //!   certainly skipped, going by [`KnownMacros`].
 //! - Line numbers shift, so `#line` markers put them right again.
-//! - What only the driver can resolve becomes an `#error` too. If the compiler reaches it, the build
-//!   starts again with the driver's includes.
+//! - What only the driver can resolve becomes an `#error` too. If the compiler reaches it, the
+//!   build starts again with the driver's includes.
 //!
 //! This file goes through files and directives. [`conditionals`] follows the `#if`s, [`guesses`]
 //! writes includes through macros, and [`has_include`] the conditions that ask for a header.

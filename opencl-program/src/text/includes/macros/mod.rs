@@ -1,6 +1,7 @@
 //! What we can tell of the text's macros, without knowing the driver's.
 //!
-//! - [`known`] follows which macros are certainly defined, so that a guarded header is written once.
+//! - [`known`] follows which macros are certainly defined, so that a guarded header is written
+//!   once.
 //! - [`live`] follows which definitions of a macro may be in force.
 //! - [`candidates`] expands some tokens under each combination of those, with [`expand`].
 //!   [`tokens`] and [`definition`] read what it works on.
