@@ -1,18 +1,10 @@
 //! Having a worker compile a job's text, and making a program of what it hands back.
 
-use super::{Entries, Job, policy};
+use super::{Delivery, Entries, Job, policy};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::{DeviceBinary, Program, WithCode};
 use crate::pipeline::worker::{Request, Worker, WorkerSlot};
 use std::time::Instant;
-
-/// What a worker has made.
-pub struct Delivery {
-    /// One for each device.
-    binaries: Vec<DeviceBinary>,
-    /// If they have no code, the text for which the driver's own cache now has it.
-    text: Option<Vec<u8>>,
-}
 
 impl Job<'_> {
     /// Does the part of [`compile`](Self::compile) that needs no driver in this process, so that a

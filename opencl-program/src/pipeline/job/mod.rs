@@ -12,8 +12,6 @@ mod in_worker;
 mod load;
 mod policy;
 
-pub use in_worker::Delivery;
-
 use super::builder::ProgramBuilder;
 use super::cache::{Cache, CacheKey, Store};
 use super::record::{BuildRecord, Bypass, CacheStatus};
@@ -102,6 +100,14 @@ enum Entries {
     Missing,
     /// One cannot be read or trusted.
     Damaged(Error),
+}
+
+/// What a worker has made.
+pub struct Delivery {
+    /// One for each device.
+    binaries: Vec<DeviceBinary>,
+    /// If they have no code, the text for which the driver's own cache now has it.
+    text: Option<Vec<u8>>,
 }
 
 /// One of our additions, taken back.
