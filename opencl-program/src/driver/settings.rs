@@ -157,18 +157,20 @@ fn is_camel_case(name: &str) -> bool {
 
 /// Whether `value` has a compiler option that reads a file, whose content we would not see.
 fn reads_a_file(value: &str) -> bool {
-    value.split_whitespace().any(|word| {
-        let word = word.trim_start_matches(['"', '\'']);
+    option_words(value).any(|word| {
         let includes = word.contains("-include") || word.contains("-imacros");
         word.starts_with('@') || (word.starts_with('-') && includes)
     })
 }
 
 fn searches_a_folder(value: &str) -> bool {
-    value.split_whitespace().any(|word| {
-        let word = word.trim_start_matches(['"', '\'']);
-        word.starts_with("-I") || word.starts_with("-i")
-    })
+    option_words(value).any(|word| word.starts_with("-I") || word.starts_with("-i"))
+}
+
+/// The words of `value`, each without the quote that may open it.
+fn option_words(value: &str) -> impl Iterator<Item = &str> {
+    let words = value.split_whitespace();
+    words.map(|word| word.trim_start_matches(['"', '\'']))
 }
 
 fn hash(value: &[u8]) -> String {

@@ -13,36 +13,33 @@
 //!
 //! This file goes through files and directives. [`conditionals`] follows the `#if`s, [`guesses`]
 //! writes includes through macros, and [`has_include`] the conditions that ask for a header.
+//! [`survey`] looks over all files first, and [`output`] has what all of them write with.
 
 mod conditionals;
 mod findings;
 mod guesses;
 mod has_include;
+mod output;
+mod survey;
 mod visit;
 
-use super::directive::{Condition, DirectiveIndex, DirectiveKind};
+use super::directive::{DirectiveIndex, DirectiveKind};
 use super::load::Loaded;
-use super::macros::{DefineSite, KnownMacros, LiveDefinitions, header_tests};
-use super::scan::may_pass_once_to_a_macro;
+use super::macros::{DefineSite, KnownMacros, LiveDefinitions};
 use super::writer::{Writer, quote_name};
-use crate::text::diagnostics::{Diagnostic, IncludeSite};
+use crate::text::diagnostics::IncludeSite;
 use crate::text::error::TextError;
-use crate::text::source::{FileIndex, MAX_TEXT_BYTES, NamedText, Target};
-use memchr::memmem;
+use crate::text::source::{FileIndex, Target};
 use std::collections::{HashMap, HashSet};
 use std::mem;
 use std::rc::Rc;
+use survey::{has_computed_once, has_computed_pop, macros_that_test_headers, tested_macros};
 use visit::Visit;
 
 pub use findings::Findings;
 
 /// The most headers that may be open at once.
 const MAX_DEPTH: usize = 200;
-
-/// Past this many bytes of second and later copies of guarded headers, the includes are left to the
-/// driver. A header is copied again where conditions hide whether its first copy counts. That can
-/// grow exponentially, while the driver, which knows the conditions, reads each header once.
-const MAX_GUARDED_REPEAT_BYTES: usize = 8 << 20;
 
 /// Roughly the size of a directive that we add.
 const MARKER_BYTES: usize = 64;
@@ -134,51 +131,6 @@ pub fn flatten(loaded: &Loaded, defines: Defines, findings: &mut Findings) -> Re
     })
 }
 
-/// A macro such as `#define PRAGMA(x) _Pragma(#x)` is common, and matters only if it gets `once`.
-/// An archive has no driver to turn to, and is built as it was when it was made.
-fn has_computed_once(loaded: &Loaded) -> bool {
-    let mut files = loaded.tree.files.iter();
-    !loaded.is_archived
-        && loaded.scans().iter().any(|scan| scan.has_computed_pragma)
-        && files.any(|file| may_pass_once_to_a_macro(&file.content.text))
-}
-
-/// Whether such a macro may get `pop_macro`, and so change a definition where we write no marker.
-fn has_computed_pop(loaded: &Loaded) -> bool {
-    let mut files = loaded.tree.files.iter();
-    loaded.scans().iter().any(|scan| scan.has_computed_pragma)
-        && files.any(|file| memmem::find(&file.content.text, b"pop_macro").is_some())
-}
-
-fn macros_that_test_headers(loaded: &Loaded) -> HashSet<Rc<[u8]>> {
-    if !loaded.scans().iter().any(|scan| scan.defines_header_test) {
-        return HashSet::new();
-    }
-    let definitions = loaded.tree.iter().flat_map(|(index, file)| {
-        let directives = loaded.scan(index).directives.iter();
-        directives
-            .filter(|directive| matches!(directive.kind, DirectiveKind::Define { .. }))
-            .map(|directive| &file.content.text[directive.start()..directive.end()])
-    });
-    header_tests(definitions)
-}
-
-/// The macros whose being defined decides some conditional.
-fn tested_macros(loaded: &Loaded) -> impl Iterator<Item = &[u8]> {
-    let directives = loaded.scans().iter().flat_map(|scan| {
-        scan.directives
-            .iter()
-            .map(move |directive| (scan, directive))
-    });
-    directives.filter_map(|(scan, directive)| match &directive.kind {
-        DirectiveKind::If {
-            condition: Condition::Defined(name) | Condition::NotDefined(name),
-            ..
-        } => Some(scan.names.get(*name)),
-        _ => None,
-    })
-}
-
 struct Flattener<'a> {
     loaded: &'a Loaded,
     /// For each file, the macro that stands in for its `#pragma once`.
@@ -218,7 +170,6 @@ struct Opening<'a> {
     guard_define: Option<DefineSite>,
 }
 
-/// Files and directives.
 impl<'a> Flattener<'a> {
     fn write_sources(&mut self, defines: Defines) -> Result<()> {
         for (position, &root) in self.loaded.tree.roots.iter().enumerate() {
@@ -468,104 +419,6 @@ impl<'a> Flattener<'a> {
         let message =
             "includes are nested more than 200 deep: does a header in a cycle lack its guard?";
         self.fail_if_reached(visit, message)
-    }
-}
-
-/// Output and errors.
-impl<'a> Flattener<'a> {
-    /// Copies the file's text up to `offset`, unless that passes a limit.
-    fn copy_to(&mut self, visit: &mut Visit<'a>, offset: usize) -> Result<()> {
-        let bytes = &visit.text[visit.offset..offset];
-        if visit.is_repeat && visit.is_inside_guard() {
-            self.guarded_repeat_bytes += bytes.len() + MARKER_BYTES;
-            if self.guarded_repeat_bytes > MAX_GUARDED_REPEAT_BYTES {
-                let construct = "guarded headers under too many conditions to unfold";
-                return Err(FlattenError::NeedsDriver(self.place_of(visit, construct)));
-            }
-        }
-        if self.output.text.len() + bytes.len() > MAX_TEXT_BYTES {
-            if self.relies_on_driver {
-                let construct = "more text than we can hold, with every header that may be meant";
-                return Err(FlattenError::NeedsDriver(self.place_of(visit, construct)));
-            }
-            return Err(FlattenError::Source(TextError::too_large(
-                &self.content(visit).name,
-            )));
-        }
-        visit.line += self.output.copy(bytes);
-        visit.offset = offset;
-        Ok(())
-    }
-
-    /// Call it after adding or removing lines.
-    fn restore_line_number(&mut self, visit: &mut Visit<'a>) -> Result<()> {
-        visit.note_shifted_lines();
-        self.write_line_marker(visit)
-    }
-
-    /// Tells the compiler and the source map where in its file the next line is.
-    fn write_line_marker(&mut self, visit: &Visit<'a>) -> Result<()> {
-        let Some(presumed) = &visit.presumed else {
-            return Err(
-                self.give_up_file(visit, "an include after a conditional or computed `#line`")
-            );
-        };
-        let presumed_line = visit.line.wrapping_add(presumed.line_shift);
-        self.output.line_marker(presumed_line, presumed.quoted_name);
-        self.output.map_next_line(visit.inclusion, visit.line);
-        Ok(())
-    }
-
-    /// Fails now if the compiler is sure to get here, and otherwise makes it fail if it does.
-    fn fail_if_reached(&mut self, visit: &Visit<'a>, message: &str) -> Result<()> {
-        if self.undecided_conditionals > 0 {
-            self.write_line_marker(visit)?;
-            self.output.error(message);
-            return Ok(());
-        }
-        let chain = self
-            .output
-            .line_table
-            .include_chain(&self.loaded.tree, visit.inclusion);
-        let diagnostic = Diagnostic::error_at(self.content(visit), visit.offset, message);
-        Err(FlattenError::Source(
-            diagnostic.with_include_chain(chain).into(),
-        ))
-    }
-
-    /// Leaves the includes to the driver if the compiler gets here, because of `construct`.
-    fn leave_to_driver(&mut self, visit: &Visit<'a>, construct: &str) -> Result<()> {
-        self.fail_for_driver(visit, self.place_of(visit, construct))
-    }
-
-    fn fail_for_driver(&mut self, visit: &Visit<'a>, reason: String) -> Result<()> {
-        if self.undecided_conditionals == 0 {
-            return Err(FlattenError::NeedsDriver(reason));
-        }
-        self.write_error_for_driver(visit, &reason)
-    }
-
-    fn write_error_for_driver(&mut self, visit: &Visit<'a>, reason: &str) -> Result<()> {
-        self.relies_on_driver = true;
-        self.write_line_marker(visit)?;
-        self.output.error(&format!("{FOR_DRIVER}{reason}"));
-        Ok(())
-    }
-
-    /// Ends this round. The next leaves the includes to the driver if the compiler opens this file.
-    fn give_up_file(&mut self, visit: &Visit<'a>, construct: &str) -> FlattenError {
-        let reason = self.place_of(visit, construct);
-        self.findings.leave_to_driver(visit.file, &reason);
-        FlattenError::NeedsDriver(reason)
-    }
-
-    fn place_of(&self, visit: &Visit<'a>, construct: &str) -> String {
-        let name = &self.content(visit).name;
-        format!("{name}:{} has {construct}", visit.line)
-    }
-
-    fn content(&self, visit: &Visit<'a>) -> &'a NamedText {
-        &self.loaded.tree[visit.file].content
     }
 }
 
