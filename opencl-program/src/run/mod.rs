@@ -1,13 +1,9 @@
 //! Running kernels: queues, buffers, and a launch with its checks.
 
-mod argument;
-mod argument_check;
-mod buffer;
 mod launch;
+mod memory;
 mod queue;
-mod work_size;
 
-pub use argument::{KernelArg, Local};
-pub use buffer::Buffer;
+pub use launch::{KernelArg, Local, WorkSize};
+pub use memory::Buffer;
 pub use queue::Queue;
-pub use work_size::WorkSize;

@@ -1,16 +1,13 @@
-//! An in-order command queue, and copies to and from buffers.
+//! An in-order command queue.
 
-use super::buffer::{Buffer, zeroed_vec};
 use crate::driver::exit::InDriver;
 use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard, raw_handle_methods};
 use crate::error::{Error, Result, check_status};
 use crate::objects::info::{InfoParam, InfoType, QueueProperties, read_info};
 use crate::objects::{Context, Device, QueuedWork};
-use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
-use std::ops::Range;
 use std::sync::Arc;
-use std::{fmt, ptr, slice};
+use std::{fmt, slice};
 
 const PROPERTIES: InfoParam = InfoParam::new(sys::CL_QUEUE_PROPERTIES, "CL_QUEUE_PROPERTIES");
 const DEVICE: InfoParam = InfoParam::new(sys::CL_QUEUE_DEVICE, "CL_QUEUE_DEVICE");
@@ -118,113 +115,6 @@ impl Queue {
     #[inline]
     pub fn device(&self) -> &Device {
         &self.0.device
-    }
-
-    /// Waits for the work so far, and returns the buffer's values.
-    ///
-    /// # Errors
-    /// If the buffer is of another context, or the driver fails.
-    #[doc(alias = "clEnqueueReadBuffer")]
-    pub fn read<T: Pod>(&self, buffer: &Buffer<T>) -> Result<Vec<T>> {
-        let mut values = zeroed_vec(buffer.len())?;
-        self.read_into(buffer, 0, &mut values)?;
-        Ok(values)
-    }
-
-    /// Waits for the work so far, and fills `values` from the buffer's element `offset` on.
-    ///
-    /// # Errors
-    /// If the range is not inside the buffer, the buffer is of another context, or the driver
-    /// fails.
-    pub fn read_into<T: Pod>(
-        &self,
-        buffer: &Buffer<T>,
-        offset: usize,
-        values: &mut [T],
-    ) -> Result<()> {
-        let bytes = self.byte_range(buffer, offset, values.len())?;
-        // SAFETY: the range is inside the buffer, `values` has room for it, and the call blocks.
-        let read = |api: &Api| unsafe {
-            api.clEnqueueReadBuffer(
-                self.as_raw(),
-                buffer.as_raw(),
-                sys::CL_TRUE,
-                bytes.start,
-                bytes.len(),
-                values.as_mut_ptr().cast(),
-                0,
-                ptr::null(),
-                ptr::null_mut(),
-            )
-        };
-        self.transfer("clEnqueueReadBuffer", buffer, &bytes, read)
-    }
-
-    /// Waits for the work so far, and copies `values` to the buffer's element `offset` on.
-    ///
-    /// # Errors
-    /// As for [`read_into`](Self::read_into).
-    #[doc(alias = "clEnqueueWriteBuffer")]
-    pub fn write<T: Pod>(&self, buffer: &Buffer<T>, offset: usize, values: &[T]) -> Result<()> {
-        let bytes = self.byte_range(buffer, offset, values.len())?;
-        // SAFETY: the range is inside the buffer, `values` holds that many bytes, and the call
-        // blocks.
-        let write = |api: &Api| unsafe {
-            api.clEnqueueWriteBuffer(
-                self.as_raw(),
-                buffer.as_raw(),
-                sys::CL_TRUE,
-                bytes.start,
-                bytes.len(),
-                values.as_ptr().cast(),
-                0,
-                ptr::null(),
-                ptr::null_mut(),
-            )
-        };
-        self.transfer("clEnqueueWriteBuffer", buffer, &bytes, write)
-    }
-
-    /// The bytes of `len` values from `offset` on, if this queue can reach them.
-    fn byte_range<T: Pod>(
-        &self,
-        buffer: &Buffer<T>,
-        offset: usize,
-        len: usize,
-    ) -> Result<Range<usize>> {
-        if buffer.context() != self.context() {
-            return Err(Error::invalid(
-                "the buffer and the queue are of different contexts",
-            ));
-        }
-        match offset.checked_add(len) {
-            Some(end) if end <= buffer.len() => Ok(offset * size_of::<T>()..end * size_of::<T>()),
-            _ => Err(Error::invalid(format!(
-                "{len} values from {offset} on do not fit a buffer of {}",
-                buffer.len()
-            ))),
-        }
-    }
-
-    /// Runs `copy`, which calls the driver's `function`, unless there are no bytes to copy.
-    fn transfer<T: Pod>(
-        &self,
-        function: &str,
-        buffer: &Buffer<T>,
-        bytes: &Range<usize>,
-        copy: impl FnOnce(&Api) -> i32,
-    ) -> Result<()> {
-        let _alone = buffer.lock_for_transfer();
-        let status = if bytes.is_empty() {
-            sys::CL_SUCCESS
-        } else {
-            self.call(copy)
-        };
-        // A blocking write may return before the buffer has changed, and a failed copy before the
-        // driver has let go of the host's memory.
-        let finished = self.finish();
-        check_status(function, status)?;
-        finished
     }
 
     /// Waits for the work so far.

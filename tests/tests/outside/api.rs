@@ -48,7 +48,7 @@ const CUT_PATHS: [&str; 4] = [
     "opencl_program::",
     "bindings::core_part::",
     "loader::",
-    "run::argument::",
+    "run::launch::argument::",
 ];
 
 #[test]

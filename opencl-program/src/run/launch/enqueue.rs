@@ -2,11 +2,11 @@
 
 use super::argument::{Argument, KernelArg};
 use super::argument_check::{describe_mismatch, fits};
-use super::queue::Queue;
 use super::work_size::WorkSize;
 use crate::driver::RawHandle;
 use crate::error::{Error, Result};
 use crate::objects::{Kernel, ParameterType};
+use crate::run::queue::Queue;
 use opencl_sys::{Api, CL_SUCCESS};
 use std::{fmt, ptr};
 

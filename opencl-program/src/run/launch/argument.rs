@@ -1,8 +1,8 @@
 //! What can be passed to a kernel.
 
-use super::buffer::Buffer;
 use crate::driver::RawHandle;
 use crate::objects::{Context, NumberShape};
+use crate::run::memory::Buffer;
 use bytemuck::Pod;
 use std::any::{TypeId, type_name};
 
