@@ -1,6 +1,6 @@
 //! Writes the code for a spec table.
 
-use crate::table::{Row, Table};
+use crate::table::{Row, Source, Table};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -8,7 +8,26 @@ pub fn table(table: &Table) -> TokenStream {
     let Table { name, module, rows } = table;
     let variants: Vec<_> = rows.iter().map(|row| &row.name).collect();
     let constants: Vec<_> = rows.iter().map(|row| &row.constant).collect();
-    let (majors, minors): (Vec<u32>, Vec<u32>) = rows.iter().map(|row| row.since).unzip();
+    let versions: Vec<_> = rows.iter().map(first_version).collect();
+    let extensions: Vec<_> = rows.iter().filter_map(Row::extension).collect();
+    let source_method = if extensions.is_empty() {
+        quote! {
+            /// The first version of OpenCL that has this query.
+            #[must_use]
+            #[inline]
+            pub const fn since(self) -> Version {
+                self.param().since
+            }
+        }
+    } else {
+        quote! {
+            /// The extension that has this query.
+            #[must_use]
+            pub const fn extension(self) -> &'static str {
+                match self { #(Self::#variants => #extensions,)* }
+            }
+        }
+    };
     let markers = rows.iter().map(marker);
     let queries = rows.iter().map(|row| typed_query(table, row));
     let module_doc = format!(
@@ -25,12 +44,7 @@ pub fn table(table: &Table) -> TokenStream {
                 match self { #(Self::#variants => stringify!(#constants),)* }
             }
 
-            /// The first version of OpenCL that has this query.
-            #[must_use]
-            #[inline]
-            pub const fn since(self) -> Version {
-                match self { #(Self::#variants => Version::new(#majors, #minors, 0),)* }
-            }
+            #source_method
 
             /// The value of the C constant.
             #[must_use]
@@ -47,7 +61,8 @@ pub fn table(table: &Table) -> TokenStream {
 
             #[inline]
             pub(crate) const fn param(self) -> InfoParam {
-                InfoParam { constant: self.to_raw(), name: self.name(), since: self.since() }
+                let since = match self { #(Self::#variants => #versions,)* };
+                InfoParam { constant: self.to_raw(), name: self.name(), since }
             }
         }
 
@@ -71,18 +86,33 @@ pub fn table(table: &Table) -> TokenStream {
     }
 }
 
+/// An extension's query needs no particular version.
+fn first_version(row: &Row) -> TokenStream {
+    match row.source {
+        Source::Version { major, minor } => quote!(Version::new(#major, #minor, 0)),
+        Source::Extension(_) => quote!(Version::new(1, 0, 0)),
+    }
+}
+
 fn marker(
     Row {
         name,
         docs,
         constant,
         output,
-        since: (major, minor),
+        source,
     }: &Row,
 ) -> TokenStream {
     let alias = constant.to_string();
-    let output = quote!(#output).to_string().replace(' ', "");
-    let summary = format!(" `{constant}`, since OpenCL {major}.{minor}. Gives `{output}`.");
+    let output = quote!(#output)
+        .to_string()
+        .replace(' ', "")
+        .replace("*mut", "*mut ");
+    let source = match source {
+        Source::Version { major, minor } => format!("since OpenCL {major}.{minor}"),
+        Source::Extension(extension) => format!("of `{extension}`"),
+    };
+    let summary = format!(" `{constant}`, {source}. Gives `{output}`.");
     quote! {
         #(#docs)*
         ///

@@ -20,6 +20,9 @@ mod table;
 /// query. The enum gains `ALL`, `name`, `since`, `to_raw`, `from_raw` and `Display`, and asks for a
 /// dynamic `InfoValue`. The module holds a marker type for each row, which asks for the row's type.
 ///
+/// In a table of extensions' queries, the last column is a name such as `"cl_khr_fp16"`, and the
+/// enum has `extension` in place of `since`.
+///
 /// In scope must be `sys`, `Version`, `Result`, `Query`, `InfoParam`, `InfoSource`, `InfoType` and
 /// `InfoValue`.
 #[proc_macro_derive(InfoTable, attributes(info))]

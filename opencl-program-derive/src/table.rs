@@ -18,7 +18,13 @@ pub struct Row {
     pub docs: Vec<Attribute>,
     pub constant: Ident,
     pub output: Type,
-    pub since: (u32, u32),
+    pub source: Source,
+}
+
+/// What brings a query.
+pub enum Source {
+    Version { major: u32, minor: u32 },
+    Extension(String),
 }
 
 impl Table {
@@ -47,6 +53,13 @@ impl Table {
                 let message = format!("`{}` already has a row: `{}`", row.constant, twin.name);
                 return Err(Error::new_spanned(row.constant, message));
             }
+            if rows
+                .first()
+                .is_some_and(|first| first.extension().is_some() != row.extension().is_some())
+            {
+                let message = "a table's rows all have versions, or all have extensions";
+                return Err(Error::new_spanned(row.name, message));
+            }
             rows.push(row);
         }
         Ok(Self {
@@ -58,6 +71,13 @@ impl Table {
 }
 
 impl Row {
+    pub fn extension(&self) -> Option<&str> {
+        match &self.source {
+            Source::Version { .. } => None,
+            Source::Extension(name) => Some(name),
+        }
+    }
+
     fn parse(variant: &Variant) -> Result<Self> {
         if !matches!(variant.fields, Fields::Unit) || variant.discriminant.is_some() {
             return Err(Error::new_spanned(
@@ -82,7 +102,7 @@ impl Row {
                 "the first column is the query's `CL_` constant",
             ));
         }
-        let since = version(&since.value()).ok_or_else(|| {
+        let source = Source::parse(&since.value()).ok_or_else(|| {
             Error::new_spanned(
                 since,
                 "the version is written \"MAJOR.MINOR\", such as \"1.2\"",
@@ -99,7 +119,7 @@ impl Row {
             docs,
             constant,
             output,
-            since,
+            source,
         })
     }
 }
@@ -122,7 +142,15 @@ fn info_attribute<'a>(
     }
 }
 
-fn version(text: &str) -> Option<(u32, u32)> {
-    let (major, minor) = text.split_once('.')?;
-    Some((major.parse().ok()?, minor.parse().ok()?))
+impl Source {
+    fn parse(text: &str) -> Option<Self> {
+        if text.starts_with("cl_") {
+            return Some(Self::Extension(text.to_owned()));
+        }
+        let (major, minor) = text.split_once('.')?;
+        Some(Self::Version {
+            major: major.parse().ok()?,
+            minor: minor.parse().ok()?,
+        })
+    }
 }

@@ -47,16 +47,21 @@ pub use format::ArchivedBinary;
 #[doc(inline)]
 pub use objects::info;
 #[doc(inline)]
+pub use objects::info::common::{
+    AddressingMode, ChannelOrder, ChannelType, EventStatus, FilterMode, ImageFormat,
+};
+#[doc(inline)]
 pub use objects::info::markers::{
-    arg_info, build_info, context_info, device_info, kernel_info, platform_info, program_info,
+    arg_info, build_info, context_info, device_info, event_info, extension_info, image_info,
+    kernel_info, mem_info, platform_info, profiling_info, program_info, queue_info, sampler_info,
     sub_group_info, work_group_info,
 };
-pub use objects::{Context, Device, Kernel, Origin, PendingBuild, Platform, Program};
+pub use objects::{Context, Device, Kernel, Origin, Partition, PendingBuild, Platform, Program};
 pub use pipeline::{
     Archive, Batch, Bundle, Bypass, Cache, CacheStatus, CacheUsage, ProgramBuilder, Progress,
     Worker,
 };
-pub use run::{Buffer, KernelArg, Local, Queue, WorkSize};
+pub use run::{Buffer, Event, EventFuture, KernelArg, Local, Queue, WorkSize};
 pub use text::{
     BuildFlag, BuildLog, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue,
     ResolvedSource, Severity, Typed,

@@ -11,7 +11,8 @@ macro_rules! open_enum {
         impl $name {
             $(
                 #[doc = concat!("`", stringify!($constant), "`.")]
-                pub const $variant: Self = Self(opencl_sys::$constant);
+                // The cast is for `CL_HALF_FLOAT`, which the bindings have as a `cl_int`.
+                pub const $variant: Self = Self(opencl_sys::$constant as $raw);
             )*
 
             /// From the C value, known or not.

@@ -21,7 +21,10 @@ pub enum ObjectKind {
     Program,
     Kernel,
     Queue,
-    Buffer,
+    /// A buffer or an image.
+    Memory,
+    Sampler,
+    Event,
 }
 
 /// A `clRetain...` or `clRelease...` function.
@@ -36,7 +39,9 @@ impl ObjectKind {
             Self::Program => ("clRetainProgram", Api::clRetainProgram),
             Self::Kernel => ("clRetainKernel", Api::clRetainKernel),
             Self::Queue => ("clRetainCommandQueue", Api::clRetainCommandQueue),
-            Self::Buffer => ("clRetainMemObject", Api::clRetainMemObject),
+            Self::Memory => ("clRetainMemObject", Api::clRetainMemObject),
+            Self::Sampler => ("clRetainSampler", Api::clRetainSampler),
+            Self::Event => ("clRetainEvent", Api::clRetainEvent),
         })
     }
 
@@ -48,7 +53,9 @@ impl ObjectKind {
             Self::Program => Api::clReleaseProgram,
             Self::Kernel => Api::clReleaseKernel,
             Self::Queue => Api::clReleaseCommandQueue,
-            Self::Buffer => Api::clReleaseMemObject,
+            Self::Memory => Api::clReleaseMemObject,
+            Self::Sampler => Api::clReleaseSampler,
+            Self::Event => Api::clReleaseEvent,
         })
     }
 }
@@ -82,6 +89,21 @@ impl Handle {
         let mut status = CL_SUCCESS;
         let raw = driver.call(|api| create(api, &mut status));
         check_status(function, status)?;
+        // SAFETY: the caller vouches for what `create` returns.
+        unsafe { Self::adopt_new(driver, kind, function, raw) }
+    }
+
+    /// Takes the object that the driver's `function` has just reported making.
+    ///
+    /// # Safety
+    /// `raw` is null, or the rules of [`adopt`](Self::adopt) hold.
+    #[inline]
+    pub unsafe fn adopt_new(
+        driver: Driver,
+        kind: ObjectKind,
+        function: &str,
+        raw: RawHandle,
+    ) -> Result<Self> {
         if raw.is_null() {
             let message = format!("{function} reported success but returned no object");
             return Err(Error::new(ErrorKind::Driver, message));
@@ -139,7 +161,10 @@ impl Handle {
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        self.driver.registry().forget_if_dead(self.raw);
+        // Events come and go with every launch, and have no state to share.
+        if self.kind != ObjectKind::Event {
+            self.driver.registry().forget_if_dead(self.raw);
+        }
         let Some(release) = self.kind.release_function() else {
             return;
         };
@@ -191,11 +216,11 @@ pub fn list_handles(
 /// takes a reference of its own. `safety` adds to the documented rules for wrapping a handle.
 macro_rules! raw_handle_methods {
     (
-        $name:ident $(<$param:ident: $bound:path>)? wraps $raw:ident,
+        $name:ident $(<$($param:ident: $bound:path),+>)? wraps $raw:ident,
         belongs to $parent:ident: $parent_type:ty
         $(, safety: $rules:literal)?
     ) => {
-        impl$(<$param: $bound>)? $name$(<$param>)? {
+        impl$(<$($param: $bound),+>)? $name$(<$($param),+>)? {
             /// The handle, valid while this value or a clone of it lives.
             #[must_use]
             #[inline]
@@ -254,16 +279,16 @@ macro_rules! raw_handle_methods {
             }
         }
 
-        impl$(<$param: $bound>)? PartialEq for $name$(<$param>)? {
+        impl$(<$($param: $bound),+>)? PartialEq for $name$(<$($param),+>)? {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
                 self.as_raw() == other.as_raw()
             }
         }
 
-        impl$(<$param: $bound>)? Eq for $name$(<$param>)? {}
+        impl$(<$($param: $bound),+>)? Eq for $name$(<$($param),+>)? {}
 
-        impl$(<$param: $bound>)? std::hash::Hash for $name$(<$param>)? {
+        impl$(<$($param: $bound),+>)? std::hash::Hash for $name$(<$($param),+>)? {
             fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
                 self.as_raw().hash(state);
             }

@@ -10,7 +10,8 @@
 //! 2. A background build, whether through `PendingBuild` or in its program's line.
 //!
 //! Under `ProgramState`, a build waits for its turn and for the driver's callback, which take only
-//! later locks. The initialisers of our `Once` and `OnceLock` values take no lock.
+//! later locks. Under `MemoryUse`, a thread waits for commands that are queued already, which need no
+//! lock of ours. The initialisers of our `Once` and `OnceLock` values take no lock.
 
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
@@ -29,8 +30,9 @@ pub enum LockRank {
     SpareKernels,
     /// A kernel's arguments, from setting the first to the launch.
     KernelArguments,
-    /// A buffer, through a read or write.
-    BufferTransfer,
+    /// The last command on a buffer or image, from waiting for it to queueing the next. Only a copy
+    /// holds two, and takes them in the order of their addresses.
+    MemoryUse,
     /// Listing platforms or devices.
     Enumeration,
     /// All drivers that only one thread may be inside. Its holder may enter again.
@@ -47,6 +49,8 @@ pub enum LockRank {
     ContextQueues,
     /// Who listens for a driver's callback, and what each has heard.
     Callbacks,
+    /// The events that futures are waiting for.
+    WatchedEvents,
     /// The programs of a batch that no thread has taken yet.
     BatchItems,
     /// The list of opened libraries.
@@ -148,7 +152,7 @@ impl HeldRank {
         if ORDER_IS_CHECKED {
             let index = rank as usize;
             let first_forbidden = match rank {
-                LockRank::ProgramState => index + 1,
+                LockRank::ProgramState | LockRank::MemoryUse => index + 1,
                 _ => index.min(FIRST_BRIEF_RANK),
             };
             HELD.with(|held| {

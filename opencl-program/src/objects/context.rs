@@ -178,7 +178,7 @@ impl Context {
 
     /// Refuses `function`, which came with OpenCL `since`, unless every device and the library have
     /// it.
-    pub(super) fn require_function(&self, function: &str, since: Version) -> Result<()> {
+    pub(crate) fn require_function(&self, function: &str, since: Version) -> Result<()> {
         self.platform()
             .require_function(function, self.version(), since)
     }

@@ -15,7 +15,7 @@ mod platform;
 mod program;
 
 pub use context::Context;
-pub use device::Device;
+pub use device::{Device, Partition};
 pub use kernel::Kernel;
 pub use platform::Platform;
 pub use program::{Origin, PendingBuild, Program};

@@ -1,16 +1,15 @@
 //! An in-order command queue.
 
+use super::queue_handle::QueueHandle;
 use crate::driver::exit::InDriver;
-use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard, raw_handle_methods};
-use crate::error::{Error, Result, check_status};
-use crate::objects::info::{InfoParam, InfoType, QueueProperties, read_info};
+use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
+use crate::error::{Error, Result};
+use crate::objects::info::{InfoSource, InfoType, Query, QueueInfo, QueueProperties, read_info};
 use crate::objects::{Context, Device, QueuedWork};
-use opencl_sys::{self as sys, Api};
+use opencl_sys::Api;
+use std::ops::Deref;
 use std::sync::Arc;
 use std::{fmt, slice};
-
-const PROPERTIES: InfoParam = InfoParam::new(sys::CL_QUEUE_PROPERTIES, "CL_QUEUE_PROPERTIES");
-const DEVICE: InfoParam = InfoParam::new(sys::CL_QUEUE_DEVICE, "CL_QUEUE_DEVICE");
 
 /// Runs launches and copies on one device, in the order they are given.
 ///
@@ -34,13 +33,8 @@ const DEVICE: InfoParam = InfoParam::new(sys::CL_QUEUE_DEVICE, "CL_QUEUE_DEVICE"
 #[derive(Clone)]
 pub struct Queue(Arc<Shared>);
 
-struct Shared {
-    handle: Handle,
-    context: Context,
-    device: Device,
-    /// This device's queues take one thread at a time, though the rest of its driver takes many.
-    is_single_threaded: bool,
-}
+/// The clones of a `Queue` share this. When the last is gone, it waits for the work.
+struct Shared(Arc<QueueHandle>);
 
 raw_handle_methods!(
     Queue wraps cl_command_queue,
@@ -55,10 +49,24 @@ impl Queue {
     /// If the device is not the context's, or the driver fails.
     #[doc(alias = "clCreateCommandQueue")]
     pub fn new(context: &Context, device: &Device) -> Result<Self> {
+        Self::create(context, device, QueueProperties::empty())
+    }
+
+    /// A queue whose events know their [`duration`](crate::Event::duration). That slows small
+    /// launches on some drivers.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    #[doc(alias = "CL_QUEUE_PROFILING_ENABLE")]
+    pub fn with_profiling(context: &Context, device: &Device) -> Result<Self> {
+        Self::create(context, device, QueueProperties::PROFILING_ENABLE)
+    }
+
+    fn create(context: &Context, device: &Device, properties: QueueProperties) -> Result<Self> {
         Device::subset(context.devices(), Some(slice::from_ref(device)), "context")?;
         // SAFETY: the device is the context's, and every version of OpenCL has this call.
         let create = |api: &Api, status: &mut i32| unsafe {
-            api.clCreateCommandQueue(context.as_raw(), device.as_raw(), 0, status)
+            api.clCreateCommandQueue(context.as_raw(), device.as_raw(), properties.bits(), status)
         };
         // SAFETY: `create` makes a queue.
         let handle = unsafe {
@@ -69,7 +77,7 @@ impl Queue {
                 create,
             )
         }?;
-        Ok(Self::register(handle, context, device.clone()))
+        Ok(Self::register(handle, context, device.clone(), properties))
     }
 
     /// # Safety
@@ -77,28 +85,29 @@ impl Queue {
     unsafe fn wrap(context: &Context, raw: RawHandle) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::retain(context.driver(), ObjectKind::Queue, raw) }?;
-        let properties: QueueProperties = read_queue_info(&handle, PROPERTIES)?;
+        let properties: QueueProperties = read_queue_info(&handle, QueueInfo::Properties)?;
         let is_in_order = !properties.contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        match read_queue_info(&handle, DEVICE)? {
-            Some(device) if is_in_order => Ok(Self::register(handle, context, device)),
+        match read_queue_info(&handle, QueueInfo::Device)? {
+            Some(device) if is_in_order => Ok(Self::register(handle, context, device, properties)),
             _ => Err(Error::invalid("the queue is not an in-order one")),
         }
     }
 
-    fn register(handle: Handle, context: &Context, device: Device) -> Self {
+    fn register(
+        handle: Handle,
+        context: &Context,
+        device: Device,
+        properties: QueueProperties,
+    ) -> Self {
         let raw = handle.raw();
-        let driver = context.driver();
-        let prefixes = driver.quirks().single_threaded_devices;
-        let is_single_threaded = prefixes
-            .iter()
-            .any(|prefix| device.name().starts_with(prefix));
-        let shared = Shared {
+        let is_profiling = properties.contains(QueueProperties::PROFILING_ENABLE);
+        let shared = Shared(Arc::new(QueueHandle::new(
             handle,
-            context: context.clone(),
+            context,
             device,
-            is_single_threaded,
-        };
-        let shared = driver.registry().find_or_insert(raw, shared);
+            is_profiling,
+        )));
+        let shared = context.driver().registry().find_or_insert(raw, shared);
         context.track_queue(Arc::<Shared>::downgrade(&shared));
         Self(shared)
     }
@@ -126,26 +135,60 @@ impl Queue {
         self.0.finish()
     }
 
+    /// Sends the work so far to the device, and does not wait for it. Some drivers hold work back
+    /// until then, or until something waits for it.
+    ///
+    /// # Errors
+    /// If the driver fails.
+    #[doc(alias = "clFlush")]
+    pub fn flush(&self) -> Result<()> {
+        self.0.flush()
+    }
+
+    /// Asks one of the [`queue_info`](crate::queue_info) queries.
+    ///
+    /// # Errors
+    /// If the device is too old for the query, or the driver fails.
+    #[doc(alias = "clGetCommandQueueInfo")]
+    pub fn info<Q: Query<QueueInfo>>(&self, query: Q) -> Result<Q::Output> {
+        query.ask(self)
+    }
+
     /// The way into the driver for this queue's commands.
     #[inline]
     pub(super) fn call<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
         self.0.call(call)
     }
+
+    #[inline]
+    pub(super) fn handle(&self) -> &Arc<QueueHandle> {
+        &self.0.0
+    }
+
+    /// Refuses an object of another context. `what` names it, as in "the buffer".
+    #[inline]
+    pub(super) fn require_context(&self, context: &Context, what: impl fmt::Display) -> Result<()> {
+        if context == self.context() {
+            return Ok(());
+        }
+        Err(Error::invalid(format!(
+            "{what} and the queue are of different contexts"
+        )))
+    }
 }
 
-impl Shared {
+impl Deref for Shared {
+    type Target = QueueHandle;
+
     #[inline]
-    fn call<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
-        let _alone = SingleThreadGuard::enter_if(self.is_single_threaded);
-        self.handle.driver().call(call)
+    fn deref(&self) -> &QueueHandle {
+        &self.0
     }
 }
 
 impl QueuedWork for Shared {
     fn finish(&self) -> Result<()> {
-        // SAFETY: the handle keeps the queue alive.
-        let status = self.call(|api| unsafe { api.clFinish(self.handle.raw()) });
-        check_status("clFinish", status)
+        self.0.finish()
     }
 }
 
@@ -158,11 +201,25 @@ impl Drop for Shared {
     }
 }
 
-fn read_queue_info<T: InfoType>(queue: &Handle, param: InfoParam) -> Result<T> {
+impl InfoSource<QueueInfo> for Queue {
+    fn answer<T: InfoType>(&self, query: QueueInfo) -> Result<T> {
+        query.param().require_support(self.device().version())?;
+        match query {
+            QueueInfo::Context => T::known(self.context().clone()),
+            QueueInfo::Device => T::known(self.device().clone()),
+            QueueInfo::Size => Err(Error::unsupported(format!(
+                "{query} is only for a queue on the device"
+            ))),
+            _ => read_queue_info(&self.0.handle, query),
+        }
+    }
+}
+
+fn read_queue_info<T: InfoType>(queue: &Handle, query: QueueInfo) -> Result<T> {
     read_info(
         queue.driver(),
         "clGetCommandQueueInfo",
-        param,
+        query.param(),
         |api, name, out| {
             // SAFETY: the handle keeps the queue alive, and `read_info` vouches for the buffer.
             unsafe { api.clGetCommandQueueInfo(queue.raw(), name, out.room, out.value, out.size) }

@@ -50,4 +50,13 @@ enum Repeated {
     Second,
 }
 
+#[derive(InfoTable)]
+#[info(module = m)]
+enum Mixed {
+    #[info(CL_A, u32, "1.0")]
+    First,
+    #[info(CL_B, u32, "cl_khr_b")]
+    Second,
+}
+
 fn main() {}

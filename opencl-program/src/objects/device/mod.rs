@@ -1,14 +1,19 @@
-//! One device. [`select`] finds one, [`identity`] says which binaries suit it, and [`choice`] names
-//! it to another process.
+//! One device. [`select`] finds one, [`partition`] splits it, [`identity`] says which binaries suit
+//! it, and [`choice`] names it to another process.
 
 mod choice;
 mod identity;
+mod partition;
 mod select;
 
 pub use choice::DeviceChoice;
 pub use identity::DeviceIdentity;
+pub use partition::Partition;
 
-use super::info::{DeviceInfo, InfoSource, InfoType, Query, Version, device_info, read_info};
+use super::info::{
+    DeviceInfo, ExtensionInfo, InfoParam, InfoSource, InfoType, Query, Version, device_info,
+    read_info,
+};
 use super::platform::Platform;
 use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, Result};
@@ -37,6 +42,8 @@ struct Shared {
     version: Version,
     /// The identity without the driver's variables, which may change while the process runs.
     fixed_identity: OnceLock<DeviceIdentity>,
+    /// The device that we split it from. Not every driver keeps that alive for its parts.
+    parent: OnceLock<Device>,
 }
 
 raw_handle_methods!(Device wraps cl_device_id, belongs to library: Library);
@@ -50,7 +57,8 @@ impl Device {
         }
         let driver = Driver::unidentified(library);
         // SAFETY: the caller vouches for the handle.
-        let platform: Platform = unsafe { read_device_info(driver, raw, DeviceInfo::Platform) }?;
+        let platform: Platform =
+            unsafe { read_device_info(driver, raw, DeviceInfo::Platform.param()) }?;
         let roots = platform.devices()?;
         if let Some(root) = roots.into_iter().find(|device| device.as_raw() == raw) {
             return Ok(root);
@@ -74,7 +82,8 @@ impl Device {
     ) -> Result<Self> {
         let driver = platform.driver();
         // SAFETY: the caller vouches for the handle.
-        let read_text = |query| unsafe { read_device_info::<String>(driver, raw, query) };
+        let read_text =
+            |query: DeviceInfo| unsafe { read_device_info::<String>(driver, raw, query.param()) };
         let name = read_text(DeviceInfo::Name)?.trim().to_owned();
         let own_version = Version::parse(&read_text(DeviceInfo::Version)?);
         // SAFETY: the caller vouches for the handle.
@@ -85,6 +94,7 @@ impl Device {
             name,
             version: own_version.min(platform.version()),
             fixed_identity: OnceLock::new(),
+            parent: OnceLock::new(),
         };
         Ok(Self(driver.registry().find_or_insert(raw, shared)))
     }
@@ -116,6 +126,25 @@ impl Device {
     #[doc(alias = "clGetDeviceInfo")]
     #[inline]
     pub fn info<Q: Query<DeviceInfo>>(&self, query: Q) -> Result<Q::Output> {
+        query.ask(self)
+    }
+
+    /// Asks one of the [`extension_info`](crate::extension_info) queries, which tell a machine's
+    /// GPUs apart.
+    ///
+    /// ```no_run
+    /// use opencl_program::{Device, extension_info};
+    ///
+    /// let device = Device::preferred()?;
+    /// if let Ok(address) = device.extension_info(extension_info::PciBusInfo) {
+    ///     println!("{device} is at {address}");
+    /// }
+    /// # Ok::<(), opencl_program::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the device lacks the query's extension, or the driver fails.
+    pub fn extension_info<Q: Query<ExtensionInfo>>(&self, query: Q) -> Result<Q::Output> {
         query.ask(self)
     }
 
@@ -172,17 +201,12 @@ impl Device {
 unsafe fn read_device_info<T: InfoType>(
     driver: Driver,
     raw: RawHandle,
-    query: DeviceInfo,
+    param: InfoParam,
 ) -> Result<T> {
-    read_info(
-        driver,
-        "clGetDeviceInfo",
-        query.param(),
-        |api, name, out| {
-            // SAFETY: the caller vouches for the handle, and `read_info` for the buffer.
-            unsafe { api.clGetDeviceInfo(raw, name, out.room, out.value, out.size) }
-        },
-    )
+    read_info(driver, "clGetDeviceInfo", param, |api, name, out| {
+        // SAFETY: the caller vouches for the handle, and `read_info` for the buffer.
+        unsafe { api.clGetDeviceInfo(raw, name, out.room, out.value, out.size) }
+    })
 }
 
 impl InfoSource<DeviceInfo> for Device {
@@ -192,8 +216,21 @@ impl InfoSource<DeviceInfo> for Device {
         match query {
             DeviceInfo::Platform => T::known(self.platform()),
             // SAFETY: `self` keeps the device alive.
-            _ => unsafe { read_device_info(self.0.handle.driver(), self.as_raw(), query) },
+            _ => unsafe { read_device_info(self.0.handle.driver(), self.as_raw(), query.param()) },
         }
+    }
+}
+
+impl InfoSource<ExtensionInfo> for Device {
+    fn answer<T: InfoType>(&self, query: ExtensionInfo) -> Result<T> {
+        let extension = query.extension();
+        if !self.has_extension(extension)? {
+            return Err(Error::unsupported(format!(
+                "{query} needs {extension}, which `{self}` does not have"
+            )));
+        }
+        // SAFETY: `self` keeps the device alive.
+        unsafe { read_device_info(self.0.handle.driver(), self.as_raw(), query.param()) }
     }
 }
 

@@ -22,15 +22,6 @@ pub struct InfoParam {
 }
 
 impl InfoParam {
-    /// For a query of OpenCL 1.0 that no table has.
-    pub(crate) const fn new(constant: u32, name: &'static str) -> Self {
-        Self {
-            constant,
-            name,
-            since: Version::V1_0,
-        }
-    }
-
     /// Refuses the query if an object of this version is too old for it.
     #[inline]
     pub(crate) fn require_support(self, version: Version) -> Result<()> {
@@ -85,6 +76,10 @@ pub struct InfoCall<F> {
 impl<F: GetInfo> InfoCall<F> {
     pub(super) fn library(&self) -> Library {
         self.driver.library()
+    }
+
+    pub(super) fn constant(&self) -> u32 {
+        self.param.constant
     }
 
     /// Reads an answer of a fixed size, with one call.

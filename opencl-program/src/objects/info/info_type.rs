@@ -10,12 +10,14 @@ use crate::objects::platform::Platform;
 use crate::objects::program::Program;
 use crate::text::BuildLog;
 use std::any::{Any, type_name};
+use std::ffi::c_void;
 use std::ptr;
 
 /// A type that the spec table may name as a query's answer.
 pub trait InfoType: Any + Sized {
-    /// Reads it from the driver. Three types are never read this way and keep this default: a
-    /// context, a program and a list of binaries, which always come from [`known`](Self::known).
+    /// Reads it from the driver. Some types are never read this way and keep this default: a
+    /// context, a program, a queue's device and a list of binaries always come from
+    /// [`known`](Self::known).
     fn read(_: &InfoCall<impl GetInfo>) -> Result<Self> {
         Err(wrongly_typed::<Self>())
     }
@@ -127,6 +129,17 @@ impl InfoType for Vec<isize> {
     }
 }
 
+/// A list of properties, as OpenCL 2.0 and later have them.
+impl InfoType for Vec<u64> {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        call.read_array()
+    }
+
+    fn into_value(self) -> InfoValue {
+        list_of(self)
+    }
+}
+
 impl InfoType for Version {
     #[inline]
     fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
@@ -207,6 +220,17 @@ impl InfoType for Vec<NameVersion> {
 
 // Objects. A handle is read as an address.
 
+/// A host address, or the handle of an object that `run` defines.
+impl InfoType for *mut c_void {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        call.read_scalar().map(ptr::with_exposed_provenance_mut)
+    }
+
+    fn into_value(self) -> InfoValue {
+        text_of(format_args!("{self:p}"))
+    }
+}
+
 impl InfoType for Platform {
     fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
         // It is only compared with the known platforms, and never passed to the driver.
@@ -254,6 +278,12 @@ unsafe fn device_at(library: Library, address: usize) -> Result<Option<Device>> 
     }
     // SAFETY: the caller vouches for the handle.
     unsafe { Device::wrap(library, ptr::with_exposed_provenance_mut(address)) }.map(Some)
+}
+
+impl InfoType for Device {
+    fn into_value(self) -> InfoValue {
+        text_of(self)
+    }
 }
 
 impl InfoType for Context {

@@ -25,17 +25,23 @@
 
 mod call;
 mod device_table;
+mod extension_table;
 mod info_type;
 mod platform_tables;
 mod program_tables;
+mod run_tables;
+mod run_types;
 mod types;
 mod value;
 
 pub use device_table::DeviceInfo;
+pub use extension_table::{ExtensionInfo, PciAddress, Uuid};
 pub use platform_tables::{ContextInfo, PlatformInfo};
 pub use program_tables::{
     ArgInfo, BuildInfo, KernelInfo, ProgramInfo, SubGroupInfo, WorkGroupInfo,
 };
+pub use run_tables::{EventInfo, ImageInfo, MemInfo, ProfilingInfo, QueueInfo, SamplerInfo};
+pub use run_types::{CommandType, MemFlags, MemObjectType};
 pub use types::{
     AccessQualifier, AddressQualifier, AffinityDomains, AtomicCapabilities, BinaryType,
     BuildStatus, DeviceEnqueueCapabilities, DeviceType, ExecCapabilities, FpConfig, LocalMemType,
@@ -46,13 +52,25 @@ pub use value::{InfoValue, NameVersion, Version};
 /// The modules of marker types. Users find them at the crate's root, and not in this module.
 pub(crate) mod markers {
     pub use super::device_table::device_info;
+    pub use super::extension_table::extension_info;
     pub use super::platform_tables::{context_info, platform_info};
     pub use super::program_tables::{
         arg_info, build_info, kernel_info, program_info, sub_group_info, work_group_info,
     };
+    pub use super::run_tables::{
+        event_info, image_info, mem_info, profiling_info, queue_info, sampler_info,
+    };
+}
+
+/// Types that are arguments as well as answers. Users find these at the root too.
+pub(crate) mod common {
+    pub use super::run_types::{
+        AddressingMode, ChannelOrder, ChannelType, EventStatus, FilterMode, ImageFormat,
+    };
 }
 
 pub(crate) use call::{InfoParam, read_info};
+pub(crate) use common::*;
 pub(crate) use info_type::InfoType;
 pub(crate) use markers::*;
 pub(crate) use source::InfoSource;
@@ -64,6 +82,7 @@ use super::{context::Context, device::Device, platform::Platform, program::Progr
 use crate::error::Result;
 use crate::text::BuildLog;
 use opencl_sys as sys;
+use std::ffi::c_void;
 
 /// A query from the table `T`: a marker type or a variant. Only this crate implements it.
 ///

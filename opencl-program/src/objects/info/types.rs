@@ -22,6 +22,7 @@ macro_rules! impl_info_type {
         }
     };
 }
+pub(super) use impl_info_type;
 
 macro_rules! enums {
     ($($(#[$meta:meta])* $name:ident($raw:ty) $rows:tt)*) => {$(
@@ -29,6 +30,7 @@ macro_rules! enums {
         impl_info_type!($name, from_raw, ToString::to_string);
     )*};
 }
+pub(super) use enums;
 
 macro_rules! masks {
     ($($(#[$meta:meta])* $name:ident { $($flag:ident = $constant:ident,)* })*) => {$(
@@ -43,6 +45,7 @@ macro_rules! masks {
         impl_info_type!($name, from_bits_retain, |mask: &Self| mask.0.to_string());
     )*};
 }
+pub(super) use masks;
 
 enums! {
     /// How a program's last build went on one device.

@@ -42,7 +42,9 @@ pub struct Version(sys::cl_version);
 
 impl Version {
     pub(crate) const V1_0: Self = Self::new(1, 0, 0);
+    pub(crate) const V1_1: Self = Self::new(1, 1, 0);
     pub(crate) const V1_2: Self = Self::new(1, 2, 0);
+    pub(crate) const V2_0: Self = Self::new(2, 0, 0);
     pub(crate) const V2_1: Self = Self::new(2, 1, 0);
     pub(crate) const V2_2: Self = Self::new(2, 2, 0);
 

@@ -4,15 +4,13 @@ use crate::driver::locks::{Guard, Lock, LockRank};
 use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::Context;
-use crate::objects::info::{InfoParam, device_info, read_info};
+use crate::objects::info::{MemInfo, device_info, read_info};
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
 use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
-
-const SIZE: InfoParam = InfoParam::new(sys::CL_MEM_SIZE, "CL_MEM_SIZE");
 
 /// An array of `T` that kernels can read and write. Clones share the memory.
 ///
@@ -73,7 +71,7 @@ impl<T: Pod> Buffer<T> {
         let handle = unsafe {
             Handle::create(
                 context.driver(),
-                ObjectKind::Buffer,
+                ObjectKind::Memory,
                 "clCreateBuffer",
                 create,
             )
@@ -103,13 +101,18 @@ impl<T: Pod> Buffer<T> {
     /// `raw` is a live buffer of `context`.
     unsafe fn wrap(context: &Context, raw: RawHandle) -> Result<Self> {
         let driver = context.driver();
-        let bytes = read_info(driver, "clGetMemObjectInfo", SIZE, |api, name, out| {
-            // SAFETY: the caller vouches for the handle, and `read_info` for the answer's buffer.
-            unsafe { api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size) }
-        })?;
+        let bytes = read_info(
+            driver,
+            "clGetMemObjectInfo",
+            MemInfo::Size.param(),
+            |api, name, out| {
+                // SAFETY: the caller vouches for the handle, and `read_info` for the answer's buffer.
+                unsafe { api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size) }
+            },
+        )?;
         require_whole_values::<T>(bytes)?;
         // SAFETY: the caller vouches for the handle.
-        let handle = unsafe { Handle::retain(driver, ObjectKind::Buffer, raw) }?;
+        let handle = unsafe { Handle::retain(driver, ObjectKind::Memory, raw) }?;
         Ok(Self::register(handle, context, bytes))
     }
 
@@ -119,7 +122,7 @@ impl<T: Pod> Buffer<T> {
             handle,
             context: context.clone(),
             bytes,
-            transfer: Lock::new(LockRank::BufferTransfer, ()),
+            transfer: Lock::new(LockRank::MemoryUse, ()),
         };
         let shared = context.driver().registry().find_or_insert(raw, shared);
         Self(shared, PhantomData)

@@ -1,0 +1,119 @@
+//! How a queue gives events, and waits for those of other queues.
+
+use super::object::Event;
+use crate::driver::RawHandle;
+use crate::error::{Error, Result, check_status};
+use crate::objects::info::Version;
+use crate::run::queue::Queue;
+use opencl_sys::Api;
+use std::marker::PhantomData;
+use std::ptr;
+
+impl Queue {
+    /// An event for the end of all the work so far.
+    ///
+    /// # Errors
+    /// If a device is older than OpenCL 1.2, or the driver fails.
+    #[doc(alias = "clEnqueueMarkerWithWaitList")]
+    pub fn marker(&self) -> Result<Event> {
+        let function = "clEnqueueMarkerWithWaitList";
+        self.context().require_function(function, Version::V1_2)?;
+        // SAFETY: the queue is live, and the wait list is empty.
+        let mark = |api: &Api, event| unsafe {
+            api.clEnqueueMarkerWithWaitList(self.as_raw(), 0, ptr::null(), event)
+        };
+        // SAFETY: `mark` queues a command here.
+        unsafe { self.enqueue_with_event(function, mark) }
+    }
+
+    /// Holds this queue's later commands back until `events` have ended. The calling thread does not
+    /// wait.
+    ///
+    /// ```no_run
+    /// # fn f(first: &opencl_program::Queue, second: &opencl_program::Queue) -> opencl_program::Result<()> {
+    /// // What `second` is given from now on starts after all that `first` has been given.
+    /// second.wait_for(&[&first.marker()?])?;
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// If an event is of another context, a device is older than OpenCL 1.2, or the driver fails.
+    #[doc(alias = "clEnqueueBarrierWithWaitList")]
+    pub fn wait_for(&self, events: &[&Event]) -> Result<()> {
+        let function = "clEnqueueBarrierWithWaitList";
+        self.context().require_function(function, Version::V1_2)?;
+        let list = WaitList::new(self, events)?;
+        if list.count() == 0 {
+            return Ok(());
+        }
+        // SAFETY: the list has that many live events of this queue's context.
+        let status = self.call(|api| unsafe {
+            api.clEnqueueBarrierWithWaitList(
+                self.as_raw(),
+                list.count(),
+                list.as_ptr(),
+                ptr::null_mut(),
+            )
+        });
+        check_status(function, status)
+    }
+
+    /// Runs `enqueue`, which calls the driver's `function` with the place for the event that it is
+    /// given.
+    ///
+    /// # Safety
+    /// If `enqueue` reports success, what it wrote there is a new event of this queue.
+    pub(in crate::run) unsafe fn enqueue_with_event(
+        &self,
+        function: &str,
+        enqueue: impl FnOnce(&Api, *mut RawHandle) -> i32,
+    ) -> Result<Event> {
+        let mut raw = ptr::null_mut();
+        check_status(function, self.call(|api| enqueue(api, &raw mut raw)))?;
+        // SAFETY: the caller vouches for the event.
+        unsafe { Event::adopt(self, function, raw) }
+    }
+}
+
+/// The `num_events_in_wait_list` and `event_wait_list` arguments of a call.
+#[derive(Default)]
+pub struct WaitList<'a> {
+    handles: Vec<RawHandle>,
+    events: PhantomData<&'a Event>,
+}
+
+impl<'a> WaitList<'a> {
+    /// Checks the events for a command on `queue`. It also flushes their queues, without which that
+    /// command might wait for ever.
+    #[inline]
+    pub fn new(queue: &Queue, events: &[&'a Event]) -> Result<Self> {
+        if u32::try_from(events.len()).is_err() {
+            return Err(Error::invalid("there are too many events to wait for"));
+        }
+        let mut list = Self::default();
+        for event in events {
+            queue.require_context(event.context(), "an event to wait for")?;
+            // The queue keeps its own commands in order.
+            if !event.is_from(queue) {
+                event.flush_queue()?;
+                list.handles.push(event.as_raw());
+            }
+        }
+        Ok(list)
+    }
+
+    #[inline]
+    pub fn count(&self) -> u32 {
+        self.handles.len() as u32
+    }
+
+    /// An empty list must be null.
+    #[inline]
+    pub fn as_ptr(&self) -> *const RawHandle {
+        if self.handles.is_empty() {
+            ptr::null()
+        } else {
+            self.handles.as_ptr()
+        }
+    }
+}
