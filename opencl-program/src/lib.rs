@@ -61,7 +61,13 @@ pub use pipeline::{
     Archive, Batch, Bundle, Bypass, Cache, CacheStatus, CacheUsage, ProgramBuilder, Progress,
     Worker,
 };
-pub use run::{Buffer, Event, EventFuture, KernelArg, Local, Queue, WorkSize};
+#[doc(inline)]
+pub use run::image_kind;
+pub use run::{
+    Buffer, Coordinates, Event, EventFuture, Image, Image1d, Image1dArray, Image1dBuffer, Image2d,
+    Image2dArray, Image3d, ImageAccess, KernelArg, LaunchBuilder, Local, NullBuffer, Queue, RawArg,
+    Sampler, Timing, WorkSize,
+};
 pub use text::{
     BuildFlag, BuildLog, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue,
     ResolvedSource, Severity, Typed,
@@ -69,5 +75,8 @@ pub use text::{
 
 /// For `Pod`, the bound on what a [`Buffer`] holds and a kernel takes by value.
 pub use bytemuck;
+/// For `f16`, which is OpenCL's `half`.
+#[cfg(feature = "half")]
+pub use half;
 /// The raw bindings.
 pub use opencl_sys as sys;

@@ -23,6 +23,7 @@ pub use program::{Origin, PendingBuild, Program};
 pub(crate) use context::QueuedWork;
 pub(crate) use device::{DeviceChoice, DeviceIdentity};
 pub(crate) use kernel::{
-    GroupLimits, KernelSignature, NumberShape, Parameter, ParameterKind, ParameterType,
+    GroupLimits, ImageParameter, KernelSignature, NumberShape, Parameter, ParameterKind,
+    ParameterType,
 };
 pub(crate) use program::{BuildFailure, DeviceBinary, Provenance, WithCode};

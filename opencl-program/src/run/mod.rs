@@ -1,12 +1,18 @@
-//! Running kernels: queues, buffers, and a launch with its checks.
+//! Running kernels: queues and their events, buffers and images, and a launch with its checks.
 
 mod event;
+mod image;
 mod launch;
 mod memory;
 mod queue;
 mod queue_handle;
+mod rust_type;
 
 pub use event::{Event, EventFuture};
-pub use launch::{KernelArg, Local, WorkSize};
+pub use image::{
+    Coordinates, Image, Image1d, Image1dArray, Image1dBuffer, Image2d, Image2dArray, Image3d,
+    ImageAccess, Sampler, image_kind,
+};
+pub use launch::{KernelArg, LaunchBuilder, Local, NullBuffer, RawArg, Timing, WorkSize};
 pub use memory::Buffer;
 pub use queue::Queue;

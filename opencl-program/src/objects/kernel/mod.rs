@@ -1,12 +1,14 @@
-//! A kernel. [`create`] makes one of a program, [`query`] asks about it, and [`requirements`] is
-//! what a launch is checked against.
+//! A kernel. [`create`] makes one of a program, [`query`] asks about it, and [`requirements`] and
+//! [`parameter_type`] are what a launch is checked against.
 
 mod create;
+mod parameter_type;
 mod query;
 mod requirements;
 mod signature;
 
-pub use requirements::{GroupLimits, NumberShape, ParameterKind, ParameterType};
+pub use parameter_type::{ImageParameter, NumberShape, ParameterKind, ParameterType};
+pub use requirements::GroupLimits;
 pub use signature::{KernelSignature, Parameter};
 
 use super::device::Device;

@@ -1,11 +1,10 @@
 //! What a kernel requires of a launch: the types of its parameters, and the sizes of its groups.
 
 use super::Kernel;
-use super::signature::Parameter;
+use super::parameter_type::ParameterType;
 use crate::error::Result;
 use crate::objects::device::Device;
-use crate::objects::info::{AccessQualifier, AddressQualifier, device_info, work_group_info};
-use crate::text::SourceMap;
+use crate::objects::info::{device_info, work_group_info};
 
 pub struct Requirements {
     pub parameters: Vec<ParameterType>,
@@ -99,125 +98,4 @@ fn free_local_bytes(kernel: &Kernel, device: &Device) -> Option<i128> {
         .work_group_info(device, work_group_info::LocalMemSize)
         .ok()?;
     Some(i128::from(all) - i128::from(used))
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct ParameterType {
-    pub kind: ParameterKind,
-    /// For a value whose type is a `typedef` of a number: each number that it may be.
-    pub meanings: Vec<Meaning>,
-    /// As in the source, such as `float4* pixels`. Empty if the driver does not say.
-    pub declaration: String,
-}
-
-/// One of OpenCL's own types.
-#[derive(Debug, Clone)]
-pub struct Meaning {
-    pub type_name: String,
-    pub shape: NumberShape,
-}
-
-/// The shape is known for OpenCL's own types, and not for a struct or a `typedef`.
-#[derive(Debug, Clone, Copy, Default)]
-pub enum ParameterKind {
-    #[default]
-    Unknown,
-    /// A `global` or `constant` pointer.
-    Buffer(Option<NumberShape>),
-    /// A `local` pointer.
-    Local,
-    Value(Option<NumberShape>),
-    /// An image, sampler, pipe or queue.
-    Object,
-}
-
-impl ParameterType {
-    fn of(parameter: &Parameter, sources: &SourceMap) -> Self {
-        let kind = ParameterKind::of(parameter);
-        let meanings = match kind {
-            ParameterKind::Value(None) => meanings_of(&parameter.type_name, sources),
-            _ => None,
-        };
-        Self {
-            kind,
-            meanings: meanings.unwrap_or_default(),
-            declaration: format!("{} {}", parameter.type_name, parameter.name),
-        }
-    }
-}
-
-fn meanings_of(typedef: &str, sources: &SourceMap) -> Option<Vec<Meaning>> {
-    let meaning = |type_name: String| {
-        Some(Meaning {
-            shape: NumberShape::parse(&type_name)?,
-            type_name,
-        })
-    };
-    sources
-        .typedef_meanings(typedef)?
-        .into_iter()
-        .map(meaning)
-        .collect()
-}
-
-impl ParameterKind {
-    fn of(parameter: &Parameter) -> Self {
-        let type_name = parameter.type_name.as_str();
-        let pointee = type_name.strip_suffix('*');
-        // Only images and pipes have an access qualifier.
-        let is_image_or_pipe = parameter.access != AccessQualifier::NONE && pointee.is_none();
-        let is_named_image = type_name.starts_with("image") && type_name.ends_with("_t");
-        if (is_image_or_pipe && is_named_image) || matches!(type_name, "sampler_t" | "queue_t") {
-            return Self::Object;
-        }
-        match parameter.address {
-            AddressQualifier::GLOBAL | AddressQualifier::CONSTANT if is_image_or_pipe => {
-                Self::Object
-            }
-            AddressQualifier::GLOBAL | AddressQualifier::CONSTANT => {
-                let shape = pointee.and_then(NumberShape::parse);
-                // As in C, a pointer to `char` may point at anything.
-                Self::Buffer(shape.filter(|shape| shape.lane_bytes > 1))
-            }
-            AddressQualifier::LOCAL => Self::Local,
-            AddressQualifier::PRIVATE => Self::Value(NumberShape::parse(type_name)),
-            _ => Self::Unknown,
-        }
-    }
-}
-
-/// A scalar, which has one lane, or a vector.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct NumberShape {
-    pub is_float: bool,
-    pub lane_bytes: usize,
-    pub lanes: usize,
-}
-
-impl NumberShape {
-    /// From a name such as `uint` or `float4`.
-    fn parse(type_name: &str) -> Option<Self> {
-        let scalar = type_name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let lanes = match &type_name[scalar.len()..] {
-            "" => 1,
-            "2" => 2,
-            // Three lanes take the room of four.
-            "3" | "4" => 4,
-            "8" => 8,
-            "16" => 16,
-            _ => return None,
-        };
-        let lane_bytes = match scalar {
-            "char" | "uchar" => 1,
-            "short" | "ushort" | "half" => 2,
-            "int" | "uint" | "float" => 4,
-            "long" | "ulong" | "double" => 8,
-            _ => return None,
-        };
-        Some(Self {
-            is_float: matches!(scalar, "half" | "float" | "double"),
-            lane_bytes,
-            lanes,
-        })
-    }
 }

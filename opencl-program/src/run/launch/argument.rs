@@ -1,10 +1,15 @@
 //! What can be passed to a kernel.
 
 use crate::driver::RawHandle;
-use crate::objects::{Context, NumberShape};
+use crate::objects::Context;
+use crate::run::image::image_kind::ImageKind;
+use crate::run::image::{Image, ImageLayout, Sampler};
 use crate::run::memory::Buffer;
+use crate::run::rust_type::RustType;
 use bytemuck::Pod;
-use std::any::{TypeId, type_name};
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::ptr;
 
 /// The argument for a `local` pointer: memory that each work-group gets for itself.
 ///
@@ -27,7 +32,61 @@ impl Local {
     }
 }
 
-/// An argument of a launch: a [`Buffer`], a [`Local`], or any [`Pod`] value.
+/// The argument that makes a `global` or `constant` pointer null, for a buffer that the kernel can
+/// do without.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct NullBuffer;
+
+/// An argument that has no safe type here, such as a pipe, or another crate's memory object. The
+/// launch still checks the others.
+///
+/// ```no_run
+/// use opencl_program::{Kernel, Queue, RawArg, sys};
+///
+/// unsafe fn drain(queue: &Queue, kernel: &Kernel, pipe: sys::cl_mem) -> opencl_program::Result<()> {
+///     // SAFETY: the first parameter is a pipe, and the caller vouches for the handle and the kernel.
+///     unsafe { queue.launch(kernel, 64, &[&RawArg::value(&pipe), &0.5_f32]) }
+/// }
+/// ```
+#[derive(Debug, Clone, Copy)]
+pub struct RawArg<'a>(Raw, PhantomData<&'a ()>);
+
+#[derive(Debug, Clone, Copy)]
+pub enum Raw {
+    Value { start: *const c_void, bytes: usize },
+    Svm(*const c_void),
+}
+
+impl<'a> RawArg<'a> {
+    /// The bytes of `value`, which go to the driver unchecked.
+    ///
+    /// # Safety
+    /// They are what `clSetKernelArg` takes for the parameter. If they are a handle, it is of the
+    /// queue's context, and lives until the kernel has finished.
+    #[must_use]
+    pub unsafe fn value<T: ?Sized>(value: &'a T) -> Self {
+        let raw = Raw::Value {
+            start: ptr::from_ref(value).cast(),
+            bytes: size_of_val(value),
+        };
+        Self(raw, PhantomData)
+    }
+
+    /// Shared virtual memory, for a `global` or `constant` pointer. A launch refuses it on a device
+    /// that has none.
+    ///
+    /// # Safety
+    /// `pointer` is aligned for the parameter, and leads into shared virtual memory of the queue's
+    /// context. That lives until the kernel has finished, and is used as its kind requires.
+    #[doc(alias = "clSetKernelArgSVMPointer")]
+    #[must_use]
+    pub unsafe fn svm<T>(pointer: *const T) -> Self {
+        Self(Raw::Svm(pointer.cast()), PhantomData)
+    }
+}
+
+/// An argument of a launch: a [`Buffer`] or [`NullBuffer`], an [`Image`], a [`Sampler`], a
+/// [`Local`], a [`RawArg`], or any [`Pod`] value.
 ///
 /// A vector is an array, so `float4` takes `[f32; 4]`, and so does `float3`. A host address is no
 /// argument, and no other type can be made one:
@@ -62,62 +121,24 @@ pub enum Argument<'a> {
         context: &'a Context,
         element: RustType,
     },
+    NullBuffer,
+    Image {
+        raw: RawHandle,
+        context: &'a Context,
+        layout: &'a ImageLayout,
+    },
+    Sampler {
+        raw: RawHandle,
+        context: &'a Context,
+    },
     Local {
         bytes: usize,
     },
+    Raw(Raw),
     Value {
         bytes: &'a [u8],
         rust_type: RustType,
     },
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct RustType {
-    pub name: &'static str,
-    /// Known for numbers, and for arrays of them that are as long as a vector.
-    pub shape: Option<NumberShape>,
-}
-
-impl RustType {
-    /// The compiler folds this to a constant.
-    #[inline]
-    fn of<T: Pod>() -> Self {
-        let is_float = is_made_of::<T, f32>() || is_made_of::<T, f64>();
-        let lane_bytes = if is_made_of::<T, i8>() || is_made_of::<T, u8>() {
-            Some(1)
-        } else if is_made_of::<T, i16>() || is_made_of::<T, u16>() {
-            Some(2)
-        } else if is_made_of::<T, i32>() || is_made_of::<T, u32>() || is_made_of::<T, f32>() {
-            Some(4)
-        } else if is_made_of::<T, i64>() || is_made_of::<T, u64>() || is_made_of::<T, f64>() {
-            Some(8)
-        } else if is_made_of::<T, isize>() || is_made_of::<T, usize>() {
-            Some(size_of::<usize>())
-        } else {
-            None
-        };
-        let shape = lane_bytes.map(|lane_bytes| NumberShape {
-            is_float,
-            lane_bytes,
-            lanes: size_of::<T>() / lane_bytes,
-        });
-        Self {
-            name: type_name::<T>(),
-            shape,
-        }
-    }
-}
-
-/// Whether `T` is `Lane`, or an array of it that is as long as one of OpenCL's vectors.
-#[inline]
-fn is_made_of<T: 'static, Lane: 'static>() -> bool {
-    let id = TypeId::of::<T>();
-    id == TypeId::of::<Lane>()
-        || id == TypeId::of::<[Lane; 2]>()
-        || id == TypeId::of::<[Lane; 3]>()
-        || id == TypeId::of::<[Lane; 4]>()
-        || id == TypeId::of::<[Lane; 8]>()
-        || id == TypeId::of::<[Lane; 16]>()
 }
 
 impl<T: Pod> Sealed for T {
@@ -144,5 +165,37 @@ impl<T: Pod> Sealed for Buffer<T> {
 impl Sealed for Local {
     fn argument(&self) -> Argument<'_> {
         Argument::Local { bytes: self.bytes }
+    }
+}
+
+impl Sealed for NullBuffer {
+    fn argument(&self) -> Argument<'_> {
+        Argument::NullBuffer
+    }
+}
+
+impl<K: ImageKind, P: Pod> Sealed for Image<K, P> {
+    #[inline]
+    fn argument(&self) -> Argument<'_> {
+        Argument::Image {
+            raw: self.as_raw(),
+            context: self.context(),
+            layout: self.layout(),
+        }
+    }
+}
+
+impl Sealed for Sampler {
+    fn argument(&self) -> Argument<'_> {
+        Argument::Sampler {
+            raw: self.as_raw(),
+            context: self.context(),
+        }
+    }
+}
+
+impl Sealed for RawArg<'_> {
+    fn argument(&self) -> Argument<'_> {
+        Argument::Raw(self.0)
     }
 }

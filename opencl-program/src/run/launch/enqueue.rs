@@ -1,21 +1,37 @@
 //! Launching a kernel.
 
 use super::argument::{Argument, KernelArg};
-use super::argument_check::{describe_mismatch, fits};
-use super::work_size::WorkSize;
+use super::set_argument::Slot;
+use super::work_size::{Offset, WorkSize};
 use crate::driver::RawHandle;
 use crate::error::{Error, Result};
 use crate::objects::{Kernel, ParameterType};
+use crate::run::event::WaitList;
 use crate::run::queue::Queue;
 use opencl_sys::{Api, CL_SUCCESS};
-use std::{fmt, ptr};
+use std::ptr;
+
+pub const LAUNCH_FUNCTION: &str = "clEnqueueNDRangeKernel";
+
+/// All that a launch is given.
+pub struct Launch<'a> {
+    pub kernel: &'a Kernel,
+    pub size: WorkSize,
+    pub offset: Option<Offset>,
+    pub arguments: &'a [&'a dyn KernelArg],
+    pub wait_list: &'a WaitList<'a>,
+    /// Where the driver puts the event, or null for none.
+    pub event: *mut RawHandle,
+}
 
 impl Queue {
     /// Queues one run of `kernel` with all its arguments, and returns without waiting for it.
-    /// A launch with no work-items does nothing.
+    /// A launch with no work-items does nothing. [`launch_builder`](Self::launch_builder) adds an
+    /// offset, events and timing.
     ///
     /// The number of arguments is always checked. Where there is [argument info](Kernel::arg_info),
-    /// so are their kinds, and the width and kind of numbers, in buffers too:
+    /// so are their kinds, an image's kind and access, and the width and kind of numbers, in
+    /// buffers too:
     /// [`Buffer::cast`](crate::Buffer::cast) is the way around that. A struct's layout is not
     /// checked, nor what a pointer to a struct or `typedef` points at. Without a group size, a
     /// kernel's `reqd_work_group_size` is used.
@@ -27,7 +43,8 @@ impl Queue {
     ///   data race or other undefined behaviour, and its local memory fits the device.
     /// - Each argument has the layout of its parameter, as far as that is not checked.
     /// - Until it has finished, no other queue uses a buffer that it writes, or writes one that it
-    ///   reads.
+    ///   reads. An unfinished fill or copy is a use, and images count as buffers.
+    /// - It does not write a buffer that it also reaches through a slice or an image of it.
     ///
     /// # Errors
     /// If an argument, the size or the local memory does not fit, the kernel is not built for this
@@ -39,23 +56,46 @@ impl Queue {
         size: impl Into<WorkSize>,
         arguments: &[&dyn KernelArg],
     ) -> Result<()> {
-        let size = size.into();
+        let launch = Launch {
+            kernel,
+            size: size.into(),
+            offset: None,
+            arguments,
+            wait_list: &WaitList::default(),
+            event: ptr::null_mut(),
+        };
+        // SAFETY: the caller vouches for the kernel and its arguments.
+        unsafe { self.submit(&launch) }
+    }
+
+    /// Checks a launch and sets its arguments. Unless it has no work-items, it then queues it.
+    ///
+    /// # Safety
+    /// The rules of [`launch`](Self::launch) hold, and the place for the event is null or writable.
+    pub(super) unsafe fn submit(&self, launch: &Launch<'_>) -> Result<()> {
+        let Launch {
+            kernel, arguments, ..
+        } = *launch;
         let name = kernel.name();
         let requirements = kernel.requirements()?;
-        if kernel.program().context() != self.context() {
-            return Err(Error::invalid(format!(
-                "the kernel `{name}` and the queue are of different contexts"
-            )));
-        }
+        self.require_context(
+            kernel.program().context(),
+            format_args!("the kernel `{name}`"),
+        )?;
         let limits = &requirements.groups[kernel.device_index(self.device())?];
-        let size = size.with_checked_group(limits, kernel, self.device())?;
+        let size = launch
+            .size
+            .with_checked_group(limits, kernel, self.device())?;
+        if let Some(offset) = &launch.offset {
+            offset.check(&size, limits, self.device())?;
+        }
         let parameters = &requirements.parameters;
         if arguments.len() != parameters.len() {
             return Err(wrong_argument_count(name, parameters, arguments.len()));
         }
 
         if let Some(free) = limits.free_local_bytes
-            && !size.global.contains(&0)
+            && !size.is_empty()
         {
             check_local_memory(name, arguments, free)?;
         }
@@ -72,97 +112,41 @@ impl Queue {
                 unsafe { self.set_argument(api, slot, &argument.argument()) }?;
             }
             // SAFETY: every argument is set, and the caller vouches for the kernel.
-            unsafe { self.enqueue(api, kernel, &size) }
+            unsafe { self.enqueue(api, launch, &size) }
         })
-    }
-
-    /// Checks one argument, and sets it.
-    ///
-    /// # Safety
-    /// The kernel's arguments are locked. What is not checked of the argument's layout is right.
-    #[inline]
-    unsafe fn set_argument(
-        &self,
-        api: &Api,
-        slot: Slot<'_>,
-        argument: &Argument<'_>,
-    ) -> Result<()> {
-        if !fits(argument, slot.parameter) {
-            let mismatch = describe_mismatch(argument, slot.parameter);
-            return Err(Error::invalid(format!("{slot} {mismatch}")));
-        }
-        let (size, value) = match argument {
-            Argument::Buffer { context, .. } if *context != self.context() => {
-                return Err(Error::invalid(format!(
-                    "{slot} is given a buffer of another context"
-                )));
-            }
-            Argument::Buffer { raw, .. } => (size_of::<RawHandle>(), ptr::from_ref(raw).cast()),
-            Argument::Local { bytes } => (*bytes, ptr::null()),
-            Argument::Value { bytes, .. } => (bytes.len(), bytes.as_ptr().cast()),
-        };
-        // SAFETY: `value` is null or has `size` bytes, and the caller vouches for the rest.
-        let status =
-            unsafe { api.clSetKernelArg(slot.kernel.as_raw(), slot.index as u32, size, value) };
-        if status != CL_SUCCESS {
-            return Err(Error::failed_call(
-                format_args!("clSetKernelArg for {slot}"),
-                status,
-            ));
-        }
-        Ok(())
     }
 
     /// # Safety
     /// The kernel's arguments are set and locked, and it is sound to run with them at this size.
     #[inline]
-    unsafe fn enqueue(&self, api: &Api, kernel: &Kernel, size: &WorkSize) -> Result<()> {
-        if size.global.contains(&0) {
+    unsafe fn enqueue(&self, api: &Api, launch: &Launch<'_>, size: &WorkSize) -> Result<()> {
+        if size.is_empty() {
             return Ok(());
         }
-        let no_offset = ptr::null();
+        let offset = launch.offset.as_ref().map_or(ptr::null(), Offset::as_ptr);
         let local = size
             .local
             .as_ref()
             .map_or(ptr::null(), |local| local.as_ptr());
-        let no_wait_list = ptr::null();
-        let no_event = ptr::null_mut();
-        // SAFETY: the sizes have three entries, and the caller vouches for the kernel.
+        // SAFETY: the offset and the sizes have three entries, the wait list has live events, and
+        // the caller vouches for the rest.
         let status = unsafe {
             api.clEnqueueNDRangeKernel(
                 self.as_raw(),
-                kernel.as_raw(),
+                launch.kernel.as_raw(),
                 size.dimensions,
-                no_offset,
+                offset,
                 size.global.as_ptr(),
                 local,
-                0,
-                no_wait_list,
-                no_event,
+                launch.wait_list.count(),
+                launch.wait_list.as_ptr(),
+                launch.event,
             )
         };
         if status != CL_SUCCESS {
-            return Err(refused_launch(kernel.name(), size, status));
+            return Err(refused_launch(launch.kernel.name(), size, status));
         }
         Ok(())
-    }
-}
-
-/// One parameter of a kernel. It prints as error messages name it.
-#[derive(Clone, Copy)]
-struct Slot<'a> {
-    kernel: &'a Kernel,
-    index: usize,
-    parameter: &'a ParameterType,
-}
-
-impl fmt::Display for Slot<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.kernel.name();
-        match self.parameter.declaration.as_str() {
-            "" => write!(f, "the parameter at index {} of `{name}`", self.index),
-            declaration => write!(f, "`{declaration}` of `{name}`"),
-        }
     }
 }
 
@@ -196,7 +180,7 @@ fn wrong_argument_count(name: &str, parameters: &[ParameterType], given: usize) 
 
 #[cold]
 fn refused_launch(name: &str, size: &WorkSize, status: i32) -> Error {
-    let mut call = format!("clEnqueueNDRangeKernel for `{name}` on {:?}", size.global);
+    let mut call = format!("{LAUNCH_FUNCTION} for `{name}` on {:?}", size.global);
     if let Some(group) = size.local {
         call += &format!(" in groups of {group:?}");
     }

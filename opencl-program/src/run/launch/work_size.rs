@@ -1,7 +1,7 @@
-//! The size of a launch.
+//! The size of a launch, and where it starts.
 
 use crate::error::{Error, Result};
-use crate::objects::info::work_group_info;
+use crate::objects::info::{Version, device_info, work_group_info};
 use crate::objects::{Device, GroupLimits, Kernel};
 
 /// How many work-items a launch has, in one to three dimensions, and optionally the size of a
@@ -53,6 +53,11 @@ impl WorkSize {
         Self::grouped(std::array::from_fn(round_up), local)
     }
 
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.global.contains(&0)
+    }
+
     /// This size, with the kernel's required group if it has no group of its own.
     ///
     /// Rusticl runs a kernel in groups that it cannot work with, and gives wrong results, so we
@@ -65,7 +70,7 @@ impl WorkSize {
         device: &Device,
     ) -> Result<Self> {
         let kernel_name = kernel.name();
-        let is_empty = self.global.contains(&0);
+        let is_empty = self.is_empty();
         let has_total = self
             .global
             .into_iter()
@@ -137,5 +142,55 @@ impl From<usize> for WorkSize {
     #[inline]
     fn from(size: usize) -> Self {
         [size].into()
+    }
+}
+
+/// The global ID of a launch's first work-item.
+#[derive(Debug, Clone, Copy)]
+pub struct Offset {
+    dimensions: usize,
+    /// Dimensions that are not used have the offset 0.
+    first_id: [usize; 3],
+}
+
+impl Offset {
+    pub fn new<const N: usize>(numbers: [usize; N]) -> Self {
+        const { assert!(N >= 1 && N <= 3, "a launch has 1, 2 or 3 dimensions") };
+        let mut first_id = [0; 3];
+        first_id[..N].copy_from_slice(&numbers);
+        Self {
+            dimensions: N,
+            first_id,
+        }
+    }
+
+    pub fn as_ptr(&self) -> *const usize {
+        self.first_id.as_ptr()
+    }
+
+    pub fn check(&self, size: &WorkSize, limits: &GroupLimits, device: &Device) -> Result<()> {
+        device
+            .version()
+            .require("a launch's offset", Version::V1_1)?;
+        let offset = &self.first_id[..self.dimensions];
+        let global = &size.global[..size.dimensions as usize];
+        if offset.len() != global.len() {
+            return Err(Error::invalid(format!(
+                "the offset {offset:?} and the size {global:?} differ in their dimensions"
+            )));
+        }
+        let mut limit = limits.max_global_size;
+        if device.info(device_info::AddressBits)? == 32 {
+            limit = limit.min(u32::MAX as usize);
+        }
+        let fits = |(first, count): (&usize, &usize)| {
+            first.checked_add(*count).is_some_and(|end| end <= limit)
+        };
+        if !offset.iter().zip(global).all(fits) {
+            return Err(Error::invalid(format!(
+                "{global:?} work-items from {offset:?} on go further than this driver can count"
+            )));
+        }
+        Ok(())
     }
 }

@@ -1,16 +1,19 @@
-//! Device memory.
+//! A typed array in device memory.
 
-use crate::driver::locks::{Guard, Lock, LockRank};
+use super::object::{Memory, device_with_room};
 use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::Context;
-use crate::objects::info::{MemInfo, device_info, read_info};
+use crate::objects::info::{MemInfo, Query};
+use crate::run::queue::Queue;
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
 use std::any::type_name;
-use std::fmt;
+use std::ffi::c_void;
 use std::marker::PhantomData;
+use std::ops::{Bound, Range, RangeBounds};
 use std::sync::Arc;
+use std::{fmt, ptr};
 
 /// An array of `T` that kernels can read and write. Clones share the memory.
 ///
@@ -33,20 +36,13 @@ use std::sync::Arc;
 /// # }
 /// ```
 #[doc(alias = "cl_mem")]
-pub struct Buffer<T>(Arc<Shared>, PhantomData<fn(T) -> T>);
-
-struct Shared {
-    handle: Handle,
-    context: Context,
-    bytes: usize,
-    transfer: Lock<()>,
-}
+pub struct Buffer<T>(Arc<Memory>, PhantomData<fn(T) -> T>);
 
 raw_handle_methods!(
     Buffer<T: Pod> wraps cl_mem,
     belongs to context: &Context,
-    safety: "- It is a buffer, all of it has been written, and no other `Buffer` with another \
-               handle overlaps it.\n\
+    safety: "- It is a buffer, all of it has been written, and no `Buffer` or `Image` with \
+               another handle overlaps it.\n\
              - Other code does not write it while one of our queues reads or writes it."
 );
 
@@ -57,15 +53,42 @@ impl<T: Pod> Buffer<T> {
     /// If there are no bytes, which OpenCL does not allow, or the driver has no room.
     #[doc(alias = "clCreateBuffer")]
     pub fn from_slice(context: &Context, values: &[T]) -> Result<Self> {
-        let bytes = size_of_val(values);
+        // SAFETY: the slice has that many bytes.
+        unsafe { Self::create(context, size_of_val(values), values.as_ptr().cast()) }
+    }
+
+    /// A buffer of `len` zeros, which the device writes itself. In a context of several devices,
+    /// that is the first one that allows a buffer of this size.
+    ///
+    /// # Errors
+    /// As for [`from_slice`](Self::from_slice).
+    pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
+        let (device, bytes) = device_with_room(context.devices(), len, size_of::<T>())?;
+        // SAFETY: nobody else sees the buffer until it has been filled.
+        let buffer = unsafe { Self::create(context, bytes, ptr::null()) }?;
+        let queue = Queue::new(context, device)?;
+        // Words are quicker to fill than bytes.
+        match buffer.cast::<u32>() {
+            Ok(words) => queue.fill(&words, .., 0)?.wait()?,
+            Err(_) => queue.fill(&buffer.cast::<u8>()?, .., 0)?.wait()?,
+        }
+        Ok(buffer)
+    }
+
+    /// # Safety
+    /// `host` has `bytes` bytes. Or it is null, and the caller fills the buffer before any read.
+    unsafe fn create(context: &Context, bytes: usize, host: *const c_void) -> Result<Self> {
         if bytes == 0 {
             return Err(Error::invalid("a buffer cannot be empty"));
         }
-        let flags = sys::CL_MEM_READ_WRITE | sys::CL_MEM_COPY_HOST_PTR;
-        let host = values.as_ptr().cast_mut().cast();
-        // SAFETY: `host` has `bytes` bytes, which the driver only reads, and only during the call.
+        let mut flags = sys::CL_MEM_READ_WRITE;
+        if !host.is_null() {
+            flags |= sys::CL_MEM_COPY_HOST_PTR;
+        }
+        // SAFETY: the caller vouches for `host`, which the driver only reads, and only during the
+        // call.
         let create = |api: &Api, status: &mut i32| unsafe {
-            api.clCreateBuffer(context.as_raw(), flags, bytes, host, status)
+            api.clCreateBuffer(context.as_raw(), flags, bytes, host.cast_mut(), status)
         };
         // SAFETY: `create` makes a buffer.
         let handle = unsafe {
@@ -76,56 +99,27 @@ impl<T: Pod> Buffer<T> {
                 create,
             )
         }?;
-        Ok(Self::register(handle, context, bytes))
-    }
-
-    /// A buffer of `len` zeros.
-    ///
-    /// # Errors
-    /// As for [`from_slice`](Self::from_slice).
-    pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
-        let mut largest = 0;
-        for device in context.devices() {
-            largest = largest.max(device.info(device_info::MaxMemAllocSize)?);
-        }
-        let bytes = len.checked_mul(size_of::<T>());
-        if bytes.is_none_or(|bytes| bytes as u64 > largest) {
-            return Err(Error::invalid(format!(
-                "{len} values pass the largest buffer, which has {largest} bytes"
-            )));
-        }
-        Self::from_slice(context, &zeroed_vec(len)?)
+        Ok(Self::from_memory(Memory::register(
+            handle, context, bytes, None,
+        )))
     }
 
     /// # Safety
     /// `raw` is a live buffer of `context`.
     unsafe fn wrap(context: &Context, raw: RawHandle) -> Result<Self> {
         let driver = context.driver();
-        let bytes = read_info(
-            driver,
-            "clGetMemObjectInfo",
-            MemInfo::Size.param(),
-            |api, name, out| {
-                // SAFETY: the caller vouches for the handle, and `read_info` for the answer's buffer.
-                unsafe { api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size) }
-            },
-        )?;
+        // SAFETY: the caller vouches for the handle.
+        let bytes = unsafe { Memory::read_info(driver, raw, MemInfo::Size) }?;
         require_whole_values::<T>(bytes)?;
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::retain(driver, ObjectKind::Memory, raw) }?;
-        Ok(Self::register(handle, context, bytes))
+        Ok(Self::from_memory(Memory::register(
+            handle, context, bytes, None,
+        )))
     }
 
-    fn register(handle: Handle, context: &Context, bytes: usize) -> Self {
-        let raw = handle.raw();
-        let shared = Shared {
-            handle,
-            context: context.clone(),
-            bytes,
-            transfer: Lock::new(LockRank::MemoryUse, ()),
-        };
-        let shared = context.driver().registry().find_or_insert(raw, shared);
-        Self(shared, PhantomData)
+    pub(super) fn from_memory(memory: Arc<Memory>) -> Self {
+        Self(memory, PhantomData)
     }
 
     /// The same memory as values of another type.
@@ -150,9 +144,47 @@ impl<T: Pod> Buffer<T> {
         &self.0.context
     }
 
-    /// Hold it through a read or write, which two queues would otherwise do at once.
-    pub(super) fn lock_for_transfer(&self) -> Guard<'_, ()> {
-        self.0.transfer.lock()
+    /// Asks one of the [`mem_info`](crate::mem_info) queries.
+    ///
+    /// # Errors
+    /// If a device is too old for the query, or the driver fails.
+    #[doc(alias = "clGetMemObjectInfo")]
+    pub fn info<Q: Query<MemInfo>>(&self, query: Q) -> Result<Q::Output> {
+        query.ask(&*self.0)
+    }
+
+    pub(in crate::run) fn memory(&self) -> &Arc<Memory> {
+        &self.0
+    }
+
+    /// The bytes of `len` values from `offset` on, if they are all inside.
+    pub(super) fn bytes_at(&self, offset: usize, len: usize) -> Result<Range<usize>> {
+        match offset.checked_add(len) {
+            Some(end) if end <= self.len() => Ok(offset * size_of::<T>()..end * size_of::<T>()),
+            _ => Err(Error::invalid(format!(
+                "{len} values from {offset} on do not fit a buffer of {}",
+                self.len()
+            ))),
+        }
+    }
+
+    /// The same for a range of values.
+    pub(super) fn bytes_in(&self, range: impl RangeBounds<usize>) -> Result<Range<usize>> {
+        // No buffer has `usize::MAX` values, so an index that saturates is refused.
+        let start = match range.start_bound() {
+            Bound::Included(&first) => first,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match range.end_bound() {
+            Bound::Included(&last) => last.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => self.len().max(start),
+        };
+        let len = end
+            .checked_sub(start)
+            .ok_or_else(|| Error::invalid(format!("the range {start}..{end} runs backwards")))?;
+        self.bytes_at(start, len)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Copies between the host and a buffer.
 
 use super::buffer::{Buffer, zeroed_vec};
-use crate::error::{Error, Result, check_status};
+use crate::error::Result;
 use crate::run::queue::Queue;
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
@@ -31,7 +31,7 @@ impl Queue {
         offset: usize,
         values: &mut [T],
     ) -> Result<()> {
-        let bytes = self.byte_range(buffer, offset, values.len())?;
+        let bytes = buffer.bytes_at(offset, values.len())?;
         // SAFETY: the range is inside the buffer, `values` has room for it, and the call blocks.
         let read = |api: &Api| unsafe {
             api.clEnqueueReadBuffer(
@@ -55,7 +55,7 @@ impl Queue {
     /// As for [`read_into`](Self::read_into).
     #[doc(alias = "clEnqueueWriteBuffer")]
     pub fn write<T: Pod>(&self, buffer: &Buffer<T>, offset: usize, values: &[T]) -> Result<()> {
-        let bytes = self.byte_range(buffer, offset, values.len())?;
+        let bytes = buffer.bytes_at(offset, values.len())?;
         // SAFETY: the range is inside the buffer, `values` holds that many bytes, and the call
         // blocks.
         let write = |api: &Api| unsafe {
@@ -74,27 +74,6 @@ impl Queue {
         self.transfer("clEnqueueWriteBuffer", buffer, &bytes, write)
     }
 
-    /// The bytes of `len` values from `offset` on, if this queue can reach them.
-    fn byte_range<T: Pod>(
-        &self,
-        buffer: &Buffer<T>,
-        offset: usize,
-        len: usize,
-    ) -> Result<Range<usize>> {
-        if buffer.context() != self.context() {
-            return Err(Error::invalid(
-                "the buffer and the queue are of different contexts",
-            ));
-        }
-        match offset.checked_add(len) {
-            Some(end) if end <= buffer.len() => Ok(offset * size_of::<T>()..end * size_of::<T>()),
-            _ => Err(Error::invalid(format!(
-                "{len} values from {offset} on do not fit a buffer of {}",
-                buffer.len()
-            ))),
-        }
-    }
-
     /// Runs `copy`, which calls the driver's `function`, unless there are no bytes to copy.
     fn transfer<T: Pod>(
         &self,
@@ -103,16 +82,10 @@ impl Queue {
         bytes: &Range<usize>,
         copy: impl FnOnce(&Api) -> i32,
     ) -> Result<()> {
-        let _alone = buffer.lock_for_transfer();
-        let status = if bytes.is_empty() {
-            sys::CL_SUCCESS
-        } else {
-            self.call(copy)
-        };
-        // A blocking write may return before the buffer has changed, and a failed copy before the
-        // driver has let go of the host's memory.
-        let finished = self.finish();
-        check_status(function, status)?;
-        finished
+        self.require_context(buffer.context(), "the buffer")?;
+        if bytes.is_empty() {
+            return self.finish();
+        }
+        self.run_transfer(function, buffer.memory(), copy)
     }
 }

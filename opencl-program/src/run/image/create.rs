@@ -1,0 +1,198 @@
+//! Making an image.
+
+use super::formats::{check_pixel_type, supported_formats};
+use super::image_kind::ImageKind;
+use super::layout::{ImageAccess, ImageLayout, three_axes};
+use super::object::{Image, Image1dBuffer};
+use crate::driver::{Handle, ObjectKind};
+use crate::error::{Error, Result};
+use crate::objects::info::{ImageFormat, MemFlags, MemObjectType, Version};
+use crate::objects::{Context, Device};
+use crate::run::memory::{Buffer, Parent, device_with_room};
+use crate::run::queue::Queue;
+use bytemuck::Pod;
+use opencl_sys::{self as sys, Api};
+use std::ptr;
+use std::sync::Arc;
+
+/// Where a new image's pixels come from.
+enum Pixels<'a, P> {
+    /// The caller fills the image before anything reads it.
+    Undefined,
+    CopyOf(&'a [P]),
+    SharedWith(&'a Buffer<P>),
+}
+
+impl<K: ImageKind, P: Pod> Image<K, P> {
+    /// An image with a copy of `pixels`.
+    ///
+    /// # Errors
+    /// If `P` is not a pixel of `format`, `size` has a 0 or is not that of `pixels`, no device has
+    /// such images, or the driver fails.
+    #[doc(alias = "clCreateImage")]
+    pub fn from_slice(
+        context: &Context,
+        access: ImageAccess,
+        format: ImageFormat,
+        size: K::Size,
+        pixels: &[P],
+    ) -> Result<Self> {
+        let (layout, _) = Self::checked_layout(context, access, format, size)?;
+        if pixels.len() != layout.pixel_count() {
+            return Err(Error::invalid(format!(
+                "an image of {size:?} has {} pixels, not {}",
+                layout.pixel_count(),
+                pixels.len()
+            )));
+        }
+        if K::TYPE == MemObjectType::IMAGE1D_BUFFER {
+            let buffer = Buffer::from_slice(context, pixels)?;
+            // SAFETY: the layout is checked, and the buffer has that many pixels.
+            return unsafe { Self::create(context, layout, Pixels::SharedWith(&buffer)) };
+        }
+        // SAFETY: the layout is checked, and the slice has that many pixels.
+        unsafe { Self::create(context, layout, Pixels::CopyOf(pixels)) }
+    }
+
+    /// An image of zeros, which the device writes itself.
+    ///
+    /// # Errors
+    /// As for [`from_slice`](Self::from_slice).
+    pub fn zeroed(
+        context: &Context,
+        access: ImageAccess,
+        format: ImageFormat,
+        size: K::Size,
+    ) -> Result<Self> {
+        let (layout, device) = Self::checked_layout(context, access, format, size)?;
+        if K::TYPE == MemObjectType::IMAGE1D_BUFFER {
+            let buffer = Buffer::zeroed(context, layout.pixel_count())?;
+            // SAFETY: the layout is checked, and the buffer has that many pixels.
+            return unsafe { Self::create(context, layout, Pixels::SharedWith(&buffer)) };
+        }
+        context.require_function("clEnqueueFillImage", Version::V1_2)?;
+        // SAFETY: the layout is checked, and nobody else sees the image until it has been filled.
+        let image = unsafe { Self::create(context, layout, Pixels::Undefined) }?;
+        let queue = Queue::new(context, &device)?;
+        // These bits are zero as floats and as integers.
+        let colour = [0_u32; 4];
+        let origin = [0_usize; 3];
+        // SAFETY: the region is the whole image, and the driver copies the colour during the call.
+        let fill = |api: &Api| unsafe {
+            api.clEnqueueFillImage(
+                queue.as_raw(),
+                image.as_raw(),
+                colour.as_ptr().cast(),
+                origin.as_ptr(),
+                layout.size.as_ptr(),
+                0,
+                ptr::null(),
+                ptr::null_mut(),
+            )
+        };
+        queue.run_transfer("clEnqueueFillImage", image.memory(), fill)?;
+        Ok(image)
+    }
+
+    /// The layout of such an image, and the first device that can have it.
+    fn checked_layout(
+        context: &Context,
+        access: ImageAccess,
+        format: ImageFormat,
+        size: K::Size,
+    ) -> Result<(ImageLayout, Device)> {
+        context.require_image_functions()?;
+        check_pixel_type::<P>(format)?;
+        if size.as_ref().contains(&0) {
+            return Err(Error::invalid(format!(
+                "an image cannot be empty, as one of {size:?} is"
+            )));
+        }
+        let layout = ImageLayout {
+            kind: K::TYPE,
+            format,
+            access,
+            size: three_axes(size, 1),
+            lacks_read_write_format: false,
+        };
+        let devices = layout.suitable_devices(context)?;
+        let (device, _) = device_with_room(devices, layout.pixel_count(), size_of::<P>())?;
+        if !supported_formats(context, K::TYPE, access.flags())?.contains(&format) {
+            return Err(Error::unsupported(format!(
+                "`{device}` has no {access:?} {} of {format}: `Context::image_formats` lists what it has",
+                K::TYPE
+            )));
+        }
+        Ok((layout, device.clone()))
+    }
+
+    /// # Safety
+    /// `layout` comes from `checked_layout`, and `pixels` has as many as it does.
+    unsafe fn create(
+        context: &Context,
+        layout: ImageLayout,
+        pixels: Pixels<'_, P>,
+    ) -> Result<Self> {
+        let mut flags = layout.access.flags();
+        let mut descriptor = layout.descriptor();
+        let mut host = ptr::null_mut();
+        let mut parent = None;
+        match pixels {
+            Pixels::Undefined => {}
+            Pixels::CopyOf(slice) => {
+                flags |= MemFlags::COPY_HOST_PTR;
+                host = slice.as_ptr().cast_mut().cast();
+            }
+            Pixels::SharedWith(buffer) => {
+                descriptor.buffer = buffer.as_raw();
+                parent = Some(Parent {
+                    memory: Arc::clone(buffer.memory()),
+                    offset: 0,
+                });
+            }
+        }
+        let format = sys::cl_image_format {
+            image_channel_order: layout.format.order().to_raw(),
+            image_channel_data_type: layout.format.channel_type().to_raw(),
+        };
+        // SAFETY: the caller vouches for the pixels. The driver only reads the host's, and only
+        // during the call.
+        let create = |api: &Api, status: &mut i32| unsafe {
+            api.clCreateImage(
+                context.as_raw(),
+                flags.bits(),
+                &format,
+                &descriptor,
+                host,
+                status,
+            )
+        };
+        // SAFETY: `create` makes an image.
+        let handle = unsafe {
+            Handle::create(
+                context.driver(),
+                ObjectKind::Memory,
+                "clCreateImage",
+                create,
+            )
+        }?;
+        Self::register(handle, context, layout, parent)
+    }
+}
+
+impl<P: Pod> Image1dBuffer<P> {
+    /// An image that shares its pixels with `buffer`.
+    ///
+    /// # Errors
+    /// As for [`from_slice`](Self::from_slice).
+    pub fn from_buffer(
+        buffer: &Buffer<P>,
+        access: ImageAccess,
+        format: ImageFormat,
+    ) -> Result<Self> {
+        let context = buffer.context();
+        let (layout, _) = Self::checked_layout(context, access, format, [buffer.len()])?;
+        // SAFETY: the layout is checked, and the buffer has that many pixels.
+        unsafe { Self::create(context, layout, Pixels::SharedWith(buffer)) }
+    }
+}

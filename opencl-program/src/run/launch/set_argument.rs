@@ -1,0 +1,129 @@
+//! Giving one argument to the driver.
+
+use super::argument::{Argument, Raw};
+use super::argument_check::{describe_mismatch, fits};
+use crate::driver::RawHandle;
+use crate::error::{Error, Result};
+use crate::objects::info::{Version, device_info};
+use crate::objects::{Context, Kernel, ParameterType};
+use crate::run::queue::Queue;
+use opencl_sys::{Api, CL_SUCCESS};
+use std::ffi::c_void;
+use std::{fmt, ptr};
+
+const NULL_HANDLE: &RawHandle = &ptr::null_mut();
+
+/// One parameter of a kernel. It prints as error messages name it.
+#[derive(Clone, Copy)]
+pub struct Slot<'a> {
+    pub kernel: &'a Kernel,
+    pub index: usize,
+    pub parameter: &'a ParameterType,
+}
+
+impl Queue {
+    /// Checks one argument, and sets it.
+    ///
+    /// # Safety
+    /// The kernel's arguments are locked. What is not checked of the argument's layout is right.
+    #[inline]
+    pub(super) unsafe fn set_argument(
+        &self,
+        api: &Api,
+        slot: Slot<'_>,
+        argument: &Argument<'_>,
+    ) -> Result<()> {
+        if !fits(argument, slot.parameter) {
+            let mismatch = describe_mismatch(argument, slot.parameter);
+            return Err(Error::invalid(format!("{slot} {mismatch}")));
+        }
+        let handle = |raw: &RawHandle| (size_of::<RawHandle>(), ptr::from_ref(raw).cast());
+        let (size, value) = match argument {
+            Argument::Buffer { raw, context, .. } => {
+                self.require_own_object(slot, context, "a buffer")?;
+                handle(raw)
+            }
+            Argument::NullBuffer => handle(NULL_HANDLE),
+            Argument::Image {
+                raw,
+                context,
+                layout,
+            } => {
+                self.require_own_object(slot, context, "an image")?;
+                self.require_suitable_image(layout)?;
+                handle(raw)
+            }
+            Argument::Sampler { raw, context } => {
+                self.require_own_object(slot, context, "a sampler")?;
+                handle(raw)
+            }
+            Argument::Local { bytes } => (*bytes, ptr::null()),
+            Argument::Value { bytes, .. } => (bytes.len(), bytes.as_ptr().cast()),
+            Argument::Raw(Raw::Value { start, bytes }) => (*bytes, *start),
+            Argument::Raw(Raw::Svm(pointer)) => {
+                // SAFETY: the caller vouches for the lock, and `RawArg::svm`'s for the pointer.
+                return unsafe { self.set_svm_pointer(api, slot, *pointer) };
+            }
+        };
+        // SAFETY: `value` is null or has `size` bytes, and the caller vouches for the rest.
+        let status =
+            unsafe { api.clSetKernelArg(slot.kernel.as_raw(), slot.index as u32, size, value) };
+        slot.check_status("clSetKernelArg", status)
+    }
+
+    #[inline]
+    fn require_own_object(&self, slot: Slot<'_>, context: &Context, what: &str) -> Result<()> {
+        if context == self.context() {
+            return Ok(());
+        }
+        Err(Error::invalid(format!(
+            "{slot} is given {what} of another context"
+        )))
+    }
+
+    /// # Safety
+    /// The kernel's arguments are locked, and `pointer` is one that `RawArg::svm` allows.
+    unsafe fn set_svm_pointer(
+        &self,
+        api: &Api,
+        slot: Slot<'_>,
+        pointer: *const c_void,
+    ) -> Result<()> {
+        let function = "clSetKernelArgSVMPointer";
+        self.context().require_function(function, Version::V2_0)?;
+        let device = self.device();
+        if device.info(device_info::SvmCapabilities)?.is_empty() {
+            return Err(Error::unsupported(format!(
+                "{slot} is given shared virtual memory, which `{device}` does not have"
+            )));
+        }
+        // SAFETY: the driver has the function, and the caller vouches for the rest.
+        let status = unsafe {
+            api.clSetKernelArgSVMPointer(slot.kernel.as_raw(), slot.index as u32, pointer)
+        };
+        slot.check_status(function, status)
+    }
+}
+
+impl Slot<'_> {
+    #[inline]
+    fn check_status(self, function: &str, status: i32) -> Result<()> {
+        if status == CL_SUCCESS {
+            return Ok(());
+        }
+        Err(Error::failed_call(
+            format_args!("{function} for {self}"),
+            status,
+        ))
+    }
+}
+
+impl fmt::Display for Slot<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.kernel.name();
+        match self.parameter.declaration.as_str() {
+            "" => write!(f, "the parameter at index {} of `{name}`", self.index),
+            declaration => write!(f, "`{declaration}` of `{name}`"),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Fills and copies, which stay on the device.
+
+use super::buffer::Buffer;
+use crate::driver::RawHandle;
+use crate::error::{Error, Result};
+use crate::objects::info::Version;
+use crate::run::event::Event;
+use crate::run::queue::Queue;
+use bytemuck::Pod;
+use opencl_sys::{self as sys, Api};
+use std::ops::{Range, RangeBounds};
+use std::ptr;
+
+const FILL_FUNCTION: &str = "clEnqueueFillBuffer";
+
+/// OpenCL fills only with patterns whose size is a power of two, up to this.
+const MAX_PATTERN_BYTES: usize = 128;
+
+impl Queue {
+    /// Queues setting the buffer's values in `range` to `value`.
+    ///
+    /// It returns without waiting, with two exceptions. It first waits for an unfinished fill or
+    /// copy that another queue has on this buffer, as reads and writes do too. And where OpenCL
+    /// cannot repeat the value, as with one of 12 bytes, it waits for the work so far.
+    ///
+    /// ```no_run
+    /// # fn f(queue: &opencl_program::Queue) -> opencl_program::Result<()> {
+    /// let buffer = opencl_program::Buffer::<i32>::zeroed(queue.context(), 6)?;
+    /// queue.fill(&buffer, ..2, 7)?;
+    /// queue.copy(&buffer, 1..3, &buffer, 4)?;
+    /// assert_eq!(queue.read(&buffer)?, [7, 7, 0, 0, 7, 0]);
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// If the range is not inside the buffer, the buffer is of another context, or the driver
+    /// fails.
+    #[doc(alias = "clEnqueueFillBuffer")]
+    pub fn fill<T: Pod>(
+        &self,
+        buffer: &Buffer<T>,
+        range: impl RangeBounds<usize>,
+        value: T,
+    ) -> Result<Event> {
+        self.require_context(buffer.context(), "the buffer")?;
+        let bytes = buffer.bytes_in(range)?;
+        if bytes.is_empty() {
+            return self.marker();
+        }
+        let value = bytemuck::bytes_of(&value);
+        let can_fill = self
+            .context()
+            .require_function(FILL_FUNCTION, Version::V1_2)
+            .is_ok();
+        self.start_on_device([buffer.memory()], || match pattern_of(value) {
+            // SAFETY: it is our turn with the buffer, and the range is whole values inside it.
+            Some(pattern) if can_fill => unsafe {
+                self.fill_with_pattern(buffer.as_raw(), bytes, pattern)
+            },
+            // SAFETY: as above.
+            _ => unsafe { self.fill_by_doubling(buffer.as_raw(), bytes, value) },
+        })
+    }
+
+    /// Queues copying the values in `range` of `source` to `target`, from its element `offset` on.
+    /// The two may be one buffer.
+    ///
+    /// It waits only for an unfinished fill or copy that another queue has on either buffer.
+    ///
+    /// # Errors
+    /// If either range is not inside its buffer, the two overlap, a buffer is of another context,
+    /// or the driver fails.
+    #[doc(alias = "clEnqueueCopyBuffer")]
+    pub fn copy<T: Pod>(
+        &self,
+        source: &Buffer<T>,
+        range: impl RangeBounds<usize>,
+        target: &Buffer<T>,
+        offset: usize,
+    ) -> Result<Event> {
+        self.require_context(source.context(), "the source buffer")?;
+        self.require_context(target.context(), "the target buffer")?;
+        let from = source.bytes_in(range)?;
+        let to = target.bytes_at(offset, from.len() / size_of::<T>())?;
+        if from.is_empty() {
+            return self.marker();
+        }
+        let from_in_root = source.memory().offset_in_root() + from.start;
+        let to_in_root = target.memory().offset_in_root() + to.start;
+        if source.memory().has_same_root(target.memory())
+            && from_in_root.abs_diff(to_in_root) < from.len()
+        {
+            return Err(Error::invalid(
+                "a copy's source and target overlap: copy through another buffer",
+            ));
+        }
+        self.start_on_device([source.memory(), target.memory()], || {
+            // SAFETY: it is our turn with both buffers, and the ranges are inside them and apart.
+            unsafe { self.copy_bytes(source.as_raw(), from, target.as_raw(), to.start) }
+        })
+    }
+
+    /// # Safety
+    /// No other queue is using `buffer`, which is of this context. `bytes` is inside it, starts and
+    /// ends at multiples of the pattern's size, and is not empty. The driver has the function.
+    unsafe fn fill_with_pattern(
+        &self,
+        buffer: RawHandle,
+        bytes: Range<usize>,
+        pattern: &[u8],
+    ) -> Result<Event> {
+        // SAFETY: the caller vouches for the range, and the driver copies the pattern during the
+        // call.
+        let fill = |api: &Api, event| unsafe {
+            api.clEnqueueFillBuffer(
+                self.as_raw(),
+                buffer,
+                pattern.as_ptr().cast(),
+                pattern.len(),
+                bytes.start,
+                bytes.len(),
+                0,
+                ptr::null(),
+                event,
+            )
+        };
+        // SAFETY: `fill` queues a command here.
+        unsafe { self.enqueue_with_event(FILL_FUNCTION, fill) }
+    }
+
+    /// Writes the first value, and then copies what is done onto the rest, until all is done.
+    ///
+    /// # Safety
+    /// No other queue is using `buffer`, which is of this context. `bytes` is inside it, and is one
+    /// or more whole values.
+    unsafe fn fill_by_doubling(
+        &self,
+        buffer: RawHandle,
+        bytes: Range<usize>,
+        value: &[u8],
+    ) -> Result<Event> {
+        // SAFETY: the first value is inside the buffer, and the call blocks.
+        let write = |api: &Api, event| unsafe {
+            api.clEnqueueWriteBuffer(
+                self.as_raw(),
+                buffer,
+                sys::CL_TRUE,
+                bytes.start,
+                value.len(),
+                value.as_ptr().cast(),
+                0,
+                ptr::null(),
+                event,
+            )
+        };
+        // SAFETY: `write` queues a command here.
+        let mut event = unsafe { self.enqueue_with_event("clEnqueueWriteBuffer", write) }?;
+        let mut done = value.len();
+        while done < bytes.len() {
+            let step = done.min(bytes.len() - done);
+            let from = bytes.start..bytes.start + step;
+            // SAFETY: both ranges are inside `bytes`, and the target starts after the source.
+            event = unsafe { self.copy_bytes(buffer, from, buffer, bytes.start + done) }?;
+            done += step;
+        }
+        Ok(event)
+    }
+
+    /// # Safety
+    /// No other queue is using the buffers, which are of this context. The ranges are inside them,
+    /// are not empty, and do not overlap.
+    unsafe fn copy_bytes(
+        &self,
+        source: RawHandle,
+        from: Range<usize>,
+        target: RawHandle,
+        to: usize,
+    ) -> Result<Event> {
+        // SAFETY: the caller vouches for the buffers and the ranges.
+        let copy = |api: &Api, event| unsafe {
+            api.clEnqueueCopyBuffer(
+                self.as_raw(),
+                source,
+                target,
+                from.start,
+                to,
+                from.len(),
+                0,
+                ptr::null(),
+                event,
+            )
+        };
+        // SAFETY: `copy` queues a command here.
+        unsafe { self.enqueue_with_event("clEnqueueCopyBuffer", copy) }
+    }
+}
+
+/// A pattern that OpenCL takes, and that makes `value` when it is repeated.
+fn pattern_of(value: &[u8]) -> Option<&[u8]> {
+    let largest_power_that_divides = 1 << value.len().trailing_zeros();
+    let pattern = &value[..MAX_PATTERN_BYTES.min(largest_power_that_divides)];
+    let repeats = value.chunks(pattern.len()).all(|chunk| chunk == pattern);
+    repeats.then_some(pattern)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn value_of_any_size_has_a_pattern_if_it_repeats() {
+        assert_eq!(pattern_of(&[1, 2, 3, 4]), Some(&[1, 2, 3, 4][..]));
+        assert_eq!(pattern_of(&[1, 2, 1, 2, 1, 2]), Some(&[1, 2][..]));
+        assert_eq!(pattern_of(&[0; 512]), Some(&[0; 128][..]));
+        assert_eq!(pattern_of(&[1, 2, 3]), None);
+    }
+}

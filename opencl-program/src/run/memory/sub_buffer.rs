@@ -1,0 +1,97 @@
+//! A part of a buffer as a buffer of its own.
+
+use super::buffer::Buffer;
+use super::object::{Memory, Parent};
+use crate::driver::{Handle, ObjectKind};
+use crate::error::{Error, Result};
+use crate::objects::Context;
+use crate::objects::info::{Version, device_info, mem_info};
+use bytemuck::Pod;
+use opencl_sys::{self as sys, Api};
+use std::ops::RangeBounds;
+use std::ptr;
+use std::sync::Arc;
+
+impl<T: Pod> Buffer<T> {
+    /// The values in `range`, as a buffer that shares their memory.
+    ///
+    /// It must start at a multiple of the devices' [alignment](device_info::MemBaseAddrAlign),
+    /// which is commonly 128 or 512 bytes.
+    ///
+    /// ```no_run
+    /// # fn f(queue: &opencl_program::Queue) -> opencl_program::Result<()> {
+    /// let whole = opencl_program::Buffer::<f32>::zeroed(queue.context(), 2048)?;
+    /// let second_half = whole.slice(1024..)?;
+    /// queue.write(&second_half, 0, &[7.0])?;
+    /// assert_eq!(queue.read(&whole)?[1024], 7.0);
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    /// If the range is empty, not inside the buffer or not aligned, a device has only OpenCL 1.0,
+    /// or the driver fails.
+    #[doc(alias = "clCreateSubBuffer", alias = "sub_buffer")]
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Self> {
+        let function = "clCreateSubBuffer";
+        let context = self.context();
+        context.require_function(function, Version::V1_1)?;
+        let bytes = self.bytes_in(range)?;
+        if bytes.is_empty() {
+            return Err(Error::invalid("a buffer cannot be empty"));
+        }
+        let alignment = alignment_in_bytes(context)?;
+        if bytes.start % alignment != 0 {
+            return Err(Error::invalid(format!(
+                "a slice must start at a multiple of {alignment} bytes here, not at byte {}",
+                bytes.start
+            )));
+        }
+
+        let parent = Parent {
+            memory: self.whole()?,
+            offset: self.memory().offset_in_root() + bytes.start,
+        };
+        let region = sys::cl_buffer_region {
+            origin: parent.offset,
+            size: bytes.len(),
+        };
+        let inherited_flags = 0;
+        // SAFETY: the parent is a live buffer, and the region is aligned and inside it.
+        let create = |api: &Api, status: &mut i32| unsafe {
+            api.clCreateSubBuffer(
+                parent.memory.handle.raw(),
+                inherited_flags,
+                sys::CL_BUFFER_CREATE_TYPE_REGION,
+                ptr::from_ref(&region).cast(),
+                status,
+            )
+        };
+        // SAFETY: `create` makes a buffer.
+        let handle =
+            unsafe { Handle::create(context.driver(), ObjectKind::Memory, function, create) }?;
+        let memory = Memory::register(handle, context, bytes.len(), Some(parent));
+        Ok(Self::from_memory(memory))
+    }
+
+    /// OpenCL has no parts of parts, so a slice's slice is made from the whole buffer.
+    fn whole(&self) -> Result<Arc<Memory>> {
+        if let Some(parent) = &self.memory().parent {
+            return Ok(Arc::clone(&parent.memory));
+        }
+        if !self.info(mem_info::AssociatedMemObject)?.is_null() {
+            return Err(Error::invalid(
+                "this buffer came as the raw handle of a sub-buffer: slice the whole one instead",
+            ));
+        }
+        Ok(Arc::clone(self.memory()))
+    }
+}
+
+/// An alignment that suits every device, so that any queue can use the slice.
+fn alignment_in_bytes(context: &Context) -> Result<usize> {
+    let mut bits = u8::BITS;
+    for device in context.devices() {
+        bits = bits.max(device.info(device_info::MemBaseAddrAlign)?);
+    }
+    Ok((bits / u8::BITS) as usize)
+}
