@@ -70,7 +70,7 @@ pub use run::{
 };
 pub use text::{
     BuildFlag, BuildLog, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue,
-    ResolvedSource, Severity, Typed,
+    ResolvedSource, Severity, TableValue, Typed,
 };
 
 /// For `Pod`, the bound on what a [`Buffer`] holds and a kernel takes by value.

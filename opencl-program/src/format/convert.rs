@@ -83,11 +83,18 @@ impl From<builder_v1::Config> for Config {
     }
 }
 
+/// A table is stored as a define whose name ends in this, as no macro's can.
+const TABLE_SUFFIX: &str = "[]";
+
 /// Unchecked text has no place in the format. Callers refuse it first.
 pub fn options_to_v1(options: BuildOptions) -> Vec<builder_v1::Item> {
     let convert = |item| match item {
         OptionItem::Flag(flag) => builder_v1::Item::Flag(flag),
         OptionItem::Define { name, value } => builder_v1::Item::Define { name, value },
+        OptionItem::Table { name, declaration } => builder_v1::Item::Define {
+            name: name + TABLE_SUFFIX,
+            value: declaration,
+        },
         OptionItem::Undefine(name) => builder_v1::Item::Undefine(name),
         OptionItem::IncludeDir(folder) => builder_v1::Item::IncludeDir(folder),
     };
@@ -97,7 +104,13 @@ pub fn options_to_v1(options: BuildOptions) -> Vec<builder_v1::Item> {
 pub fn options_from_v1(stored: Vec<builder_v1::Item>) -> BuildOptions {
     let convert = |item| match item {
         builder_v1::Item::Flag(flag) => OptionItem::Flag(flag),
-        builder_v1::Item::Define { name, value } => OptionItem::Define { name, value },
+        builder_v1::Item::Define { name, value } => match name.strip_suffix(TABLE_SUFFIX) {
+            Some(table) => OptionItem::Table {
+                name: table.to_owned(),
+                declaration: value,
+            },
+            None => OptionItem::Define { name, value },
+        },
         builder_v1::Item::Undefine(name) => OptionItem::Undefine(name),
         builder_v1::Item::IncludeDir(folder) => OptionItem::IncludeDir(folder),
     };

@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::format::{ArchiveContents, BuilderContents, Config};
 use crate::objects::{Device, DeviceChoice};
 use crate::text::{
-    BuildFlag, BuildOptions, DriverHint, Input, MacroValue, NamedText, ResolvedSource,
+    BuildFlag, BuildOptions, DriverHint, Input, LanguageVersion, MacroValue, NamedText,
+    ResolvedSource, TableValue,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -114,6 +115,35 @@ impl ProgramBuilder {
             .fold(self, |builder, (name, value)| builder.define(name, value))
     }
 
+    /// Undefines a macro: an earlier define, or one of the driver's own.
+    pub fn undefine(self, name: impl Into<String>) -> Self {
+        self.map_options(|options| options.undefine(name))
+    }
+
+    /// Declares `values` as a `constant` array ahead of the sources, in place of an earlier table of
+    /// that name.
+    ///
+    /// ```
+    /// let builder = opencl_program::ProgramBuilder::new()
+    ///     .table("WEIGHTS", &[0.25_f32, 0.5, 0.25])
+    ///     .source("k.cl", "kernel void k(global float *out) { *out = WEIGHTS[1]; }");
+    /// let resolved = builder.resolve()?;
+    /// assert!(String::from_utf8_lossy(resolved.text()).contains("constant float WEIGHTS[3]"));
+    /// # Ok::<(), opencl_program::Error>(())
+    /// ```
+    ///
+    /// The compiler sees the values, so it can fold them into the code, and other values are another
+    /// program. Put large or changing data in a [`Buffer`](crate::Buffer).
+    pub fn table<T: TableValue>(self, name: impl Into<String>, values: &[T]) -> Self {
+        self.map_options(|options| options.table(name.into(), values))
+    }
+
+    /// Chooses the language, in place of any earlier choice.
+    #[doc(alias = "-cl-std")]
+    pub fn language(self, version: LanguageVersion) -> Self {
+        self.map_options(|options| options.language(version))
+    }
+
     /// Adds a flag.
     pub fn flag(self, flag: BuildFlag) -> Self {
         self.map_options(|options| options.flag(flag))
@@ -164,7 +194,7 @@ impl ProgramBuilder {
         self
     }
 
-    /// Drops the defines.
+    /// Drops the defines and tables.
     pub fn without_defines(mut self) -> Self {
         self.config.options.clear_defines();
         self

@@ -19,7 +19,7 @@ mod source;
 
 pub use diagnostics::{BuildLog, Diagnostic, Location, Severity};
 pub use includes::ResolvedSource;
-pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, Typed};
+pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, TableValue, Typed};
 
 pub(crate) use diagnostics::{Listing, SourceMap, printable, write_diagnostics};
 pub(crate) use error::TextError;

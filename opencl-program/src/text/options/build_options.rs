@@ -3,6 +3,7 @@
 use super::flags::{BuildFlag, LanguageVersion};
 use super::items::{Items, OptionItem, without_replaced_defines};
 use super::macro_value::MacroValue;
+use super::numeric::{TableValue, table_declaration};
 use std::path::{Path, PathBuf};
 
 /// Options for a build, compile or link, in order.
@@ -61,6 +62,18 @@ impl BuildOptions {
             name: name.into(),
             value: value.to_code(),
         })
+    }
+
+    /// Undefines a macro: an earlier define, or one of the driver's own. PoCL and Intel take only
+    /// the first as an option. [`ProgramBuilder`](crate::ProgramBuilder) does both on any driver.
+    #[doc(alias = "-U")]
+    pub fn undefine(self, name: impl Into<String>) -> Self {
+        self.with_item(OptionItem::Undefine(name.into()))
+    }
+
+    pub(crate) fn table<T: TableValue>(self, name: String, values: &[T]) -> Self {
+        let declaration = table_declaration(&name, values);
+        self.with_item(OptionItem::Table { name, declaration })
     }
 
     /// Adds a folder to search for headers.
@@ -178,10 +191,11 @@ impl BuildOptions {
         self.unchecked.clear();
     }
 
+    /// Removes the tables too.
     pub(crate) fn clear_defines(&mut self) {
-        self.items
-            .0
-            .retain(|item| !matches!(item, OptionItem::Define { .. } | OptionItem::Undefine(_)));
+        let stays =
+            |item: &OptionItem| matches!(item, OptionItem::Flag(_) | OptionItem::IncludeDir(_));
+        self.items.0.retain(stays);
     }
 
     pub(crate) fn clear_include_dirs(&mut self) {

@@ -1,9 +1,9 @@
-//! Defines as lines of source, which is how a builder passes them. There any value works on any
+//! Defines and tables as lines of source, which is how a builder passes them. There any value works on any
 //! driver, and an error can point at it.
 
 use super::build_options::BuildOptions;
 use super::items::OptionItem;
-use super::validate::{check_macro_name, check_macro_value};
+use super::validate::{check_macro_name, check_macro_value, check_table};
 use crate::text::error::TextError;
 
 impl BuildOptions {
@@ -24,7 +24,20 @@ impl BuildOptions {
                 OptionItem::Undefine(name) => {
                     text += &format!("#undef {}\n", check_macro_name(name)?)
                 }
-                OptionItem::Flag(_) | OptionItem::IncludeDir(_) => {}
+                OptionItem::Flag(_) | OptionItem::IncludeDir(_) | OptionItem::Table { .. } => {}
+            }
+        }
+        Ok(text)
+    }
+
+    /// The declaration of each table.
+    pub(in crate::text) fn tables_as_source(&self) -> Result<String, TextError> {
+        let mut text = String::new();
+        for item in self.effective_items() {
+            if let OptionItem::Table { name, declaration } = item {
+                check_table(name, declaration)?;
+                text += declaration;
+                text += "\n";
             }
         }
         Ok(text)

@@ -9,9 +9,17 @@ use std::path::PathBuf;
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum OptionItem {
     Flag(String),
-    Define { name: String, value: String },
+    Define {
+        name: String,
+        value: String,
+    },
     Undefine(String),
     IncludeDir(PathBuf),
+    /// An array in the `constant` address space. Only a builder can pass it, as source.
+    Table {
+        name: String,
+        declaration: String,
+    },
 }
 
 impl OptionItem {
@@ -24,7 +32,7 @@ impl OptionItem {
     }
 }
 
-/// Options as they were given. Equality ignores a define that a later one replaces.
+/// Options as they were given. Equality ignores a define or table that a later one replaces.
 #[derive(Clone, Default)]
 pub(super) struct Items(pub Vec<OptionItem>);
 
@@ -32,9 +40,12 @@ pub(super) fn without_replaced_defines<'a>(
     items: impl IntoIterator<Item = &'a OptionItem, IntoIter: DoubleEndedIterator>,
 ) -> Vec<&'a OptionItem> {
     let mut defined_later = HashSet::new();
-    let counts = |item: &&'a OptionItem| {
-        item.defined_macro()
-            .is_none_or(|name| defined_later.insert(name))
+    let mut declared_later = HashSet::new();
+    let counts = |item: &&'a OptionItem| match item {
+        OptionItem::Table { name, .. } => declared_later.insert(name),
+        _ => item
+            .defined_macro()
+            .is_none_or(|name| defined_later.insert(name)),
     };
     let mut kept: Vec<_> = items.into_iter().rev().filter(counts).collect();
     kept.reverse();

@@ -6,7 +6,7 @@
 /// A floating-point number keeps its type: `2.0_f32` becomes `2.0f`, never the integer `2`.
 ///
 /// An integer is a plain literal, so that it can be pasted, as in `float##N`. Whatever its type in
-/// Rust, it is an `int` if it fits one. [`Typed`] keeps the type.
+/// Rust, it is an `int` if it fits one. [`Typed`] keeps the type. An array is a vector.
 ///
 /// ```
 /// use opencl_program::MacroValue;
@@ -124,5 +124,13 @@ impl MacroValue for f64 {
             value if value.is_nan() => "NAN".to_owned(),
             value => format!("{value:?}"),
         }
+    }
+}
+
+/// The kernel must enable `cl_khr_fp16` before it uses the macro.
+#[cfg(feature = "half")]
+impl MacroValue for half::f16 {
+    fn to_code(&self) -> String {
+        format!("((half){})", self.to_f32().to_code())
     }
 }

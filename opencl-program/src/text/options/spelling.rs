@@ -22,6 +22,11 @@ impl BuildOptions {
                 }
                 OptionItem::Define { name, value } => spell_define(name, value)?,
                 OptionItem::Undefine(name) => format!("-U{}", check_macro_name(name)?),
+                OptionItem::Table { name, .. } => {
+                    return Err(TextError::Options(format!(
+                        "no option can spell the table `{name}`: build with `ProgramBuilder`"
+                    )));
+                }
                 OptionItem::IncludeDir(folder) => spell_include_dir(&map_folder(folder))
                     .ok_or_else(|| {
                         TextError::Options(format!("no option can spell the folder {folder:?}"))
@@ -101,6 +106,7 @@ impl fmt::Display for BuildOptions {
                 format!("-D {}", word(&format!("{name}={value}")))
             }
             OptionItem::Undefine(name) => format!("-U{name}"),
+            OptionItem::Table { name, .. } => format!("[table {name}]"),
             OptionItem::IncludeDir(folder) => format!("-I {}", word(&folder.to_string_lossy())),
         };
         let mut words: Vec<String> = self.effective_items().into_iter().map(spell).collect();

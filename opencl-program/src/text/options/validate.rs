@@ -102,6 +102,20 @@ pub fn check_macro_name(name: &str) -> Result<&str, TextError> {
     )))
 }
 
+pub fn check_table(name: &str, declaration: &str) -> Result<(), TextError> {
+    let fault = if !is_identifier(name) {
+        "needs a name such as `WEIGHTS`"
+    } else if declaration.is_empty() {
+        "has no values, and C has no empty arrays"
+    } else {
+        return Ok(());
+    };
+    Err(TextError::Options(format!(
+        "the table `{}` {fault}",
+        name.escape_debug()
+    )))
+}
+
 fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit()) && text.bytes().all(is_word)
 }
