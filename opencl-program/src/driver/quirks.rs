@@ -12,7 +12,8 @@ use std::time::Duration;
 pub(crate) struct Quirks {
     /// Two threads must not be inside the driver at once.
     pub single_threaded: bool,
-    /// Starts of the names of devices whose queues must be used by one thread at a time.
+    /// Starts of the names of devices whose queues must be used by one thread at a time. They hang
+    /// if a command has to wait for another queue's.
     pub single_threaded_devices: &'static [&'static str],
     /// A second build keeps the first one's kernel names, and creating one that is gone crashes.
     pub builds_once: bool,
@@ -45,6 +46,13 @@ pub(crate) struct Quirks {
     pub local_memory_is_unchecked: bool,
     /// Before this major version of the driver, 2³² work-items in one dimension end the process.
     pub large_launches_since: u32,
+    /// It frees a released sampler even while a queued kernel needs it.
+    pub frees_samplers_in_use: bool,
+    /// It knows an image parameter by its type's name, and so runs on garbage if that is a
+    /// `typedef`.
+    pub mistakes_typedef_images: bool,
+    /// The same for a sampler.
+    pub mistakes_typedef_samplers: bool,
     /// The folder of its own cache, if it has no devices when it cannot write there.
     pub required_cache_folder: Option<fn() -> Option<PathBuf>>,
     /// A variable that turns its own cache off, unless it is 1.
@@ -100,6 +108,9 @@ const UNKNOWN: Quirks = Quirks {
     lists_kernels_of_first_device: false,
     local_memory_is_unchecked: false,
     large_launches_since: 0,
+    frees_samplers_in_use: false,
+    mistakes_typedef_images: false,
+    mistakes_typedef_samplers: false,
     required_cache_folder: None,
     cache_switch: None,
     binary_query_spoils_variables: false,
@@ -154,6 +165,9 @@ static DRIVERS: [(&str, Quirks); 7] = [
             binary_is_costly: true,
             binary_query_spoils_variables: true,
             local_memory_is_unchecked: true,
+            frees_samplers_in_use: true,
+            mistakes_typedef_images: true,
+            mistakes_typedef_samplers: true,
             required_cache_folder: Some(pocl_cache_folder),
             cache_switch: Some("POCL_KERNEL_CACHE"),
             max_workers: usize::MAX,
@@ -183,6 +197,7 @@ static DRIVERS: [(&str, Quirks); 7] = [
             single_threaded: true,
             log_ignores_line_markers: true,
             quotes_source_at_run_time: true,
+            mistakes_typedef_samplers: true,
             embedded_header_folder: Some(|| "/remapped".into()),
             include_folder_wins: true,
             working_directory_wins: true,

@@ -190,9 +190,7 @@ impl Context {
         queues.push(queue);
     }
 
-    pub(super) fn finish_queues(&self) -> Result<()> {
-        // We hold on to all before we wait for any. Otherwise another thread could drop one
-        // meanwhile, and still be finishing it when we return.
+    pub(crate) fn finish_queues(&self) -> Result<()> {
         let queues: Vec<_> = self
             .0
             .queues

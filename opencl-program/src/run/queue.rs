@@ -108,7 +108,8 @@ impl Queue {
             is_profiling,
         )));
         let shared = context.driver().registry().find_or_insert(raw, shared);
-        context.track_queue(Arc::<Shared>::downgrade(&shared));
+        // The handle outlives `shared`, so the context knows a queue while it is being dropped too.
+        context.track_queue(Arc::<QueueHandle>::downgrade(&shared.0));
         Self(shared)
     }
 
@@ -183,12 +184,6 @@ impl Deref for Shared {
     #[inline]
     fn deref(&self) -> &QueueHandle {
         &self.0
-    }
-}
-
-impl QueuedWork for Shared {
-    fn finish(&self) -> Result<()> {
-        self.0.finish()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::driver::{Handle, RawHandle, SingleThreadGuard};
 use crate::error::{Result, check_status};
-use crate::objects::{Context, Device};
+use crate::objects::{Context, Device, QueuedWork};
 use opencl_sys::Api;
 
 /// A driver's queue, and the way to call it. Unlike a `Queue`, it waits for nothing when dropped.
@@ -12,7 +12,7 @@ pub struct QueueHandle {
     pub device: Device,
     pub is_profiling: bool,
     /// This device's queues take one thread at a time, though the rest of its driver takes many.
-    is_single_threaded: bool,
+    pub is_single_threaded: bool,
 }
 
 impl QueueHandle {
@@ -43,8 +43,10 @@ impl QueueHandle {
         let status = self.call(|api| unsafe { api.clFlush(self.raw()) });
         check_status("clFlush", status)
     }
+}
 
-    pub fn finish(&self) -> Result<()> {
+impl QueuedWork for QueueHandle {
+    fn finish(&self) -> Result<()> {
         // SAFETY: the handle keeps the queue alive.
         let status = self.call(|api| unsafe { api.clFinish(self.raw()) });
         check_status("clFinish", status)

@@ -11,6 +11,8 @@ pub struct ParameterType {
     pub meanings: Vec<Meaning>,
     /// As in the source, such as `float4* pixels`. Empty if the driver does not say.
     pub declaration: String,
+    /// If it takes an image or sampler, its type has another name than OpenCL's own for that.
+    pub is_renamed_object: bool,
 }
 
 /// One of OpenCL's own types.
@@ -55,6 +57,8 @@ impl ParameterType {
             kind,
             meanings: meanings.unwrap_or_default(),
             declaration: format!("{} {}", parameter.type_name, parameter.name),
+            is_renamed_object: ParameterKind::of_object(&parameter.type_name, parameter.access)
+                .is_none(),
         }
     }
 }

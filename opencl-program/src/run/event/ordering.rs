@@ -93,8 +93,13 @@ impl<'a> WaitList<'a> {
         let mut list = Self::default();
         for event in events {
             queue.require_context(event.context(), "an event to wait for")?;
-            // The queue keeps its own commands in order.
-            if !event.is_from(queue) {
+            if event.is_from(queue) {
+                // The queue keeps its own commands in order.
+            } else if queue.handle().is_single_threaded {
+                // PoCL's `basic` device would hang. It runs each command on the calling thread, so
+                // that waits anyway.
+                event.wait()?;
+            } else {
                 event.flush_queue()?;
                 list.handles.push(event.as_raw());
             }

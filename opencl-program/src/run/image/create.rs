@@ -184,12 +184,18 @@ impl<P: Pod> Image1dBuffer<P> {
     /// An image that shares its pixels with `buffer`.
     ///
     /// # Errors
-    /// As for [`from_slice`](Self::from_slice).
+    /// If `buffer` is a [slice](Buffer::slice), which not every driver takes, and as for
+    /// [`from_slice`](Self::from_slice).
     pub fn from_buffer(
         buffer: &Buffer<P>,
         access: ImageAccess,
         format: ImageFormat,
     ) -> Result<Self> {
+        if buffer.memory().parent.is_some() {
+            return Err(Error::invalid(
+                "an image needs a whole buffer, and this is a slice",
+            ));
+        }
         let context = buffer.context();
         let (layout, _) = Self::checked_layout(context, access, format, [buffer.len()])?;
         // SAFETY: the layout is checked, and the buffer has that many pixels.

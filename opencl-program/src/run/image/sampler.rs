@@ -1,5 +1,6 @@
 //! How a kernel reads an image.
 
+use crate::driver::exit::InDriver;
 use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, Result};
 use crate::objects::Context;
@@ -29,6 +30,9 @@ pub enum Coordinates {
 /// let tiled = Sampler::new(&context, Coordinates::Normalized, AddressingMode::REPEAT, FilterMode::LINEAR)?;
 /// # Ok::<(), opencl_program::Error>(())
 /// ```
+///
+/// On PoCL, dropping the last clone waits for the context's queues, since that driver would free it
+/// under a queued kernel.
 #[doc(alias = "cl_sampler")]
 #[derive(Clone)]
 pub struct Sampler(Arc<Shared>);
@@ -108,6 +112,16 @@ impl Sampler {
     #[doc(alias = "clGetSamplerInfo")]
     pub fn info<Q: Query<SamplerInfo>>(&self, query: Q) -> Result<Q::Output> {
         query.ask(self)
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        if self.handle.driver().quirks().frees_samplers_in_use
+            && let Some(_in_driver) = InDriver::try_enter()
+        {
+            let _ = self.context.finish_queues();
+        }
     }
 }
 

@@ -4,11 +4,12 @@ use super::image_kind::ImageKind;
 use super::layout::{ImageLayout, three_axes};
 use super::object::Image;
 use crate::error::{Error, Result};
-use crate::run::memory::zeroed_vec;
+use crate::run::memory::{Buffer, zeroed_vec};
 use crate::run::queue::Queue;
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
 use std::ptr;
+use std::sync::Arc;
 
 /// With this, the driver takes the host's rows and layers to have no padding.
 const NO_PITCH: usize = 0;
@@ -48,6 +49,9 @@ impl Queue {
         if pixels.is_empty() {
             return self.finish();
         }
+        if let Some(buffer) = buffer_behind(image) {
+            return self.read_into(&buffer, region.origin[0], pixels);
+        }
         // SAFETY: the region is inside the image, `pixels` has room for it, and the call blocks.
         let read = |api: &Api| unsafe {
             api.clEnqueueReadImage(
@@ -83,6 +87,9 @@ impl Queue {
         let region = self.checked_region(image, origin, size, pixels.len())?;
         if pixels.is_empty() {
             return self.finish();
+        }
+        if let Some(buffer) = buffer_behind(image) {
+            return self.write(&buffer, region.origin[0], pixels);
         }
         // SAFETY: the region is inside the image, `pixels` has as many as it, and the call blocks.
         let write = |api: &Api| unsafe {
@@ -143,4 +150,11 @@ impl Queue {
         }
         layout.check_device(self.device())
     }
+}
+
+/// Copies go through an image's buffer if it has one, since Rusticl 22.3 takes the origin in such an
+/// image to count bytes.
+fn buffer_behind<K: ImageKind, P: Pod>(image: &Image<K, P>) -> Option<Buffer<P>> {
+    let parent = image.memory().parent.as_ref()?;
+    Some(Buffer::from_memory(Arc::clone(&parent.memory)))
 }

@@ -51,10 +51,12 @@ impl Queue {
             } => {
                 self.require_own_object(slot, context, "an image")?;
                 self.require_suitable_image(layout)?;
+                slot.refuse_typedef_if(context.driver().quirks().mistakes_typedef_images)?;
                 handle(raw)
             }
             Argument::Sampler { raw, context } => {
                 self.require_own_object(slot, context, "a sampler")?;
+                slot.refuse_typedef_if(context.driver().quirks().mistakes_typedef_samplers)?;
                 handle(raw)
             }
             Argument::Local { bytes } => (*bytes, ptr::null()),
@@ -106,6 +108,16 @@ impl Queue {
 }
 
 impl Slot<'_> {
+    fn refuse_typedef_if(self, driver_mistakes_it: bool) -> Result<()> {
+        if driver_mistakes_it && self.parameter.is_renamed_object {
+            return Err(Error::unsupported(format!(
+                "this driver does not see an image or sampler behind the `typedef` in {self}: \
+                 write OpenCL's own type there, or make the name a macro"
+            )));
+        }
+        Ok(())
+    }
+
     #[inline]
     fn check_status(self, function: &str, status: i32) -> Result<()> {
         if status == CL_SUCCESS {

@@ -118,7 +118,7 @@ impl<T: Pod> Buffer<T> {
         )))
     }
 
-    pub(super) fn from_memory(memory: Arc<Memory>) -> Self {
+    pub(in crate::run) fn from_memory(memory: Arc<Memory>) -> Self {
         Self(memory, PhantomData)
     }
 

@@ -26,7 +26,7 @@ pub struct Memory {
     last_command: Lock<Option<Event>>,
 }
 
-/// The buffer whose bytes a sub-buffer or an image uses.
+/// The whole buffer whose bytes a sub-buffer or an image uses.
 pub struct Parent {
     pub memory: Arc<Memory>,
     pub offset: usize,
@@ -52,14 +52,11 @@ impl Memory {
 
     /// The object that owns the bytes.
     fn root(&self) -> &Self {
-        self.parent
-            .as_ref()
-            .map_or(self, |parent| parent.memory.root())
+        self.parent.as_ref().map_or(self, |parent| &parent.memory)
     }
 
     pub(super) fn offset_in_root(&self) -> usize {
-        let offset = |parent: &Parent| parent.offset + parent.memory.offset_in_root();
-        self.parent.as_ref().map_or(0, offset)
+        self.parent.as_ref().map_or(0, |parent| parent.offset)
     }
 
     pub(super) fn has_same_root(&self, other: &Self) -> bool {

@@ -33,7 +33,11 @@ macro_rules! scalars {
             const TYPE_NAME: &str = $name;
 
             fn lane_literal(&self) -> String {
-                $to_macro_value(*self).to_code()
+                match $to_macro_value(*self).to_code() {
+                    // Clang's `NAN` is no constant expression, which a table needs.
+                    code if code == "NAN" => "(0.0f / 0.0f)".to_owned(),
+                    code => code,
+                }
             }
         }
 
