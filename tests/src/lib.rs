@@ -2,6 +2,7 @@
 
 pub mod c;
 pub mod differential;
+pub mod executor;
 pub mod hashcat;
 pub mod mock;
 pub mod properties;
@@ -93,7 +94,7 @@ pub fn clprog_path() -> &'static Path {
         let mut build = escargot::CargoBuild::new()
             .manifest_path(root().join("opencl-program/Cargo.toml"))
             .bin("clprog")
-            .features("cli")
+            .features("cli half")
             .current_release();
         // Cargo has set these for the test itself, and a build script that reads one would run
         // again.

@@ -2,14 +2,20 @@
 //! `OPENCL_PROGRAM_DEVICE` points them at a GPU.
 
 mod archives;
+mod buffers;
 mod builder;
 mod caching;
 mod computed;
 mod darktable;
+mod devices;
 mod diagnostics;
 mod differential;
+mod events;
 mod exit;
+mod host_values;
+mod images;
 mod intel_gpu;
+mod launch_builder;
 mod launch_limits;
 mod launching;
 mod linking;
@@ -20,7 +26,9 @@ mod spirv;
 mod transparency;
 mod workers;
 
-use opencl_program::{BuildOptions, Context, Error, Program, Severity};
+use opencl_program::{
+    BuildOptions, Context, Error, ErrorKind, Kernel, Program, Queue, Result, Severity,
+};
 
 fn built(context: &Context, source: &str, options: &str) -> Program {
     let program = Program::from_sources(context, &[source]).unwrap();
@@ -28,6 +36,38 @@ fn built(context: &Context, source: &str, options: &str) -> Program {
         .build(None, &options.parse::<BuildOptions>().unwrap())
         .unwrap();
     program
+}
+
+/// A queue on the first device of a new context.
+fn queue() -> Result<Queue> {
+    let context = opencl_tests::context()?;
+    Queue::new(&context, context.device())
+}
+
+/// Another queue of the same context, on another device if there is one.
+fn second_queue(first: &Queue) -> Queue {
+    let context = first.context();
+    Queue::new(context, context.devices().last().unwrap()).unwrap()
+}
+
+/// The kernel `k` of `source`, with its argument info.
+fn kernel(context: &Context, source: &str) -> Kernel {
+    let builder = opencl_tests::uncached().source("k.cl", source);
+    builder.build(context).unwrap().kernel("k").unwrap()
+}
+
+/// Asserts that we, and not the driver, refused a call, with `words` in the message.
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: Result<T>, words: &str) {
+    let error = result.unwrap_err();
+    opencl_tests::assert_has(&error, words);
+    assert!(
+        matches!(
+            error.kind(),
+            ErrorKind::InvalidInput | ErrorKind::Unsupported
+        ),
+        "{error}"
+    );
 }
 
 fn is(context: &Context, platform: &str) -> bool {
@@ -50,7 +90,7 @@ fn rebuild(program: &Program, name: &str, value: &str) -> bool {
         .map(|error| error.kind());
     assert_eq!(
         refusal,
-        is(program.context(), "rusticl").then_some(opencl_program::ErrorKind::Unsupported)
+        is(program.context(), "rusticl").then_some(ErrorKind::Unsupported)
     );
     refusal
         .inspect(|_| opencl_tests::unsupported("a second build"))

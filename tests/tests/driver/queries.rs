@@ -3,8 +3,10 @@
 use crate::{built, is};
 use opencl_program::info::*;
 use opencl_program::{
-    ErrorCode, ErrorKind, Program, Result, arg_info, build_info, context_info, device_info,
-    kernel_info, platform_info, program_info, work_group_info,
+    AddressingMode, Buffer, ChannelOrder, ChannelType, Coordinates, ErrorCode, ErrorKind,
+    FilterMode, Image2d, ImageAccess, ImageFormat, Program, Queue, Result, Sampler, arg_info,
+    build_info, context_info, device_info, event_info, image_info, kernel_info, mem_info,
+    platform_info, program_info, queue_info, sampler_info, work_group_info,
 };
 use opencl_tests::{context, need, unsupported};
 
@@ -18,6 +20,7 @@ fn check(name: &str, since: Version, have: Version, answer: Result<InfoValue>) {
     // These apply only to built-in kernels, or are left out by drivers that have no such feature.
     let optional = [
         "CL_KERNEL_GLOBAL_WORK_SIZE",
+        "CL_QUEUE_DEVICE_DEFAULT",
         "CTORS_PRESENT",
         "DTORS_PRESENT",
         "GLOBAL_VARIABLE_TOTAL_SIZE",
@@ -54,6 +57,54 @@ fn every_query_is_answered_or_refused() {
     check_all!(ArgInfo, have, |row| kernel.arg_info(1, row));
     check_all!(WorkGroupInfo, have, |row| kernel
         .work_group_info(device, row));
+}
+
+#[test]
+fn every_query_about_queues_memory_and_events_is_answered_or_refused() {
+    let context = need!(context());
+    let have = context.device().version();
+    let queue = Queue::with_profiling(&context, context.device()).unwrap();
+    let buffer = Buffer::from_slice(&context, &[0; 3]).unwrap();
+    let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::UNORM_INT8);
+    let image =
+        Image2d::from_slice(&context, ImageAccess::ReadOnly, format, [3, 1], &[0; 3]).unwrap();
+    let edge = AddressingMode::CLAMP;
+    let sampler =
+        Sampler::new(&context, Coordinates::Normalized, edge, FilterMode::LINEAR).unwrap();
+    let event = queue.fill(&buffer, .., 1).unwrap();
+    event.wait().unwrap();
+
+    for &row in QueueInfo::ALL.iter().filter(|row| **row != QueueInfo::Size) {
+        check(row.name(), row.since(), have, queue.info(row));
+    }
+    assert_eq!(
+        queue.info(queue_info::Size).unwrap_err().kind(),
+        ErrorKind::Unsupported
+    );
+    check_all!(MemInfo, have, |row| buffer.info(row));
+    check_all!(MemInfo, have, |row| image.mem_info(row));
+    check_all!(ImageInfo, have, |row| image.info(row));
+    check_all!(SamplerInfo, have, |row| sampler.info(row));
+    check_all!(EventInfo, have, |row| event.info(row));
+    check_all!(ProfilingInfo, have, |row| event.profiling_info(row));
+
+    assert_eq!(queue.info(queue_info::Device).unwrap(), *context.device());
+    assert_eq!(
+        queue.info(queue_info::Properties).unwrap(),
+        QueueProperties::PROFILING_ENABLE
+    );
+    assert_eq!(buffer.info(mem_info::Size).unwrap(), 12);
+    assert_eq!(
+        image.mem_info(mem_info::Type).unwrap(),
+        MemObjectType::IMAGE2D
+    );
+    assert_eq!(image.info(image_info::Format).unwrap(), format);
+    assert_eq!(sampler.info(sampler_info::AddressingMode).unwrap(), edge);
+    assert!(sampler.info(sampler_info::NormalizedCoords).unwrap());
+    assert_eq!(
+        event.info(event_info::CommandType).unwrap(),
+        CommandType::FILL_BUFFER
+    );
 }
 
 #[test]

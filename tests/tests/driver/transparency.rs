@@ -2,14 +2,13 @@
 
 use crate::{applies, built, first_error, is};
 use opencl_program::{
-    Archive, BuildFlag, BuildOptions, Bypass, CacheStatus, Context, Device, ErrorKind, Program,
-    ProgramBuilder, Typed, program_info, sys,
+    Archive, BuildFlag, BuildOptions, Bypass, CacheStatus, ErrorKind, Program, ProgramBuilder,
+    Typed, program_info,
 };
 use opencl_tests::{
     Folder, assert_has, context, kernel_writing, need, run, scenario, stdout_of, uncached,
     unsupported,
 };
-use std::ptr;
 
 #[test]
 fn kernel_without_parameters_builds_and_is_cached() {
@@ -319,46 +318,6 @@ fn oclgrind_quotes_the_line_that_faulted_at_every_start() {
         assert_has(
             String::from_utf8_lossy(&output.stdout),
             &format!("{:?}", Bypass::SourceWanted),
-        );
-    }
-}
-
-#[test]
-fn context_of_two_sub_devices_is_cached() {
-    let context = need!(context());
-    let library = context.platform().library();
-    let equally = [sys::CL_DEVICE_PARTITION_EQUALLY as _, 1, 0];
-    let mut parts = [ptr::null_mut(); 1024];
-    let mut count = 0;
-    let device = context.devices().last().unwrap();
-    let units = device
-        .info(opencl_program::device_info::PartitionMaxSubDevices)
-        .unwrap();
-    if !(2..=1024).contains(&units) {
-        return unsupported("sub-devices");
-    }
-    // SAFETY: the device can be partitioned, and the array has room for all its parts.
-    let status = unsafe {
-        library.api().clCreateSubDevices(
-            device.as_raw(),
-            equally.as_ptr(),
-            units,
-            parts.as_mut_ptr(),
-            &mut count,
-        )
-    };
-    assert_eq!(status, sys::CL_SUCCESS);
-    // SAFETY: each is a new device, whose reference we give up.
-    let wrap = |&raw: &sys::cl_device_id| unsafe { Device::from_raw(library, raw) }.unwrap();
-    let parts: Vec<_> = parts[..count as usize].iter().map(wrap).collect();
-
-    let context = Context::new(&parts[..2]).unwrap();
-    let folder = Folder::with(&[("k.cl", &kernel_writing(5))]);
-    for status in [CacheStatus::Miss, CacheStatus::Hit] {
-        let program = folder.builder("k.cl").build(&context).unwrap();
-        assert_eq!(
-            (program.cache_status(), run(&program), program.notes()),
-            (status, 5, vec![])
         );
     }
 }

@@ -5,6 +5,13 @@ use opencl_tests::{c, need};
 use std::collections::BTreeMap;
 use std::fs;
 
+/// `cl.h` has these, but they belong to `cl_khr_mipmap_image`.
+const OF_AN_EXTENSION: [&str; 3] = [
+    "CL_SAMPLER_MIP_FILTER_MODE",
+    "CL_SAMPLER_LOD_MIN",
+    "CL_SAMPLER_LOD_MAX",
+];
+
 /// Each constant under `/* group */`, with the version of the `#ifdef` around it.
 fn group(header: &str, name: &str) -> BTreeMap<String, Version> {
     let lines = header
@@ -24,6 +31,7 @@ fn group(header: &str, name: &str) -> BTreeMap<String, Version> {
                 )
             }
             ["#endif"] => since = Version::new(1, 0, 0),
+            ["#define", constant, ..] if OF_AN_EXTENSION.contains(&constant) => {}
             ["#define", constant, ..] if since <= Version::new(3, 0, 0) => {
                 rows.insert(constant.to_owned(), since);
             }
@@ -62,6 +70,12 @@ fn tables_have_exactly_the_headers_queries() {
         KernelInfo = "cl_kernel_info",
         ArgInfo = "cl_kernel_arg_info",
         WorkGroupInfo = "cl_kernel_work_group_info",
-        SubGroupInfo = "cl_kernel_sub_group_info"
+        SubGroupInfo = "cl_kernel_sub_group_info",
+        QueueInfo = "cl_command_queue_info",
+        MemInfo = "cl_mem_info",
+        ImageInfo = "cl_image_info",
+        SamplerInfo = "cl_sampler_info",
+        EventInfo = "cl_event_info",
+        ProfilingInfo = "cl_profiling_info"
     );
 }

@@ -9,6 +9,11 @@ fn calls(context: &Context, queue: &Queue, kernel: &Kernel, archive: &Archive) {
     let _ = BuildOptions::new().unchecked("word");
     let _ = archive.builder_with_binaries();
     let _ = queue.launch(kernel, 1, &[]);
+    let _ = queue.launch_builder(kernel, 1).launch();
+    let _ = queue.launch_builder(kernel, 1).launch_with_event();
+    let _ = queue.launch_builder(kernel, 1).time(1);
+    let _ = RawArg::value(&0);
+    let _ = RawArg::svm(&0);
 }
 
 fn main() {

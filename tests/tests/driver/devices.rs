@@ -1,0 +1,91 @@
+//! Sub-devices, and the queries of extensions.
+
+use crate::assert_refused;
+use opencl_program::info::{AffinityDomains, ExtensionInfo};
+use opencl_program::{
+    CacheStatus, Context, Device, ErrorKind, Partition, device_info, extension_info,
+};
+use opencl_tests::{Folder, context, kernel_writing, need, run, unsupported};
+
+/// `None`, once the refusal has been seen, if the last device cannot be split in two.
+fn device_to_split(context: &Context) -> Option<Device> {
+    let device = context.devices().last().unwrap();
+    if device.info(device_info::PartitionMaxSubDevices).unwrap() >= 2 {
+        return Some(device.clone());
+    }
+    assert_refused(device.partition(Partition::ByCounts(&[1, 1])), "split");
+    unsupported("sub-devices");
+    None
+}
+
+#[test]
+fn context_of_two_sub_devices_runs_and_is_cached() {
+    let Some(device) = device_to_split(&need!(context())) else {
+        return;
+    };
+    let parts = device.partition(Partition::Equally(1)).unwrap();
+    let units = device.info(device_info::MaxComputeUnits).unwrap();
+    assert_eq!(parts.len(), units as usize);
+    assert_eq!(
+        parts[0].info(device_info::ParentDevice).unwrap(),
+        Some(device)
+    );
+
+    let context = Context::new(&parts[..2]).unwrap();
+    drop(parts);
+    let folder = Folder::with(&[("k.cl", &kernel_writing(5))]);
+    for status in [CacheStatus::Miss, CacheStatus::Hit] {
+        let program = folder.builder("k.cl").build(&context).unwrap();
+        assert_eq!(program.cache_status(), status);
+        assert_eq!(run(&program), 5);
+        assert_eq!(program.notes(), [""; 0]);
+    }
+}
+
+#[test]
+fn partition_has_the_units_that_were_asked_for_or_is_refused() {
+    let Some(device) = device_to_split(&need!(context())) else {
+        return;
+    };
+    let units = device.info(device_info::MaxComputeUnits).unwrap();
+    let parts = device
+        .partition(Partition::ByCounts(&[1, units - 1]))
+        .unwrap();
+    let units_of = |part: &Device| part.info(device_info::MaxComputeUnits).unwrap();
+    assert_eq!(
+        parts.iter().map(units_of).collect::<Vec<_>>(),
+        [1, units - 1]
+    );
+
+    for (partition, words) in [
+        (Partition::Equally(0), "needs a compute unit"),
+        (Partition::ByCounts(&[]), "needs a compute unit"),
+        (Partition::ByCounts(&[1, 0, 1]), "needs a compute unit"),
+        (Partition::Equally(units + 1), "compute units"),
+        (Partition::ByCounts(&[u32::MAX, 2]), "compute units"),
+        (Partition::ByAffinity(AffinityDomains::all()), "split"),
+    ] {
+        assert_refused(device.partition(partition), words);
+    }
+}
+
+#[test]
+fn extensions_query_is_answered_exactly_where_the_extension_is() {
+    let device = need!(Device::preferred());
+    let extensions = device.info(device_info::Extensions).unwrap();
+    for &row in ExtensionInfo::ALL {
+        let answer = device.extension_info(row);
+        if extensions.iter().any(|name| name == row.extension()) {
+            println!("{row}: {}", answer.unwrap());
+        } else {
+            assert_eq!(answer.as_ref().unwrap_err().kind(), ErrorKind::Unsupported);
+            assert_refused(answer, row.extension());
+        }
+    }
+    if device.platform().name().starts_with("NVIDIA") {
+        assert_eq!(
+            device.extension_info(extension_info::WarpSizeNv).unwrap(),
+            32
+        );
+    }
+}

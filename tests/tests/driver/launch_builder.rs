@@ -1,0 +1,154 @@
+//! Offsets, and the arguments that are neither buffers nor plain values.
+
+use crate::{assert_refused, kernel, queue};
+use opencl_program::half::f16;
+use opencl_program::{Buffer, KernelArg, NullBuffer, RawArg, WorkSize, device_info, sys};
+use opencl_tests::{need, unsupported};
+use std::ptr;
+
+#[test]
+fn offset_moves_the_global_ids() {
+    let queue = need!(queue());
+    let source = "kernel void k(global ulong2 *ids) {
+        size_t x = get_global_id(0), y = get_global_id(1);
+        ids[(y - get_global_offset(1)) * 2 + x - get_global_offset(0)] = (ulong2)(x, y);
+    }";
+    let kernel = kernel(queue.context(), source);
+    let ids = Buffer::<[u64; 2]>::zeroed(queue.context(), 4).unwrap();
+    let launch = || {
+        queue
+            .launch_builder(&kernel, WorkSize::grouped([2, 2], [2, 1]))
+            .arg(&ids)
+    };
+    // The last of these passes 32 bits, which a driver must get right or refuse.
+    for x in [0, 5, 1 << 31, usize::MAX >> 24] {
+        // SAFETY: each of four work-items writes its own element.
+        match unsafe { launch().offset([x, 7]).launch() } {
+            Ok(()) => {
+                let x = x as u64;
+                assert_eq!(
+                    queue.read(&ids).unwrap(),
+                    [[x, 7], [x + 1, 7], [x, 8], [x + 1, 8]]
+                );
+            }
+            refusal => {
+                assert!(x > 1 << 31, "{refusal:?}");
+                assert_refused(refusal, "further than this driver can count");
+            }
+        }
+    }
+    for (wrong, words) in [
+        (
+            launch().offset([1]),
+            "the offset [1] and the size [2, 2] differ",
+        ),
+        (
+            launch().offset([0, usize::MAX - 1]),
+            "further than this driver can count",
+        ),
+    ] {
+        // SAFETY: it is refused.
+        assert_refused(unsafe { wrong.launch() }, words);
+    }
+}
+
+const OPTIONAL: &str =
+    "kernel void k(global int *out, global const int *a, constant int *b, int n) {
+    *out = (a ? *a : -1) * 100 + (b ? *b : -1) * 10 + n;
+}";
+
+#[test]
+fn null_and_raw_arguments_arrive_while_the_rest_stay_checked() {
+    let queue = need!(queue());
+    let kernel = kernel(queue.context(), OPTIONAL);
+    let [out, two] = [0, 2].map(|value| Buffer::from_slice(queue.context(), &[value]).unwrap());
+    let run = |arguments: &[&dyn KernelArg]| {
+        // SAFETY: the kernel uses one element of each buffer that is not null.
+        unsafe {
+            queue
+                .launch_builder(&kernel, 1)
+                .arg(&out)
+                .args(arguments)
+                .launch()
+        }?;
+        Ok(queue.read(&out)?[0])
+    };
+    assert_eq!(run(&[&two, &two, &3]).unwrap(), 223);
+    assert_eq!(run(&[&NullBuffer, &two, &3]).unwrap(), -77);
+    assert_eq!(run(&[&two, &NullBuffer, &3]).unwrap(), 193);
+    assert_refused(
+        run(&[&two, &two, &NullBuffer]),
+        "takes `i32`, not a `NullBuffer`",
+    );
+
+    let handle = two.as_raw();
+    // SAFETY: it goes to a pointer, and `two` keeps the handle alive.
+    let raw_buffer = unsafe { RawArg::value(&handle) };
+    let bytes = 4_i32.to_ne_bytes();
+    // SAFETY: it goes to an `int`.
+    let raw_number = unsafe { RawArg::value(&bytes[..]) };
+    assert_eq!(run(&[&raw_buffer, &NullBuffer, &raw_number]).unwrap(), 194);
+    assert_refused(
+        run(&[&raw_buffer, &two, &1.5_f32]),
+        "takes `i32`, not `f32`",
+    );
+}
+
+#[test]
+fn shared_virtual_memory_is_an_argument_where_the_device_has_it() {
+    let queue = need!(queue());
+    let context = queue.context();
+    let kernel = kernel(context, OPTIONAL);
+    let out = Buffer::from_slice(context, &[0]).unwrap();
+    // SAFETY: the kernel uses one element of each pointer that is not null.
+    let launch = |arguments: &[&dyn KernelArg]| unsafe { queue.launch(&kernel, 1, arguments) };
+    let capabilities = queue.device().info(device_info::SvmCapabilities);
+    if !capabilities.is_ok_and(|kinds| !kinds.is_empty()) {
+        // SAFETY: it is refused.
+        let pointer = unsafe { RawArg::svm(ptr::null::<i32>()) };
+        assert_refused(launch(&[&out, &pointer, &NullBuffer, &0]), "");
+        return unsupported("shared virtual memory");
+    }
+
+    let api = context.platform().library().api();
+    // SAFETY: the context has shared virtual memory.
+    let memory = unsafe { api.clSVMAlloc(context.as_raw(), sys::CL_MEM_READ_WRITE, 8, 0) };
+    assert!(!memory.is_null());
+    // SAFETY: it is the second of two integers, which only kernels use, and which outlive them.
+    let pointer = unsafe { RawArg::svm(memory.cast::<i32>().wrapping_add(1)) };
+    launch(&[&pointer, &NullBuffer, &NullBuffer, &115]).unwrap();
+    launch(&[&out, &pointer, &NullBuffer, &0]).unwrap();
+    assert_eq!(queue.read(&out).unwrap(), [490]);
+    assert_refused(
+        launch(&[&out, &out, &out, &pointer]),
+        "not a pointer to shared virtual memory",
+    );
+    // SAFETY: the kernels have finished.
+    unsafe { api.clSVMFree(context.as_raw(), memory) };
+}
+
+#[test]
+fn halves_fit_half_and_integer_parameters_but_not_floats() {
+    let queue = need!(queue());
+    let source = "kernel void k(global half *values, uint packed, global float *last) {
+        vstore_half(vload_half(0, values) + vload_half(1, (half *)&packed), 1, values);
+        *last = vload_half(1, values);
+    }";
+    let kernel = kernel(queue.context(), source);
+    let halves = [1.5, 0.25].map(f16::from_f32);
+    let values = Buffer::from_slice(queue.context(), &halves).unwrap();
+    let last = Buffer::from_slice(queue.context(), &[0_f32]).unwrap();
+    // SAFETY: the kernel uses two halves and one float.
+    let launch = |arguments: &[&dyn KernelArg]| unsafe { queue.launch(&kernel, 1, arguments) };
+    launch(&[&values, &halves, &last]).unwrap();
+    assert_eq!(queue.read(&values).unwrap()[1], f16::from_f32(1.75));
+    assert_eq!(queue.read(&last).unwrap(), [1.75]);
+    assert_refused(
+        launch(&[&last, &halves, &last]),
+        "takes a `Buffer<f16>`, not a `Buffer<f32>`",
+    );
+    assert_refused(
+        launch(&[&values, &halves, &values]),
+        "takes a `Buffer<f32>`",
+    );
+}
