@@ -1,7 +1,7 @@
 /* Settings, counters, fault injection and reference counts. */
 #include "mock.h"
 
-static struct entry { char key[64], text[1024]; int is_set; long count; } entries[128];
+static struct entry { char key[64], text[1024]; int is_set; long count; } entries[192];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int torn_down;
 

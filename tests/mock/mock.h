@@ -6,7 +6,7 @@
  *
  * Its "compiler" finds each `kernel void NAME(...)`. These words in a source have an effect:
  * SYNTAX_ERROR, MOCK_CRASH, MOCK_HANG, MOCK_NOISE, and VALUE=N, which its kernels write to their
-  * first argument.
+ * first argument.
  *
  * Under AMD's platform name it has that driver's manners, as its source shows them: see is_amd(). */
 #define _GNU_SOURCE
@@ -26,7 +26,8 @@ typedef struct object {
     void (*destroy)(void *);
 } object;
 
-struct _cl_device_id { int index; };
+/* Only a sub-device is counted, and its index is its parent's. */
+struct _cl_device_id { object base; int index; };
 struct _cl_context { object base; cl_uint count; cl_device_id devices[MAX_DEVICES]; };
 struct _cl_program {
     object base;
@@ -36,6 +37,24 @@ struct _cl_program {
     cl_program_binary_type type;
     int from_binary;
     char *source;
+};
+
+/* A command does its work at once, but counts as unfinished until its queue is flushed. While the
+ * setting `busy` is 1, only a wait ends it. Commands are numbered from 1. */
+struct _cl_command_queue { object base; cl_device_id device; cl_ulong properties; atomic_long queued, flushed, ended; };
+
+/* A sub-buffer, or an image of a buffer, has that as its parent and points into its bytes. */
+struct _cl_mem {
+    object base;
+    cl_mem whole;
+    char *bytes;
+    size_t size;
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    size_t extent[2];
+    /* The last command on the whole. */
+    cl_command_queue user;
+    long use;
 };
 
 extern struct _cl_device_id mock_devices[MAX_DEVICES];
@@ -64,6 +83,11 @@ void hold(void *handle);
 void let_go(void *handle);
 cl_int retain(const char *function, void *handle);
 cl_int release(void *handle);
+
+#define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
+/* Adds a command to the queue, and gives its event if that is asked for. */
+cl_int command(cl_command_queue queue, EVENTS);
+int has_ended(cl_command_queue queue, long number);
 
 #define OUT size_t room, void *value, size_t *size
 cl_int answer(const void *data, size_t length, OUT);

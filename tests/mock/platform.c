@@ -1,7 +1,10 @@
 /* The platform, its devices, and contexts. */
 #include "mock.h"
 
-struct _cl_device_id mock_devices[MAX_DEVICES] = {{0}, {1}, {2}, {3}};
+/* The header has no extensions. */
+enum { CL_DEVICE_UUID_KHR = 0x106A, CL_DEVICE_PCI_BUS_INFO_KHR = 0x410F, CL_DEVICE_TOPOLOGY_AMD = 0x4037 };
+
+struct _cl_device_id mock_devices[MAX_DEVICES] = {{.index = 0}, {.index = 1}, {.index = 2}, {.index = 3}};
 static struct _cl_platform_id { int unused; } platform;
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *found) {
@@ -61,9 +64,34 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, OUT) {
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return VALUE(cl_ulong, 1 << 20);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer((size_t[]){8, 8, 8}, 3 * sizeof(size_t), room, value, size);
     case CL_DEVICE_LOCAL_MEM_TYPE: return VALUE(cl_uint, 77);
+    case CL_DEVICE_IMAGE_SUPPORT: return VALUE(cl_bool, number("without_images", -1) != device->index);
+    case CL_DEVICE_PARTITION_PROPERTIES:
+        return answer((intptr_t[]){CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN}, 2 * sizeof(intptr_t), room, value, size);
+    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: return VALUE(cl_ulong, CL_DEVICE_AFFINITY_DOMAIN_NUMA);
+    case CL_DEVICE_UUID_KHR: return answer("\x01\x23\x45\x67\x89\xab\xcd\xef\0\1\2\3\4\5\6\7", 16, room, value, size);
+    case CL_DEVICE_PCI_BUS_INFO_KHR: return answer((cl_uint[]){1, 0xc3, 0, 2}, 16, room, value, size);
+    case CL_DEVICE_TOPOLOGY_AMD: {
+        struct { cl_uint type; char unused[17], bus, device, function; } topology = {number("topology", 1), "", (char)0xc3, 4, 1};
+        return answer(&topology, sizeof topology, room, value, size);
+    }
     default: return VALUE(cl_uint, 64);
     }
 }
+
+/* Whatever is asked for, there are two. */
+cl_int clCreateSubDevices(cl_device_id parent, const cl_device_partition_property *how, cl_uint room, cl_device_id *parts, cl_uint *found) {
+    ENTER(12);
+    count("partition_argument", how[1] - count("partition_argument", 0));
+    for (cl_uint i = 0; i < room && i < 2; i++) {
+        parts[i] = create(sizeof **parts, NULL, NULL);
+        parts[i]->index = parent->index;
+    }
+    if (found) *found = 2;
+    return CL_SUCCESS;
+}
+
+cl_int clRetainDevice(cl_device_id device) { return retain(__func__, device); }
+cl_int clReleaseDevice(cl_device_id device) { return release(device); }
 
 cl_int clUnloadCompiler(void) { return enter(__func__, 10); }
 cl_int clUnloadPlatformCompiler(cl_platform_id id) { return enter(__func__, 12); }

@@ -1,9 +1,8 @@
-/* Kernels, buffers and queues. Every kernel has one parameter, `global int *o`. */
+/* Kernels and their launch. Every kernel has one parameter: `global int *o`, unless the settings
+ * `parameter_type` and `parameter_access` say otherwise. */
 #include "mock.h"
 
 struct _cl_kernel { object base; char name[64]; cl_mem argument; pthread_t setter; };
-struct _cl_mem { object base; size_t size; char bytes[]; };
-struct _cl_command_queue { object base; cl_device_id device; };
 
 static cl_program program_of(cl_kernel kernel) { return (cl_program)kernel->base.parent; }
 static void destroy_kernel(void *kernel) { program_of(kernel)->kernels--; }
@@ -45,9 +44,9 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     if (program_of(kernel)->from_binary) return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     switch (name) {
     case CL_KERNEL_ARG_NAME: return TEXT("o");
-    case CL_KERNEL_ARG_TYPE_NAME: return TEXT("int*");
+    case CL_KERNEL_ARG_TYPE_NAME: return TEXT(setting("parameter_type", "int*"));
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return VALUE(cl_uint, CL_KERNEL_ARG_ADDRESS_GLOBAL);
-    case CL_KERNEL_ARG_ACCESS_QUALIFIER: return VALUE(cl_uint, CL_KERNEL_ARG_ACCESS_NONE);
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER: return VALUE(cl_uint, number("parameter_access", CL_KERNEL_ARG_ACCESS_NONE));
     default: return VALUE(cl_ulong, 0);
     }
 }
@@ -68,8 +67,6 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     return CL_SUCCESS;
 }
 
-#define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
-
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                               const size_t *global, const size_t *local, EVENTS) {
     ENTER(10);
@@ -78,49 +75,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     const char *marker = strstr(program_of(kernel)->source, "VALUE=");
     int result = marker ? atoi(marker + strlen("VALUE=")) : 0;
     memcpy(kernel->argument->bytes, &result, sizeof result);
-    return CL_SUCCESS;
+    return command(queue, waits, wait_list, event);
 }
 
-cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status) {
-    ENTER_CREATE(10);
-    cl_mem buffer = create(sizeof *buffer + size, context, NULL);
-    memcpy(buffer->bytes, host, buffer->size = size);
-    return buffer;
-}
-
-cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, OUT) {
-    ENTER(10);
-    return VALUE(size_t, buffer->size);
-}
-
-cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t start, size_t size, void *host, EVENTS) {
-    ENTER(10);
-    memcpy(host, buffer->bytes + start, size);
-    return CL_SUCCESS;
-}
-
-cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t start, size_t size, const void *host, EVENTS) {
-    ENTER(10);
-    memcpy(buffer->bytes + start, host, size);
-    return CL_SUCCESS;
-}
-
-cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *status) {
-    ENTER_CREATE(10);
-    cl_command_queue queue = create(sizeof *queue, context, NULL);
-    queue->device = device;
-    return queue;
-}
-
-cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, OUT) {
-    ENTER(10);
-    return name == CL_QUEUE_DEVICE ? VALUE(cl_device_id, queue->device) : VALUE(cl_ulong, number("queue_properties", 0));
-}
-
-cl_int clFinish(cl_command_queue queue) { return enter(__func__, 10); }
 cl_int clRetainKernel(cl_kernel kernel) { return retain(__func__, kernel); }
-cl_int clRetainMemObject(cl_mem buffer) { return retain(__func__, buffer); }
-cl_int clRetainCommandQueue(cl_command_queue queue) { return retain(__func__, queue); }
 cl_int clReleaseKernel(cl_kernel kernel) { return release(kernel); }
-cl_int clReleaseMemObject(cl_mem buffer) { return release(buffer); }
-cl_int clReleaseCommandQueue(cl_command_queue queue) { return release(queue); }

@@ -18,8 +18,15 @@ fn image() -> Result<Vec<u8>, String> {
     let compile = || {
         let header = include_str!(concat!(env!("OUT_DIR"), "/opencl.h"));
         let folder = Folder::with(&[("opencl.h", header)]);
-        let sources = ["control.c", "platform.c", "program.c", "run.c"]
-            .map(|name| root().join("tests/mock").join(name));
+        let sources = [
+            "control.c",
+            "memory.c",
+            "platform.c",
+            "program.c",
+            "queue.c",
+            "run.c",
+        ]
+        .map(|name| root().join("tests/mock").join(name));
         let flags = ["-shared", "-pthread", "-Werror", "-Wl,-Bsymbolic", "-o"];
         stdout_of(
             c::compiler(0)?

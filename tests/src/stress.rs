@@ -1,8 +1,11 @@
 //! Eight threads at once, on shared and separate objects.
 
+use crate::executor::block_on;
 use crate::run_on;
 use opencl_program::{
-    Buffer, BuildOptions, Context, Device, ErrorKind, Program, Queue, build_info, program_info,
+    AddressingMode, Buffer, BuildOptions, ChannelOrder, ChannelType, Context, Coordinates, Device,
+    ErrorKind, FilterMode, Image2d, ImageAccess, ImageFormat, Kernel, Program, Queue, Sampler,
+    build_info, program_info,
 };
 use std::sync::{Barrier, OnceLock};
 use std::thread;
@@ -14,6 +17,7 @@ pub fn round(
     source: &(impl Fn(i32) -> String + Sync),
 ) {
     let (barrier, shared, kernel) = (Barrier::new(8), OnceLock::new(), OnceLock::new());
+    let memory = OnceLock::new();
     let options = BuildOptions::new();
     let work = |number: i32| {
         barrier.wait();
@@ -47,6 +51,8 @@ pub fn round(
         // SAFETY: the kernel writes one element of a buffer that only this thread has.
         unsafe { queue.launch(kernel, 1, &[&buffer]) }.unwrap();
         assert_eq!(queue.read(&buffer).unwrap(), [100]);
+        let memory = memory.get_or_init(|| SharedMemory::new(program.context()));
+        memory.use_from_another_queue(queue, kernel, number);
         assert!(!program.binaries().unwrap()[0].1.is_empty());
         assert_eq!(
             // SAFETY: `program` keeps the handle alive.
@@ -64,4 +70,57 @@ pub fn round(
         assert_eq!(run_on(&own, &device).unwrap(), number);
     };
     thread::scope(|scope| (0..8).for_each(|number| drop(scope.spawn(move || work(number)))));
+}
+
+/// A buffer and an image in which each thread has a part of its own.
+struct SharedMemory {
+    buffer: Buffer<i32>,
+    image: Image2d<i32>,
+}
+
+impl SharedMemory {
+    /// A slice may start at any multiple of this.
+    const PART: usize = 1024;
+
+    fn new(context: &Context) -> Self {
+        let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::UNORM_INT8);
+        Self {
+            buffer: Buffer::zeroed(context, 8 * Self::PART).unwrap(),
+            image: Image2d::zeroed(context, ImageAccess::ReadOnly, format, [2, 8]).unwrap(),
+        }
+    }
+
+    /// `kernel` writes 100.
+    fn use_from_another_queue(&self, shared_queue: &Queue, kernel: &Kernel, number: i32) {
+        let context = shared_queue.context();
+        let queue = Queue::with_profiling(context, shared_queue.device()).unwrap();
+        let index = number as usize;
+        let part = self
+            .buffer
+            .slice(index * Self::PART..(index + 1) * Self::PART)
+            .unwrap();
+        let out = Buffer::<i32>::zeroed(context, 2).unwrap();
+        let sampler = Sampler::new(
+            context,
+            Coordinates::Pixels,
+            AddressingMode::NONE,
+            FilterMode::NEAREST,
+        );
+
+        queue.fill(&part, .., number).unwrap();
+        let copied = shared_queue.copy(&part, ..2, &out, 0).unwrap();
+        let launch = queue.launch_builder(kernel, 1).arg(&out).after(&copied);
+        // SAFETY: the kernel writes one element of this thread's buffer, after the copy to it.
+        let launched = unsafe { launch.launch_with_event() }.unwrap();
+        drop(sampler.unwrap());
+        block_on(launched).unwrap();
+        let values = queue.read(&out).unwrap();
+        assert_eq!(values, [100, number]);
+
+        queue
+            .write_image(&self.image, [0, index], [2, 1], &values)
+            .unwrap();
+        let pixels = shared_queue.read_image(&self.image).unwrap();
+        assert_eq!(pixels[2 * index..][..2], values);
+    }
 }

@@ -3,9 +3,12 @@
 use crate::built;
 use opencl_program::info::{BuildStatus, LocalMemType};
 use opencl_program::{
-    Archive, Buffer, BuildFlag, BuildOptions, Context, ErrorCode, ErrorKind, Kernel, Program,
-    Queue, Result, build_info, device_info, program_info,
+    AddressingMode, Archive, Buffer, BuildFlag, BuildOptions, ChannelOrder, ChannelType, Context,
+    Coordinates, ErrorCode, ErrorKind, Event, FilterMode, Image1dBuffer, Image2d, ImageAccess,
+    ImageFormat, Kernel, Partition, Program, Queue, Result, Sampler, build_info, device_info,
+    program_info, sampler_info,
 };
+use opencl_tests::executor::block_on;
 use opencl_tests::mock::{Mock, source};
 use opencl_tests::{assert_has, need, run, run_on, uncached};
 
@@ -60,18 +63,68 @@ fn main_paths(mock: &Mock) -> Result<()> {
     library.unload_compiler()
 }
 
-#[test]
-fn each_failing_call_gives_an_error_and_leaks_nothing() {
+/// The same for queues, events, memory objects and sub-devices.
+fn running_paths(mock: &Mock) -> Result<()> {
+    let parts = mock.library().platforms()?[0].devices()?[0].partition(Partition::Equally(32))?;
+    let context = Context::new(&parts[..1])?;
+    let first = Queue::new(&context, context.device())?;
+    let second = Queue::with_profiling(&context, context.device())?;
+
+    let buffer = Buffer::<[u8; 3]>::zeroed(&context, 16)?;
+    let part = buffer.slice(8..)?;
+    let filled = first.fill(&part, .., [1, 2, 3])?;
+    second.wait_for(&[&filled])?;
+    second.copy(&part, ..1, &buffer, 0)?.duration()?;
+    assert_eq!(first.read(&buffer)?[..2], [[1, 2, 3], [0; 3]]);
+
+    let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::UNORM_INT8);
+    let image = Image2d::<u32>::zeroed(&context, ImageAccess::ReadWrite, format, [2, 2])?;
+    first.write_image(&image, [1, 0], [1, 2], &[7, 8])?;
+    // SAFETY: `image` keeps the handle alive.
+    let wrapped = unsafe { Image2d::<u32>::retain_raw(&context, image.as_raw()) }?;
+    assert_eq!(second.read_image(&wrapped)?, [0, 7, 0, 8]);
+    Image1dBuffer::from_slice(&context, ImageAccess::ReadOnly, format, [1], &[0_u32])?;
+    let sampler = Sampler::new(
+        &context,
+        Coordinates::Pixels,
+        AddressingMode::CLAMP,
+        FilterMode::LINEAR,
+    )?;
+    // SAFETY: `sampler` keeps the handle alive.
+    unsafe { Sampler::retain_raw(&context, sampler.as_raw()) }?.info(sampler_info::FilterMode)?;
+
+    let program = Program::from_sources(&context, &[source(1)])?;
+    program.build(None, &BuildOptions::new())?;
+    let kernel = program.kernel("k")?;
+    let out = buffer.cast::<i32>()?;
+    let launch = second
+        .launch_builder(&kernel, 1)
+        .offset([1])
+        .arg(&out)
+        .after(&filled);
+    // SAFETY: the mock writes the first element.
+    let launched = unsafe { launch.launch_with_event() }?;
+    // SAFETY: `launched` keeps the handle alive, and is flushed on the next line.
+    unsafe { Event::retain_raw(&context, launched.as_raw()) }?;
+    block_on(launched)?;
+    // SAFETY: the mock writes the first element.
+    unsafe { launch.time(2) }?;
+    block_on(first.marker()?)
+}
+
+/// Runs `paths` once for each of its driver calls, with that one failing. Returns the calls whose
+/// failure gave no error.
+fn unreported_failures(paths: fn(&Mock) -> Result<()>) -> Result<Vec<String>, String> {
     let calls = {
-        let mock = need!(Mock::new(&[]));
-        main_paths(&mock).unwrap();
+        let mock = Mock::new(&[])?;
+        paths(&mock).unwrap();
         mock.count("calls")
     };
     assert!(calls > 100, "{calls}");
     let mut unreported = Vec::new();
     for call in 1..=calls {
-        let mock = need!(Mock::new(&[("fail_call", &call.to_string())]));
-        match main_paths(&mock) {
+        let mock = Mock::new(&[("fail_call", &call.to_string())])?;
+        match paths(&mock) {
             Err(error) => {
                 assert_eq!(
                     error.code(),
@@ -88,12 +141,26 @@ fn each_failing_call_gives_an_error_and_leaks_nothing() {
             Ok(()) => unreported.push(mock.get("failed")),
         }
     }
-    // Two links read their log in the callback in case they fail, and a queue finishes when
-    // dropped.
-    assert_eq!(
-        unreported,
-        [&["clGetProgramBuildInfo"; 4][..], &["clFinish"]].concat()
-    );
+    Ok(unreported)
+}
+
+#[test]
+fn each_failing_call_gives_an_error_and_leaks_nothing() {
+    // Two links read their log in the callback in case they fail. A queue finishes when dropped,
+    // and so does the one that zeroes the buffer.
+    let expected = [
+        &["clFinish"][..],
+        &["clGetProgramBuildInfo"; 4],
+        &["clFinish"],
+    ]
+    .concat();
+    assert_eq!(need!(unreported_failures(main_paths)), expected);
+}
+
+#[test]
+fn each_failing_call_about_running_gives_an_error_and_leaks_nothing() {
+    // Four queues are dropped: our two, and those that zero the buffer and the image.
+    assert_eq!(need!(unreported_failures(running_paths)), ["clFinish"; 4]);
 }
 
 #[test]

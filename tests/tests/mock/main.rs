@@ -8,6 +8,7 @@ mod faults;
 mod loading;
 mod objects;
 mod pressure;
+mod running;
 mod settings;
 mod vendors;
 mod workers;
