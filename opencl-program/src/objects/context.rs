@@ -7,7 +7,7 @@ use crate::driver::locks::{Lock, LockRank};
 use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, ErrorKind, Result};
 use opencl_sys::{self as sys, Api};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::{fmt, ptr, slice};
 
 /// Devices of one platform, and the home of the programs, buffers and queues that they share.
@@ -28,6 +28,9 @@ use std::{fmt, ptr, slice};
 pub struct Context(Arc<Shared>);
 
 struct Shared {
+    /// For each device, a queue for our own work, once there has been some. Fields drop in order, so
+    /// these are released first.
+    helper_queues: Vec<OnceLock<Handle>>,
     handle: Handle,
     /// Never empty.
     devices: Vec<Device>,
@@ -128,6 +131,7 @@ impl Context {
             .map(Device::version)
             .fold(platform.version(), Version::min);
         let shared = Shared {
+            helper_queues: devices.iter().map(|_| OnceLock::new()).collect(),
             handle,
             devices,
             version,
@@ -181,6 +185,12 @@ impl Context {
     pub(crate) fn require_function(&self, function: &str, since: Version) -> Result<()> {
         self.platform()
             .require_function(function, self.version(), since)
+    }
+
+    /// Where the queue for our own work on `device` is kept. `None` for another context's device.
+    pub(crate) fn helper_queue(&self, device: &Device) -> Option<&OnceLock<Handle>> {
+        let index = self.devices().iter().position(|own| own == device)?;
+        self.0.helper_queues.get(index)
     }
 
     /// Makes [`finish_queues`](Self::finish_queues) wait for this queue, for as long as it lives.

@@ -8,7 +8,7 @@ use crate::objects::info::{InfoSource, InfoType, Query, QueueInfo, QueueProperti
 use crate::objects::{Context, Device, QueuedWork};
 use opencl_sys::Api;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fmt, slice};
 
 /// Runs launches and copies on one device, in the order they are given.
@@ -60,6 +60,29 @@ impl Queue {
     #[doc(alias = "CL_QUEUE_PROFILING_ENABLE")]
     pub fn with_profiling(context: &Context, device: &Device) -> Result<Self> {
         Self::create(context, device, QueueProperties::PROFILING_ENABLE)
+    }
+
+    /// The queue on which we zero new memory. The context keeps it, since making a queue takes
+    /// milliseconds on Rusticl.
+    pub(super) fn helper(context: &Context, device: &Device) -> Result<Self> {
+        // SAFETY: each caller below has a live queue of this context.
+        let retain = |raw| unsafe { Handle::retain(context.driver(), ObjectKind::Queue, raw) };
+        let slot = context.helper_queue(device);
+        if let Some(kept) = slot.and_then(OnceLock::get) {
+            let handle = retain(kept.raw())?;
+            return Ok(Self::register(
+                handle,
+                context,
+                device.clone(),
+                QueueProperties::empty(),
+            ));
+        }
+        let queue = Self::new(context, device)?;
+        if let Some(slot) = slot {
+            // If another thread was first, ours is used just once.
+            let _ = slot.set(retain(queue.as_raw())?);
+        }
+        Ok(queue)
     }
 
     fn create(context: &Context, device: &Device, properties: QueueProperties) -> Result<Self> {

@@ -30,6 +30,27 @@ fn zeroed_buffer_is_zero_though_its_memory_was_used_before() {
 }
 
 #[test]
+fn fill_and_copy_reach_past_4_gib() {
+    const LEN: usize = (u32::MAX as usize).saturating_add(1 << 20);
+    let queue = need!(queue());
+    let device = queue.device();
+    let has_own_memory = !device.info(device_info::HostUnifiedMemory).unwrap();
+    if !has_own_memory || device.info(device_info::MaxMemAllocSize).unwrap() < LEN as u64 {
+        return opencl_tests::unsupported("buffers of 4 GiB outside the host's memory");
+    }
+    let buffer = Buffer::<u8>::zeroed(queue.context(), LEN).unwrap();
+    let last_four = || {
+        let mut bytes = [9; 4];
+        queue.read_into(&buffer, LEN - 4, &mut bytes).unwrap();
+        bytes
+    };
+    assert_eq!(last_four(), [0; 4]);
+    queue.fill(&buffer, 1..LEN - 1, 7).unwrap();
+    queue.copy(&buffer, ..1, &buffer, LEN - 3).unwrap();
+    assert_eq!(last_four(), [7, 0, 7, 0]);
+}
+
+#[test]
 fn fill_sets_just_its_range_for_values_of_every_size() {
     fn check<const BYTES: usize>(queue: &Queue)
     where

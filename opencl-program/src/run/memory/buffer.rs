@@ -66,12 +66,8 @@ impl<T: Pod> Buffer<T> {
         let (device, bytes) = device_with_room(context.devices(), len, size_of::<T>())?;
         // SAFETY: nobody else sees the buffer until it has been filled.
         let buffer = unsafe { Self::create(context, bytes, ptr::null()) }?;
-        let queue = Queue::new(context, device)?;
-        // Words are quicker to fill than bytes.
-        match buffer.cast::<u32>() {
-            Ok(words) => queue.fill(&words, .., 0)?.wait()?,
-            Err(_) => queue.fill(&buffer.cast::<u8>()?, .., 0)?.wait()?,
-        }
+        // SAFETY: the buffer is new, and no other code has it.
+        unsafe { Queue::helper(context, device)?.zero(buffer.memory()) }?;
         Ok(buffer)
     }
 

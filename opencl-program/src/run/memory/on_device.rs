@@ -1,6 +1,7 @@
 //! Fills and copies, which stay on the device.
 
 use super::buffer::Buffer;
+use super::object::Memory;
 use crate::driver::RawHandle;
 use crate::error::{Error, Result};
 use crate::objects::info::Version;
@@ -48,17 +49,9 @@ impl Queue {
             return self.marker();
         }
         let value = bytemuck::bytes_of(&value);
-        let can_fill = self
-            .context()
-            .require_function(FILL_FUNCTION, Version::V1_2)
-            .is_ok();
-        self.start_on_device([buffer.memory()], || match pattern_of(value) {
+        self.start_on_device([buffer.memory()], || {
             // SAFETY: it is our turn with the buffer, and the range is whole values inside it.
-            Some(pattern) if can_fill => unsafe {
-                self.fill_with_pattern(buffer.as_raw(), bytes, pattern)
-            },
-            // SAFETY: as above.
-            _ => unsafe { self.fill_by_doubling(buffer.as_raw(), bytes, value) },
+            unsafe { self.fill_bytes(buffer.as_raw(), bytes, value) }
         })
     }
 
@@ -98,6 +91,42 @@ impl Queue {
             // SAFETY: it is our turn with both buffers, and the ranges are inside them and apart.
             unsafe { self.copy_bytes(source.as_raw(), from, target.as_raw(), to.start) }
         })
+    }
+
+    /// Fills a whole buffer with zeros, and waits for that.
+    ///
+    /// # Safety
+    /// No other queue is using `buffer`, which is of this context.
+    pub(super) unsafe fn zero(&self, buffer: &Memory) -> Result<()> {
+        // Words are quicker to fill than bytes.
+        let zero: &[u8] = if buffer.bytes.is_multiple_of(4) {
+            &[0; 4]
+        } else {
+            &[0]
+        };
+        // SAFETY: the caller vouches for the buffer, which is a whole number of these values.
+        unsafe { self.fill_bytes(buffer.handle.raw(), 0..buffer.bytes, zero) }?.wait()
+    }
+
+    /// # Safety
+    /// No other queue is using `buffer`, which is of this context. `bytes` is inside it, starts at a
+    /// multiple of the value's size, and is one or more whole values.
+    unsafe fn fill_bytes(
+        &self,
+        buffer: RawHandle,
+        bytes: Range<usize>,
+        value: &[u8],
+    ) -> Result<Event> {
+        let can_fill = self
+            .context()
+            .require_function(FILL_FUNCTION, Version::V1_2)
+            .is_ok();
+        match pattern_of(value) {
+            // SAFETY: the caller vouches for the range, and the pattern's size divides the value's.
+            Some(pattern) if can_fill => unsafe { self.fill_with_pattern(buffer, bytes, pattern) },
+            // SAFETY: the caller vouches for the range.
+            _ => unsafe { self.fill_by_doubling(buffer, bytes, value) },
+        }
     }
 
     /// # Safety

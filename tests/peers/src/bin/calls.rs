@@ -105,5 +105,58 @@ fn main() -> opencl_program::Result<()> {
         |count| launches(count, &ours),
         |count| launches(count, &theirs),
     );
+    let with_event = || {
+        let launch = queue.launch_builder(&kernel, 1).arg(&buffer).arg(&7);
+        // SAFETY: the same launch.
+        drop(unsafe { launch.launch_with_event() }.unwrap());
+    };
+    compare(
+        "with an event, over opencl3:",
+        200,
+        |count| launches(count, &with_event),
+        |count| launches(count, &theirs),
+    );
+    zeroed_buffers(&queue)
+}
+
+/// A small one against uploading zeros, each up to its first read. Then the host memory of a large
+/// one.
+fn zeroed_buffers(queue: &Queue) -> opencl_program::Result<()> {
+    let context = queue.context();
+    let read_one = |buffer: opencl_program::Result<Buffer<u8>>| {
+        queue.read_into(&buffer.unwrap(), 0, &mut [0]).unwrap();
+    };
+    for kib in [1, 16, 64, 256, 1024, 16384] {
+        compare(
+            &format!("{kib} KiB zeroed, over uploaded:"),
+            2,
+            |count| (0..count).for_each(|_| read_one(Buffer::zeroed(context, kib << 10))),
+            |count| {
+                (0..count).for_each(|_| read_one(Buffer::from_slice(context, &vec![0; kib << 10])))
+            },
+        );
+    }
+
+    let before = peak_resident_kib();
+    match Buffer::<u8>::zeroed(context, 1 << 30) {
+        Ok(buffer) => read_one(Ok(buffer)),
+        Err(error) => {
+            println!("  no buffer of 1 GiB: {error}");
+            return Ok(());
+        }
+    }
+    let grown = (peak_resident_kib() - before) as f64 / 1024.0;
+    println!("  {:<33}{grown:.1} MiB", "host memory for 1 GiB of zeros:");
     Ok(())
+}
+
+fn peak_resident_kib() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let line = status.lines().find(|line| line.starts_with("VmHWM:"));
+    line.unwrap()
+        .split_whitespace()
+        .nth(1)
+        .unwrap()
+        .parse()
+        .unwrap()
 }
