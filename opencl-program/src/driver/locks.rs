@@ -49,6 +49,8 @@ pub enum LockRank {
     ContextQueues,
     /// Who listens for a driver's callback, and what each has heard.
     Callbacks,
+    /// The sub-buffers that a buffer keeps alive.
+    KeptSlices,
     /// The events that futures are waiting for.
     WatchedEvents,
     /// The programs of a batch that no thread has taken yet.
@@ -90,6 +92,10 @@ impl<T> Lock<T> {
         let held = HeldRank::enter(self.rank);
         let inner = self.mutex.lock().unwrap_or_else(PoisonError::into_inner);
         Guard { inner, _held: held }
+    }
+
+    pub fn get_mut(&mut self) -> &mut T {
+        self.mutex.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -46,6 +46,10 @@ pub(crate) struct Quirks {
     pub local_memory_is_unchecked: bool,
     /// Before this major version of the driver, 2³² work-items in one dimension end the process.
     pub large_launches_since: u32,
+    /// A launch's offset past this comes out as another number.
+    pub max_launch_offset: usize,
+    /// It can crash if a sub-buffer is released while its buffer is in use.
+    pub sub_buffers_must_stay: bool,
     /// It frees a released sampler even while a queued kernel needs it.
     pub frees_samplers_in_use: bool,
     /// It knows an image parameter by its type's name, and so runs on garbage if that is a
@@ -108,6 +112,8 @@ const UNKNOWN: Quirks = Quirks {
     lists_kernels_of_first_device: false,
     local_memory_is_unchecked: false,
     large_launches_since: 0,
+    max_launch_offset: usize::MAX,
+    sub_buffers_must_stay: false,
     frees_samplers_in_use: false,
     mistakes_typedef_images: false,
     mistakes_typedef_samplers: false,
@@ -165,6 +171,7 @@ static DRIVERS: [(&str, Quirks); 7] = [
             binary_is_costly: true,
             binary_query_spoils_variables: true,
             local_memory_is_unchecked: true,
+            sub_buffers_must_stay: true,
             frees_samplers_in_use: true,
             mistakes_typedef_images: true,
             mistakes_typedef_samplers: true,
@@ -230,6 +237,7 @@ static DRIVERS: [(&str, Quirks); 7] = [
             include_folder_wins: true,
             warning_flags_stick: true,
             arg_info_can_fail: true,
+            max_launch_offset: i32::MAX as usize,
             log_ignores_line_markers: true,
             loads_one_at_a_time: true,
             max_workers: 16,

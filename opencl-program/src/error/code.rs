@@ -99,6 +99,10 @@ impl ErrorCode {
                 ": there is no such kernel, or it calls a function that is not defined"
             }
             Self::INVALID_KERNEL_DEFINITION => ": the kernel's parameters differ between devices",
+            Self::INVALID_KERNEL_ARGS => {
+                ": on NVIDIA, a parameter that has had shared virtual memory takes no buffer \
+                 again, so get a new `Kernel`"
+            }
             Self::INVALID_ARG_SIZE => ": the value's size is not the parameter's",
             Self::INVALID_ARG_VALUE | Self::INVALID_MEM_OBJECT => {
                 ": the parameter takes another kind of argument"

@@ -208,7 +208,9 @@ impl Context {
             .iter()
             .filter_map(Weak::upgrade)
             .collect();
-        queues.iter().try_for_each(|queue| queue.finish())
+        // One failure must not leave the others running.
+        let results: Vec<_> = queues.iter().map(|queue| queue.finish()).collect();
+        results.into_iter().collect()
     }
 }
 

@@ -21,7 +21,7 @@ fn counting(queue: &Queue, len: usize) -> (Buffer<i32>, Vec<i32>) {
 #[test]
 fn zeroed_buffer_is_zero_though_its_memory_was_used_before() {
     let queue = need!(queue());
-    for len in [1, 3, 4, 4097, 1 << 20, (1 << 20) + 1] {
+    for len in [1, 16 << 10, (16 << 10) + 1, 1 << 20, (1 << 20) + 1] {
         drop(Buffer::from_slice(queue.context(), &vec![0xff_u8; len]).unwrap());
         let zeroed = Buffer::<u8>::zeroed(queue.context(), len).unwrap();
         let values = second_queue(&queue).read(&zeroed).unwrap();
@@ -172,6 +172,19 @@ fn slice_shares_its_buffers_memory_and_outlives_it() {
     queue.fill(&middle, .., 9).unwrap();
     drop((whole, middle));
     assert_eq!(queue.read(&inner).unwrap(), [9; 8]);
+}
+
+#[test]
+fn slice_may_be_dropped_while_its_buffer_is_in_use() {
+    let queue = need!(queue());
+    let (whole, _) = counting(&queue, 4 * ALIGNED);
+    for round in 0..500 {
+        let start = round % 3 * ALIGNED;
+        let part = whole.slice(start..start + ALIGNED).unwrap();
+        queue.fill(&part, .., round as i32).unwrap();
+        drop(part);
+        assert_eq!(queue.read(&whole).unwrap()[start], round as i32);
+    }
 }
 
 #[test]

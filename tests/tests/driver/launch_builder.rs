@@ -20,8 +20,8 @@ fn offset_moves_the_global_ids() {
             .launch_builder(&kernel, WorkSize::grouped([2, 2], [2, 1]))
             .arg(&ids)
     };
-    // The last of these passes 32 bits, which a driver must get right or refuse.
-    for x in [0, 5, 1 << 31, usize::MAX >> 24] {
+    // The last two pass an `int`, which a driver must get right or refuse.
+    for x in [0, 5, i32::MAX as usize, 1 << 31, usize::MAX >> 24] {
         // SAFETY: each of four work-items writes its own element.
         match unsafe { launch().offset([x, 7]).launch() } {
             Ok(()) => {
@@ -32,7 +32,7 @@ fn offset_moves_the_global_ids() {
                 );
             }
             refusal => {
-                assert!(x > 1 << 31, "{refusal:?}");
+                assert!(x >= 1 << 31, "{refusal:?}");
                 assert_refused(refusal, "further than this driver can count");
             }
         }
@@ -116,15 +116,28 @@ fn shared_virtual_memory_is_an_argument_where_the_device_has_it() {
     assert!(!memory.is_null());
     // SAFETY: it is the second of two integers, which only kernels use, and which outlive them.
     let pointer = unsafe { RawArg::svm(memory.cast::<i32>().wrapping_add(1)) };
-    launch(&[&pointer, &NullBuffer, &NullBuffer, &115]).unwrap();
+    // On NVIDIA a parameter cannot go back to buffers, so another kernel object writes.
+    let writer = kernel.program().kernel("k").unwrap();
+    // SAFETY: as for `launch`.
+    unsafe { queue.launch(&writer, 1, &[&pointer, &NullBuffer, &NullBuffer, &115]) }.unwrap();
     launch(&[&out, &pointer, &NullBuffer, &0]).unwrap();
     assert_eq!(queue.read(&out).unwrap(), [490]);
     assert_refused(
-        launch(&[&out, &out, &out, &pointer]),
+        launch(&[&out, &pointer, &out, &pointer]),
         "not a pointer to shared virtual memory",
     );
     // SAFETY: the kernels have finished.
     unsafe { api.clSVMFree(context.as_raw(), memory) };
+}
+
+#[test]
+fn struct_with_the_name_of_an_object_is_a_value() {
+    let queue = need!(queue());
+    let source = "struct queue_t { int n; }; kernel void k(global int *out, struct queue_t s) { *out = s.n; }";
+    let out = Buffer::from_slice(queue.context(), &[0]).unwrap();
+    // SAFETY: the struct is one `int`, and the kernel writes one element.
+    unsafe { queue.launch(&kernel(queue.context(), source), 1, &[&out, &6]) }.unwrap();
+    assert_eq!(queue.read(&out).unwrap(), [6]);
 }
 
 #[test]

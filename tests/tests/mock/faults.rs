@@ -70,8 +70,8 @@ fn running_paths(mock: &Mock) -> Result<()> {
     let first = Queue::new(&context, context.device())?;
     let second = Queue::with_profiling(&context, context.device())?;
 
-    let buffer = Buffer::<[u8; 3]>::zeroed(&context, 16)?;
-    let part = buffer.slice(8..)?;
+    let buffer = Buffer::<[u8; 3]>::zeroed(&context, 6000)?;
+    let part = buffer.slice(8..16)?;
     let filled = first.fill(&part, .., [1, 2, 3])?;
     second.wait_for(&[&filled])?;
     second.copy(&part, ..1, &buffer, 0)?.duration()?;
@@ -146,14 +146,9 @@ fn unreported_failures(paths: fn(&Mock) -> Result<()>) -> Result<Vec<String>, St
 
 #[test]
 fn each_failing_call_gives_an_error_and_leaks_nothing() {
-    // Two links read their log in the callback in case they fail. A queue finishes when dropped,
-    // and so does the one that zeroes the buffer.
-    let expected = [
-        &["clFinish"][..],
-        &["clGetProgramBuildInfo"; 4],
-        &["clFinish"],
-    ]
-    .concat();
+    // Two links read their log in the callback in case they fail, and a queue finishes when
+    // dropped.
+    let expected = [&["clGetProgramBuildInfo"; 4][..], &["clFinish"]].concat();
     assert_eq!(need!(unreported_failures(main_paths)), expected);
 }
 

@@ -32,9 +32,9 @@ fn image(context: &Context, access: ImageAccess) -> Result<Image2d<u32>> {
 fn zeroed_memory_uploads_nothing() {
     let mock = need!(Mock::new(&[]));
     let context = mock.context();
-    let buffer = Buffer::<[u8; 3]>::zeroed(&context, 1001).unwrap();
+    let buffer = Buffer::<[u8; 3]>::zeroed(&context, 6001).unwrap();
     let image = image(&context, ImageAccess::ReadOnly).unwrap();
-    assert_eq!(queue(&context).read(&buffer).unwrap(), [[0; 3]; 1001]);
+    assert_eq!(queue(&context).read(&buffer).unwrap(), vec![[0; 3]; 6001]);
     assert_eq!(queue(&context).read_image(&image).unwrap(), [0; 2]);
     assert_eq!(mock.count("uploaded"), 0);
 }
@@ -107,7 +107,7 @@ fn failed_command_gives_its_own_code_however_it_is_waited_for() {
         event.status().err(),
         event.duration().err(),
         block_on(event).err(),
-        Buffer::<u8>::zeroed(&context, 1).err(),
+        Buffer::<u8>::zeroed(&context, 1 << 15).err(),
     ];
     for error in errors {
         assert_eq!(
@@ -115,6 +115,32 @@ fn failed_command_gives_its_own_code_however_it_is_waited_for() {
             Some(ErrorCode::MEM_OBJECT_ALLOCATION_FAILURE)
         );
     }
+}
+
+#[test]
+fn failed_fill_is_reported_to_another_queue_once() {
+    let mock = need!(Mock::new(&[("command_error", "-4")]));
+    let context = mock.context();
+    let buffer = Buffer::from_slice(&context, &[0]).unwrap();
+    queue(&context).fill(&buffer, .., 1).unwrap();
+    assert_has(
+        queue(&context).write(&buffer, 0, &[2]).unwrap_err(),
+        "a queued command failed",
+    );
+    queue(&context).write(&buffer, 0, &[2]).unwrap();
+}
+
+#[test]
+fn fill_has_ended_when_its_buffer_lives_on_as_a_raw_handle() {
+    let mock = need!(Mock::new(&[("busy", "1")]));
+    let context = mock.context();
+    let [first, second] = [(); 2].map(|()| queue(&context));
+    let buffer = Buffer::from_slice(&context, &[0]).unwrap();
+    let fill = first.fill(&buffer, .., 7).unwrap();
+    // SAFETY: we own the reference, and no other code has the handle.
+    let again = unsafe { Buffer::<i32>::from_raw(&context, buffer.into_raw().unwrap()) }.unwrap();
+    assert_eq!(fill.status().unwrap(), EventStatus::COMPLETE);
+    assert_eq!(second.read(&again).unwrap(), [7]);
 }
 
 #[test]
@@ -155,11 +181,11 @@ fn old_driver_fills_by_copying_and_is_not_asked_for_what_it_lacks() {
         let mock = need!(Mock::new(&[("version", version)]));
         let context = mock.context();
         let queue = queue(&context);
-        let buffer = Buffer::<i32>::zeroed(&context, 1000).unwrap();
-        block_on(queue.fill(&buffer, 1..999, 7).unwrap()).unwrap();
+        let buffer = Buffer::<i32>::zeroed(&context, 5000).unwrap();
+        block_on(queue.fill(&buffer, 1..4999, 7).unwrap()).unwrap();
         assert_eq!(
             queue.read(&buffer).unwrap(),
-            [&[0][..], &[7; 998], &[0]].concat()
+            [&[0][..], &[7; 4998], &[0]].concat()
         );
         assert_eq!(mock.count("uploaded"), 8);
 

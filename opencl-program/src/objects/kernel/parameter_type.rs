@@ -119,7 +119,12 @@ impl ParameterKind {
     /// `None` unless `type_name` is one of OpenCL's own names for an object.
     fn of_object(type_name: &str, access: AccessQualifier) -> Option<Self> {
         // Some drivers put the access qualifier before the name.
-        let name = type_name.rsplit(' ').next()?;
+        let name = match type_name.split_once(' ') {
+            Some((first, rest)) if first.ends_with("_only") || first.ends_with("read_write") => {
+                rest
+            }
+            _ => type_name,
+        };
         let kind = match name {
             "image1d_t" => MemObjectType::IMAGE1D,
             "image1d_array_t" => MemObjectType::IMAGE1D_ARRAY,

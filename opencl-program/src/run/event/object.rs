@@ -47,7 +47,9 @@ enum Source {
 raw_handle_methods!(
     Event wraps cl_event,
     belongs to context: &Context,
-    safety: "- Its queue has been flushed, or will be. Otherwise awaiting it may never end."
+    safety: "- Its queue has been flushed, or will be. Otherwise awaiting it may never end.\n\
+             - If it is a user event, the thread that will set it does not first use memory whose \
+               commands wait for it. That could block for ever."
 );
 
 impl Event {
@@ -154,6 +156,11 @@ impl Event {
 
     pub(in crate::run) fn is_from(&self, queue: &Queue) -> bool {
         matches!(&self.0.source, Source::Ours(own) if own.raw() == queue.as_raw())
+    }
+
+    pub(in crate::run) fn has_failed(&self) -> bool {
+        let status = self.info(event_info::CommandExecutionStatus);
+        status.is_ok_and(|status| status.to_raw() < 0)
     }
 
     pub(super) fn flush_queue(&self) -> Result<()> {

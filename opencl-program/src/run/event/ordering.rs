@@ -27,7 +27,7 @@ impl Queue {
     }
 
     /// Holds this queue's later commands back until `events` have ended. The calling thread does not
-    /// wait.
+    /// wait, except on PoCL's `basic` device, which runs all commands on it.
     ///
     /// ```no_run
     /// # fn f(first: &opencl_program::Queue, second: &opencl_program::Queue) -> opencl_program::Result<()> {

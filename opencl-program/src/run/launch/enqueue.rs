@@ -43,8 +43,9 @@ impl Queue {
     ///   data race or other undefined behaviour, and its local memory fits the device.
     /// - Each argument has the layout of its parameter, as far as that is not checked.
     /// - Until it has finished, no other queue uses a buffer that it writes, or writes one that it
-    ///   reads. An unfinished fill or copy is a use, and images count as buffers.
-    /// - It does not write a buffer that it also reaches through a slice or an image of it.
+    ///   reads, unless an event orders the two. An unfinished fill or copy is such a use. Images and
+    ///   raw memory count as buffers, and a buffer counts as one with its slices and images.
+    /// - It does not write through one such view of a buffer if it is given another that overlaps.
     ///
     /// # Errors
     /// If an argument, the size or the local memory does not fit, the kernel is not built for this

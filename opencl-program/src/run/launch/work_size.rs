@@ -183,8 +183,9 @@ impl Offset {
         if device.info(device_info::AddressBits)? == 32 {
             limit = limit.min(u32::MAX as usize);
         }
-        let fits = |(first, count): (&usize, &usize)| {
-            first.checked_add(*count).is_some_and(|end| end <= limit)
+        let max_offset = device.platform().driver().quirks().max_launch_offset;
+        let fits = |(&first, &count): (&usize, &usize)| {
+            first <= max_offset && first.checked_add(count).is_some_and(|end| end <= limit)
         };
         if !offset.iter().zip(global).all(fits) {
             return Err(Error::invalid(format!(

@@ -15,6 +15,9 @@ use std::ops::{Bound, Range, RangeBounds};
 use std::sync::Arc;
 use std::{fmt, ptr};
 
+/// Copying this many takes less time than a command to fill them, and waits for no kernel.
+static FEW_ZEROS: [u8; 16 << 10] = [0; _];
+
 /// An array of `T` that kernels can read and write. Clones share the memory.
 ///
 /// ```no_run
@@ -35,6 +38,12 @@ use std::{fmt, ptr};
 /// opencl_program::Buffer::from_slice(context, &[true]);
 /// # }
 /// ```
+///
+/// # Several queues
+///
+/// Reads, writes, fills and copies take turns with a buffer. Each blocks while another thread reads
+/// or writes it, and until a fill or copy of another queue has ended. So does dropping the last
+/// clone, for one of any queue. Launches take no turns: order them with [`Event`](crate::Event)s.
 #[doc(alias = "cl_mem")]
 pub struct Buffer<T>(Arc<Memory>, PhantomData<fn(T) -> T>);
 
@@ -43,7 +52,8 @@ raw_handle_methods!(
     belongs to context: &Context,
     safety: "- It is a buffer, all of it has been written, and no `Buffer` or `Image` with \
                another handle overlaps it.\n\
-             - Other code does not write it while one of our queues reads or writes it."
+             - Other code does not write it while one of our queues reads or writes it. Nor \
+               does it read it before a fill or copy of ours to it has ended."
 );
 
 impl<T: Pod> Buffer<T> {
@@ -57,13 +67,19 @@ impl<T: Pod> Buffer<T> {
         unsafe { Self::create(context, size_of_val(values), values.as_ptr().cast()) }
     }
 
-    /// A buffer of `len` zeros, which the device writes itself. In a context of several devices,
-    /// that is the first one that allows a buffer of this size.
+    /// A buffer of `len` zeros.
+    ///
+    /// Past 16 KiB the device writes them itself, and this waits for that, which a running kernel
+    /// may delay. In a context of several devices it is the first that allows such a buffer.
     ///
     /// # Errors
     /// As for [`from_slice`](Self::from_slice).
     pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
         let (device, bytes) = device_with_room(context.devices(), len, size_of::<T>())?;
+        if bytes <= FEW_ZEROS.len() {
+            // SAFETY: the array has at least that many bytes.
+            return unsafe { Self::create(context, bytes, FEW_ZEROS.as_ptr().cast()) };
+        }
         // SAFETY: nobody else sees the buffer until it has been filled.
         let buffer = unsafe { Self::create(context, bytes, ptr::null()) }?;
         // SAFETY: the buffer is new, and no other code has it.

@@ -4,6 +4,7 @@
 //! command first takes the memory's lock, and waits for any unfinished command of another queue.
 //! A buffer, its sub-buffers and the images made of them all have one lock.
 
+use crate::driver::exit::InDriver;
 use crate::driver::locks::{Guard, Lock, LockRank};
 use crate::driver::{Driver, Handle, RawHandle};
 use crate::error::{Error, Result, check_status};
@@ -12,15 +13,19 @@ use crate::objects::{Context, Device};
 use crate::run::event::Event;
 use crate::run::queue::Queue;
 use opencl_sys::Api;
+use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
 
 /// What a `Buffer` or an `Image` shares with its clones.
+///
+/// Fields drop in order, so each part is released before its parent.
 pub struct Memory {
+    /// Its sub-buffers by their bytes, on a driver where they must stay for as long as it does.
+    pub(super) kept_slices: Lock<Vec<(Range<usize>, Handle)>>,
     pub handle: Handle,
     pub context: Context,
     pub bytes: usize,
-    /// Fields drop in order, so the parent is released after its part.
     pub parent: Option<Parent>,
     /// The last fill or copy, which may not have ended. Only the [`root`](Self::root)'s is used.
     last_command: Lock<Option<Event>>,
@@ -41,6 +46,7 @@ impl Memory {
     ) -> Arc<Self> {
         let raw = handle.raw();
         let memory = Self {
+            kept_slices: Lock::new(LockRank::KeptSlices, Vec::new()),
             handle,
             context: context.clone(),
             bytes,
@@ -55,12 +61,10 @@ impl Memory {
         self.parent.as_ref().map_or(self, |parent| &parent.memory)
     }
 
-    pub(super) fn offset_in_root(&self) -> usize {
-        self.parent.as_ref().map_or(0, |parent| parent.offset)
-    }
-
-    pub(super) fn has_same_root(&self, other: &Self) -> bool {
-        ptr::eq(self.root(), other.root())
+    /// That object, and where these of our bytes are in it.
+    pub(super) fn in_root(&self, bytes: Range<usize>) -> (&Self, Range<usize>) {
+        let offset = self.parent.as_ref().map_or(0, |parent| parent.offset);
+        (self.root(), offset + bytes.start..offset + bytes.end)
     }
 
     /// # Safety
@@ -79,6 +83,18 @@ impl Memory {
                 unsafe { api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size) }
             },
         )
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        // The memory may live on through a raw handle, or be the host's own.
+        let last_command = self.last_command.get_mut().take();
+        if let Some(event) = last_command
+            && let Some(_in_driver) = InDriver::try_enter()
+        {
+            let _ = event.wait();
+        }
     }
 }
 
@@ -136,11 +152,16 @@ impl Queue {
 
     /// Until the guard is dropped, this queue is the only one with a safe command on `memory`.
     fn take_turn<'a>(&self, memory: &'a Memory) -> Result<Guard<'a, Option<Event>>> {
-        let last_command = memory.root().last_command.lock();
+        let mut last_command = memory.root().last_command.lock();
         if let Some(event) = &*last_command
             && !event.is_from(self)
         {
-            event.wait()?;
+            let waited = event.wait();
+            // A command's failure is reported once, so that the memory can be written again.
+            if waited.is_ok() || event.has_failed() {
+                *last_command = None;
+            }
+            waited?;
         }
         Ok(last_command)
     }

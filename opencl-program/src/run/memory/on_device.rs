@@ -17,12 +17,14 @@ const FILL_FUNCTION: &str = "clEnqueueFillBuffer";
 /// OpenCL fills only with patterns whose size is a power of two, up to this.
 const MAX_PATTERN_BYTES: usize = 128;
 
+/// NVIDIA hangs, or fills only a part, if one command repeats its pattern 2³¹ times.
+const MAX_FILL_BYTES: usize = 1 << 30;
+
 impl Queue {
     /// Queues setting the buffer's values in `range` to `value`.
     ///
-    /// It returns without waiting, with two exceptions. It first waits for an unfinished fill or
-    /// copy that another queue has on this buffer, as reads and writes do too. And where OpenCL
-    /// cannot repeat the value, as with one of 12 bytes, it waits for the work so far.
+    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues). Only where
+    /// OpenCL cannot repeat the value, as with one of 12 bytes, does it wait for the work so far.
     ///
     /// ```no_run
     /// # fn f(queue: &opencl_program::Queue) -> opencl_program::Result<()> {
@@ -58,7 +60,7 @@ impl Queue {
     /// Queues copying the values in `range` of `source` to `target`, from its element `offset` on.
     /// The two may be one buffer.
     ///
-    /// It waits only for an unfinished fill or copy that another queue has on either buffer.
+    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues) with both.
     ///
     /// # Errors
     /// If either range is not inside its buffer, the two overlap, a buffer is of another context,
@@ -78,18 +80,18 @@ impl Queue {
         if from.is_empty() {
             return self.marker();
         }
-        let from_in_root = source.memory().offset_in_root() + from.start;
-        let to_in_root = target.memory().offset_in_root() + to.start;
-        if source.memory().has_same_root(target.memory())
-            && from_in_root.abs_diff(to_in_root) < from.len()
-        {
+        // OpenCL does not define a copy between a buffer and its own sub-buffer, so we copy between
+        // the whole ones.
+        let (source, from) = source.memory().in_root(from);
+        let (target, to) = target.memory().in_root(to);
+        if ptr::eq(source, target) && from.start < to.end && to.start < from.end {
             return Err(Error::invalid(
                 "a copy's source and target overlap: copy through another buffer",
             ));
         }
-        self.start_on_device([source.memory(), target.memory()], || {
+        self.start_on_device([source, target], || {
             // SAFETY: it is our turn with both buffers, and the ranges are inside them and apart.
-            unsafe { self.copy_bytes(source.as_raw(), from, target.as_raw(), to.start) }
+            unsafe { self.copy_bytes(source.handle.raw(), from, target.handle.raw(), to.start) }
         })
     }
 
@@ -121,11 +123,20 @@ impl Queue {
             .context()
             .require_function(FILL_FUNCTION, Version::V1_2)
             .is_ok();
-        match pattern_of(value) {
-            // SAFETY: the caller vouches for the range, and the pattern's size divides the value's.
-            Some(pattern) if can_fill => unsafe { self.fill_with_pattern(buffer, bytes, pattern) },
+        let Some(pattern) = pattern_of(value).filter(|_| can_fill) else {
             // SAFETY: the caller vouches for the range.
-            _ => unsafe { self.fill_by_doubling(buffer, bytes, value) },
+            return unsafe { self.fill_by_doubling(buffer, bytes, value) };
+        };
+        let mut start = bytes.start;
+        loop {
+            let end = start + MAX_FILL_BYTES.min(bytes.end - start);
+            // SAFETY: the caller vouches for the range. The pattern's size divides the value's, and
+            // `MAX_FILL_BYTES` too.
+            let event = unsafe { self.fill_with_pattern(buffer, start..end, pattern) }?;
+            if end == bytes.end {
+                return Ok(event);
+            }
+            start = end;
         }
     }
 

@@ -8,15 +8,18 @@ use crate::objects::Context;
 use crate::objects::info::{Version, device_info, mem_info};
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
-use std::ops::RangeBounds;
+use std::ops::{Range, RangeBounds};
 use std::ptr;
 use std::sync::Arc;
+
+const FUNCTION: &str = "clCreateSubBuffer";
 
 impl<T: Pod> Buffer<T> {
     /// The values in `range`, as a buffer that shares their memory.
     ///
     /// It must start at a multiple of the devices' [alignment](device_info::MemBaseAddrAlign),
-    /// which is commonly 128 or 512 bytes.
+    /// which is commonly 128 or 512 bytes. A buffer and all its slices, even those that do not
+    /// overlap, [take turns](Buffer#several-queues) as one.
     ///
     /// ```no_run
     /// # fn f(queue: &opencl_program::Queue) -> opencl_program::Result<()> {
@@ -32,9 +35,8 @@ impl<T: Pod> Buffer<T> {
     /// or the driver fails.
     #[doc(alias = "clCreateSubBuffer", alias = "sub_buffer")]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Self> {
-        let function = "clCreateSubBuffer";
         let context = self.context();
-        context.require_function(function, Version::V1_1)?;
+        context.require_function(FUNCTION, Version::V1_1)?;
         let bytes = self.bytes_in(range)?;
         if bytes.is_empty() {
             return Err(Error::invalid("a buffer cannot be empty"));
@@ -47,28 +49,19 @@ impl<T: Pod> Buffer<T> {
             )));
         }
 
+        let whole = self.whole()?;
+        let (_, bytes) = self.memory().in_root(bytes);
+        let handle = if context.driver().quirks().sub_buffers_must_stay {
+            // SAFETY: `whole` is a whole buffer, and the bytes are aligned and inside it.
+            unsafe { kept_sub_buffer(&whole, &bytes) }?
+        } else {
+            // SAFETY: as above.
+            unsafe { new_sub_buffer(&whole, &bytes) }?
+        };
         let parent = Parent {
-            memory: self.whole()?,
-            offset: self.memory().offset_in_root() + bytes.start,
+            memory: whole,
+            offset: bytes.start,
         };
-        let region = sys::cl_buffer_region {
-            origin: parent.offset,
-            size: bytes.len(),
-        };
-        let inherited_flags = 0;
-        // SAFETY: the parent is a live buffer, and the region is aligned and inside it.
-        let create = |api: &Api, status: &mut i32| unsafe {
-            api.clCreateSubBuffer(
-                parent.memory.handle.raw(),
-                inherited_flags,
-                sys::CL_BUFFER_CREATE_TYPE_REGION,
-                ptr::from_ref(&region).cast(),
-                status,
-            )
-        };
-        // SAFETY: `create` makes a buffer.
-        let handle =
-            unsafe { Handle::create(context.driver(), ObjectKind::Memory, function, create) }?;
         let memory = Memory::register(handle, context, bytes.len(), Some(parent));
         Ok(Self::from_memory(memory))
     }
@@ -85,6 +78,50 @@ impl<T: Pod> Buffer<T> {
         }
         Ok(Arc::clone(self.memory()))
     }
+}
+
+/// # Safety
+/// `whole` is a buffer and no sub-buffer, and `bytes` is aligned, inside it and not empty.
+unsafe fn new_sub_buffer(whole: &Memory, bytes: &Range<usize>) -> Result<Handle> {
+    let region = sys::cl_buffer_region {
+        origin: bytes.start,
+        size: bytes.len(),
+    };
+    let inherited_flags = 0;
+    // SAFETY: the caller vouches for the buffer and the region.
+    let create = |api: &Api, status: &mut i32| unsafe {
+        api.clCreateSubBuffer(
+            whole.handle.raw(),
+            inherited_flags,
+            sys::CL_BUFFER_CREATE_TYPE_REGION,
+            ptr::from_ref(&region).cast(),
+            status,
+        )
+    };
+    // SAFETY: `create` makes a buffer.
+    unsafe { Handle::create(whole.handle.driver(), ObjectKind::Memory, FUNCTION, create) }
+}
+
+/// PoCL 7.1 crashes if a sub-buffer goes while its buffer is in use. So there the buffer keeps each,
+/// and gives it out again for the same bytes.
+///
+/// # Safety
+/// As for [`new_sub_buffer`].
+unsafe fn kept_sub_buffer(whole: &Memory, bytes: &Range<usize>) -> Result<Handle> {
+    let raw_if_same = |(own, kept): &(Range<usize>, Handle)| (own == bytes).then(|| kept.raw());
+    let found = whole.kept_slices.lock().iter().find_map(raw_if_same);
+    let raw = match found {
+        Some(raw) => raw,
+        None => {
+            // SAFETY: the caller vouches for the buffer and the bytes.
+            let handle = unsafe { new_sub_buffer(whole, bytes) }?;
+            let raw = handle.raw();
+            whole.kept_slices.lock().push((bytes.clone(), handle));
+            raw
+        }
+    };
+    // SAFETY: `whole` keeps the sub-buffer alive.
+    unsafe { Handle::retain(whole.handle.driver(), ObjectKind::Memory, raw) }
 }
 
 /// An alignment that suits every device, so that any queue can use the slice.

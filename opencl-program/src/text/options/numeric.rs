@@ -33,11 +33,7 @@ macro_rules! scalars {
             const TYPE_NAME: &str = $name;
 
             fn lane_literal(&self) -> String {
-                match $to_macro_value(*self).to_code() {
-                    // Clang's `NAN` is no constant expression, which a table needs.
-                    code if code == "NAN" => "(0.0f / 0.0f)".to_owned(),
-                    code => code,
-                }
+                as_constant($to_macro_value(*self).to_code())
             }
         }
 
@@ -64,6 +60,16 @@ scalars! {
     u64 => "ulong", Typed::new;
     f32 => "float", f32::from;
     f64 => "double", f64::from;
+}
+
+/// A table needs constant expressions. Clang's `NAN` is none, and nor is NVIDIA's `INFINITY`.
+fn as_constant(code: String) -> String {
+    match code.as_str() {
+        "NAN" => "(0.0f / 0.0f)".to_owned(),
+        "INFINITY" => "(1.0f / 0.0f)".to_owned(),
+        "-INFINITY" => "(-1.0f / 0.0f)".to_owned(),
+        _ => code,
+    }
 }
 
 #[cfg(feature = "half")]

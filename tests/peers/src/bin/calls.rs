@@ -126,7 +126,7 @@ fn zeroed_buffers(queue: &Queue) -> opencl_program::Result<()> {
     let read_one = |buffer: opencl_program::Result<Buffer<u8>>| {
         queue.read_into(&buffer.unwrap(), 0, &mut [0]).unwrap();
     };
-    for kib in [1, 16, 64, 256, 1024, 16384] {
+    for kib in [16, 64, 16384] {
         compare(
             &format!("{kib} KiB zeroed, over uploaded:"),
             2,
