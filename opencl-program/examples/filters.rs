@@ -6,11 +6,10 @@
 //! `cargo run --example filters [FILE]` writes `FILE`, or `filters.png`.
 
 use opencl_program::{
-    Batch, Buffer, Context, Kernel, ProgramBuilder, Queue, WorkSize, Worker, device_info,
+    Batch, Buffer, Context, Kernel, ProgramBuilder, Queue, Timing, WorkSize, Worker, device_info,
 };
 use std::error::Error;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 const WIDTH: usize = 384;
 const HEIGHT: usize = 256;
@@ -58,9 +57,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let input = Buffer::from_slice(&context, &picture)?;
     let mut trials = Vec::new();
     for (&tile, program) in tiles.iter().zip(&programs[2..]) {
-        let (time, blurred) = time_blur(&queue, &program.kernel("blur")?, tile, &input)?;
-        println!("blur with TILE={tile}: {time:.2?}");
-        trials.push((time, tile, blurred));
+        let (timing, blurred) = time_blur(&queue, &program.kernel("blur")?, tile, &input)?;
+        println!("blur with TILE={tile}: {timing}");
+        trials.push((timing.median(), tile, blurred));
     }
     let (_, tile, blurred) = trials
         .into_iter()
@@ -112,32 +111,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The shortest of a few runs, and the blurred picture. Some drivers finish compiling in the first
-/// run.
+/// How long the blur takes, and the blurred picture.
 fn time_blur(
     queue: &Queue,
     blur: &Kernel,
     tile: usize,
     input: &Buffer<Pixel>,
-) -> opencl_program::Result<(Duration, Buffer<Pixel>)> {
+) -> opencl_program::Result<(Timing, Buffer<Pixel>)> {
     let output = Buffer::zeroed(queue.context(), input.len())?;
-    let mut best = Duration::MAX;
-    for _ in 0..4 {
-        let start = Instant::now();
-        // SAFETY: both buffers hold a whole picture, reads are clamped to it, and each work-item
-        // writes its own pixel. The group is the kernel's tile, which needs at most 6400 bytes of
-        // local memory.
-        unsafe {
-            queue.launch(
-                blur,
-                WorkSize::grouped([WIDTH, HEIGHT], [tile, tile]),
-                &[input, &output],
-            )
-        }?;
-        queue.finish()?;
-        best = best.min(start.elapsed());
-    }
-    Ok((best, output))
+    let size = WorkSize::grouped([WIDTH, HEIGHT], [tile, tile]);
+    let launch = queue.launch_builder(blur, size).arg(input).arg(&output);
+    // SAFETY: both buffers hold a whole picture, reads are clamped to it, and each work-item writes
+    // its own pixel. The group is the kernel's tile, which needs at most 6400 bytes of local memory.
+    let timing = unsafe { launch.time(3) }?;
+    Ok((timing, output))
 }
 
 /// A sun over hills, with grain for the blur to remove.

@@ -25,7 +25,8 @@
 //! | survive a compiler that crashes or hangs | [`Worker`] |
 //! | ship sources or binaries as one file | [`Archive`], and [`Bundle`] in `build.rs` |
 //! | make the C API's own calls: compile, link, SPIR-V, binaries | [`Program`] |
-//! | run a kernel | [`Queue`] and [`Buffer`], or another crate through raw handles |
+//! | run a kernel | [`Queue`] with [`Buffer`] and [`Image`], or another crate through raw handles |
+//! | time a kernel, or order two queues | [`LaunchBuilder`] and [`Event`] |
 //! | ask the driver something | [`info`] |
 //! | call anything else | [`sys`] |
 //!

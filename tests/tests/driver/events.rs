@@ -142,10 +142,8 @@ fn future_is_pending_until_it_is_woken_and_reports_a_failure() {
         let mut poll = || future.as_mut().poll(&mut Context::from_waker(&waker));
         assert!(poll().is_pending());
         // SAFETY: it is a live user event, whose status has not been set.
-        assert_eq!(
-            unsafe { api.clSetUserEventStatus(raw, end) },
-            sys::CL_SUCCESS
-        );
+        let status = unsafe { api.clSetUserEventStatus(raw, end) };
+        assert_eq!(status, sys::CL_SUCCESS);
         wait_until_woken();
         let Poll::Ready(outcome) = poll() else {
             panic!("it was woken early");

@@ -44,11 +44,13 @@ const UNINFORMATIVE: [&str; 9] = [
 ];
 
 /// These are cut from each line: the crate's own name, and private modules, which may move.
-const CUT_PATHS: [&str; 4] = [
+const CUT_PATHS: [&str; 6] = [
     "opencl_program::",
     "bindings::core_part::",
     "loader::",
     "run::launch::argument::",
+    "run::image::image_kind::sealed::",
+    "text::options::numeric::sealed::",
 ];
 
 #[test]

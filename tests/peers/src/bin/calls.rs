@@ -116,6 +116,14 @@ fn main() -> opencl_program::Result<()> {
         |count| launches(count, &with_event),
         |count| launches(count, &theirs),
     );
+    // SAFETY: the same launch.
+    let timing = unsafe {
+        queue
+            .launch_builder(&kernel, 1)
+            .args(&[&buffer, &7])
+            .time(100)
+    }?;
+    println!("  {:<33}{timing}", "that kernel's own time:");
     zeroed_buffers(&queue)
 }
 
