@@ -122,7 +122,8 @@ fn time_blur(
     let size = WorkSize::grouped([WIDTH, HEIGHT], [tile, tile]);
     let launch = queue.launch_builder(blur, size).arg(input).arg(&output);
     // SAFETY: both buffers hold a whole picture, reads are clamped to it, and each work-item writes
-    // its own pixel. The group is the kernel's tile, which needs at most 6400 bytes of local memory.
+    // its own pixel. The group is the kernel's tile, which needs at most 6400 bytes of local
+    // memory.
     let timing = unsafe { launch.time(3) }?;
     Ok((timing, output))
 }

@@ -10,8 +10,8 @@
 //! 2. A background build, whether through `PendingBuild` or in its program's line.
 //!
 //! Under `ProgramState`, a build waits for its turn and for the driver's callback, which take only
-//! later locks. Under `MemoryUse`, a thread waits for commands that are queued already, which need no
-//! lock of ours. The initialisers of our `Once` and `OnceLock` values take no lock.
+//! later locks. Under `MemoryUse`, a thread waits for commands that are queued already, which need
+//! no lock of ours. The initialisers of our `Once` and `OnceLock` values take no lock.
 
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
@@ -51,7 +51,7 @@ pub enum LockRank {
     Callbacks,
     /// The sub-buffers that a buffer keeps alive.
     KeptSlices,
-    /// The events that futures are waiting for.
+    /// The events that futures are waiting for, and the outcome of each.
     WatchedEvents,
     /// The programs of a batch that no thread has taken yet.
     BatchItems,

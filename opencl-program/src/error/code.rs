@@ -109,7 +109,7 @@ impl ErrorCode {
             }
             Self::INVALID_WORK_GROUP_SIZE | Self::INVALID_WORK_ITEM_SIZE => {
                 ": the local size must divide the global size, fit the device and \
-                 match `reqd_work_group_size`"
+                 match `reqd_work_group_size`. `WorkSize::covering` rounds up to whole groups"
             }
             Self::INVALID_GLOBAL_WORK_SIZE => ": the global size is too large for the device",
             Self::INVALID_BUFFER_SIZE => ": the size is above the device's largest allocation",

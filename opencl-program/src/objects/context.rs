@@ -28,8 +28,8 @@ use std::{fmt, ptr, slice};
 pub struct Context(Arc<Shared>);
 
 struct Shared {
-    /// For each device, a queue for our own work, once there has been some. Fields drop in order, so
-    /// these are released first.
+    /// For each device, a queue for our own work, once there has been some. Fields drop in order,
+    /// so these are released first.
     helper_queues: Vec<OnceLock<Handle>>,
     handle: Handle,
     /// Never empty.

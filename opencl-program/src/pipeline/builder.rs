@@ -120,8 +120,8 @@ impl ProgramBuilder {
         self.map_options(|options| options.undefine(name))
     }
 
-    /// Declares `values` as a `constant` array ahead of the sources, in place of an earlier table of
-    /// that name.
+    /// Declares `values` as a `constant` array ahead of the sources, in place of an earlier table
+    /// of that name.
     ///
     /// ```
     /// let builder = opencl_program::ProgramBuilder::new()
@@ -132,8 +132,11 @@ impl ProgramBuilder {
     /// # Ok::<(), opencl_program::Error>(())
     /// ```
     ///
-    /// The compiler sees the values, so it can fold them into the code, and other values are another
-    /// program. Put large or changing data in a [`Buffer`](crate::Buffer).
+    /// Write floats with their suffix: a bare `0.25` is an `f64`, and makes a table of `double`. An
+    /// array is a vector, so flatten a matrix with `as_flattened`.
+    ///
+    /// The compiler sees the values, so it can fold them into the code, and other values are
+    /// another program. Put large or changing data in a [`Buffer`](crate::Buffer).
     pub fn table<T: TableValue>(self, name: impl Into<String>, values: &[T]) -> Self {
         self.map_options(|options| options.table(name.into(), values))
     }

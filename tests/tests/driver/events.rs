@@ -20,6 +20,9 @@ const SLOW: &str = "kernel void k(global uint *v, int n) {
 /// Rusticl's llvmpipe ends any loop after 65,535 turns.
 const STEPS: i32 = 20_000;
 
+/// No processor takes that many steps, one after the other, in less time than this.
+const LEAST_TIME: Duration = Duration::from_micros(2);
+
 fn slow(queue: &Queue) -> (Kernel, Buffer<u32>) {
     let state = Buffer::zeroed(queue.context(), 2).unwrap();
     (kernel(queue.context(), SLOW), state)
@@ -45,7 +48,7 @@ fn each_way_to_wait_ends_with_the_command() {
     let ways: [&dyn Fn(Event); 4] = [
         &|event| event.wait().unwrap(),
         &|event| eventually(|| event.status().unwrap() == EventStatus::COMPLETE),
-        &|event| block_on(event).unwrap(),
+        &|event| block_on(&event).unwrap(),
         &|_| block_on(queue.marker().unwrap()).unwrap(),
     ];
     for (runs, wait) in (1..).zip(ways) {
@@ -169,7 +172,7 @@ fn duration_needs_a_profiling_queue_and_lies_within_the_hosts_time() {
     let before = Instant::now();
     match start(&queue, &kernel, &state).duration() {
         Ok(duration) => assert!(
-            !duration.is_zero() && duration <= before.elapsed(),
+            (LEAST_TIME..before.elapsed()).contains(&duration),
             "{duration:?}"
         ),
         refusal => {
@@ -186,13 +189,13 @@ fn timing_runs_the_kernel_as_often_as_it_says_on_any_queue() {
     let profiling = Queue::with_profiling(plain.context(), plain.device()).unwrap();
     for (queue, runs, launches) in [(&plain, 1, 2), (&profiling, 70, 88)] {
         let (kernel, state) = slow(queue);
-        let launch = |size: usize| queue.launch_builder(&kernel, size).arg(&state).arg(&1000);
+        let launch = |size: usize| queue.launch_builder(&kernel, size).arg(&state).arg(&STEPS);
         // SAFETY: one work-item uses two elements, whatever they hold.
         let time = |size, runs| unsafe { launch(size).time(runs) };
         let timing = time(1, runs).unwrap();
         assert_eq!(queue.read(&state).unwrap()[1], launches);
         let times = [
-            Duration::from_nanos(1),
+            LEAST_TIME,
             timing.fastest(),
             timing.median(),
             timing.slowest(),

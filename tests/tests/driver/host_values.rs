@@ -153,6 +153,9 @@ fn wrong_table_is_named_and_later_errors_keep_their_lines() {
     let builder = uncached().source("k.cl", format!("\n{}", kernel_writing("missing")));
     let build = |name: &str, values: &[i32]| builder.clone().table(name, values).build(&context);
     assert_refused(build("T", &[]), "the table `T` has no values");
+    let both = builder.clone().define("T", 1).table("T", &[0.5]);
+    assert_eq!(both.to_string(), "k.cl -D T=1 [constant double T[1]]");
+    assert_refused(both.build(&context), "`T` is both a define and a table");
     assert_refused(build("T[2]", &[1]), "the table `T[2]` needs a name");
     assert_eq!(
         first_error(&build("T", &[1; 100]).unwrap_err()),

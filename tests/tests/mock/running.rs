@@ -9,7 +9,7 @@ use opencl_program::{
 };
 use opencl_tests::executor::{block_on, waker};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, need};
+use opencl_tests::{assert_has, eventually, need};
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{self, Poll, Wake, Waker};
@@ -91,6 +91,8 @@ fn futures_are_woken_without_a_callback_and_despite_a_waker_that_panics() {
     assert!(poll(future.as_mut(), Waker::noop()).is_pending());
     assert!(poll(future.as_mut(), &waker).is_pending());
 
+    // From here on, only a poll of the status can show the end.
+    eventually(|| mock.count("clSetEventCallback") >= 2);
     mock.set("busy", "0");
     wait_until_woken();
     assert!(matches!(poll(future, &waker), Poll::Ready(Ok(()))));

@@ -3,24 +3,24 @@
 use super::object::Event;
 use super::watcher::Watch;
 use crate::error::Result;
-use crate::objects::info::EventStatus;
+use std::fmt;
 use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
 
 /// What awaiting an [`Event`] polls. It gives what [`Event::wait`] would, and dropping it lets the
-/// command go on.
+/// command go on. Polling never blocks, since it leaves the driver to another thread.
 ///
 /// ```no_run
 /// async fn finish(queue: &opencl_program::Queue) -> opencl_program::Result<()> {
 ///     queue.marker()?.await
 /// }
 /// ```
-#[derive(Debug)]
 #[must_use = "a future does nothing unless it is awaited"]
 pub struct EventFuture {
     event: Event,
-    /// `None` until it is first found pending.
-    watch: Option<Watch>,
+    /// `None` before the first poll, and after the last.
+    watch: Option<Arc<Watch>>,
 }
 
 impl IntoFuture for Event {
@@ -35,16 +35,32 @@ impl IntoFuture for Event {
     }
 }
 
+impl IntoFuture for &Event {
+    type Output = Result<()>;
+    type IntoFuture = EventFuture;
+
+    fn into_future(self) -> EventFuture {
+        self.clone().into_future()
+    }
+}
+
 impl Future for EventFuture {
     type Output = Result<()>;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let Self { event, watch } = self.get_mut();
-        if event.status()? == EventStatus::COMPLETE {
-            return Poll::Ready(Ok(()));
-        }
-        let watch = watch.get_or_insert_with(|| Watch::new(event));
-        watch.wake_at_end(event, context.waker())?;
-        Poll::Pending
+        let this = self.get_mut();
+        let Some(watch) = &this.watch else {
+            this.watch = Some(Watch::start(&this.event, context.waker())?);
+            return Poll::Pending;
+        };
+        let outcome = ready!(watch.poll(context.waker()));
+        this.watch = None;
+        Poll::Ready(outcome)
+    }
+}
+
+impl fmt::Debug for EventFuture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("EventFuture").field(&self.event).finish()
     }
 }

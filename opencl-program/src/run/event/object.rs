@@ -127,8 +127,8 @@ impl Event {
         self.wait()?;
         let start = self.profiling_info(profiling_info::Start)?;
         let end = self.profiling_info(profiling_info::End)?;
-        // Rusticl 22.3 answers 0 for every time.
-        if end == 0 {
+        // Rusticl 22.3 has no clock, and answers 0, 1, 2 and 3 for the four times of any command.
+        if end <= 3 {
             return Err(Error::unsupported("this driver does not time commands"));
         }
         Ok(Duration::from_nanos(end.saturating_sub(start)))

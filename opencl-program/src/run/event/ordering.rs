@@ -26,11 +26,12 @@ impl Queue {
         unsafe { self.enqueue_with_event(function, mark) }
     }
 
-    /// Holds this queue's later commands back until `events` have ended. The calling thread does not
-    /// wait, except on PoCL's `basic` device, which runs all commands on it.
+    /// Holds this queue's later commands back until `events` have ended. The calling thread does
+    /// not wait, except on PoCL's `basic` device, which runs all commands on it.
     ///
     /// ```no_run
-    /// # fn f(first: &opencl_program::Queue, second: &opencl_program::Queue) -> opencl_program::Result<()> {
+    /// # use opencl_program::{Queue, Result};
+    /// # fn f(first: &Queue, second: &Queue) -> Result<()> {
     /// // What `second` is given from now on starts after all that `first` has been given.
     /// second.wait_for(&[&first.marker()?])?;
     /// # Ok(()) }

@@ -1,8 +1,11 @@
-//! The one thread that wakes the futures of events. It runs only while some are pending.
+//! The one thread that watches events for their futures. It ends once it has been idle for a while.
 //!
-//! A waker is the caller's code, and may use OpenCL, so it must not run inside a driver's callback.
-//! The callback only rouses this thread, which reads the statuses. It also reads them now and then
-//! unasked, since OpenCL 1.0 has no callbacks, and drivers skip them for commands that fail.
+//! It makes all their driver calls, since a flush or a status query can last as long as the kernel,
+//! as on Rusticl and Oclgrind. It runs their wakers too, which are the caller's code, and so must
+//! not run inside a driver's callback.
+//!
+//! That callback only rouses the thread, which then reads the statuses. It also reads them now and
+//! then unasked, since OpenCL 1.0 has no callbacks, and a driver may skip one for a failed command.
 
 use super::object::Event;
 use crate::driver::RawHandle;
@@ -11,152 +14,160 @@ use crate::driver::locks::{Lock, LockRank};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::info::{EventStatus, Version};
 use opencl_sys::CL_COMPLETE;
-use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Condvar;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::task::Waker;
+use std::sync::{Arc, Condvar, Weak};
+use std::task::{Poll, Waker};
 use std::time::Duration;
-use std::{ptr, thread};
+use std::{mem, ptr, thread};
 
 /// How often the statuses are read while no callback comes.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
+/// How long the thread stays with nothing to watch.
+const IDLE_LIMIT: Duration = Duration::from_secs(1);
 
-/// Dropping an entry calls the driver and the caller's code, so none is dropped under this lock.
-static WATCHED: Lock<Watched> = Lock::new(
+static INBOX: Lock<Inbox> = Lock::new(
     LockRank::WatchedEvents,
-    Watched {
-        entries: BTreeMap::new(),
+    Inbox {
+        new_watches: Vec::new(),
         has_news: false,
         has_thread: false,
     },
 );
 static NEWS: Condvar = Condvar::new();
 
-struct Watched {
-    entries: BTreeMap<WatchId, Entry>,
-    /// An event may have ended since the thread last looked.
+struct Inbox {
+    new_watches: Vec<Weak<Watch>>,
+    /// There is a new watch, or an event may have ended.
     has_news: bool,
     has_thread: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct WatchId(u64);
-
-struct Entry {
+/// What one future shares with the thread, which forgets it once the future has let go.
+pub struct Watch {
     event: Event,
-    waker: Waker,
+    /// Cloning, dropping or waking a waker runs the caller's code, so none happens under this lock.
+    state: Lock<State>,
 }
 
-/// One future's place among the watched events. Dropping it gives that up.
-#[derive(Debug)]
-pub struct Watch(WatchId);
+struct State {
+    waker: Option<Waker>,
+    outcome: Option<Result<()>>,
+}
 
 impl Watch {
-    pub fn new(event: &Event) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        ask_for_callback(event);
-        Self(WatchId(NEXT_ID.fetch_add(1, Relaxed)))
-    }
-
-    /// Wakes `waker`, in place of any earlier one, once `event` has ended.
-    pub fn wake_at_end(&self, event: &Event, waker: &Waker) -> Result<()> {
-        let entry = Entry {
-            event: event.clone(),
-            waker: waker.clone(),
+    /// Has `waker` woken once `event` has ended.
+    pub fn start(event: &Event, waker: &Waker) -> Result<Arc<Self>> {
+        let state = State {
+            waker: Some(waker.clone()),
+            outcome: None,
         };
+        let watch = Arc::new(Self {
+            event: event.clone(),
+            state: Lock::new(LockRank::WatchedEvents, state),
+        });
         exit::watch_main_thread();
-        let mut watched = WATCHED.lock();
-        if !watched.has_thread {
+        let mut inbox = INBOX.lock();
+        if !inbox.has_thread {
             start_thread()?;
-            watched.has_thread = true;
+            inbox.has_thread = true;
         }
-        let earlier = watched.entries.insert(self.0, entry);
-        drop(watched);
-        drop(earlier);
-        // The callback may have come already.
+        inbox.new_watches.push(Arc::downgrade(&watch));
+        drop(inbox);
         rouse();
-        Ok(())
+        Ok(watch)
     }
-}
 
-impl Drop for Watch {
-    fn drop(&mut self) {
-        drop(take_entry(self.0));
+    /// Takes the outcome. If there is none yet, `waker` replaces the earlier one.
+    pub fn poll(&self, waker: &Waker) -> Poll<Result<()>> {
+        let mut waker = Some(waker.clone());
+        let mut state = self.state.lock();
+        mem::swap(&mut state.waker, &mut waker);
+        let outcome = state.outcome.take();
+        drop(state);
+        outcome.map_or(Poll::Pending, Poll::Ready)
     }
-}
 
-fn take_entry(id: WatchId) -> Option<Entry> {
-    WATCHED.lock().entries.remove(&id)
+    /// Gives the future its outcome if `status` shows an end or an error. Returns whether it does.
+    fn end_if_over(&self, status: Result<EventStatus>) -> bool {
+        if matches!(status, Ok(status) if status != EventStatus::COMPLETE) {
+            return false;
+        }
+        let mut state = self.state.lock();
+        state.outcome = Some(status.map(drop));
+        let waker = state.waker.take();
+        drop(state);
+        // One waker's panic must not strand all other futures.
+        let _ = panic::catch_unwind(AssertUnwindSafe(|| waker.map(Waker::wake)));
+        true
+    }
 }
 
 fn rouse() {
-    WATCHED.lock().has_news = true;
+    INBOX.lock().has_news = true;
     NEWS.notify_one();
-}
-
-/// A failure is of no account, since the thread polls too.
-fn ask_for_callback(event: &Event) {
-    extern "system" fn on_end(_event: RawHandle, _status: i32, _user_data: *mut c_void) {
-        // A panic must not cross into C.
-        let _ = panic::catch_unwind(rouse);
-    }
-    let context = event.context();
-    if context
-        .require_function("clSetEventCallback", Version::V1_1)
-        .is_ok()
-    {
-        // SAFETY: the event is live, and `on_end` uses none of its arguments.
-        event.call(|api| unsafe {
-            api.clSetEventCallback(event.as_raw(), CL_COMPLETE, Some(on_end), ptr::null_mut())
-        });
-    }
 }
 
 fn start_thread() -> Result<()> {
     let builder = thread::Builder::new().name("opencl-events".to_owned());
-    builder.spawn(watch).map(drop).map_err(|cause| {
+    builder.spawn(run).map(drop).map_err(|cause| {
         let message = format!("cannot start the thread that watches events: {cause}");
         Error::caused_by(ErrorKind::Io, message, cause)
     })
 }
 
-fn watch() {
-    while let Some(events) = next_events_to_check() {
-        for (id, event) in events {
-            if has_ended(&event)
-                && let Some(entry) = take_entry(id)
-            {
-                // One waker's panic must not strand all other futures.
-                let _ = panic::catch_unwind(AssertUnwindSafe(|| entry.waker.wake()));
+fn run() {
+    let mut pending: Vec<Weak<Watch>> = Vec::new();
+    while let Some(new_watches) = wait_for_news(pending.is_empty()) {
+        pending.retain(|watch| {
+            let is_pending =
+                |watch: Arc<Watch>| !watch.end_if_over(in_driver(|| watch.event.checked_status()));
+            watch.upgrade().is_some_and(is_pending)
+        });
+        for watch in new_watches.iter().filter_map(Weak::upgrade) {
+            if !watch.end_if_over(in_driver(|| flush_and_ask_for_callback(&watch.event))) {
+                pending.push(Arc::downgrade(&watch));
             }
         }
     }
 }
 
-/// Waits for news, or for the next poll. `None` ends the thread, once it has been idle that long.
-fn next_events_to_check() -> Option<Vec<(WatchId, Event)>> {
-    let watched = WATCHED.lock();
-    let mut watched = watched.wait_timeout_while(&NEWS, POLL_INTERVAL, |watched| !watched.has_news);
-    if watched.entries.is_empty() && !watched.has_news {
-        watched.has_thread = false;
+/// Returns the new watches, if any, once there is news or a poll is due. `None` ends the thread.
+fn wait_for_news(is_idle: bool) -> Option<Vec<Weak<Watch>>> {
+    let limit = if is_idle { IDLE_LIMIT } else { POLL_INTERVAL };
+    let mut inbox = INBOX
+        .lock()
+        .wait_timeout_while(&NEWS, limit, |inbox| !inbox.has_news);
+    if is_idle && !inbox.has_news && inbox.new_watches.is_empty() {
+        inbox.has_thread = false;
         return None;
     }
-    watched.has_news = false;
-    let entries = watched.entries.iter();
-    Some(
-        entries
-            .map(|(id, entry)| (*id, entry.event.clone()))
-            .collect(),
-    )
+    inbox.has_news = false;
+    Some(mem::take(&mut inbox.new_watches))
 }
 
-/// An error counts as an end, so that the future is polled and reports it.
-fn has_ended(event: &Event) -> bool {
-    let Some(_in_driver) = InDriver::try_enter() else {
-        return false;
-    };
-    let status = event.checked_status();
-    !status.is_ok_and(|status| status != EventStatus::COMPLETE)
+/// The process's exit waits for `calls`, and holds back any that come later.
+fn in_driver(calls: impl FnOnce() -> Result<EventStatus>) -> Result<EventStatus> {
+    let _in_driver = InDriver::enter()?;
+    calls()
+}
+
+fn flush_and_ask_for_callback(event: &Event) -> Result<EventStatus> {
+    extern "system" fn on_end(_event: RawHandle, _status: i32, _user_data: *mut c_void) {
+        // A panic must not cross into C.
+        let _ = panic::catch_unwind(rouse);
+    }
+    let status = event.status()?;
+    let has_callbacks = event
+        .context()
+        .require_function("clSetEventCallback", Version::V1_1)
+        .is_ok();
+    if status != EventStatus::COMPLETE && has_callbacks {
+        // A failure is of no account, since we poll too.
+        // SAFETY: the event is live, and `on_end` uses none of its arguments.
+        event.call(|api| unsafe {
+            api.clSetEventCallback(event.as_raw(), CL_COMPLETE, Some(on_end), ptr::null_mut())
+        });
+    }
+    Ok(status)
 }

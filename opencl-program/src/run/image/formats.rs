@@ -93,15 +93,21 @@ pub fn supported_formats(
 pub fn check_pixel_type<P: Pod>(format: ImageFormat) -> Result<()> {
     let Some(pixel) = Pixel::of(format) else {
         return Err(Error::unsupported(format!(
-            "{format} is no format that OpenCL gives a portable layout"
+            "{format} has no portable layout, as no pixel of three plain channels does: \
+             `Context::image_formats` lists the formats that work"
         )));
     };
     let given = RustType::of::<P>();
     if pixel.is_held_by(size_of::<P>(), given) {
         return Ok(());
     }
+    let advice = if pixel.lanes > 1 && given.name == pixel.lane {
+        ": `bytemuck::cast_slice` makes pixels of a flat slice"
+    } else {
+        ""
+    };
     Err(Error::invalid(format!(
-        "a pixel of {format} is `{}`, not `{}`",
+        "a pixel of {format} is `{}`, not `{}`{advice}",
         pixel.rust_name(),
         given.name
     )))
@@ -192,6 +198,11 @@ mod tests {
         assert_eq!(
             refusal::<f32>(rgba, ChannelType::UNORM_INT8).unwrap(),
             "a pixel of CL_RGBA of CL_UNORM_INT8 is `[u8; 4]`, not `f32`"
+        );
+        assert!(
+            refusal::<u8>(rgba, ChannelType::UNORM_INT8)
+                .unwrap()
+                .contains("cast_slice")
         );
         assert!(refusal::<[i32; 4]>(rgba, ChannelType::FLOAT).is_some());
         assert!(refusal::<[u8; 3]>(rgba, ChannelType::UNORM_INT8).is_some());

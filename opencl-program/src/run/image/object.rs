@@ -18,12 +18,14 @@ use std::sync::Arc;
 
 /// Pixels that kernels reach through `read_imagef` and its kin. Clones share the memory.
 ///
-/// `K` is its [kind](image_kind), which aliases such as [`Image2d`] fill in. `P` is one pixel as the
-/// host sees it, and is checked against the format: `[u8; 4]` or `u32` for four 8-bit channels,
+/// `K` is its [kind](image_kind), which aliases such as [`Image2d`] fill in. `P` is one pixel as
+/// the host sees it, and is checked against the format: `[u8; 4]` or `u32` for four 8-bit channels,
 /// `f32` for one `float`, or a `Pod` struct of that size. A `half` is a `u16`, or an `f16`.
+/// Signedness is not checked.
 ///
 /// ```no_run
-/// use opencl_program::{ChannelOrder, ChannelType, Context, Image2d, ImageAccess, ImageFormat, Queue};
+/// use opencl_program::{ChannelOrder, ChannelType, Image2d, ImageAccess, ImageFormat};
+/// use opencl_program::{Context, Queue};
 ///
 /// let context = Context::for_default_device()?;
 /// let queue = Queue::new(&context, context.device())?;

@@ -27,7 +27,8 @@ pub enum Coordinates {
 /// use opencl_program::{AddressingMode, Context, Coordinates, FilterMode, Sampler};
 ///
 /// let context = Context::for_default_device()?;
-/// let tiled = Sampler::new(&context, Coordinates::Normalized, AddressingMode::REPEAT, FilterMode::LINEAR)?;
+/// let edges = AddressingMode::REPEAT;
+/// let tiled = Sampler::new(&context, Coordinates::Normalized, edges, FilterMode::LINEAR)?;
 /// # Ok::<(), opencl_program::Error>(())
 /// ```
 ///

@@ -152,8 +152,8 @@ impl Queue {
     }
 }
 
-/// Copies go through an image's buffer if it has one, since Rusticl 22.3 takes the origin in such an
-/// image to count bytes.
+/// Copies go through an image's buffer if it has one, since Rusticl 22.3 takes the origin in such
+/// an image to count bytes.
 fn buffer_behind<K: ImageKind, P: Pod>(image: &Image<K, P>) -> Option<Buffer<P>> {
     let parent = image.memory().parent.as_ref()?;
     Some(Buffer::from_memory(Arc::clone(&parent.memory)))

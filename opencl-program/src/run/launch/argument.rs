@@ -34,6 +34,13 @@ impl Local {
 
 /// The argument that makes a `global` or `constant` pointer null, for a buffer that the kernel can
 /// do without.
+///
+/// ```no_run
+/// # use opencl_program::{Buffer, Kernel, NullBuffer, Queue, Result};
+/// # unsafe fn f(queue: &Queue, kernel: &Kernel, mask: Option<&Buffer<f32>>) -> Result<()> {
+/// let launch = queue.launch_builder(kernel, 64).arg(mask.map_or(&NullBuffer, |mask| mask));
+/// # unsafe { launch.launch() } }
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct NullBuffer;
 
@@ -41,10 +48,10 @@ pub struct NullBuffer;
 /// launch still checks the others.
 ///
 /// ```no_run
-/// use opencl_program::{Kernel, Queue, RawArg, sys};
+/// use opencl_program::{Kernel, Queue, RawArg, Result, sys};
 ///
-/// unsafe fn drain(queue: &Queue, kernel: &Kernel, pipe: sys::cl_mem) -> opencl_program::Result<()> {
-///     // SAFETY: the first parameter is a pipe, and the caller vouches for the handle and the kernel.
+/// unsafe fn drain(queue: &Queue, kernel: &Kernel, pipe: sys::cl_mem) -> Result<()> {
+///     // SAFETY: the first parameter is a pipe. The caller vouches for the handle and the kernel.
 ///     unsafe { queue.launch(kernel, 64, &[&RawArg::value(&pipe), &0.5_f32]) }
 /// }
 /// ```
@@ -100,8 +107,8 @@ impl<'a> RawArg<'a> {
 /// impl opencl_program::KernelArg for Mine {}
 /// ```
 #[diagnostic::on_unimplemented(
-    note = "put a `Vec` or slice in a `Buffer`, pass a `bool` as an `i32`, \
-            and derive `bytemuck::Pod` for a struct"
+    note = "put a `Vec` or slice in a `Buffer`, pass a `bool` as an `i32` and `None` as a \
+            `NullBuffer`, and derive `bytemuck::Pod` for a struct"
 )]
 pub trait KernelArg: Sealed {}
 

@@ -31,10 +31,9 @@ impl Queue {
     ///
     /// The number of arguments is always checked. Where there is [argument info](Kernel::arg_info),
     /// so are their kinds, an image's kind and access, and the width and kind of numbers, in
-    /// buffers too:
-    /// [`Buffer::cast`](crate::Buffer::cast) is the way around that. A struct's layout is not
-    /// checked, nor what a pointer to a struct or `typedef` points at. Without a group size, a
-    /// kernel's `reqd_work_group_size` is used.
+    /// buffers too: [`Buffer::cast`](crate::Buffer::cast) is the way around that. A struct's layout
+    /// is not checked, nor what a pointer to a struct or `typedef` points at. Without a group size,
+    /// a kernel's `reqd_work_group_size` is used.
     ///
     /// # Safety
     /// A kernel is code that the Rust compiler never sees, and on a CPU device it runs in this
@@ -46,6 +45,7 @@ impl Queue {
     ///   reads, unless an event orders the two. An unfinished fill or copy is such a use. Images and
     ///   raw memory count as buffers, and a buffer counts as one with its slices and images.
     /// - It does not write through one such view of a buffer if it is given another that overlaps.
+    ///   Nor does it write an image that it reads through another parameter.
     ///
     /// # Errors
     /// If an argument, the size or the local memory does not fit, the kernel is not built for this

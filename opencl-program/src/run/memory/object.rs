@@ -79,7 +79,8 @@ impl Memory {
             "clGetMemObjectInfo",
             query.param(),
             |api, name, out| {
-                // SAFETY: the caller vouches for the handle, and `read_info` for the answer's buffer.
+                // SAFETY: the caller vouches for the handle, and `read_info` for the answer's
+                // buffer.
                 unsafe { api.clGetMemObjectInfo(raw, name, out.room, out.value, out.size) }
             },
         )
@@ -110,8 +111,8 @@ impl InfoSource<MemInfo> for Memory {
 }
 
 impl Queue {
-    /// Runs `copy`, which calls the driver's `function` to move bytes between `memory` and the host,
-    /// and waits for it.
+    /// Runs `copy`, which calls the driver's `function` to move bytes between `memory` and the
+    /// host, and waits for it.
     pub(in crate::run) fn run_transfer(
         &self,
         function: &str,

@@ -23,8 +23,9 @@ const MAX_FILL_BYTES: usize = 1 << 30;
 impl Queue {
     /// Queues setting the buffer's values in `range` to `value`.
     ///
-    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues). Only where
-    /// OpenCL cannot repeat the value, as with one of 12 bytes, does it wait for the work so far.
+    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues). Only
+    /// where OpenCL cannot repeat the value, as with one of 12 bytes, does it wait for the work so
+    /// far.
     ///
     /// ```no_run
     /// # fn f(queue: &opencl_program::Queue) -> opencl_program::Result<()> {
@@ -60,7 +61,8 @@ impl Queue {
     /// Queues copying the values in `range` of `source` to `target`, from its element `offset` on.
     /// The two may be one buffer.
     ///
-    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues) with both.
+    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues) with
+    /// both.
     ///
     /// # Errors
     /// If either range is not inside its buffer, the two overlap, a buffer is of another context,
@@ -111,8 +113,8 @@ impl Queue {
     }
 
     /// # Safety
-    /// No other queue is using `buffer`, which is of this context. `bytes` is inside it, starts at a
-    /// multiple of the value's size, and is one or more whole values.
+    /// No other queue is using `buffer`, which is of this context. `bytes` is inside it, starts at
+    /// a multiple of the value's size, and is one or more whole values.
     unsafe fn fill_bytes(
         &self,
         buffer: RawHandle,

@@ -44,7 +44,9 @@ impl<T: Pod> Buffer<T> {
         let alignment = alignment_in_bytes(context)?;
         if bytes.start % alignment != 0 {
             return Err(Error::invalid(format!(
-                "a slice must start at a multiple of {alignment} bytes here, not at byte {}",
+                "a slice must start at a multiple of {alignment} bytes here, and the value at index \
+                 {} is at byte {}",
+                bytes.start / size_of::<T>(),
                 bytes.start
             )));
         }
@@ -102,8 +104,8 @@ unsafe fn new_sub_buffer(whole: &Memory, bytes: &Range<usize>) -> Result<Handle>
     unsafe { Handle::create(whole.handle.driver(), ObjectKind::Memory, FUNCTION, create) }
 }
 
-/// PoCL 7.1 crashes if a sub-buffer goes while its buffer is in use. So there the buffer keeps each,
-/// and gives it out again for the same bytes.
+/// PoCL 7.1 crashes if a sub-buffer goes while its buffer is in use. So there the buffer keeps
+/// each, and gives it out again for the same bytes.
 ///
 /// # Safety
 /// As for [`new_sub_buffer`].

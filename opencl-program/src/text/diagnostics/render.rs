@@ -67,7 +67,12 @@ pub fn write_diagnostics(f: &mut fmt::Formatter<'_>, diagnostics: &[Diagnostic])
         }
     }
     if repeated_places > 0 {
-        write!(f, "\n\nthe same is said of {repeated_places} more places")?;
+        let places = if repeated_places == 1 {
+            "place"
+        } else {
+            "places"
+        };
+        write!(f, "\n\nthe same is said of {repeated_places} more {places}")?;
     }
     Ok(())
 }
@@ -125,7 +130,7 @@ mod tests {
             Diagnostic::new(Severity::Note, "second note"),
         ]);
         let expected = format!(
-            "\n\n{}\n\nnote: first note\n\nthe same is said of 1 more places",
+            "\n\n{}\n\nnote: first note\n\nthe same is said of 1 more place",
             error_at(4)
         );
         assert_eq!(list.to_string(), expected);

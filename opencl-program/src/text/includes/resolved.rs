@@ -297,7 +297,8 @@ fn has_unavailable_header(loaded: &Loaded) -> bool {
     links.any(|link| matches!(link.target, Target::Unavailable(_)))
 }
 
-/// The defines, and then the tables, as a source that comes before all others. `None` if there are none.
+/// The defines, and then the tables, as a source that comes before all others. `None` if there are
+/// none.
 fn defines_as_input(options: &BuildOptions) -> Result<Option<Input>, TextError> {
     let text = (options.defines_as_source()? + &options.tables_as_source()?).into_bytes();
     if text.is_empty() {

@@ -1,5 +1,5 @@
-//! Defines and tables as lines of source, which is how a builder passes them. There any value works on any
-//! driver, and an error can point at it.
+//! Defines and tables as lines of source, which is how a builder passes them. There any value works
+//! on any driver, and an error can point at it.
 
 use super::build_options::BuildOptions;
 use super::items::OptionItem;
@@ -36,11 +36,26 @@ impl BuildOptions {
         for item in self.effective_items() {
             if let OptionItem::Table { name, declaration } = item {
                 check_table(name, declaration)?;
+                if self.leaves_defined(name) {
+                    return Err(TextError::Options(format!(
+                        "`{name}` is both a define and a table"
+                    )));
+                }
                 text += declaration;
                 text += "\n";
             }
         }
         Ok(text)
+    }
+
+    /// Whether the last word on a macro of this name, without parameters, is a define.
+    fn leaves_defined(&self, wanted: &str) -> bool {
+        let last_word = self.items().iter().rev().find_map(|item| match item {
+            OptionItem::Define { name, .. } if name == wanted => Some(true),
+            OptionItem::Undefine(name) if name == wanted => Some(false),
+            _ => None,
+        });
+        last_word == Some(true)
     }
 }
 

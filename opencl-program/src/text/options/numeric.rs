@@ -4,8 +4,13 @@ use super::macro_value::{MacroValue, Typed};
 
 /// What a [table](crate::ProgramBuilder::table) can hold: `i8` to `i64`, `u8` to `u64`, `f32` and
 /// `f64`, and arrays of 2, 3, 4, 8 or 16 of them, which are vectors.
+#[diagnostic::on_unimplemented(
+    message = "a table cannot hold `{Self}`",
+    note = "it holds numbers and vectors: flatten rows into one slice, and give an `f16` as its bits"
+)]
 pub trait TableValue: sealed::Literal {}
 
+#[diagnostic::do_not_recommend]
 impl<T: sealed::Literal> TableValue for T {}
 
 /// These cannot be named outside the crate.
@@ -112,7 +117,10 @@ impl<T: Lane, const N: usize> MacroValue for [T; N] {
 fn vector_type_name<T: Lane, const N: usize>() -> String {
     const {
         let is_a_vector = matches!(N, 2 | 3 | 4 | 8 | 16);
-        assert!(is_a_vector, "a vector has 2, 3, 4, 8 or 16 lanes");
+        assert!(
+            is_a_vector,
+            "an array in a define or table is a vector, of 2, 3, 4, 8 or 16 lanes: see `as_flattened`"
+        );
     };
     format!("{}{N}", T::TYPE_NAME)
 }

@@ -106,7 +106,10 @@ impl fmt::Display for BuildOptions {
                 format!("-D {}", word(&format!("{name}={value}")))
             }
             OptionItem::Undefine(name) => format!("-U{name}"),
-            OptionItem::Table { name, .. } => format!("[table {name}]"),
+            OptionItem::Table { name, declaration } => {
+                let head = declaration.split_once(" =").map(|(head, _)| head);
+                format!("[{}]", head.unwrap_or(name))
+            }
             OptionItem::IncludeDir(folder) => format!("-I {}", word(&folder.to_string_lossy())),
         };
         let mut words: Vec<String> = self.effective_items().into_iter().map(spell).collect();
