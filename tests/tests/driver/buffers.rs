@@ -48,6 +48,10 @@ fn fill_and_copy_reach_past_4_gib() {
     queue.fill(&buffer, 1..LEN - 1, 7).unwrap();
     queue.copy(&buffer, ..1, &buffer, LEN - 3).unwrap();
     assert_eq!(last_four(), [7, 0, 7, 0]);
+    // A slice counts from its own start, so this is the driver's own fill.
+    let tail = buffer.slice(LEN / 4096 * 4096..).unwrap();
+    queue.fill(&tail, .., 3).unwrap();
+    assert_eq!(last_four(), [3; 4]);
 }
 
 #[test]

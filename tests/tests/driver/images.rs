@@ -153,6 +153,29 @@ fn every_listed_format_starts_as_zeros_and_keeps_its_bytes() {
 }
 
 #[test]
+fn image_past_4_gib_is_zeroed_and_reached_to_its_last_pixel() {
+    const SIZE: [usize; 2] = [20_000, 16_000];
+    let queue = need!(queue());
+    let device = queue.device();
+    let has_own_memory = !device.info(device_info::HostUnifiedMemory).unwrap();
+    let is_large = device.info(device_info::MaxMemAllocSize).unwrap() >= 5 << 30
+        && device.info(device_info::Image2dMaxWidth).unwrap() >= SIZE[0];
+    if !(has_own_memory && is_large) {
+        return unsupported("images of 4 GiB outside the host's memory");
+    }
+    let image = Image2d::zeroed(queue.context(), ImageAccess::ReadOnly, RGBA_INT, SIZE).unwrap();
+    let [x, y] = SIZE.map(|size| size - 1);
+    queue
+        .write_image(&image, [x, y], [1, 1], &[[5; 4]])
+        .unwrap();
+    let mut corner = [[9; 4]; 2];
+    queue
+        .read_image_into(&image, [x - 1, y], [2, 1], &mut corner)
+        .unwrap();
+    assert_eq!(corner, [[0; 4], [5; 4]]);
+}
+
+#[test]
 fn wrong_size_region_format_or_context_is_refused() {
     let queue = need!(queue());
     let context = queue.context();

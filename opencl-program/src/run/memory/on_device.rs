@@ -17,15 +17,16 @@ const FILL_FUNCTION: &str = "clEnqueueFillBuffer";
 /// OpenCL fills only with patterns whose size is a power of two, up to this.
 const MAX_PATTERN_BYTES: usize = 128;
 
-/// NVIDIA hangs, or fills only a part, if one command repeats its pattern 2³¹ times.
-const MAX_FILL_BYTES: usize = 1 << 30;
+/// NVIDIA counts a fill's place in the buffer with an `int`. Past that it fills the wrong bytes, or
+/// faults. So we fill only this far, and copy beyond.
+const MAX_FILL_END: usize = 1 << 30;
 
 impl Queue {
     /// Queues setting the buffer's values in `range` to `value`.
     ///
-    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues). Only
-    /// where OpenCL cannot repeat the value, as with one of 12 bytes, does it wait for the work so
-    /// far.
+    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues). It does
+    /// wait for the work so far where drivers cannot repeat the value: one of 12 bytes, say, or
+    /// past the buffer's first GiB.
     ///
     /// ```no_run
     /// # fn f(queue: &opencl_program::Queue) -> opencl_program::Result<()> {
@@ -125,20 +126,11 @@ impl Queue {
             .context()
             .require_function(FILL_FUNCTION, Version::V1_2)
             .is_ok();
-        let Some(pattern) = pattern_of(value).filter(|_| can_fill) else {
+        match pattern_of(value).filter(|_| can_fill && bytes.end <= MAX_FILL_END) {
+            // SAFETY: the caller vouches for the range, and the pattern's size divides the value's.
+            Some(pattern) => unsafe { self.fill_with_pattern(buffer, bytes, pattern) },
             // SAFETY: the caller vouches for the range.
-            return unsafe { self.fill_by_doubling(buffer, bytes, value) };
-        };
-        let mut start = bytes.start;
-        loop {
-            let end = start + MAX_FILL_BYTES.min(bytes.end - start);
-            // SAFETY: the caller vouches for the range. The pattern's size divides the value's, and
-            // `MAX_FILL_BYTES` too.
-            let event = unsafe { self.fill_with_pattern(buffer, start..end, pattern) }?;
-            if end == bytes.end {
-                return Ok(event);
-            }
-            start = end;
+            None => unsafe { self.fill_by_doubling(buffer, bytes, value) },
         }
     }
 
