@@ -49,7 +49,8 @@ pub const DRIVERS: [Driver; 7] = [
         home: Home::Registered("pocl.icd"),
         variables: &[("POCL_DEVICES", "basic pthread")],
         // These slow ones would do just what they do with one device.
-        tests: "--skip computed:: --skip differential:: --skip exit:: --skip settings::",
+        tests: "--skip computed:: --skip darktable:: --skip differential:: --skip exit:: \
+                --skip host_values:: --skip settings::",
     },
     Driver {
         name: "rusticl",
