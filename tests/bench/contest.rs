@@ -1,18 +1,17 @@
 //! What the Rust contestants share. `bare.c` says what a contestant prints.
 
+#[path = "peak.rs"]
+mod peak;
+
+use std::mem;
 use std::time::Instant;
-use std::{fs, mem};
 
 /// Times `build`, which returns all the kernels.
 pub fn time<K>(build: impl FnOnce() -> Vec<K>) {
     let start = Instant::now();
     let kernels = build();
     let seconds = start.elapsed().as_secs_f64();
-    let status = fs::read_to_string("/proc/self/status").unwrap();
-    let peak = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
-    println!("{seconds} {} {}", kernels.len(), peak.unwrap_or("0"));
+    println!("{seconds} {} {}", kernels.len(), peak::resident_kib());
     // The C program releases nothing before it ends either.
     mem::forget(kernels);
 }

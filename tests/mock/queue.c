@@ -19,7 +19,6 @@ cl_int command(cl_command_queue queue, EVENTS) {
         cl_command_queue other = queue_of(wait_list[i]);
         if (other != queue && wait_list[i]->number > other->flushed) return violation("a wait for a queue that is not flushed");
     }
-    count("waits", waits);
     long number = ++queue->queued;
     if (event && !is("null_event", "1")) {
         *event = create(sizeof **event, queue, NULL);

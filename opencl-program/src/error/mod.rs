@@ -207,7 +207,7 @@ impl fmt::Debug for Error {
 
 /// Turns the status that a driver's `function` returned into a result.
 #[inline]
-pub(crate) fn check_status(function: &str, status: i32) -> Result<()> {
+pub(crate) fn check_status(function: impl fmt::Display, status: i32) -> Result<()> {
     if status == opencl_sys::CL_SUCCESS {
         return Ok(());
     }

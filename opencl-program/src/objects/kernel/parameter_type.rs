@@ -48,52 +48,56 @@ pub struct ImageParameter {
 
 impl ParameterType {
     pub(super) fn of(parameter: &Parameter, sources: &SourceMap) -> Self {
-        let kind = ParameterKind::of(parameter, sources);
+        let type_name = parameter.type_name.as_str();
+        let own_object = ParameterKind::of_object(type_name, parameter.access);
+        // Following a `typedef` scans the whole source, so it is done only for a name that may be
+        // one.
+        let may_be_typedef = own_object.is_none()
+            && !type_name.ends_with('*')
+            && NumberShape::parse(type_name).is_none();
+        let typedefs = may_be_typedef.then(|| sources.typedef_meanings(type_name));
+        let typedefs = typedefs.flatten().unwrap_or_default();
+        let object = match typedefs.as_slice() {
+            [only] => ParameterKind::of_object(only, parameter.access),
+            _ => own_object,
+        };
+        let kind = ParameterKind::of(parameter, object);
         let meanings = match kind {
-            ParameterKind::Value(None) => meanings_of(&parameter.type_name, sources),
+            ParameterKind::Value(None) => meanings_of(typedefs),
             _ => None,
         };
         Self {
             kind,
             meanings: meanings.unwrap_or_default(),
             declaration: format!("{} {}", parameter.type_name, parameter.name),
-            is_renamed_object: ParameterKind::of_object(&parameter.type_name, parameter.access)
-                .is_none(),
+            is_renamed_object: own_object.is_none(),
         }
     }
 }
 
-fn meanings_of(typedef: &str, sources: &SourceMap) -> Option<Vec<Meaning>> {
+/// `None` unless each is a number.
+fn meanings_of(typedefs: Vec<String>) -> Option<Vec<Meaning>> {
     let meaning = |type_name: String| {
         Some(Meaning {
             shape: NumberShape::parse(&type_name)?,
             type_name,
         })
     };
-    sources
-        .typedef_meanings(typedef)?
-        .into_iter()
-        .map(meaning)
-        .collect()
+    typedefs.into_iter().map(meaning).collect()
 }
 
 impl ParameterKind {
-    fn of(parameter: &Parameter, sources: &SourceMap) -> Self {
+    /// `object` is the kind of object that its type names, itself or through a `typedef`.
+    fn of(parameter: &Parameter, object: Option<Self>) -> Self {
         let type_name = parameter.type_name.as_str();
         let pointee = type_name.strip_suffix('*');
         if parameter.qualifiers.contains(TypeQualifiers::PIPE) {
             return Self::OtherObject;
         }
-        if pointee.is_none() && NumberShape::parse(type_name).is_none() {
-            let object = Self::of_object(type_name, parameter.access).or_else(|| {
-                match sources.typedef_meanings(type_name)?.as_slice() {
-                    [only] => Self::of_object(only, parameter.access),
-                    _ => None,
-                }
-            });
-            if let Some(object) = object {
-                return object;
-            }
+        if let Some(object) = object
+            && pointee.is_none()
+        {
+            return object;
         }
         // Only images and pipes have an access qualifier.
         let is_image = parameter.access != AccessQualifier::NONE && pointee.is_none();

@@ -3,11 +3,11 @@
 use super::argument::{Argument, Raw};
 use super::argument_check::{describe_mismatch, fits};
 use crate::driver::RawHandle;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_status};
 use crate::objects::info::{Version, device_info};
 use crate::objects::{Context, Kernel, ParameterType};
 use crate::run::queue::Queue;
-use opencl_sys::{Api, CL_SUCCESS};
+use opencl_sys::Api;
 use std::ffi::c_void;
 use std::{fmt, ptr};
 
@@ -70,7 +70,7 @@ impl Queue {
         // SAFETY: `value` is null or has `size` bytes, and the caller vouches for the rest.
         let status =
             unsafe { api.clSetKernelArg(slot.kernel.as_raw(), slot.index as u32, size, value) };
-        slot.check_status("clSetKernelArg", status)
+        check_status(format_args!("clSetKernelArg for {slot}"), status)
     }
 
     #[inline]
@@ -103,7 +103,7 @@ impl Queue {
         let status = unsafe {
             api.clSetKernelArgSVMPointer(slot.kernel.as_raw(), slot.index as u32, pointer)
         };
-        slot.check_status(function, status)
+        check_status(format_args!("{function} for {slot}"), status)
     }
 }
 
@@ -116,17 +116,6 @@ impl Slot<'_> {
             )));
         }
         Ok(())
-    }
-
-    #[inline]
-    fn check_status(self, function: &str, status: i32) -> Result<()> {
-        if status == CL_SUCCESS {
-            return Ok(());
-        }
-        Err(Error::failed_call(
-            format_args!("{function} for {self}"),
-            status,
-        ))
     }
 }
 

@@ -1,6 +1,9 @@
 //! The cost of one call, beside linked C and opencl3. Both sides take turns in one process, on the
 //! same objects.
 
+#[path = "../../../bench/peak.rs"]
+mod peak;
+
 use opencl_program::{Buffer, Cache, Context, Device, ProgramBuilder, Queue, device_info, sys};
 use opencl3::command_queue::CommandQueue;
 use opencl3::kernel::{ExecuteKernel, Kernel};
@@ -145,7 +148,8 @@ fn zeroed_buffers(queue: &Queue) -> opencl_program::Result<()> {
         );
     }
 
-    let before = peak_resident_kib();
+    let before = peak::resident_kib();
+    assert!(before > 0, "this system does not report peak memory");
     match Buffer::<u8>::zeroed(context, 1 << 30) {
         Ok(buffer) => read_one(Ok(buffer)),
         Err(error) => {
@@ -153,18 +157,7 @@ fn zeroed_buffers(queue: &Queue) -> opencl_program::Result<()> {
             return Ok(());
         }
     }
-    let grown = (peak_resident_kib() - before) as f64 / 1024.0;
+    let grown = (peak::resident_kib() - before) as f64 / 1024.0;
     println!("  {:<33}{grown:.1} MiB", "host memory for 1 GiB of zeros:");
     Ok(())
-}
-
-fn peak_resident_kib() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let line = status.lines().find(|line| line.starts_with("VmHWM:"));
-    line.unwrap()
-        .split_whitespace()
-        .nth(1)
-        .unwrap()
-        .parse()
-        .unwrap()
 }
