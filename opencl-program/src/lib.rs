@@ -39,6 +39,7 @@ mod format;
 mod objects;
 mod open_enum;
 mod pipeline;
+mod project;
 mod run;
 mod text;
 
@@ -62,6 +63,8 @@ pub use pipeline::{
     Archive, Batch, Bundle, Bypass, Cache, CacheStatus, CacheUsage, ProgramBuilder, Progress,
     Worker,
 };
+#[cfg(feature = "manifest")]
+pub use project::Manifest;
 #[doc(inline)]
 pub use run::image_kind;
 pub use run::{

@@ -1,6 +1,8 @@
 //! The one error type, which every folder but `text` returns.
 
 mod code;
+#[cfg(feature = "manifest")]
+mod diagnosed;
 mod kind;
 
 pub use code::ErrorCode;
@@ -60,6 +62,9 @@ enum Cause {
     },
     #[error(fmt = fmt::Display::fmt)]
     Devices(Box<dyn DeviceFailure>),
+    #[cfg(feature = "manifest")]
+    #[error(transparent)]
+    Diagnosed(diagnosed::Diagnosed),
 }
 
 /// A driver call that returned an error status.
@@ -91,6 +96,8 @@ impl Error {
             Cause::Text(TextError::Options(_)) => ErrorKind::InvalidInput,
             Cause::Io { .. } => ErrorKind::Io,
             Cause::Devices(failure) => failure.kind(),
+            #[cfg(feature = "manifest")]
+            Cause::Diagnosed(diagnosed) => diagnosed.kind,
         }
     }
 
@@ -110,6 +117,8 @@ impl Error {
         match &*self.0 {
             Cause::Text(TextError::Source(diagnostic, _)) => slice::from_ref(diagnostic),
             Cause::Devices(failure) => failure.diagnostics(),
+            #[cfg(feature = "manifest")]
+            Cause::Diagnosed(diagnosed) => &diagnosed.diagnostics,
             _ => &[],
         }
     }
@@ -181,6 +190,20 @@ impl Error {
 
     pub(crate) fn from_devices(failure: impl DeviceFailure) -> Self {
         Self(Box::new(Cause::Devices(Box::new(failure))))
+    }
+
+    /// It reads `headline`, and then draws the diagnostics.
+    #[cfg(feature = "manifest")]
+    pub(crate) fn diagnosed(
+        kind: ErrorKind,
+        headline: String,
+        diagnostics: Vec<Diagnostic>,
+    ) -> Self {
+        Self(Box::new(Cause::Diagnosed(diagnosed::Diagnosed {
+            kind,
+            headline,
+            diagnostics,
+        })))
     }
 
     /// What [`from_devices`](Self::from_devices) was given, if that was a `T`.

@@ -29,5 +29,5 @@ pub(crate) use includes::{
 pub(crate) use options::OptionItem;
 pub(crate) use source::{
     FileIndex, Headers, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,
-    normalize_header_name,
+    decode, normalize_header_name,
 };

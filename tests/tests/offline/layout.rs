@@ -10,7 +10,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 8] = [
+const LAYERS: [&str; 9] = [
     "text",
     "open_enum",
     "error",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 8] = [
     "run",
     "format",
     "pipeline",
+    "project",
 ];
 
 /// These are the stored formats. A type from elsewhere could change them.

@@ -9,6 +9,7 @@ mod hashcat;
 mod includes;
 mod layout;
 mod limits;
+mod manifest;
 mod messages;
 mod parsers;
 mod spec_table;

@@ -114,7 +114,7 @@ impl Diagnostic {
     }
 
     /// An error of our own, at a byte of a file.
-    pub(in crate::text) fn error_at(file: &NamedText, offset: usize, message: &str) -> Self {
+    pub(crate) fn error_at(file: &NamedText, offset: usize, message: &str) -> Self {
         let before = &file.text[..offset];
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let column = (offset - line_start + 1) as u32;

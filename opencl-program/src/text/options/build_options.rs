@@ -44,9 +44,7 @@ impl BuildOptions {
 
     /// Chooses the language, in place of any earlier choice.
     pub fn language(mut self, version: LanguageVersion) -> Self {
-        self.items
-            .0
-            .retain(|item| !matches!(item, OptionItem::Flag(flag) if flag.starts_with("-cl-std=")));
+        self.items.0.retain(|item| item.language().is_none());
         self.with_item(OptionItem::Flag(version.to_string()))
     }
 

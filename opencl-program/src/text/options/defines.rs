@@ -8,7 +8,7 @@ use crate::text::error::TextError;
 
 impl BuildOptions {
     /// A `#define` or `#undef` line for each macro.
-    pub(in crate::text) fn defines_as_source(&self) -> Result<String, TextError> {
+    pub(crate) fn defines_as_source(&self) -> Result<String, TextError> {
         let mut text = String::new();
         for item in self.effective_items() {
             match item {

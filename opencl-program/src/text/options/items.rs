@@ -23,6 +23,14 @@ pub enum OptionItem {
 }
 
 impl OptionItem {
+    /// The language that it chooses, such as `CL1.2`.
+    pub fn language(&self) -> Option<&str> {
+        match self {
+            Self::Flag(flag) => flag.strip_prefix("-cl-std="),
+            _ => None,
+        }
+    }
+
     /// The macro that it defines, without its parameters.
     pub(super) fn defined_macro(&self) -> Option<&str> {
         match self {

@@ -1,0 +1,124 @@
+//! From a manifest's text to builders.
+
+use super::schema::{Defaults, Document, Program};
+use crate::pipeline::ProgramBuilder;
+use crate::text::{BuildOptions, OptionItem};
+use std::fs;
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+/// What is wrong, and at which byte of the text.
+pub struct Mistake {
+    pub offset: usize,
+    pub message: String,
+}
+
+impl Mistake {
+    fn at<T>(value: &Spanned<T>, message: impl ToString) -> Self {
+        Self {
+            offset: value.span().start,
+            message: message.to_string(),
+        }
+    }
+}
+
+/// Each program's name and builder, in the order of the text. Paths are joined to `folder`.
+pub fn builders(text: &[u8], folder: &Path) -> Result<Vec<(String, ProgramBuilder)>, Mistake> {
+    let document = parse(text)?;
+    let mut defaults = Vec::new();
+    add_settings(&mut defaults, document.defaults, folder)?;
+
+    let mut programs: Vec<_> = document.programs.into_iter().collect();
+    programs.sort_by_key(|(name, _)| name.span().start);
+    let mut builders = Vec::new();
+    for (name, program) in programs {
+        if program.files.is_empty() {
+            let message = format!("the program `{name}` names no source: add `files = [\"...\"]`");
+            return Err(Mistake::at(&name, message));
+        }
+        let builder = builder_of(program, defaults.clone(), folder)?;
+        builders.push((name.into_inner(), builder));
+    }
+    Ok(builders)
+}
+
+fn parse(bytes: &[u8]) -> Result<Document, Mistake> {
+    let text = str::from_utf8(bytes).map_err(|error| Mistake {
+        offset: error.valid_up_to(),
+        message: "this is not UTF-8, as TOML must be".to_owned(),
+    })?;
+    toml::from_str(text).map_err(|error| {
+        // What is missing at the end is shown on the last line, and not after it.
+        let last = text.len().saturating_sub(1);
+        Mistake {
+            offset: error.span().map_or(0, |span| span.start.min(last)),
+            message: error.message().replace("unknown field", "unknown key"),
+        }
+    })
+}
+
+fn builder_of(
+    program: Program,
+    mut items: Vec<OptionItem>,
+    folder: &Path,
+) -> Result<ProgramBuilder, Mistake> {
+    let own = Defaults {
+        include_dirs: program.include_dirs,
+        options: program.options,
+        defines: program.defines,
+    };
+    add_settings(&mut items, own, folder)?;
+    let mut builder = ProgramBuilder::new().options(&BuildOptions::from_items(items));
+    for file in &program.files {
+        builder = builder.file(existing_source(file, folder)?);
+    }
+    Ok(builder)
+}
+
+fn existing_source(file: &Spanned<PathBuf>, folder: &Path) -> Result<PathBuf, Mistake> {
+    let path = folder.join(file.get_ref());
+    let fault = match fs::metadata(&path) {
+        Ok(metadata) if metadata.is_file() => return Ok(path),
+        Ok(_) => "it is not a regular file".to_owned(),
+        Err(cause) => cause.to_string(),
+    };
+    let message = format!("cannot read `{}`: {fault}", path.display());
+    Err(Mistake::at(file, message))
+}
+
+fn add_settings(
+    items: &mut Vec<OptionItem>,
+    settings: Defaults,
+    folder: &Path,
+) -> Result<(), Mistake> {
+    for include_dir in settings.include_dirs {
+        items.push(OptionItem::IncludeDir(folder.join(include_dir)));
+    }
+    if let Some(text) = settings.options {
+        let at_text = |error| Mistake::at(&text, error);
+        let options = BuildOptions::parse(text.get_ref()).map_err(at_text)?;
+        options.defines_as_source().map_err(at_text)?;
+        for item in options.into_items() {
+            add_option(items, item, folder);
+        }
+    }
+    for (name, value) in settings.defines {
+        let define = BuildOptions::new().define(name.get_ref(), value.0);
+        define
+            .defines_as_source()
+            .map_err(|error| Mistake::at(&name, error))?;
+        items.extend(define.into_items());
+    }
+    Ok(())
+}
+
+/// A folder starts at the manifest's, and a language replaces an earlier one.
+fn add_option(items: &mut Vec<OptionItem>, item: OptionItem, folder: &Path) {
+    if item.language().is_some() {
+        items.retain(|earlier| earlier.language().is_none());
+    }
+    items.push(match item {
+        OptionItem::IncludeDir(include_dir) => OptionItem::IncludeDir(folder.join(include_dir)),
+        other => other,
+    });
+}

@@ -1,0 +1,122 @@
+//! `clprog.toml`. [`schema`] has its shape, and [`convert`] makes builders of that.
+
+mod convert;
+mod schema;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::pipeline::ProgramBuilder;
+use crate::text::{Diagnostic, NamedText, decode};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+const FILE_NAME: &str = "clprog.toml";
+
+/// A project's `clprog.toml`, which names its programs once for Rust code, `build.rs` and `clprog`.
+/// It needs the feature `manifest`.
+///
+/// ```toml
+/// [defaults]
+/// include-dirs = ["kernels/include"]
+/// options = "-cl-std=CL1.2"
+///
+/// [programs.nbody]
+/// files = ["kernels/forces.cl", "kernels/advance.cl"]
+/// defines = { REAL = "float", TILE = 64 }
+/// ```
+///
+/// ```no_run
+/// use opencl_program::{Context, Manifest};
+///
+/// let context = Context::for_default_device()?;
+/// let manifest = Manifest::open("clprog.toml")?;
+/// let program = manifest.program("nbody")?.define("TILE", 32).build(&context)?;
+/// # Ok::<(), opencl_program::Error>(())
+/// ```
+///
+/// Paths start at the manifest's folder. Both kinds of table take `include-dirs`, `options` and
+/// `defines`, and a program's come after the defaults.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Manifest {
+    path: PathBuf,
+    programs: Vec<(String, ProgramBuilder)>,
+}
+
+impl Manifest {
+    /// Reads the manifest at `path`. It reads none of the sources.
+    ///
+    /// # Errors
+    /// If it cannot be read, or has a mistake, such as an unknown key or a source that does not
+    /// exist. The error's [diagnostic](Error::diagnostics) then points at that line.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = NamedText {
+            name: path.display().to_string(),
+            text: read(path).map_err(|cause| Error::io("read", path, cause))?,
+        };
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let programs = convert::builders(&file.text, folder).map_err(|mistake| {
+            let diagnostic = Diagnostic::error_at(&file, mistake.offset, &mistake.message);
+            let headline = format!("the manifest `{}` has a mistake", file.name);
+            Error::diagnosed(ErrorKind::InvalidInput, headline, vec![diagnostic])
+        })?;
+        Ok(Self {
+            path: path.to_owned(),
+            programs,
+        })
+    }
+
+    /// Reads the `clprog.toml` in the working directory, or else in the nearest folder above it.
+    ///
+    /// # Errors
+    /// If there is none, or as for [`open`](Self::open).
+    pub fn nearest() -> Result<Self> {
+        let start = env::current_dir().map_err(|cause| Error::io("find", Path::new("."), cause))?;
+        let mut way_up = PathBuf::new();
+        for folder in start.ancestors() {
+            if folder.join(FILE_NAME).exists() {
+                return Self::open(way_up.join(FILE_NAME));
+            }
+            way_up.push("..");
+        }
+        Err(Error::invalid(format!(
+            "there is no `{FILE_NAME}` in `{}` or in a folder above it",
+            start.display()
+        )))
+    }
+
+    /// Where it was read from.
+    #[must_use]
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Each program's name and builder, in the file's order.
+    pub fn programs(&self) -> impl Iterator<Item = (&str, &ProgramBuilder)> {
+        self.programs
+            .iter()
+            .map(|(name, builder)| (name.as_str(), builder))
+    }
+
+    /// A builder of the program with this name.
+    ///
+    /// # Errors
+    /// If there is none. The error lists the names that there are.
+    pub fn program(&self, name: &str) -> Result<ProgramBuilder> {
+        if let Some((_, builder)) = self.programs().find(|(own, _)| *own == name) {
+            return Ok(builder.clone());
+        }
+        let names: Vec<&str> = self.programs().map(|(name, _)| name).collect();
+        Err(Error::invalid(format!(
+            "`{}` has no program `{name}`. It has {names:?}",
+            self.path.display()
+        )))
+    }
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let text = decode::read_file(path, &fs::metadata(path)?)?;
+    if text.len() > decode::MAX_TEXT_BYTES {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    Ok(text)
+}

@@ -1,0 +1,7 @@
+//! A whole project: its manifest, and the Rust that is generated from its kernels.
+
+#[cfg(feature = "manifest")]
+mod manifest;
+
+#[cfg(feature = "manifest")]
+pub use manifest::Manifest;
