@@ -66,11 +66,13 @@ pub use pipeline::{
 #[cfg(feature = "manifest")]
 pub use project::Manifest;
 #[doc(inline)]
+pub use project::generated;
+#[doc(inline)]
 pub use run::image_kind;
 pub use run::{
-    Buffer, Coordinates, Event, EventFuture, Image, Image1d, Image1dArray, Image1dBuffer, Image2d,
-    Image2dArray, Image3d, ImageAccess, KernelArg, LaunchBuilder, Local, NullBuffer, Queue, RawArg,
-    Sampler, Timing, WorkSize,
+    Buffer, BufferArg, Coordinates, Event, EventFuture, Image, Image1d, Image1dArray,
+    Image1dBuffer, Image2d, Image2dArray, Image3d, ImageAccess, ImageArg, KernelArg, LaunchBuilder,
+    Local, LocalArray, NullBuffer, Queue, RawArg, Sampler, Timing, WorkSize,
 };
 pub use text::{
     BuildFlag, BuildLog, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue,

@@ -6,7 +6,7 @@ use crate::driver::limits;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint};
 use crate::objects::{DeviceBinary, Program, WithCode};
-use crate::text::{BuildLog, BuildOptions, SourceTree, Uncacheable, folder_of, load_tree};
+use crate::text::{BuildLog, BuildOptions, SourceTree, Uncacheable, folder_of};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -260,8 +260,7 @@ fn read_source_tree(builder: &ProgramBuilder) -> Result<SourceTree> {
         );
         return Err(Error::new(ErrorKind::Source, message));
     }
-    let config = &builder.config;
-    load_tree(&builder.sources, &config.headers, &config.options).map_err(Error::from_text)
+    builder.source_tree()
 }
 
 fn require_regular_file(metadata: &fs::Metadata) -> io::Result<()> {
@@ -281,7 +280,7 @@ fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
 }
 
 /// Writes a new file beside `path`, and renames it.
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     limits::check_file_size(bytes.len() as u64)?;
     // A rename would replace a link, or a device such as /dev/null, and not write through it.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());

@@ -8,7 +8,7 @@ use crate::format::{ArchiveContents, BuilderContents, Config};
 use crate::objects::{Device, DeviceChoice};
 use crate::text::{
     BuildFlag, BuildOptions, DriverHint, Input, LanguageVersion, MacroValue, NamedText,
-    ResolvedSource, TableValue,
+    ResolvedSource, SourceTree, TableValue, load_tree,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -263,12 +263,31 @@ impl ProgramBuilder {
             .then_some("the options hold unchecked text")
     }
 
+    /// The sources with every header that they can reach, read now.
+    pub(crate) fn source_tree(&self) -> Result<SourceTree> {
+        let config = &self.config;
+        load_tree(&self.sources, &config.headers, &config.options).map_err(Error::from_text)
+    }
+
+    #[cfg(feature = "codegen")]
+    pub(crate) fn given_options(&self) -> &BuildOptions {
+        &self.config.options
+    }
+
     /// The program's name in messages.
     pub(super) fn name(&self) -> String {
         match (self.sources.first(), &self.trusted_archive) {
             (Some(source), _) => source.name(),
             (None, Some(archive)) => archive.name.clone(),
             (None, None) => String::new(),
+        }
+    }
+
+    /// A builder of sources whose headers are all in `tree`.
+    pub(crate) fn from_tree(tree: SourceTree) -> Self {
+        Self {
+            sources: vec![Input::Archived(Arc::new(tree))],
+            ..Self::default()
         }
     }
 

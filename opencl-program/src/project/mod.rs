@@ -1,5 +1,6 @@
 //! A whole project: its manifest, and the Rust that is generated from its kernels.
 
+pub mod generated;
 #[cfg(feature = "manifest")]
 mod manifest;
 

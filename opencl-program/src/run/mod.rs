@@ -13,6 +13,9 @@ pub use image::{
     Coordinates, Image, Image1d, Image1dArray, Image1dBuffer, Image2d, Image2dArray, Image3d,
     ImageAccess, Sampler, image_kind,
 };
-pub use launch::{KernelArg, LaunchBuilder, Local, NullBuffer, RawArg, Timing, WorkSize};
+pub use launch::{
+    BufferArg, ImageArg, KernelArg, LaunchBuilder, Local, LocalArray, NullBuffer, RawArg, Timing,
+    WorkSize,
+};
 pub use memory::Buffer;
 pub use queue::Queue;

@@ -21,7 +21,9 @@ pub use diagnostics::{BuildLog, Diagnostic, Location, Severity};
 pub use includes::ResolvedSource;
 pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, TableValue, Typed};
 
-pub(crate) use diagnostics::{Listing, SourceMap, printable, write_diagnostics};
+pub(crate) use diagnostics::{
+    CHECKS_NAME, Listing, SourceMap, check_line, printable, write_diagnostics,
+};
 pub(crate) use error::TextError;
 pub(crate) use includes::{
     DriverHint, Uncacheable, folder_of, is_self_contained, join_strings, load_tree,

@@ -93,7 +93,7 @@ impl<'a> RawArg<'a> {
 }
 
 /// An argument of a launch: a [`Buffer`] or [`NullBuffer`], an [`Image`], a [`Sampler`], a
-/// [`Local`], a [`RawArg`], or any [`Pod`] value.
+/// [`Local`] or [`LocalArray`](crate::LocalArray), a [`RawArg`], or any [`Pod`] value.
 ///
 /// A vector is an array, so `float4` takes `[f32; 4]`, and so does `float3`. A host address is no
 /// argument, and no other type can be made one:

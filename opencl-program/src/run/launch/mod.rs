@@ -9,9 +9,11 @@ mod builder;
 mod enqueue;
 mod set_argument;
 mod timing;
+mod typed;
 mod work_size;
 
 pub use argument::{KernelArg, Local, NullBuffer, RawArg};
 pub use builder::LaunchBuilder;
 pub use timing::Timing;
+pub use typed::{BufferArg, ImageArg, LocalArray};
 pub use work_size::WorkSize;

@@ -4,6 +4,7 @@
 //! them and count lines of the whole text, under a name of their own.
 
 use super::build_log::BuildLog;
+use super::checks::{CHECKS_NAME, explain_checks, text_of};
 use super::diagnostic::{Diagnostic, Location};
 use super::file_names::{SOURCE_LIST_NAME, Spelling, name_for_compiler, names_whole_text};
 use super::log_parser::{self, Position, Record};
@@ -21,10 +22,33 @@ impl SourceMap {
     /// The records of one log, in the user's files.
     pub fn diagnostics(&self, log: &str) -> Vec<Diagnostic> {
         let mut locator = Locator::new(self);
-        log_parser::parse(log)
-            .into_iter()
-            .map(|record| locator.locate(&record))
+        let records = log_parser::parse(log);
+        let located = records.iter().map(|record| locator.locate(record));
+        explain_checks(located.collect(), &self.tree)
+    }
+
+    /// Messages in the user's files. Each comes with a line and column of the whole text, or none.
+    #[cfg(feature = "codegen")]
+    pub fn diagnostics_in_text(
+        &self,
+        messages: impl Iterator<Item = (super::diagnostic::Severity, String, Option<(u32, u32)>)>,
+    ) -> Vec<Diagnostic> {
+        let mut locator = Locator::new(self);
+        let in_text = |(line, column)| Position {
+            name: "<program source>",
+            line,
+            column: Some(column),
+        };
+        messages
+            .map(|(severity, text, at)| {
+                locator.locate(&Record::new(severity, at.map(in_text), &text))
+            })
             .collect()
+    }
+
+    /// The checks that generated Rust has appended, if any.
+    pub fn checks(&self) -> Option<&[u8]> {
+        text_of(&self.tree, CHECKS_NAME)
     }
 
     /// The records of several devices' logs. Devices of one driver say the same things, and PoCL

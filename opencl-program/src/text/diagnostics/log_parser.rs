@@ -25,7 +25,7 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    fn new(severity: Severity, position: Option<Position<'a>>, message: &'a str) -> Self {
+    pub fn new(severity: Severity, position: Option<Position<'a>>, message: &'a str) -> Self {
         Self {
             severity,
             position,

@@ -4,6 +4,7 @@
 //! [`SourceMap`], and [`render`] draws the resulting [`Diagnostic`]s.
 
 mod build_log;
+mod checks;
 mod diagnostic;
 mod file_names;
 mod listing;
@@ -15,6 +16,7 @@ mod renumbering;
 mod source_map;
 
 pub use build_log::BuildLog;
+pub use checks::{CHECKS_NAME, check_line};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use file_names::{SOURCE_LIST_NAME, Spelling, name_for_compiler};
 pub use listing::Listing;

@@ -211,6 +211,13 @@ impl SourceMap {
         }
     }
 
+    /// The file that a line of the whole text came from, and its line there.
+    #[cfg(feature = "codegen")]
+    pub fn origin_of(&self, text_line: u32) -> Option<(&str, u32)> {
+        let (inclusion, line) = self.lines.origin_of(text_line)?;
+        Some((&self.tree[self.lines.file_of(inclusion)].content.name, line))
+    }
+
     /// The text of each file.
     pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
         self.tree
