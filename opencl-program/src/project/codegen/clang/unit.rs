@@ -1,0 +1,183 @@
+//! A text that libclang has parsed.
+
+use super::cursor::{Cursor, Position};
+use super::string::take_string;
+use crate::error::{Error, ErrorKind, Result};
+use crate::text::Severity;
+use clang_sys::*;
+use std::ffi::{CStr, CString, c_int, c_uint, c_ulong};
+use std::ptr;
+
+const FILE_NAME: &CStr = c"clprog-text.cl";
+
+/// What to do with the bodies of functions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bodies {
+    Parse,
+    Skip,
+}
+
+/// An error, or a note on the error before it.
+pub struct Message {
+    pub severity: Severity,
+    pub text: String,
+    /// `None` outside the text, as in clang's own header.
+    pub position: Option<Position>,
+}
+
+pub struct Unit {
+    index: CXIndex,
+    raw: CXTranslationUnit,
+}
+
+impl Unit {
+    /// The first number of the loaded library's version.
+    pub(super) fn major_version() -> String {
+        // SAFETY: it has no arguments.
+        let version = unsafe { clang_getClangVersion() };
+        // SAFETY: libclang has just returned it.
+        let version = unsafe { take_string(version) };
+        let number = version.split_once("version ").unwrap_or_default().1;
+        number.split('.').next().unwrap_or_default().to_owned()
+    }
+
+    /// # Safety
+    /// This thread has libclang loaded, in version 12 or later.
+    pub(super) unsafe fn parse(text: &[u8], arguments: &[String], bodies: Bodies) -> Result<Self> {
+        let arguments: Vec<CString> = arguments
+            .iter()
+            .map(|argument| CString::new(argument.as_str()))
+            .collect::<Result<_, _>>()
+            .map_err(|_| Error::invalid("an option holds a NUL"))?;
+        let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
+        let mut file = CXUnsavedFile {
+            Filename: FILE_NAME.as_ptr(),
+            Contents: text.as_ptr().cast(),
+            Length: text.len() as c_ulong,
+        };
+        let options = match bodies {
+            Bodies::Parse => CXTranslationUnit_DetailedPreprocessingRecord,
+            Bodies::Skip => CXTranslationUnit_SkipFunctionBodies,
+        };
+        let mut unit = Self {
+            // SAFETY: the library is loaded.
+            index: unsafe { clang_createIndex(0, 0) },
+            raw: ptr::null_mut(),
+        };
+        // SAFETY: each pointer leads to as much as its count says. libclang copies the text.
+        let status = unsafe {
+            clang_parseTranslationUnit2(
+                unit.index,
+                FILE_NAME.as_ptr(),
+                pointers.as_ptr(),
+                pointers.len() as c_int,
+                &mut file,
+                1,
+                options,
+                &mut unit.raw,
+            )
+        };
+        if status == CXError_Success {
+            return Ok(unit);
+        }
+        if status == CXError_Crashed {
+            let message = "libclang crashed on the source";
+            return Err(Error::new(ErrorKind::Crashed, message));
+        }
+        Err(Error::invalid(format!(
+            "libclang does not take the options {arguments:?}"
+        )))
+    }
+
+    /// The text's own declarations and macros, without those of clang's header.
+    pub fn declarations(&self) -> Vec<Cursor<'_>> {
+        // SAFETY: the unit is live.
+        let root = unsafe { clang_getTranslationUnitCursor(self.raw) };
+        // SAFETY: the cursor is of this unit, which it borrows.
+        let mut children = unsafe { Cursor::new(root) }.children();
+        children.retain(|child| {
+            child.kind() != CXCursor_MacroExpansion && self.is_the_text(child.file())
+        });
+        children
+    }
+
+    /// Whether `cursor` stands in the text.
+    pub fn has(&self, cursor: Cursor<'_>) -> bool {
+        self.is_the_text(cursor.file())
+    }
+
+    fn is_the_text(&self, file: CXFile) -> bool {
+        // SAFETY: the unit is live, and the name ends in a NUL.
+        let text = unsafe { clang_getFile(self.raw, FILE_NAME.as_ptr()) };
+        // SAFETY: each is null, or a file of a live unit.
+        !file.is_null() && unsafe { clang_File_isEqual(file, text) } != 0
+    }
+
+    /// Each error, followed by its notes. Warnings are left to the driver.
+    pub fn errors(&self) -> Vec<Message> {
+        let mut messages = Vec::new();
+        // SAFETY: the unit is live.
+        for index in 0..unsafe { clang_getNumDiagnostics(self.raw) } {
+            // SAFETY: the index is in range.
+            let diagnostic = unsafe { clang_getDiagnostic(self.raw, index) };
+            // SAFETY: the diagnostic is live.
+            if unsafe { clang_getDiagnosticSeverity(diagnostic) } >= CXDiagnostic_Error {
+                // SAFETY: the diagnostic is live.
+                unsafe { self.add_error(diagnostic, &mut messages) };
+            }
+            // SAFETY: it is not used again.
+            unsafe { clang_disposeDiagnostic(diagnostic) };
+        }
+        messages
+    }
+
+    /// # Safety
+    /// `error` is a live diagnostic of this unit.
+    unsafe fn add_error(&self, error: CXDiagnostic, messages: &mut Vec<Message>) {
+        // SAFETY: the contract is the same.
+        messages.push(unsafe { self.message(error, Severity::Error) });
+        // SAFETY: the diagnostic is live. It owns the set, and the notes in it.
+        let notes = unsafe { clang_getChildDiagnostics(error) };
+        // SAFETY: the set is live or null.
+        for index in 0..unsafe { clang_getNumDiagnosticsInSet(notes) } {
+            // SAFETY: the index is in range.
+            let note = unsafe { clang_getDiagnosticInSet(notes, index) };
+            // SAFETY: the note lives as long as its error.
+            messages.push(unsafe { self.message(note, Severity::Note) });
+        }
+    }
+
+    /// # Safety
+    /// `diagnostic` is a live one of this unit.
+    unsafe fn message(&self, diagnostic: CXDiagnostic, severity: Severity) -> Message {
+        // SAFETY: the diagnostic is live.
+        let text = unsafe { clang_getDiagnosticSpelling(diagnostic) };
+        // SAFETY: libclang has just returned it.
+        let text = unsafe { take_string(text) };
+        // SAFETY: the diagnostic is live.
+        let location = unsafe { clang_getDiagnosticLocation(diagnostic) };
+        let mut file = ptr::null_mut();
+        let [mut line, mut column, mut offset]: [c_uint; 3] = [0; 3];
+        // SAFETY: the location is of this unit, and the rest is writable.
+        unsafe { clang_getFileLocation(location, &mut file, &mut line, &mut column, &mut offset) };
+        let position = Position {
+            line,
+            column,
+            offset: offset as usize,
+        };
+        Message {
+            severity,
+            text,
+            position: self.is_the_text(file).then_some(position),
+        }
+    }
+}
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        // SAFETY: the unit is null or ours, and nothing borrows it now.
+        unsafe { clang_disposeTranslationUnit(self.raw) };
+        // SAFETY: the index's one unit is gone.
+        unsafe { clang_disposeIndex(self.index) };
+    }
+}

@@ -1,0 +1,230 @@
+//! What a program declares, apart from libclang and from Rust.
+
+use super::clang::Value;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Index;
+use std::path::PathBuf;
+
+/// The lines of a doc comment, without its markers.
+pub type Doc = Vec<String>;
+
+/// A line of one of the user's files.
+#[derive(Debug, Clone)]
+pub struct Place {
+    pub file: String,
+    pub line: u32,
+    /// The same as a line and column of the whole text, for a warning.
+    pub in_text: (u32, u32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Scalar {
+    /// Its name in OpenCL C.
+    pub c: &'static str,
+    /// The Rust type of its size and kind. A `half` is `u16` here, and a `bool` is `u8`.
+    pub rust: &'static str,
+    pub bytes: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Type {
+    Scalar(Scalar),
+    Vector(Scalar, u64),
+    Atomic(Scalar),
+    Array(Box<Type>, u64),
+    Defined(TypeId),
+}
+
+impl Type {
+    /// What it is an array of, at any depth, or else itself.
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::Array(element, _) => element.innermost(),
+            other => other,
+        }
+    }
+
+    /// The struct, union or enum that it is, or is an array of.
+    pub fn defined(&self) -> Option<TypeId> {
+        match self.innermost() {
+            Self::Defined(id) => Some(*id),
+            _ => None,
+        }
+    }
+
+    /// The lengths that follow a name of this type, such as `[2][3]`.
+    pub fn dimensions(&self) -> String {
+        match self {
+            Self::Array(element, length) => format!("[{length}]{}", element.dimensions()),
+            _ => String::new(),
+        }
+    }
+}
+
+/// A position in [`Types`]. A type comes after those that it holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TypeId(usize);
+
+/// A struct, union or enum. Two programs share it if all of this is equal.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Definition {
+    /// The name to give it in Rust, if that is free.
+    pub name: String,
+    /// How OpenCL C can spell it. `None` if it has neither a tag nor a `typedef`.
+    pub c_name: Option<String>,
+    /// The file that defines it, by its real path.
+    pub home: PathBuf,
+    pub doc: Doc,
+    pub size: u64,
+    pub alignment: u64,
+    pub shape: Shape,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Struct(Vec<Field>),
+    Union(Vec<Field>),
+    Enum(Scalar, Vec<Enumerator>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Field {
+    /// For an anonymous struct or union, it is made up.
+    pub name: String,
+    pub is_anonymous: bool,
+    pub doc: Doc,
+    pub field_type: Type,
+    pub offset: u64,
+    pub size: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Enumerator {
+    pub name: String,
+    pub doc: Doc,
+    pub value: i128,
+}
+
+impl Definition {
+    pub fn fields(&self) -> &[Field] {
+        match &self.shape {
+            Shape::Struct(fields) | Shape::Union(fields) => fields,
+            Shape::Enum(..) => &[],
+        }
+    }
+}
+
+/// The definitions of all programs, each once.
+#[derive(Default)]
+pub struct Types {
+    definitions: Vec<Definition>,
+    ids: HashMap<Definition, TypeId>,
+}
+
+impl Types {
+    pub fn add(&mut self, definition: Definition) -> TypeId {
+        *self.ids.entry(definition).or_insert_with_key(|definition| {
+            self.definitions.push(definition.clone());
+            TypeId(self.definitions.len() - 1)
+        })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (TypeId, &Definition)> {
+        (0..).map(TypeId).zip(&self.definitions)
+    }
+
+    /// These types, and all that they hold.
+    pub fn reachable_from(&self, start: impl IntoIterator<Item = TypeId>) -> BTreeSet<TypeId> {
+        let mut reached = BTreeSet::new();
+        let mut to_visit: Vec<TypeId> = start.into_iter().collect();
+        while let Some(id) = to_visit.pop() {
+            if reached.insert(id) {
+                let fields = self[id].fields().iter();
+                to_visit.extend(fields.filter_map(|field| field.field_type.defined()));
+            }
+        }
+        reached
+    }
+
+    /// A type's name in OpenCL C, without the dimensions of an array.
+    pub fn c_name(&self, of: &Type) -> Option<String> {
+        Some(match of {
+            Type::Scalar(scalar) => scalar.c.to_owned(),
+            Type::Vector(scalar, lanes) => format!("{}{lanes}", scalar.c),
+            Type::Atomic(scalar) => format!("atomic_{}", scalar.c),
+            Type::Array(element, _) => return self.c_name(element),
+            Type::Defined(id) => return self[*id].c_name.clone(),
+        })
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Definition;
+
+    fn index(&self, id: TypeId) -> &Definition {
+        &self.definitions[id.0]
+    }
+}
+
+pub struct Constant {
+    pub name: String,
+    pub doc: Doc,
+    pub scalar: Scalar,
+    pub value: Value,
+}
+
+pub struct Kernel {
+    pub name: String,
+    pub doc: Doc,
+    pub place: Place,
+    pub parameters: Vec<Parameter>,
+    /// Its `reqd_work_group_size`.
+    pub group_size: Option<[i128; 3]>,
+}
+
+pub struct Parameter {
+    pub name: String,
+    pub doc: Doc,
+    /// Its type in OpenCL C, without `typedef`s.
+    pub c_type: String,
+    pub kind: ParameterKind,
+}
+
+pub enum ParameterKind {
+    Value(Type),
+    /// A `global` or `constant` pointer. `None` stands for `void`.
+    Buffer(Option<Type>),
+    Local(Option<Type>),
+    /// It holds the name of a type in `image_kind`.
+    Image(&'static str),
+    Sampler,
+}
+
+impl Kernel {
+    /// The structs, unions and enums that its parameters are, or point at.
+    pub fn defined_types(&self) -> impl Iterator<Item = TypeId> {
+        let parameters = self.parameters.iter();
+        parameters.filter_map(|parameter| match &parameter.kind {
+            ParameterKind::Value(value) => value.defined(),
+            ParameterKind::Buffer(element) | ParameterKind::Local(element) => {
+                element.as_ref()?.defined()
+            }
+            ParameterKind::Image(_) | ParameterKind::Sampler => None,
+        })
+    }
+
+    pub fn takes_void_buffer(&self) -> bool {
+        let mut parameters = self.parameters.iter();
+        parameters.any(|parameter| matches!(parameter.kind, ParameterKind::Buffer(None)))
+    }
+}
+
+/// All that Rust is generated for, in the order of the source.
+#[derive(Default)]
+pub struct Interface {
+    pub constants: Vec<Constant>,
+    pub types: Vec<(TypeId, Place)>,
+    pub kernels: Vec<Kernel>,
+    /// The name of every macro that the source defines.
+    pub macros: BTreeSet<String>,
+}
