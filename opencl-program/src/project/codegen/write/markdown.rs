@@ -1,0 +1,70 @@
+//! Making a C comment safe as a Rust doc comment.
+//!
+//! rustdoc would run any block of code in it as a test, and rustc refuses some characters.
+
+use crate::project::codegen::model::Doc;
+
+const FENCES: [&str; 4] = ["```", "~~~", "@code", "\\code"];
+const DOXYGEN_ENDS: [&str; 2] = ["@endcode", "\\endcode"];
+
+pub fn from_comment(doc: &Doc) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut in_code = false;
+    for line in doc {
+        let trimmed = line.trim();
+        let mut marks = FENCES.iter().chain(&DOXYGEN_ENDS);
+        if marks.any(|mark| trimmed.starts_with(mark)) {
+            lines.push(if in_code { "```" } else { "```text" }.to_owned());
+            in_code = !in_code;
+        } else if in_code {
+            lines.push(harmless(line));
+        } else {
+            lines.push(prose(trimmed));
+        }
+    }
+    if in_code {
+        lines.push("```".to_owned());
+    }
+    while lines.last().is_some_and(String::is_empty) {
+        lines.pop();
+    }
+    lines.into_iter().skip_while(String::is_empty).collect()
+}
+
+/// Four spaces start a block of code, even after a list's marker. So each run becomes one.
+fn prose(line: &str) -> String {
+    let line = harmless(line);
+    let words = line.split_whitespace();
+    let words = words.skip_while(|word| matches!(*word, "@brief" | "\\brief"));
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// `text` with no fence, no control character, and nothing that turns its direction.
+pub fn harmless(text: &str) -> String {
+    let is_unwanted = |character: char| {
+        character.is_control()
+            || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let mut text = text.replace(is_unwanted, " ");
+    while text.contains("```") || text.contains("~~~") {
+        text = text.replace("```", "`").replace("~~~", "~");
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn converted(comment: &str) -> String {
+        from_comment(&comment.split('|').map(str::to_owned).collect()).join("|")
+    }
+
+    #[test]
+    fn no_comment_becomes_a_doctest() {
+        assert_eq!(converted("|@brief a||    b();|"), "a||b();");
+        assert_eq!(converted("-      b();|> ```"), "- b();|> `");
+        assert_eq!(converted("~~~c|  b();|~~~"), "```text|  b();|```");
+        assert_eq!(converted("@code|b();"), "```text|b();|```");
+    }
+}
