@@ -67,6 +67,8 @@ pub use pipeline::{
 pub use project::Manifest;
 #[doc(inline)]
 pub use project::generated;
+#[cfg(feature = "codegen")]
+pub use project::{Bindings, GeneratedCode};
 #[doc(inline)]
 pub use run::image_kind;
 pub use run::{

@@ -4,11 +4,14 @@ pub mod c;
 pub mod differential;
 pub mod executor;
 pub mod hashcat;
+pub mod layouts;
 pub mod mock;
 pub mod properties;
 pub mod stress;
 
-use opencl_program::{Buffer, Cache, Context, Device, Program, ProgramBuilder, Queue, Result};
+use opencl_program::{
+    Bindings, Buffer, Cache, Context, Device, ErrorKind, Program, ProgramBuilder, Queue, Result,
+};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -69,6 +72,15 @@ pub fn provided(variable: &str) -> Result<PathBuf, String> {
     let path = env::var_os(variable).map(PathBuf::from);
     path.filter(|path| path.exists())
         .ok_or_else(|| format!("{variable} leads nowhere: run `cargo xtask test --install`"))
+}
+
+/// Whether Rust can be generated on this machine.
+pub fn libclang() -> Result<()> {
+    let empty = ProgramBuilder::new().source("empty.cl", "");
+    match Bindings::new().program("empty", empty).generate("none.rs") {
+        Err(error) if error.kind() == ErrorKind::NoLibrary => Err(error),
+        _ => Ok(()),
+    }
 }
 
 /// One of the workspace's executables: beside this one, or above it as cargo lays them out.

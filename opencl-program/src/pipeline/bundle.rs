@@ -87,14 +87,14 @@ impl Bundle {
     }
 }
 
-fn cargo_warning(text: impl Display) {
+pub fn cargo_warning(text: impl Display) {
     for line in text.to_string().lines() {
         println!("cargo::warning={line}");
     }
 }
 
 /// The files that were read, and the folders where a new file would shadow one of them.
-fn paths_to_watch<'a>(source: &'a ResolvedSource, out_dir: &Path) -> BTreeSet<&'a Path> {
+pub fn paths_to_watch<'a>(source: &'a ResolvedSource, out_dir: &Path) -> BTreeSet<&'a Path> {
     let out_dir = fs::canonicalize(out_dir).unwrap_or_else(|_| out_dir.to_owned());
     let mut paths: BTreeSet<&Path> = source.files().iter().map(PathBuf::as_path).collect();
     for searched in &source.searched_folders {

@@ -20,3 +20,8 @@ pub use bundle::Bundle;
 pub use cache::{Cache, CacheUsage};
 pub use record::{Bypass, CacheStatus};
 pub use worker::Worker;
+#[cfg(feature = "codegen")]
+pub(crate) use {
+    archive::replace_file,
+    bundle::{cargo_warning, paths_to_watch},
+};

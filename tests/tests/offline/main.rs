@@ -2,6 +2,7 @@
 
 mod abi;
 mod archive;
+mod bindings;
 mod clang;
 mod computed;
 mod configuration;

@@ -1,0 +1,200 @@
+//! The generator's settings, and its two ways out: a build script, and a file to check in.
+
+use super::clang::Bodies;
+use super::files::{Anchor, Paths};
+use super::output::GeneratedCode;
+use super::program::ReadProgram;
+use super::read::Reader;
+use super::write::Writer;
+use crate::error::{Error, Result};
+use crate::pipeline::{ProgramBuilder, cargo_warning, paths_to_watch};
+use crate::project::manifest::Manifest;
+use crate::text::{ResolvedSource, folder_of};
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+/// Generates Rust for OpenCL programs: their structs, their constants, and a typed method for each
+/// kernel. It needs the feature `codegen` and libclang, and no driver.
+///
+/// In `build.rs`:
+///
+/// ```no_run
+/// fn main() -> opencl_program::Result<()> {
+///     opencl_program::Bindings::from_manifest("clprog.toml")?.write("kernels.rs")
+/// }
+/// ```
+///
+/// The application then has a module for each program, and needs no feature:
+///
+/// ```text
+/// mod kernels {
+///     include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+/// }
+/// ```
+///
+/// `docs/typed-kernels.md` describes those modules.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Bindings {
+    programs: Vec<(String, ProgramBuilder)>,
+    manifest: Option<PathBuf>,
+    half: bool,
+    skip_bodies: bool,
+}
+
+impl Bindings {
+    /// No programs so far.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// All programs of the [`Manifest`] at `path`.
+    ///
+    /// # Errors
+    /// As for [`Manifest::open`].
+    pub fn from_manifest(path: impl AsRef<Path>) -> Result<Self> {
+        let manifest = Manifest::open(path)?;
+        let mut bindings = Self {
+            manifest: Some(manifest.path().to_owned()),
+            ..Self::default()
+        };
+        for (name, builder) in manifest.programs() {
+            bindings = bindings.program(name, builder.clone());
+        }
+        Ok(bindings)
+    }
+
+    /// Adds a program, whose module is called `name`. The builder's cache, worker and devices are
+    /// not kept, since they belong to one machine.
+    pub fn program(mut self, name: impl Into<String>, builder: ProgramBuilder) -> Self {
+        self.programs.push((name.into(), builder));
+        self
+    }
+
+    /// Keeps only the programs whose names pass `keep`.
+    pub fn retain(mut self, mut keep: impl FnMut(&str) -> bool) -> Self {
+        self.programs.retain(|(name, _)| keep(name));
+        self
+    }
+
+    /// Makes OpenCL's `half` an `f16` in place of a `u16`. The application then needs the feature
+    /// `half`.
+    pub fn half(self, half: bool) -> Self {
+        Self { half, ..self }
+    }
+
+    /// Leaves mistakes inside functions to the driver. That is the way out for a kernel with a
+    /// vendor's own functions, which libclang does not know.
+    pub fn skip_bodies(self, skip_bodies: bool) -> Self {
+        Self {
+            skip_bodies,
+            ..self
+        }
+    }
+
+    /// For `build.rs`: writes the code under this name in `OUT_DIR`, and has cargo run the script
+    /// again when the manifest, a source or a header changes. What is left out becomes a warning.
+    ///
+    /// # Errors
+    /// Outside a build script, or as for [`generate`](Self::generate).
+    pub fn write(&self, name: impl AsRef<Path>) -> Result<()> {
+        let folder_in = |variable: &str| {
+            env::var_os(variable).map(PathBuf::from).ok_or_else(|| {
+                Error::invalid(format!(
+                    "{variable} is not set: `Bindings::write` is for build scripts"
+                ))
+            })
+        };
+        let out_dir = folder_in("OUT_DIR")?;
+        let package = folder_in("CARGO_MANIFEST_DIR")?;
+        let sources = self.resolve()?;
+
+        let mut watched = BTreeSet::from_iter(self.manifest.as_deref());
+        for source in &sources {
+            watched.extend(paths_to_watch(source, &out_dir));
+        }
+        for path in watched {
+            println!("cargo::rerun-if-changed={}", path.display());
+        }
+        println!("cargo::rerun-if-env-changed=LIBCLANG_PATH");
+
+        let paths = Paths::new(Anchor::Package, &package, self.project_folder())?;
+        let code = self.code_for(out_dir.join(name), &sources, &paths)?;
+        for warning in code.warnings() {
+            match warning.location() {
+                Some(location) => cargo_warning(format!("{location}: {}", warning.message())),
+                None => cargo_warning(warning.message()),
+            }
+        }
+        code.replace()
+    }
+
+    /// The code for a file at `path` that is checked in, as `clprog bindings` writes it. Nothing is
+    /// written yet.
+    ///
+    /// The code includes the sources by their paths from that file. Once one of them or the
+    /// manifest has changed, it does not compile until it is generated again.
+    ///
+    /// # Errors
+    /// - [`NoLibrary`](crate::ErrorKind::NoLibrary) if there is no libclang that works.
+    /// - [`Build`](crate::ErrorKind::Build) for a mistake in a kernel, with
+    ///   [diagnostics](Error::diagnostics) in your own files.
+    /// - [`Source`](crate::ErrorKind::Source) if a program cannot be
+    ///   [resolved](ProgramBuilder::resolve), or only by a driver.
+    /// - Another if there is no program, two have one name, or the file's folder does not exist.
+    pub fn generate(&self, path: impl AsRef<Path>) -> Result<GeneratedCode> {
+        let path = path.as_ref();
+        let paths = Paths::new(
+            Anchor::GeneratedFile,
+            folder_of(path),
+            self.project_folder(),
+        )?;
+        self.code_for(path.to_owned(), &self.resolve()?, &paths)
+    }
+
+    fn project_folder(&self) -> &Path {
+        self.manifest.as_deref().map_or(Path::new("."), folder_of)
+    }
+
+    /// Each program's text.
+    fn resolve(&self) -> Result<Vec<ResolvedSource>> {
+        if self.programs.is_empty() {
+            return Err(Error::invalid("there is no program to generate Rust for"));
+        }
+        let mut names = HashSet::new();
+        if let Some((name, _)) = self.programs.iter().find(|(name, _)| !names.insert(name)) {
+            return Err(Error::invalid(format!("two programs are called `{name}`")));
+        }
+        let programs = self.programs.iter();
+        programs.map(|(_, builder)| builder.resolve()).collect()
+    }
+
+    fn code_for(
+        &self,
+        path: PathBuf,
+        sources: &[ResolvedSource],
+        paths: &Paths,
+    ) -> Result<GeneratedCode> {
+        let mut reader = Reader::new(if self.skip_bodies {
+            Bodies::Skip
+        } else {
+            Bodies::Parse
+        })?;
+        let mut programs = Vec::new();
+        for ((name, builder), source) in self.programs.iter().zip(sources) {
+            programs.push(ReadProgram::new(name, builder, source, &mut reader)?);
+        }
+
+        let mut writer = Writer::new(&programs, &reader.types, paths, self.half);
+        if let Some(manifest) = &self.manifest {
+            let bytes = fs::read(manifest).map_err(|cause| Error::io("read", manifest, cause))?;
+            writer.add_manifest(&manifest.to_string_lossy(), &bytes);
+        }
+        Ok(GeneratedCode {
+            path,
+            text: writer.write(&programs),
+            warnings: reader.warnings,
+        })
+    }
+}
