@@ -1,5 +1,6 @@
 //! `clprog` as its users run it: on the mock for faults, and on the default driver for the rest.
 
+mod bindings;
 mod compiling;
 mod depfile;
 mod tools;

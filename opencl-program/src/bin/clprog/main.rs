@@ -1,5 +1,6 @@
 //! `clprog`: checks and precompiles OpenCL programs. It uses only the library's public API.
 
+mod bindings;
 mod build;
 mod cache;
 mod check;
@@ -8,8 +9,6 @@ mod depfile;
 mod devices;
 mod inspect;
 mod output;
-mod probe;
-mod registered;
 mod report;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -28,6 +27,7 @@ Examples:
   clprog check --all-devices kernels/*.cl         what is not portable?
   clprog build kernels/*.cl                       fill the cache
   clprog build blur.cl -o blur.clar --depfile blur.d
+  clprog bindings -o src/kernels.rs               typed Rust for the programs of clprog.toml
 
 Exit status: 0 all went well, 1 some file did not build, 2 bad usage or no OpenCL.";
 
@@ -57,6 +57,11 @@ enum Command {
         after_help = "Examples:\n  clprog build kernels/*.cl\n  clprog build blur.cl --all-devices -o blur.clar"
     )]
     Build(build::Args),
+    /// Generate Rust for the programs of a manifest. It needs libclang, and no driver
+    #[command(
+        after_help = "Examples:\n  clprog bindings -o src/kernels.rs\n  clprog bindings -o src/kernels.rs --check"
+    )]
+    Bindings(bindings::Args),
     /// Show what an archive holds. It needs no driver
     #[command(after_help = "Example:\n  clprog inspect blur.clar")]
     Inspect {
@@ -87,6 +92,7 @@ fn main() -> ExitCode {
         Command::Devices => devices::run(&mut out),
         Command::Check(args) => check::run(&args, worker, &mut out),
         Command::Build(args) => build::run(&args, worker, &mut out),
+        Command::Bindings(args) => bindings::run(&args, &mut out),
         Command::Inspect { archive } => inspect::run(&archive, &mut out),
         Command::Cache(args) => cache::run(&args, &mut out),
         Command::Completions { shell } => {
@@ -99,7 +105,9 @@ fn main() -> ExitCode {
             );
             Ok(true)
         }
-        Command::ProbeDriver { library } => Ok(probe::probe_here(library.as_deref(), &mut out)),
+        Command::ProbeDriver { library } => {
+            Ok(devices::probe::probe_here(library.as_deref(), &mut out))
+        }
     };
     match all_well.and_then(|all_well| out.finish().map(|()| all_well)) {
         Ok(all_well) => ExitCode::from(u8::from(!all_well)),

@@ -70,7 +70,7 @@ fn json_line(
     })
 }
 
-fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
+pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
     let location = diagnostic.location();
     json!({
         "severity": diagnostic.severity().to_string(),

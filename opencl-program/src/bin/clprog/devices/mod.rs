@@ -1,7 +1,10 @@
 //! `clprog devices`.
 
+pub mod probe;
+mod registered;
+
+use crate::Failure;
 use crate::output::Output;
-use crate::{Failure, probe, registered};
 use opencl_program::info::{DeviceInfo, InfoValue};
 use opencl_program::{Device, Platform, platform_info, sys};
 use serde_json::{Map, Value, json};

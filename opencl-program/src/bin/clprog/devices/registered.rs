@@ -3,7 +3,7 @@
 //! A loader drops a broken driver without a word, so we try each ourselves. On Windows they are in
 //! the registry, which is not read.
 
-use crate::probe::{count_platforms, problem_with};
+use super::probe::{count_platforms, problem_with};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
