@@ -24,6 +24,7 @@ mod queries;
 mod settings;
 mod spirv;
 mod transparency;
+mod typed;
 mod workers;
 
 use opencl_program::{

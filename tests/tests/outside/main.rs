@@ -3,6 +3,7 @@
 mod api;
 mod bindings;
 mod installing;
+mod typed;
 
 use opencl_tests::{Folder, root, stdout_of};
 use std::path::{Path, PathBuf};
