@@ -16,10 +16,10 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         arguments.flag("--stage"),
     );
     let runs = arguments.value("--runs")?.unwrap_or_else(|| "3".to_owned());
-    let chosen = arguments.choose(&["rusticl", "pocl", "intel", "scaling"])?;
+    let chosen = arguments.choose(&["rusticl", "pocl", "intel", "scaling", "generate"])?;
     installer.apt(
         &[
-            &["opencl-c-headers", "ocl-icd-opencl-dev"][..],
+            &["opencl-c-headers", "ocl-icd-opencl-dev", "libclang-dev"][..],
             &drivers::PACKAGES[..3],
         ]
         .concat(),
@@ -73,8 +73,11 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
                 .map(|home| ("LD_PRELOAD", home.join("lib/libstdc++.so.6"))),
         );
         println!("\n## {name}");
+        if matches!(name, "scaling" | "generate") {
+            shell::run(bench.arg(name))?;
+            continue;
+        }
         match drivers::named(name) {
-            _ if name == "scaling" => shell::run(bench.arg("scaling"))?,
             driver if driver.is_installed() => {
                 shell::run(driver.select(&mut bench)?.args(["startup", &runs]))?
             }

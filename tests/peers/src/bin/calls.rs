@@ -3,8 +3,12 @@
 
 #[path = "../../../bench/peak.rs"]
 mod peak;
+#[path = "../../../typed/generated.rs"]
+mod typed;
 
-use opencl_program::{Buffer, Cache, Context, Device, ProgramBuilder, Queue, device_info, sys};
+use opencl_program::{
+    Buffer, Cache, Context, Device, KernelArg, ProgramBuilder, Queue, device_info, sys,
+};
 use opencl3::command_queue::CommandQueue;
 use opencl3::kernel::{ExecuteKernel, Kernel};
 use std::hint::black_box;
@@ -127,7 +131,48 @@ fn main() -> opencl_program::Result<()> {
             .time(100)
     }?;
     println!("  {:<33}{timing}", "that kernel's own time:");
+    typed_launches(&queue)?;
     zeroed_buffers(&queue)
+}
+
+/// A generated method beside `Queue::launch`. With no work-items, only the host's work is left.
+fn typed_launches(queue: &Queue) -> opencl_program::Result<()> {
+    use typed::particles::{ChangeArgs, Kernels, Kind, Particle};
+
+    let kernels = Kernels::build(queue.context())?;
+    let kernel = kernels.program().kernel("change")?;
+    let particles = Buffer::<Particle>::zeroed(queue.context(), 1)?;
+    let launches = |count, launch: &dyn Fn()| {
+        (0..count).for_each(|_| launch());
+        queue.finish().unwrap();
+    };
+    for (label, size) in [
+        ("typed launch, over untyped:", 1),
+        ("the same with no work-items:", 0),
+    ] {
+        let typed = || {
+            let args = ChangeArgs {
+                particles: &particles,
+                scale: 1.0,
+                shift: 0.0,
+                kind: Kind::HEAVY,
+            };
+            // SAFETY: at most one work-item touches the one particle.
+            unsafe { kernels.change(queue, size, args) }.unwrap();
+        };
+        let untyped = || {
+            let arguments: &[&dyn KernelArg] = &[&particles, &1.0_f32, &0.0_f32, &1_u32];
+            // SAFETY: the same launch.
+            unsafe { queue.launch(&kernel, size, arguments) }.unwrap();
+        };
+        compare(
+            label,
+            200,
+            |count| launches(count, &typed),
+            |count| launches(count, &untyped),
+        );
+    }
+    Ok(())
 }
 
 /// A small one against uploading zeros, each up to its first read. Then the host memory of a large

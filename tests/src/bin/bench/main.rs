@@ -5,6 +5,7 @@ mod chart;
 #[path = "../../../bench/contest.rs"]
 mod contest;
 mod contestants;
+mod generate;
 mod report;
 mod scaling;
 mod startup;
@@ -21,11 +22,15 @@ fn main() {
             startup::run(runs.parse().expect("a number of runs"), chosen)
         }
         ["scaling"] => scaling::run(),
+        ["generate"] => generate::run(),
+        ["generate-once"] => println!("{}", generate::once()),
         ["hit", file] => println!("{}", scaling::hit(file)),
         ["chart", results @ ..] => print!("{}", chart::svg(results)),
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
         [mode @ ("serial" | "batch" | "fill" | "default"), list] => ours(mode, list),
-        _ => eprintln!("usage: bench startup RUNS [WORKLOAD...] | scaling | chart RESULTS..."),
+        _ => eprintln!(
+            "usage: bench startup RUNS [WORKLOAD...] | scaling | generate | chart RESULTS..."
+        ),
     }
 }
 
