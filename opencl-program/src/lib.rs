@@ -21,6 +21,8 @@
 //! | To | Use |
 //! | --- | --- |
 //! | build from files, with includes, defines and the cache | [`ProgramBuilder`] |
+//! | have structs and signatures checked by `cargo build` | `Bindings`, with the feature `codegen` |
+//! | read a project's `clprog.toml` | `Manifest`, with the feature `manifest` |
 //! | build many programs on all cores | [`Batch`] |
 //! | survive a compiler that crashes or hangs | [`Worker`] |
 //! | ship sources or binaries as one file | [`Archive`], and [`Bundle`] in `build.rs` |

@@ -44,11 +44,12 @@ const UNINFORMATIVE: [&str; 9] = [
 ];
 
 /// These are cut from each line: the crate's own name, and private modules, which may move.
-const CUT_PATHS: [&str; 6] = [
+const CUT_PATHS: [&str; 7] = [
     "opencl_program::",
     "bindings::core_part::",
     "loader::",
     "run::launch::argument::",
+    "run::launch::typed::sealed::",
     "run::image::image_kind::sealed::",
     "text::options::numeric::sealed::",
 ];
@@ -117,9 +118,13 @@ fn record_path(package: &str) -> PathBuf {
 fn current_api(package: &str) -> Result<BTreeSet<String>, public_api::Error> {
     let library = package.replace('-', "_");
     // Only rustdoc's JSON is unstable here, and it is only read.
+    let features = match package {
+        "opencl-program" => " --features codegen",
+        _ => "",
+    };
     let arguments = format!(
-        "rustdoc -q --locked --lib --no-default-features -p {package} -- -Zunstable-options \
-         --output-format json"
+        "rustdoc -q --locked --lib --no-default-features{features} -p {package} -- \
+         -Zunstable-options --output-format json"
     );
     stdout_of(cargo(&arguments, root()).env("RUSTC_BOOTSTRAP", &library));
     let json = scratch("outside").join(format!("doc/{library}.json"));

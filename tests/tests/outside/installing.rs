@@ -105,6 +105,7 @@ fn without_default_features_the_tree_is_lean() {
         "indicatif",
         "anstream",
         "serde_json",
+        "toml",
     ];
     let found = |features: &str| {
         let app = Package::new(

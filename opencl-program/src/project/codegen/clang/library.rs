@@ -31,17 +31,19 @@ impl Clang {
         }
         // Whether libclang finds its own header depends on how it was packaged.
         let folders = header_folders(path).into_iter().map(Some);
-        for folder in folders.chain([None]) {
+        let mut objection = String::new();
+        for folder in [None].into_iter().chain(folders) {
             let mut arguments = ARGUMENTS.map(str::to_owned).to_vec();
             arguments.extend(folder.map(|folder| format!("-isystem{}", folder.display())));
             let clang = Self { arguments };
             let probe = b"float4 f(float4 x) { return sin(x); }";
-            if clang.parse(probe, &[], Bodies::Parse)?.errors().is_empty() {
-                return Ok(clang);
+            match clang.parse(probe, &[], Bodies::Parse)?.errors().first() {
+                Some(error) => objection.clone_from(&error.text),
+                None => return Ok(clang),
             }
         }
         Err(unusable(&format!(
-            "`{}` has no `{HEADER}` of its own version",
+            "`{}` cannot parse OpenCL C: {objection}",
             path.display()
         )))
     }
@@ -81,24 +83,27 @@ fn unusable(cause: &str) -> Error {
     Error::new(ErrorKind::NoLibrary, message)
 }
 
-/// Where packages put the headers of the libclang at `library`, and do have ours.
+/// The folders near `library` that have the header, those of the nearest version first. Another
+/// version's often works, and a system may well have the library of one and the headers of another.
 fn header_folders(library: &Path) -> Vec<PathBuf> {
-    let version = Unit::major_version();
     let real = fs::canonicalize(library).unwrap_or_else(|_| library.to_owned());
-    let mut found = Vec::new();
+    let mut parents = Vec::new();
     for folder in [library, &real].into_iter().filter_map(Path::parent) {
-        let debians = format!("../llvm-{version}/lib/clang");
-        for parent in ["clang", "../lib/clang", "../clang", &debians] {
-            let entries = fs::read_dir(folder.join(parent)).into_iter().flatten();
-            for entry in entries.flatten() {
-                let name = entry.file_name();
-                let is_own = name.to_string_lossy().split('.').next() == Some(&version);
-                let include = entry.path().join("include");
-                if is_own && include.join(HEADER).is_file() {
-                    found.push(include);
-                }
-            }
+        parents.extend(["clang", "../lib/clang", "../clang"].map(|parent| folder.join(parent)));
+    }
+    // Each has a folder for each version, such as `14.0.6` or `18`.
+    let versions = parents.iter().flat_map(fs::read_dir).flatten().flatten();
+    let own = Unit::major_version();
+    let mut found = Vec::new();
+    for version in versions {
+        let name = version.file_name().to_string_lossy().into_owned();
+        let include = version.path().join("include");
+        if let Some(Ok(major)) = name.split('.').next().map(str::parse::<u32>)
+            && include.join(HEADER).is_file()
+        {
+            found.push((major.abs_diff(own), include));
         }
     }
-    found
+    found.sort();
+    found.into_iter().map(|(_, folder)| folder).collect()
 }

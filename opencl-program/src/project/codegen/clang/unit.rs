@@ -32,13 +32,14 @@ pub struct Unit {
 
 impl Unit {
     /// The first number of the loaded library's version.
-    pub(super) fn major_version() -> String {
+    pub(super) fn major_version() -> u32 {
         // SAFETY: it has no arguments.
         let version = unsafe { clang_getClangVersion() };
         // SAFETY: libclang has just returned it.
         let version = unsafe { take_string(version) };
         let number = version.split_once("version ").unwrap_or_default().1;
-        number.split('.').next().unwrap_or_default().to_owned()
+        let major = number.split('.').next().unwrap_or_default();
+        major.parse().unwrap_or_default()
     }
 
     /// # Safety
