@@ -57,6 +57,8 @@ pub(crate) struct Quirks {
     pub mistakes_typedef_images: bool,
     /// The same for a sampler.
     pub mistakes_typedef_samplers: bool,
+    /// It may leave out the padding at the end of a struct, and so refuse one by value.
+    pub miscounts_padded_structs: bool,
     /// The folder of its own cache, if it has no devices when it cannot write there.
     pub required_cache_folder: Option<fn() -> Option<PathBuf>>,
     /// A variable that turns its own cache off, unless it is 1.
@@ -117,6 +119,7 @@ const UNKNOWN: Quirks = Quirks {
     frees_samplers_in_use: false,
     mistakes_typedef_images: false,
     mistakes_typedef_samplers: false,
+    miscounts_padded_structs: false,
     required_cache_folder: None,
     cache_switch: None,
     binary_query_spoils_variables: false,
@@ -194,6 +197,7 @@ static DRIVERS: [(&str, Quirks); 7] = [
             binary_needs_no_kernels: true,
             compiles_at_kernel_creation: true,
             compiles_in_parallel: true,
+            miscounts_padded_structs: true,
             variable_prefixes: &["RUSTICL_", "CLC_"],
             ..KNOWN
         },

@@ -2,6 +2,8 @@
 
 #[path = "../../typed/generated.rs"]
 mod generated;
+#[path = "../../fixtures/generated-1.rs"]
+mod stored;
 
 use crate::{assert_refused, first_error, is, queue};
 use generated::{awkward_names, particles, pictures};
@@ -57,11 +59,10 @@ fn structs_unions_and_enums_arrive_and_return() {
         .unwrap()
         .wait()
         .unwrap();
-    let mut changed = queue.read(&particles).unwrap();
-    changed[1].position[3] = 0.0;
+    let changed = queue.read(&particles).unwrap();
     let expected = Particle {
         tag: 2,
-        position: [3.0, 4.0, 7.0, 0.0],
+        position: [3.0, 4.0, 7.0, f32::NAN],
         mass: 12.5,
         kind: Kind::KIND_CHARGED,
         trail: [[7, 8, 9], [10, 11, 8]],
@@ -69,6 +70,14 @@ fn structs_unions_and_enums_arrive_and_return() {
         ..particle()
     };
     assert_eq!(changed, [particle(), expected]);
+    let moved = Particle {
+        position: [3.0, 4.0, 0.0, 0.0],
+        ..particle()
+    };
+    assert_ne!(changed[0], moved);
+    let mass: particles::real = changed[1].mass;
+    let printed = format!("{mass} {:?} {:?}", changed[1].kind, Kind(9));
+    assert_eq!(printed, "12.5 KIND_CHARGED Kind(9)");
 }
 
 #[test]
@@ -87,6 +96,7 @@ fn struct_and_vector_arrive_by_value() {
     let launched = unsafe { kernels.weigh(&queue, 1, args) };
     let code = launched.as_ref().err().and_then(Error::code);
     if is(context, "rusticl") && code == Some(ErrorCode::INVALID_ARG_SIZE) {
+        assert_has(launched.unwrap_err(), "pass the struct in a buffer");
         return opencl_tests::unsupported("a struct by value that ends in padding");
     }
     launched.unwrap();
@@ -123,7 +133,7 @@ fn buffer_is_optional_and_a_define_can_change_the_group() {
 
 #[test]
 fn keywords_and_names_that_collide_reach_the_right_place() {
-    use awkward_names::{BuildArgs, BuildBuilderArgs, Kernels_, LoopArgs, u32_};
+    use awkward_names::{BuildArgs, BuildBuilderArgs, Kernels_, LoopArgs, StepArgs, u32_};
     let queue = need!(queue());
     let context = queue.context();
     let kernels = awkward_names::Kernels::build(context).unwrap();
@@ -165,6 +175,24 @@ fn keywords_and_names_that_collide_reach_the_right_place() {
         i32::from(queue.read(&bytes).unwrap()[0]),
         awkward_names::size_
     );
+
+    let range = awkward_names::Range {
+        max: [[1.0, 2.0, 3.0, 4.0]; 2],
+        edge: awkward_names::Edge::clamp,
+        ..Default::default()
+    };
+    let ranges = Buffer::from_slice(context, &[range]).unwrap();
+    let args = awkward_names::BoundArgs { range: &&ranges };
+    // SAFETY: the one work-item touches the one element.
+    unsafe { kernels.bound(&queue, 1, args) }.unwrap();
+    let bounded = queue.read(&ranges).unwrap()[0];
+    assert_ne!(bounded, range);
+    assert_eq!(bounded, awkward_names::Range { min: 3.0, ..range });
+
+    let length = Buffer::zeroed(context, 1).unwrap();
+    // SAFETY: the one work-item writes the one element.
+    unsafe { kernels.step(&queue, 1, StepArgs { length: &length }) }.unwrap();
+    assert_eq!(queue.read(&length).unwrap(), [awkward_names::late]);
 }
 
 #[test]
@@ -260,7 +288,8 @@ fn define_that_changes_a_declaration_is_told_in_plain_words() {
             16,
             "`Particle` does not have the 64 bytes",
         ),
-        ("CHARGED=5", HEADER, 11, "`KIND_CHARGED` of `Kind` is not 4"),
+        ("short=ushort", HEADER, 16, "the field `trail`"),
+        ("CHARGED=5", HEADER, 11, "constant `KIND_CHARGED` is not 4"),
         (
             "AMOUNT=int",
             "kernels/particles.cl",
@@ -306,4 +335,24 @@ fn define_that_swaps_parameters_or_removes_a_kernel_is_refused() {
         "`change` takes `shift` where Rust passes `scale`",
     );
     assert_refused(with("NO_WEIGH", ""), "has no kernel `weigh`");
+}
+
+#[test]
+fn file_from_the_first_generator_still_runs() {
+    use stored::fixture::{Kernels, Mode, Pair, ScaleArgs};
+    let queue = need!(queue());
+    let kernels = Kernels::build(queue.context()).unwrap();
+    let pair = Pair {
+        value: 2,
+        ..Default::default()
+    };
+    let pair = Buffer::from_slice(queue.context(), &[pair]).unwrap();
+    let args = ScaleArgs {
+        pair: &pair,
+        mode: Mode::SCALED,
+        spare: LocalArray::new(1),
+    };
+    // SAFETY: the one work-item touches the one element of each.
+    unsafe { kernels.scale(&queue, 1, args) }.unwrap();
+    assert_eq!(queue.read(&pair).unwrap()[0].value, 26);
 }

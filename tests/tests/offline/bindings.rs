@@ -59,6 +59,11 @@ fn numbers_become_constants_of_their_own_types() {
          #define THIRD (1.0f / 3)
          #define TINY 1e-300
          #define FAR -INFINITY
+         #define GREEDY __has_builtin
+         #define WIDE 0xffffffffULL
+         #define TOO_WIDE (1ULL << 70)
+         #define CAST ((enum Kind)1)
+         enum Kind { ZERO };
          constant ushort LIMIT = COUNT + 1;
          constant int TABLE[2] = {1, 2};
          enum { FIRST = -1, SECOND };",
@@ -70,11 +75,67 @@ fn numbers_become_constants_of_their_own_types() {
         "pub const THIRD: f32 = 0.33333334;",
         "pub const TINY: f64 = 1e-300;",
         "pub const FAR: f32 = f32::NEG_INFINITY;",
+        "pub const WIDE: u64 = 4_294_967_295;",
+        "pub const CAST: u32 = 1;",
         "pub const LIMIT: u16 = 9;",
         "pub const FIRST: i32 = -1;",
         "pub const SECOND: i32 = 0;",
+        "pub const ZERO: Self = Self(0);",
     ];
     assert_eq!(lines_starting(&code, "pub const"), expected);
+}
+
+#[test]
+fn huge_macros_that_nothing_uses_cost_no_other_constant() {
+    need!(libclang());
+    let mut source = "#define SUM0 1\n#define DEEP0 1\n".to_owned();
+    for level in 1..300 {
+        let below = level - 1;
+        source += &format!("#define SUM{level} SUM{below} + SUM{below}\n");
+        source += &format!("#define DEEP{level} (DEEP{below} + 1)\n");
+    }
+    let code = generate(&(source + "#define LAST 16\nkernel void k(void) {}"));
+    for line in [
+        "SUM5: i32 = 32;",
+        "DEEP99: i32 = 100;",
+        "LAST: i32 = 16;",
+        "fn k(",
+    ] {
+        assert!(code.text().contains(line), "{line}");
+    }
+}
+
+#[test]
+fn typedefs_become_aliases_and_name_what_has_no_tag() {
+    need!(libclang());
+    let code = generate(
+        "typedef uint u32; typedef u32 Count; typedef float3 Pair[2]; typedef global int *Pointer;
+         typedef const struct { int a; } Fixed; typedef Fixed Other;
+         struct A { struct { int x; } b_c; }; struct A_b { struct { int x; } c; };
+         kernel void k(global Fixed *restrict fixed) {}
+         #define kernel weights",
+    );
+    let expected = [
+        "pub type Count = u32;",
+        "pub type Pair = [[f32; 4]; 2];",
+        "pub type Other = Fixed;",
+    ];
+    assert_eq!(lines_starting(&code, "pub type"), expected);
+    assert_eq!(lines_starting(&code, "pub struct A_b_c").len(), 1);
+    assert_has(code.text(), "so no other argument may overlap it");
+    assert_eq!(code.warnings(), []);
+}
+
+/// Newer compilers refuse this array. Older ones give it a fourth byte, which Rust's lacks.
+#[test]
+fn padding_after_an_array_is_written_out() {
+    need!(libclang());
+    let source = "typedef struct { char c[3]; } Rgb __attribute__((aligned(4)));
+                  typedef struct { Rgb pixels[1]; int n; } Row;";
+    match bindings_of(source).generate("unsaved.rs") {
+        Ok(code) => assert_has(code.text(), "Padding<1>"),
+        Err(error) => assert_has(error, "alignment"),
+    }
 }
 
 #[test]
@@ -87,7 +148,7 @@ fn kernel_is_found_however_it_is_spelt() {
          kernel __attribute__((reqd_work_group_size(SIDE, sizeof(int), 1))) void early(void);
          kernel void early(void) {}
          kernel void only_declared(int n);
-         void helper(int kernel_size) {}
+         __attribute__((deprecated(\"the kernel is new\"))) void helper(int kernel_size) {}
          void kernel late(global float row[4], constant int *table) {}",
     );
     let methods = lines_starting(&code, "pub unsafe fn ");
@@ -212,7 +273,7 @@ fn half_is_u16_unless_the_crate_is_asked_for() {
 #[test]
 fn code_is_the_same_wherever_the_project_is_and_however_it_is_saved() {
     need!(libclang());
-    let source = "/// Café.\nkernel void k(\n  int n ///< How many.\n) {}\n";
+    let source = "/// Tea.\nkernel void k(\n  int n ///< How many.\n) {}\n";
     let generated = |bytes: &[u8]| {
         let folder = Folder::with(&[("clprog.toml", "programs.p.files = ['my kernels/k.cl']")]);
         folder.write("my kernels/k.cl", bytes);
@@ -221,7 +282,7 @@ fn code_is_the_same_wherever_the_project_is_and_however_it_is_saved() {
         code.unwrap().text().to_owned()
     };
     let clean = generated(source.as_bytes());
-    assert_has(&clean, "/// Café.\n");
+    assert_has(&clean, "/// Tea.\n");
     assert_has(&clean, "/// How many.\n");
     assert_has(&clean, "include_bytes!(\"../my kernels/k.cl\")");
 
@@ -229,8 +290,14 @@ fn code_is_the_same_wherever_the_project_is_and_however_it_is_saved() {
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(generated(windows.as_bytes()), clean);
     assert_eq!(generated(&utf16), clean);
-    let latin1: Vec<u8> = source.chars().map(|character| character as u8).collect();
-    assert_eq!(generated(&latin1), clean.replace('é', "\u{fffd}"));
+    assert_has(
+        generated("/// Café.\nstruct S { int a; };".as_bytes()),
+        "/// Café.\n",
+    );
+    assert_has(
+        generated(b"/// Caf\xe9.\nstruct S { int a; };"),
+        "/// Caf\u{fffd}.\n",
+    );
 }
 
 #[test]
@@ -244,7 +311,10 @@ fn what_cannot_be_generated_is_refused_with_the_cause() {
             one(empty.clone()).program("p", empty.clone()),
             "two programs",
         ),
-        (one(empty.clone().language(LanguageVersion::Cpp)), "`CLC++`"),
+        (
+            one(empty.clone().language(LanguageVersion::Cpp)),
+            "`-cl-std=CLC++`",
+        ),
         (one(empty.clone().driver_includes(true)), "only a driver"),
         (bindings_of("#include <none.h>"), "cannot find `none.h`"),
     ];

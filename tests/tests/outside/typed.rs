@@ -145,7 +145,7 @@ fn checked_in_file_needs_no_feature_and_is_never_stale() {
         app.folder.write(name, original.replacen("fall", "Fall", 1));
         assert_has(
             failure_of(&mut app.cargo("build"), 101),
-            &format!("`{name}` has changed: run `clprog bindings` again"),
+            &format!("`{name}` has changed: run `clprog bindings -o THIS_FILE`"),
         );
         // As git checks it out on Windows, which is no change.
         app.folder.write(name, original.replace('\n', "\r\n"));

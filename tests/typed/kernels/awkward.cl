@@ -17,4 +17,15 @@ kernel void build_builder(global Kernels *args, global u32 *queue, constant int 
 
 kernel void loop(global void *bytes) { *(global uchar *)bytes = size; }
 
+#ifndef min
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#endif
+typedef enum { wrap, clamp } Edge;
+typedef struct __attribute__((packed)) { float min; Edge edge; float3 max[2]; } Range;
+
+kernel void bound(global Range *range) { range->min = range->edge == wrap ? 0 : 3; }
+
 #define late 3
+
+// PoCL renames both, since OpenCL C has functions of these names.
+kernel void step(global int *length) { *length = late; }

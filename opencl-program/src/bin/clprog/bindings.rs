@@ -53,7 +53,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
         return Ok(true);
     }
     if args.check {
-        let fault = format!("{file} is not up to date: run this again without `--check`");
+        let fault =
+            format!("{file} is not up to date: write it with the flags that its second line names");
         let text = format!("FAILED  {fault}");
         out.result(&json_line(args, Some(fault), code.warnings()), &text);
         return Ok(false);

@@ -8,7 +8,7 @@ use super::read::Reader;
 use super::write::Writer;
 use crate::error::{Error, Result};
 use crate::pipeline::{ProgramBuilder, cargo_warning, paths_to_watch};
-use crate::project::manifest::Manifest;
+use crate::project::manifest::{FILE_NAME, Manifest};
 use crate::text::{ResolvedSource, folder_of};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -38,7 +38,7 @@ use std::{env, fs};
 #[must_use]
 pub struct Bindings {
     programs: Vec<(String, ProgramBuilder)>,
-    manifest: Option<PathBuf>,
+    manifest: Option<Manifest>,
     half: bool,
     skip_bodies: bool,
 }
@@ -55,13 +55,11 @@ impl Bindings {
     /// As for [`Manifest::open`].
     pub fn from_manifest(path: impl AsRef<Path>) -> Result<Self> {
         let manifest = Manifest::open(path)?;
-        let mut bindings = Self {
-            manifest: Some(manifest.path().to_owned()),
-            ..Self::default()
-        };
+        let mut bindings = Self::new();
         for (name, builder) in manifest.programs() {
             bindings = bindings.program(name, builder.clone());
         }
+        bindings.manifest = Some(manifest);
         Ok(bindings)
     }
 
@@ -110,7 +108,7 @@ impl Bindings {
         let package = folder_in("CARGO_MANIFEST_DIR")?;
         let sources = self.resolve()?;
 
-        let mut watched = BTreeSet::from_iter(self.manifest.as_deref());
+        let mut watched = BTreeSet::from_iter(self.manifest_path());
         for source in &sources {
             watched.extend(paths_to_watch(source, &out_dir));
         }
@@ -145,16 +143,51 @@ impl Bindings {
     /// - Another if there is no program, two have one name, or the file's folder does not exist.
     pub fn generate(&self, path: impl AsRef<Path>) -> Result<GeneratedCode> {
         let path = path.as_ref();
-        let paths = Paths::new(
-            Anchor::GeneratedFile,
-            folder_of(path),
-            self.project_folder(),
-        )?;
+        let anchor = Anchor::GeneratedFile {
+            how_to_update: self.how_to_update(),
+        };
+        let paths = Paths::new(anchor, folder_of(path), self.project_folder())?;
         self.code_for(path.to_owned(), &self.resolve()?, &paths)
     }
 
+    fn manifest_path(&self) -> Option<&Path> {
+        self.manifest.as_ref().map(Manifest::path)
+    }
+
     fn project_folder(&self) -> &Path {
-        self.manifest.as_deref().map_or(Path::new("."), folder_of)
+        self.manifest_path().map_or(Path::new("."), folder_of)
+    }
+
+    /// What to do once a checked-in file is out of date. Other flags would give another API.
+    fn how_to_update(&self) -> String {
+        let is_in = |manifest: &Manifest, (name, builder): &(String, ProgramBuilder)| {
+            manifest.programs().any(|own| own == (name, builder))
+        };
+        let manifest = self.manifest.as_ref();
+        let Some(manifest) = manifest
+            .filter(|manifest| self.programs.iter().all(|program| is_in(manifest, program)))
+        else {
+            return "generate this file again".to_owned();
+        };
+        let mut command = "clprog bindings -o THIS_FILE".to_owned();
+        let file_name = manifest.path().file_name().unwrap_or_default();
+        if file_name != FILE_NAME {
+            command += &format!(" --manifest {}", file_name.display());
+        }
+        if self.programs.len() < manifest.programs().count() {
+            command.extend(
+                self.programs
+                    .iter()
+                    .map(|(name, _)| format!(" --program {name}")),
+            );
+        }
+        if self.half {
+            command += " --half";
+        }
+        if self.skip_bodies {
+            command += " --skip-bodies";
+        }
+        format!("run `{command}` in the manifest's folder")
     }
 
     /// Each program's text.
@@ -187,7 +220,7 @@ impl Bindings {
         }
 
         let mut writer = Writer::new(&programs, &reader.types, paths, self.half);
-        if let Some(manifest) = &self.manifest {
+        if let Some(manifest) = self.manifest_path() {
             let bytes = fs::read(manifest).map_err(|cause| Error::io("read", manifest, cause))?;
             writer.add_manifest(&manifest.to_string_lossy(), &bytes);
         }

@@ -1,6 +1,8 @@
 //! What the driver is asked to confirm of a program's [`Interface`].
 
-use super::model::{Definition, Field, Interface, Kernel, Place, Shape, Type, TypeId, Types};
+use super::model::{
+    Definition, Field, Interface, Kernel, Macros, Place, Shape, Type, TypeId, Types,
+};
 use crate::project::generated::{Declaration, preamble};
 use std::collections::BTreeSet;
 
@@ -46,9 +48,10 @@ pub fn claims_of(interface: &Interface, types: &Types) -> Vec<Claim> {
     of_types.chain(kernels.iter().map(kernel_claim)).collect()
 }
 
-/// `None` for a type with no name, whose fields are claimed with the type that holds it.
+/// `None` for a struct or union with no name, whose fields are claimed with the type that holds it.
 fn type_claim(id: TypeId, place: &Place, types: &Types) -> Option<Claim> {
     let Definition { size, shape, .. } = &types[id];
+    let mut name = types[id].c_name.clone();
     let content = match shape {
         Shape::Struct(own) | Shape::Union(own) => Content::Record {
             id,
@@ -58,20 +61,34 @@ fn type_claim(id: TypeId, place: &Place, types: &Types) -> Option<Claim> {
                 .flat_map(|field| field_claims(field, types))
                 .collect(),
         },
-        Shape::Enum(_, enumerators) => Content::Enum {
-            id,
-            size: *size,
-            constants: enumerators
-                .iter()
-                .map(|enumerator| (enumerator.name.clone(), enumerator.value))
-                .collect(),
-        },
+        Shape::Enum(scalar, enumerators) => {
+            name.get_or_insert_with(|| scalar.c.to_owned());
+            Content::Enum {
+                id,
+                size: *size,
+                constants: enumerators
+                    .iter()
+                    .filter(|enumerator| !is_built_in_function(&enumerator.name))
+                    .map(|enumerator| (enumerator.name.clone(), enumerator.value))
+                    .collect(),
+            }
+        }
     };
     Some(Claim {
-        name: types[id].c_name.clone()?,
+        name: name?,
         place: place.clone(),
         content,
     })
+}
+
+/// PoCL and Intel let an enum define such a name, and then find any use of it ambiguous.
+fn is_built_in_function(name: &str) -> bool {
+    const NAMES: &str = "abs acos all any asin atan barrier bitselect cbrt ceil clamp clz cos cosh \
+        cross ctz degrees distance dot erf exp exp2 exp10 fabs floor fma fmax fmin fmod fract hypot \
+        length log log2 log10 mad max min mix nan normalize popcount pow prefetch printf radians \
+        remainder rint rotate round rsqrt select shuffle sign sin sinh smoothstep sqrt step tan \
+        tanh trunc upsample";
+    NAMES.split(' ').any(|built_in| built_in == name)
 }
 
 fn field_claims(field: &Field, types: &Types) -> Vec<FieldClaim> {
@@ -135,8 +152,9 @@ fn kernel_claim(kernel: &Kernel) -> Claim {
 }
 
 /// Those of `macros` that would replace a word of the checks.
-pub fn macros_in_the_way<'a>(claims: &[Claim], macros: &'a BTreeSet<String>) -> Vec<&'a str> {
+pub fn macros_in_the_way<'a>(claims: &[Claim], macros: &'a Macros) -> Vec<&'a str> {
     let mut texts = Vec::new();
+    let mut before_bracket = BTreeSet::new();
     for claim in claims {
         texts.push(&claim.name);
         match &claim.content {
@@ -145,6 +163,7 @@ pub fn macros_in_the_way<'a>(claims: &[Claim], macros: &'a BTreeSet<String>) -> 
             }
             Content::Enum { constants, .. } => texts.extend(constants.iter().map(|(name, _)| name)),
             Content::Kernel(parameters) => {
+                before_bracket.insert(&claim.name);
                 texts.extend(parameters.iter().map(|(c_type, _)| c_type))
             }
         }
@@ -152,8 +171,13 @@ pub fn macros_in_the_way<'a>(claims: &[Claim], macros: &'a BTreeSet<String>) -> 
     let words = texts
         .into_iter()
         .flat_map(|text| text.split([' ', '.', '[', ']', '(', ')', '*']));
+    // One with parameters needs a bracket after it. It may share its name with a field, and then
+    // PoCL's own macro of that name, which has renamed the field, must stay.
     let in_the_way: BTreeSet<&str> = words
-        .filter_map(|word| Some(macros.get(word)?.as_str()))
+        .chain(["kernel"])
+        .filter_map(|word| macros.get_key_value(word))
+        .filter(|(name, has_parameters)| !**has_parameters || before_bracket.contains(name))
+        .map(|(name, _)| name.as_str())
         .collect();
     in_the_way.into_iter().collect()
 }

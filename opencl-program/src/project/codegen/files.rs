@@ -6,12 +6,12 @@ use std::fs;
 use std::path::{self, Component, Path, PathBuf};
 
 /// What the paths in generated code start at.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub enum Anchor {
     /// The package that is being built. Cargo runs its build script again after each change.
     Package,
     /// The generated file, which is checked in, and so must notice a change itself.
-    GeneratedFile,
+    GeneratedFile { how_to_update: String },
 }
 
 /// Names files the same way wherever the project is, and wherever the generator runs.

@@ -146,6 +146,16 @@ impl Types {
         reached
     }
 
+    /// Its size in Rust. Older compilers round that of an array up to its elements' alignment.
+    pub fn size_of(&self, of: &Type) -> u64 {
+        match of {
+            Type::Scalar(scalar) | Type::Atomic(scalar) => scalar.bytes,
+            Type::Vector(lane, lanes) => lane.bytes * lanes.next_power_of_two(),
+            Type::Array(element, length) => self.size_of(element) * length,
+            Type::Defined(id) => self[*id].size,
+        }
+    }
+
     /// A type's name in OpenCL C, without the dimensions of an array.
     pub fn c_name(&self, of: &Type) -> Option<String> {
         Some(match of {
@@ -173,6 +183,13 @@ pub struct Constant {
     pub value: Value,
 }
 
+/// A `typedef` that is not the name of a [`Definition`].
+pub struct Alias {
+    pub name: String,
+    pub doc: Doc,
+    pub meaning: Type,
+}
+
 pub struct Kernel {
     pub name: String,
     pub doc: Doc,
@@ -187,6 +204,7 @@ pub struct Parameter {
     pub doc: Doc,
     /// Its type in OpenCL C, without `typedef`s.
     pub c_type: String,
+    pub is_restrict: bool,
     pub kind: ParameterKind,
 }
 
@@ -219,12 +237,15 @@ impl Kernel {
     }
 }
 
+/// Every macro that the source defines, and whether its last definition has parameters.
+pub type Macros = HashMap<String, bool>;
+
 /// All that Rust is generated for, in the order of the source.
 #[derive(Default)]
 pub struct Interface {
     pub constants: Vec<Constant>,
     pub types: Vec<(TypeId, Place)>,
+    pub aliases: Vec<Alias>,
     pub kernels: Vec<Kernel>,
-    /// The name of every macro that the source defines.
-    pub macros: BTreeSet<String>,
+    pub macros: Macros,
 }

@@ -60,7 +60,8 @@ fn text_of(path: &Path) -> Option<Vec<u8>> {
 }
 
 fn is_ours_or_blank(text: &[u8]) -> bool {
-    text.starts_with(FIRST_LINE.as_bytes()) || text.trim_ascii().is_empty()
+    let mut lines = text.split(|&byte| byte == b'\n');
+    lines.any(|line| line == FIRST_LINE.as_bytes()) || text.trim_ascii().is_empty()
 }
 
 impl fmt::Debug for GeneratedCode {

@@ -1,6 +1,7 @@
 //! What generated Rust relies on, and the lines of OpenCL C by which a driver confirms it.
 
 use crate::text::check_line;
+use std::collections::BTreeSet;
 
 /// A declaration in OpenCL C, as it was when the Rust code was generated.
 ///
@@ -66,7 +67,7 @@ impl Declaration<'_> {
                 constants,
                 ..
             } => {
-                asserts.constants(name, constants);
+                asserts.constants(constants);
                 asserts.size(name, size);
             }
             Self::Kernel {
@@ -120,12 +121,12 @@ impl Asserts {
         }
     }
 
-    fn constants(&mut self, name: &str, constants: &[(&str, i128)]) {
+    fn constants(&mut self, constants: &[(&str, i128)]) {
         for (constant, value) in constants {
             // Bits are compared, since not every value has a literal.
             self.that(
                 &format!("(unsigned long){constant} == {}UL", *value as u64),
-                format!("`{constant}` of `{name}` is not {value}, as in Rust"),
+                format!("the enum's constant `{constant}` is not {value}, as in Rust"),
             );
         }
     }
@@ -179,7 +180,10 @@ pub(in crate::project) fn preamble(declarations: &[Declaration<'_>], macros: &[&
     }
     let mut text = String::new();
     // `-Dfloat=double` would change the checks along with the source.
-    for name in ["float", "double"].iter().chain(macros) {
+    let words = types.iter().flat_map(|c_type| c_type.split([' ', '[']));
+    let mut to_undefine: BTreeSet<&str> = words.filter(|word| is_number_type(word)).collect();
+    to_undefine.extend(macros);
+    for name in to_undefine {
         text += &format!("#undef {name}\n");
     }
     for (word, extension) in EXTENSIONS {
@@ -190,4 +194,12 @@ pub(in crate::project) fn preamble(declarations: &[Declaration<'_>], macros: &[&
         }
     }
     text
+}
+
+/// Whether `word` is one of OpenCL C's scalar or vector types.
+fn is_number_type(word: &str) -> bool {
+    const SCALARS: &str = "char uchar short ushort int uint long ulong half float double";
+    let scalar = word.trim_end_matches(|character: char| character.is_ascii_digit());
+    let lanes = &word[scalar.len()..];
+    SCALARS.split(' ').any(|own| own == scalar) && ["", "2", "3", "4", "8", "16"].contains(&lanes)
 }

@@ -15,9 +15,17 @@ unsafe impl<const N: usize> Zeroable for Padding<N> {}
 // SAFETY: it is an array of bytes.
 unsafe impl<const N: usize> Pod for Padding<N> {}
 
+impl<const N: usize> Padding<N> {
+    /// Zeros, for a `const`, or for a struct whose every field is to be named.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self([0; N])
+    }
+}
+
 impl<const N: usize> Default for Padding<N> {
     fn default() -> Self {
-        Self([0; N])
+        Self::new()
     }
 }
 

@@ -52,9 +52,27 @@ fn parse(bytes: &[u8]) -> Result<Document, Mistake> {
         let last = text.len().saturating_sub(1);
         Mistake {
             offset: error.span().map_or(0, |span| span.start.min(last)),
-            message: error.message().replace("unknown field", "unknown key"),
+            message: in_tomls_words(error.message()),
         }
     })
+}
+
+/// serde speaks of Rust's types, and a newcomer needs an example.
+fn in_tomls_words(message: &str) -> String {
+    const WORDS: [(&str, &str); 4] = [
+        ("unknown field", "unknown key"),
+        ("expected a map", "expected a table, such as `{ NAME = 1 }`"),
+        (
+            "expected a sequence",
+            "expected an array, such as `[\"path\"]`",
+        ),
+        (
+            "invalid float, expected nothing",
+            "invalid float: code goes in quotes, as in `\"0.5f\"`",
+        ),
+    ];
+    let replace = |message: String, (from, to): (&str, &str)| message.replace(from, to);
+    WORDS.into_iter().fold(message.to_owned(), replace)
 }
 
 fn builder_of(
@@ -80,6 +98,9 @@ fn existing_source(file: &Spanned<PathBuf>, folder: &Path) -> Result<PathBuf, Mi
     let fault = match fs::metadata(&path) {
         Ok(metadata) if metadata.is_file() => return Ok(path),
         Ok(_) => "it is not a regular file".to_owned(),
+        Err(_) if file.get_ref().to_string_lossy().contains('*') => {
+            "patterns are not expanded, since the order of the files matters".to_owned()
+        }
         Err(cause) => cause.to_string(),
     };
     let message = format!("cannot read `{}`: {fault}", path.display());

@@ -9,7 +9,7 @@ use crate::text::{Diagnostic, NamedText, decode};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const FILE_NAME: &str = "clprog.toml";
+pub const FILE_NAME: &str = "clprog.toml";
 
 /// A project's `clprog.toml`, which names its programs once for Rust code, `build.rs` and `clprog`.
 /// It needs the feature `manifest`.
@@ -51,7 +51,7 @@ impl Manifest {
         let path = path.as_ref();
         let file = NamedText {
             name: path.display().to_string(),
-            text: read(path).map_err(|cause| Error::io("read", path, cause))?,
+            text: read(path).map_err(|cause| unreadable(path, cause))?,
         };
         let folder = path.parent().unwrap_or(Path::new(""));
         let programs = convert::builders(&file.text, folder).map_err(|mistake| {
@@ -111,6 +111,12 @@ impl Manifest {
             self.path.display()
         )))
     }
+}
+
+/// It names the whole path, since a build script's working directory is not where cargo was run.
+fn unreadable(path: &Path, cause: io::Error) -> Error {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    Error::io("read", &whole, cause)
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {

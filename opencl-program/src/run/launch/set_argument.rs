@@ -5,9 +5,9 @@ use super::argument_check::{describe_mismatch, fits};
 use crate::driver::RawHandle;
 use crate::error::{Error, Result, check_status};
 use crate::objects::info::{Version, device_info};
-use crate::objects::{Context, Kernel, ParameterType};
+use crate::objects::{Context, Kernel, ParameterKind, ParameterType};
 use crate::run::queue::Queue;
-use opencl_sys::Api;
+use opencl_sys::{Api, CL_INVALID_ARG_SIZE};
 use std::ffi::c_void;
 use std::{fmt, ptr};
 
@@ -70,7 +70,21 @@ impl Queue {
         // SAFETY: `value` is null or has `size` bytes, and the caller vouches for the rest.
         let status =
             unsafe { api.clSetKernelArg(slot.kernel.as_raw(), slot.index as u32, size, value) };
+        if status == CL_INVALID_ARG_SIZE {
+            return Err(self.wrong_size(slot));
+        }
         check_status(format_args!("clSetKernelArg for {slot}"), status)
+    }
+
+    #[cold]
+    fn wrong_size(&self, slot: Slot<'_>) -> Error {
+        let mut call = format!("clSetKernelArg for {slot}");
+        let may_be_struct = matches!(slot.parameter.kind, ParameterKind::Value(None));
+        if may_be_struct && self.context().driver().quirks().miscounts_padded_structs {
+            call += " (this driver may miscount a struct that ends in padding: fill that with a \
+                     field, or pass the struct in a buffer)";
+        }
+        Error::failed_call(call, CL_INVALID_ARG_SIZE)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Arguments whose Rust type says which parameter they fit. Generated code has fields of these.
 
-use super::argument::{Argument, KernelArg, Local, NullBuffer, RawArg, Sealed};
+use super::argument::{Argument, KernelArg, Local, NullBuffer, Sealed};
 use crate::run::image::Image;
 use crate::run::image::image_kind::ImageKind;
 use crate::run::memory::Buffer;
@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 /// What a generated kernel takes for a `global` or `constant` pointer to `T`.
 ///
 /// That is a [`Buffer<T>`]. Where the kernel tests the pointer for null, it may also be a
-/// [`NullBuffer`] or an `Option` of a buffer. Shared virtual memory goes in as a [`RawArg`].
+/// [`NullBuffer`] or an `Option` of a buffer.
 ///
 /// ```
 /// use opencl_program::{Buffer, BufferArg, NullBuffer};
@@ -23,17 +23,17 @@ use std::marker::PhantomData;
     message = "the kernel takes a `Buffer<{T}>` here, not `{Self}`",
     label = "expected a reference to a `Buffer<{T}>`"
 )]
-pub trait BufferArg<T>: Debug + sealed::Sealed {
+pub trait BufferArg<T>: Debug + Sync + sealed::Sealed {
     /// The same argument, as [`Queue::launch`](crate::Queue::launch) takes it.
     fn as_arg(&self) -> &dyn KernelArg;
 }
 
 /// What a generated kernel takes for an image of the [kind](crate::image_kind) `K`: an [`Image`]
-/// with pixels of any type, or a [`RawArg`].
+/// with pixels of any type.
 #[diagnostic::on_unimplemented(
     message = "the kernel takes an image of the kind `{K}` here, not `{Self}`"
 )]
-pub trait ImageArg<K>: Debug + sealed::Sealed {
+pub trait ImageArg<K>: Debug + Sync + sealed::Sealed {
     /// The same argument, as [`Queue::launch`](crate::Queue::launch) takes it.
     fn as_arg(&self) -> &dyn KernelArg;
 }
@@ -47,7 +47,7 @@ impl<T: Pod> sealed::Sealed for Option<Buffer<T>> {}
 impl<T: Pod> sealed::Sealed for Option<&Buffer<T>> {}
 impl<K: ImageKind, P: Pod> sealed::Sealed for Image<K, P> {}
 impl sealed::Sealed for NullBuffer {}
-impl sealed::Sealed for RawArg<'_> {}
+impl<A: sealed::Sealed> sealed::Sealed for &A {}
 
 impl<T: Pod> BufferArg<T> for Buffer<T> {
     #[inline]
@@ -76,9 +76,11 @@ impl<T: Pod> BufferArg<T> for NullBuffer {
     }
 }
 
-impl<T: Pod> BufferArg<T> for RawArg<'_> {
+/// So `&buffer` also works where `buffer` is a reference already.
+impl<T: Pod> BufferArg<T> for &Buffer<T> {
+    #[inline]
     fn as_arg(&self) -> &dyn KernelArg {
-        self
+        *self
     }
 }
 
@@ -89,9 +91,10 @@ impl<K: ImageKind, P: Pod> ImageArg<K> for Image<K, P> {
     }
 }
 
-impl<K: ImageKind> ImageArg<K> for RawArg<'_> {
+impl<K: ImageKind, P: Pod> ImageArg<K> for &Image<K, P> {
+    #[inline]
     fn as_arg(&self) -> &dyn KernelArg {
-        self
+        *self
     }
 }
 

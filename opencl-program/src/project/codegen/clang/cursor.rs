@@ -232,6 +232,7 @@ impl<'unit> ClangType<'unit> {
         value_type: clang_Type_getValueType -> Self = clang_type;
         result: clang_getResultType -> Self = clang_type;
         is_const: clang_isConstQualifiedType -> bool = is_true;
+        is_restrict: clang_isRestrictQualifiedType -> bool = is_true;
         is_volatile: clang_isVolatileQualifiedType -> bool = is_true;
         size: clang_Type_getSizeOf -> Option<u64> = unless_negative;
         alignment: clang_Type_getAlignOf -> Option<u64> = unless_negative;

@@ -9,12 +9,14 @@ use std::sync::{Arc, OnceLock};
 
 const HEADER: &str = "opencl-c-base.h";
 
-/// The target has 64-bit pointers and every extension, and is the same on every host.
-const ARGUMENTS: [&str; 4] = [
+/// The target has 64-bit pointers and every extension, and is the same on every host. The macros
+/// are those that a driver defines, with the values of most devices.
+const ARGUMENTS: [&str; 5] = [
     "-xcl",
     "--target=spir64-unknown-unknown",
     "-ferror-limit=0",
     "-D__IMAGE_SUPPORT__=1",
+    "-D__OPENCL_VERSION__=300",
 ];
 
 /// A libclang that can parse OpenCL C on this thread.

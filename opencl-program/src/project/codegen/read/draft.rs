@@ -5,11 +5,11 @@
 use super::kernels::{group_size_expressions, is_kernel, read_kernel};
 use super::macros::worth_trying;
 use super::parsed::Parsed;
-use super::scalars::{INT, scalar_of};
+use super::scalars::{INT, scalar_of, scalar_of_constant};
 use super::types::{TypeReader, enumerators_of, is_type_definition};
 use crate::project::codegen::claims::{Claim, Content};
 use crate::project::codegen::clang::{Cursor, Value};
-use crate::project::codegen::model::{Constant, Doc, Interface, Place, Scalar, Types};
+use crate::project::codegen::model::{Alias, Constant, Doc, Interface, Place, Scalar, Type, Types};
 use clang_sys::*;
 use std::collections::{BTreeSet, HashSet};
 
@@ -35,17 +35,26 @@ impl Draft {
         let mut reader = TypeReader::new(parsed, &declarations, types);
         let mut draft = Self::default();
         let mut macros = Vec::new();
+        let mut typedefs = Vec::new();
         for &cursor in &declarations {
             match cursor.kind() {
                 CXCursor_MacroDefinition => macros.push(cursor),
+                CXCursor_TypedefDecl => typedefs.push(cursor),
                 CXCursor_VarDecl => draft.add_variable(cursor, parsed),
                 _ if is_type_definition(cursor) => draft.add_type(cursor, parsed, &mut reader),
                 _ if is_kernel(cursor) => draft.add_kernel(cursor, parsed, &mut reader),
                 _ => {}
             }
         }
+        // These come last, since one may name a struct that is defined after it.
+        for cursor in typedefs {
+            draft.add_alias(cursor, parsed, &mut reader);
+        }
         draft.interface.types = reader.found;
-        draft.interface.macros = macros.iter().map(|cursor| cursor.name()).collect();
+        draft.interface.macros = macros
+            .iter()
+            .map(|cursor| (cursor.name(), cursor.is_macro_with_parameters()))
+            .collect();
         for cursor in worth_trying(&macros, parsed.source.text()) {
             draft.macros.push((cursor.name(), parsed.doc_of(cursor)));
         }
@@ -54,7 +63,7 @@ impl Draft {
 
     fn add_variable(&mut self, cursor: Cursor<'_>, parsed: Parsed<'_>) {
         let canonical = cursor.declared_type().canonical();
-        if let Some(scalar) = scalar_of(canonical)
+        if let Some(scalar) = scalar_of_constant(canonical)
             && (canonical.is_const() || canonical.spelling().contains("__constant"))
             && cursor.is_definition()
             && let Some(value) = cursor.value()
@@ -89,6 +98,23 @@ impl Draft {
             }
             None if cursor.kind() == CXCursor_EnumDecl => self.add_loose_constants(cursor, parsed),
             None => {}
+        }
+    }
+
+    /// One that Rust has no use for, such as a pointer's, draws no warning.
+    fn add_alias<'a>(
+        &mut self,
+        cursor: Cursor<'a>,
+        parsed: Parsed<'a>,
+        reader: &mut TypeReader<'a>,
+    ) {
+        let name = cursor.name();
+        if let Ok(meaning) = reader.read(cursor.declared_type(), &format!("{name}_element"))
+            && !matches!(meaning, Type::Defined(id) if reader.types[id].name == name)
+            && cursor.first_declaration() == cursor
+        {
+            let doc = parsed.doc_of(cursor);
+            self.interface.aliases.push(Alias { name, doc, meaning });
         }
     }
 
@@ -208,6 +234,9 @@ impl Draft {
                 self.leave_out("type", &types[id].name, place, reason);
             }
         }
+        let is_kept = |id| types.reachable_from([id]).is_disjoint(&dropped);
+        let aliases = &mut self.interface.aliases;
+        aliases.retain(|alias| alias.meaning.defined().is_none_or(is_kept));
         for kernel in std::mem::take(&mut self.interface.kernels) {
             let needed = types.reachable_from(kernel.defined_types());
             if needed.is_disjoint(&dropped) {

@@ -26,7 +26,15 @@ pub fn is_kernel(cursor: Cursor<'_>) -> bool {
     cursor.kind() == CXCursor_FunctionDecl
         && cursor.is_definition()
         && cursor.declared_type().result().canonical().kind() == CXType_Void
-        && (cursor.printed().split_whitespace()).any(|word| matches!(word, "kernel" | "__kernel"))
+        && has_kernel_keyword(&cursor.printed())
+}
+
+/// An attribute's message may have the word too.
+fn has_kernel_keyword(printed: &str) -> bool {
+    let without_escapes = printed.replace("\\\\", "").replace("\\\"", "");
+    let outside_strings = without_escapes.split('"').step_by(2);
+    let mut words = outside_strings.flat_map(str::split_whitespace);
+    words.any(|word| matches!(word, "kernel" | "__kernel"))
 }
 
 /// The three expressions of a kernel's `reqd_work_group_size`, if it has one.
@@ -71,6 +79,7 @@ pub fn read_kernel<'a>(
                 .unwrap_or_else(|| parsed.doc_of_member(parameter, cursor)),
             name,
             c_type,
+            is_restrict: parameter.declared_type().canonical().is_restrict(),
             kind,
         });
     }

@@ -28,6 +28,10 @@ const FLAGS_THAT_MATTER: [&str; 3] = [
     "-cl-finite-math-only",
 ];
 
+const IF_A_DRIVER_KNOWS_IT: &str = "if a driver knows this name: the language here is OpenCL C 1.2 \
+    unless the options have a `-cl-std`, a define that is given at run time needs a default here, \
+    and a vendor's own function needs `--skip-bodies` or `Bindings::skip_bodies`";
+
 /// Reads one program after another.
 pub struct Reader {
     clang: Clang,
@@ -101,20 +105,13 @@ fn flags_for_clang(name: &str, options: &[OptionItem]) -> Result<Vec<String>> {
     // The specification makes 1.2 the default on every device that has it.
     let language = options.iter().rev().find_map(OptionItem::language);
     let language = language.unwrap_or("CL1.2");
-    let device_version = match language {
-        "CL1.0" | "CL1.1" | "CL1.2" => 120,
-        "CL2.0" => 200,
-        "CL3.0" => 300,
-        _ => {
-            return Err(Error::unsupported(format!(
-                "Rust is generated only from OpenCL C 1.0 to 3.0, and `{name}` is in `{language}`"
-            )));
-        }
-    };
-    let mut flags = vec![
-        format!("-cl-std={language}"),
-        format!("-D__OPENCL_VERSION__={device_version}"),
-    ];
+    if !["CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"].contains(&language) {
+        return Err(Error::unsupported(format!(
+            "`{name}` has `-cl-std={language}`, and Rust is generated only for `CL1.0`, `CL1.1`, \
+             `CL1.2`, `CL2.0` and `CL3.0`"
+        )));
+    }
+    let mut flags = vec![format!("-cl-std={language}")];
     for option in options {
         if let OptionItem::Flag(flag) = option
             && FLAGS_THAT_MATTER.contains(&flag.as_str())
@@ -126,6 +123,12 @@ fn flags_for_clang(name: &str, options: &[OptionItem]) -> Result<Vec<String>> {
 }
 
 fn rejected(name: &str, source: &ResolvedSource, errors: Vec<Message>) -> Error {
+    let is_unknown_name = |message: &Message| {
+        let signs = ["undeclared", "unknown type", "implicit declaration"];
+        signs.iter().any(|sign| message.text.contains(sign))
+    };
+    let remark = errors.iter().any(is_unknown_name);
+    let remark = remark.then(|| (Severity::Note, IF_A_DRIVER_KNOWS_IT.to_owned(), None));
     // Notes in clang's own header list the overloads of a built-in function, by the dozen.
     let worth_showing = errors
         .into_iter()
@@ -133,7 +136,8 @@ fn rejected(name: &str, source: &ResolvedSource, errors: Vec<Message>) -> Error 
         .map(|message| {
             let at = message.position.map(|at| (at.line, at.column));
             (message.severity, message.text, at)
-        });
+        })
+        .chain(remark);
     Error::diagnosed(
         ErrorKind::Build,
         format!("libclang finds mistakes in the program `{name}`"),

@@ -2,24 +2,21 @@
 //!
 //! It gives the value of each macro and group size, and it tries the checks that drivers will get.
 
-use super::scalars::scalar_of;
+use super::scalars::{narrowed, scalar_of_constant};
 use crate::error::Result;
 use crate::project::codegen::claims::{Claim, macros_in_the_way};
-use crate::project::codegen::clang::{Bodies, Clang, Value};
-use crate::project::codegen::model::Scalar;
-use crate::project::generated::preamble;
+use crate::project::codegen::clang::{Bodies, Clang, Cursor, Value};
+use crate::project::codegen::model::{Macros, Scalar};
 use crate::text::Severity;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
-
-const VARIABLE: &str = "rust_value_";
 
 pub struct Trial<'a> {
     /// The program's text.
     pub text: &'a [u8],
     pub expressions: &'a [String],
     pub claims: &'a [Claim],
-    pub macros: &'a BTreeSet<String>,
+    pub macros: &'a Macros,
 }
 
 pub struct Outcome {
@@ -37,15 +34,23 @@ impl Trial<'_> {
             text.extend_from_slice(lines.as_bytes());
             start..text.len()
         };
-        let mut expression_spans = Vec::new();
-        for (index, code) in self.expressions.iter().enumerate() {
-            let line = format!("\n__constant __typeof__(({code})) {VARIABLE}{index} = ({code});\n");
-            expression_spans.push(append(&line));
+        // The claims come first, so that no macro of the program's can spoil them.
+        let in_the_way = macros_in_the_way(self.claims, self.macros);
+        for name in &in_the_way {
+            append(&format!(
+                "\n#pragma push_macro(\"{name}\")\n#undef {name}\n"
+            ));
         }
-        append(&preamble(&[], &macros_in_the_way(self.claims, self.macros)));
         let claims = self.claims.iter().enumerate();
         let claim_spans: Vec<_> = claims
             .map(|(number, claim)| append(&claim.checks(number)))
+            .collect();
+        for name in &in_the_way {
+            append(&format!("#pragma pop_macro(\"{name}\")\n"));
+        }
+        let expressions = self.expressions.iter().enumerate();
+        let expression_spans: Vec<_> = expressions
+            .map(|(index, code)| append(&variables_for(index, code)))
             .collect();
 
         // Guessing at what an unknown name was meant to be is slow, and would give it a value.
@@ -59,20 +64,39 @@ impl Trial<'_> {
             .collect();
         let error_in = |span: &Range<usize>| Some(errors.range(span.clone()).next()?.1.clone());
 
-        let mut values = vec![None; self.expressions.len()];
-        for variable in unit.declarations() {
-            let name = variable.name();
-            let index = name.strip_prefix(VARIABLE).map(str::parse::<usize>);
-            if let Some(Ok(index)) = index
-                && let Some(span) = expression_spans.get(index)
-                && error_in(span).is_none()
-            {
-                values[index] = scalar_of(variable.declared_type()).zip(variable.value());
-            }
-        }
+        let mut declarations = unit.declarations();
+        declarations.retain(|cursor| cursor.span().start >= self.text.len());
+        let by_name: HashMap<_, _> = declarations
+            .into_iter()
+            .map(|cursor| (cursor.name(), cursor))
+            .collect();
+        let value = |(index, span)| match error_in(span) {
+            Some(_) => None,
+            None => value_of(index, &by_name),
+        };
         Ok(Outcome {
-            values,
+            values: expression_spans.iter().enumerate().map(value).collect(),
             objections: claim_spans.iter().map(error_in).collect(),
         })
     }
+}
+
+/// One variable has the expression's type and value. The other has the value as a `float`.
+fn variables_for(index: usize, code: &str) -> String {
+    format!(
+        "__constant __typeof__(({code})) rust_value_{index} = ({code});\n\
+         __constant float rust_roughly_{index} = ({code});\n"
+    )
+}
+
+fn value_of(index: usize, by_name: &HashMap<String, Cursor<'_>>) -> Option<(Scalar, Value)> {
+    let variable = by_name.get(&format!("rust_value_{index}"))?;
+    let value = variable.value()?;
+    if let Some(scalar) = scalar_of_constant(variable.declared_type()) {
+        return Some((scalar, value));
+    }
+    // libclang gives only the low 64 bits of a wider value.
+    let roughly = by_name.get(&format!("rust_roughly_{index}"))?.value()?;
+    let is_whole = matches!((value, roughly), (Value::Integer(low), Value::Float(all)) if low as f32 == all as f32);
+    Some((narrowed(variable.declared_type())?, value)).filter(|_| is_whole)
 }

@@ -127,7 +127,7 @@ impl<'a> TypeReader<'a> {
         let layout = cursor.declared_type();
         let id = self.types.add(Definition {
             name,
-            c_name: c_name_of(cursor),
+            c_name: c_name_of(cursor).or_else(|| Some(self.typedefs.get(&cursor)?.name())),
             home: fs::canonicalize(&place.file).unwrap_or_else(|_| place.file.clone().into()),
             doc,
             size: layout
@@ -137,7 +137,10 @@ impl<'a> TypeReader<'a> {
             alignment: layout.alignment().ok_or("it has no layout")?,
             shape,
         });
-        self.found.push((id, place));
+        // Two types with no name can come out the same.
+        if self.found.iter().all(|(other, _)| *other != id) {
+            self.found.push((id, place));
+        }
         Ok(id)
     }
 
@@ -159,16 +162,16 @@ impl<'a> TypeReader<'a> {
             let field_type = self
                 .read(written, &format!("{record_name}_{name}"))
                 .map_err(|reason| in_field(&reason))?;
-            let (Some(bits), Some(size)) = (cursor.field_offset_in_bits(), written.size()) else {
+            let Some(bits) = cursor.field_offset_in_bits() else {
                 return Err(in_field("it has no layout"));
             };
             fields.push(Field {
                 name,
                 is_anonymous,
                 doc: self.parsed.doc_of_member(cursor, record),
-                field_type,
                 offset: bits / 8,
-                size,
+                size: self.types.size_of(&field_type),
+                field_type,
             });
         }
         Ok(fields)

@@ -68,7 +68,7 @@ impl<'a> FileModule<'a> {
 
     /// The manifest is not needed at run time, but a change in it outdates the code too.
     pub fn add_manifest(&mut self, name: &str, bytes: &[u8]) {
-        if self.paths.anchor == Anchor::GeneratedFile {
+        if self.paths.anchor != Anchor::Package {
             let path = self.paths.path_from_anchor(name);
             self.code.gap();
             self.require_unchanged(&format!("include_bytes!({path:?})"), name, bytes);
@@ -76,23 +76,17 @@ impl<'a> FileModule<'a> {
     }
 
     fn require_unchanged(&mut self, expression: &str, name: &str, bytes: &[u8]) {
-        if self.paths.anchor == Anchor::Package {
+        let Anchor::GeneratedFile { how_to_update } = &self.paths.anchor else {
             return;
-        }
-        let name = self
-            .paths
-            .name_of(name)
-            .replace('{', "{{")
-            .replace('}', "}}");
+        };
+        let message = format!(
+            "`{}` has changed: {how_to_update}",
+            self.paths.name_of(name)
+        );
+        let digest = hex(digest(bytes));
         let arguments = [
-            format!(
-                "::opencl_program::generated::digest({expression}) == {}",
-                hex(digest(bytes))
-            ),
-            format!(
-                "{:?}",
-                format!("`{name}` has changed: run `clprog bindings` again")
-            ),
+            format!("::opencl_program::generated::digest({expression}) == {digest}"),
+            format!("{:?}", message.replace('{', "{{").replace('}', "}}")),
         ];
         self.code.list("const _: () = assert!(", &arguments, ");");
     }
@@ -100,7 +94,7 @@ impl<'a> FileModule<'a> {
     pub fn write(self, code: &mut Code) {
         code.doc("The sources and headers, which so become part of the executable.");
         code.line("#[rustfmt::skip]");
-        code.line("#[allow(dead_code, long_running_const_eval)]");
+        code.line("#[allow(dead_code, long_running_const_eval, clippy::pedantic)]");
         code.block(format!("mod {} {{", self.name), "}", |code| {
             code.lines(self.code.into_text());
         });

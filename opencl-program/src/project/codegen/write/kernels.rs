@@ -81,7 +81,8 @@ pub fn build(context: &cl::Context) -> cl::Result<Self> {{
     Self::from_program(Self::builder().build(context)?)
 }}
 
-/// The same with more options, such as defines, which replace those of their names.
+/// The same with more options. A define replaces one of the program's options, and one that
+/// the source has under an `#ifndef`.
 ///
 /// # Errors
 /// As for [`build`](Self::build).
@@ -142,10 +143,7 @@ impl NamedKernel<'_> {
         let open = format!("pub struct {args}{} {{", self.lifetime("'a"));
         code.block(open, "}", |code| {
             for (parameter, field) in self.kernel.parameters.iter().zip(&self.fields) {
-                code.source_doc(
-                    &parameter.doc,
-                    format!("`{}` in OpenCL C.", parameter.c_type),
-                );
+                code.source_doc(&parameter.doc, describe(parameter));
                 code.line(format!("pub {field}: {},", field_type(parameter, speller)));
             }
         });
@@ -244,6 +242,14 @@ impl NamedKernel<'_> {
 }
 
 const SIZE: &str = "size: impl Into<cl::WorkSize>";
+
+fn describe(parameter: &Parameter) -> String {
+    let c_type = &parameter.c_type;
+    if parameter.is_restrict {
+        return format!("`{c_type}restrict` in OpenCL C, so no other argument may overlap it.");
+    }
+    format!("`{c_type}` in OpenCL C.")
+}
 
 fn field_type(parameter: &Parameter, speller: &Speller<'_>) -> String {
     let or_bytes = |element: &Option<Type>| match element {

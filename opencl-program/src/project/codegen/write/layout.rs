@@ -5,6 +5,8 @@
 use crate::project::codegen::model::{Definition, Shape, Type, TypeId, Types};
 use std::collections::{BTreeSet, HashMap};
 
+pub const PACKED: &str = "C, packed";
+
 /// What goes inside `#[repr()]` for each struct and union.
 pub fn reprs(types: &Types) -> HashMap<TypeId, String> {
     let mut packed = BTreeSet::new();
@@ -21,7 +23,7 @@ pub fn reprs(types: &Types) -> HashMap<TypeId, String> {
         let fields = struct_fields(definition);
         let natural = fields.map(|(field, _)| alignment_of(field, types, &without_align));
         if packed.contains(&id) {
-            "C, packed".to_owned()
+            PACKED.to_owned()
         } else if !without_align.contains(&id) && definition.alignment > natural.max().unwrap_or(1)
         {
             format!("C, align({})", definition.alignment)

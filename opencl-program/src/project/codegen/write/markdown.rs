@@ -13,7 +13,11 @@ pub fn from_comment(doc: &Doc) -> Vec<String> {
     for line in doc {
         let trimmed = line.trim();
         let mut marks = FENCES.iter().chain(&DOXYGEN_ENDS);
-        if marks.any(|mark| trimmed.starts_with(mark)) {
+        if marks.any(|mark| trimmed.starts_with(mark)) && !trimmed.contains(' ') {
+            // Without an empty line, a fence can be a part of the paragraph before it.
+            if !in_code && lines.last().is_some_and(|line: &String| !line.is_empty()) {
+                lines.push(String::new());
+            }
             lines.push(if in_code { "```" } else { "```text" }.to_owned());
             in_code = !in_code;
         } else if in_code {
@@ -36,7 +40,12 @@ fn prose(line: &str) -> String {
     let line = harmless(line);
     let words = line.split_whitespace();
     let words = words.skip_while(|word| matches!(*word, "@brief" | "\\brief"));
-    words.collect::<Vec<_>>().join(" ")
+    let line = words.collect::<Vec<_>>().join(" ");
+    // A tag at the start of a line would make HTML of all that follows.
+    match line.strip_prefix('<') {
+        Some(rest) => format!("\\<{rest}"),
+        None => line,
+    }
 }
 
 /// `text` with no fence, no control character, and nothing that turns its direction.
@@ -65,6 +74,8 @@ mod tests {
         assert_eq!(converted("|@brief a||    b();|"), "a||b();");
         assert_eq!(converted("-      b();|> ```"), "- b();|> `");
         assert_eq!(converted("~~~c|  b();|~~~"), "```text|  b();|```");
+        assert_eq!(converted("<p>a|@code|b"), "\\<p>a||```text|b|```");
+        assert_eq!(converted("@code b(); @endcode|c"), "@code b(); @endcode|c");
         assert_eq!(converted("@code|b();"), "```text|b();|```");
     }
 }

@@ -10,7 +10,7 @@ mod source;
 mod spelling;
 mod types;
 
-use super::files::Paths;
+use super::files::{Anchor, Paths};
 use super::model::{Interface, Shape, TypeId, Types};
 use super::program::ReadProgram;
 use code::Code;
@@ -26,32 +26,22 @@ pub const FIRST_LINE: &str =
 
 /// The types that generated code names without a path.
 const RESERVED_TYPES: &str = "bool char str u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize \
-    f32 f64 cl core Default Into Kernels";
+    f32 f64 cl core Default Into PartialEq Kernels";
 
 /// A constant with one of these names would turn a variable of ours into a pattern.
 const RESERVED_VALUES: &str =
-    "Ok Some None args arguments context options program queue size union value";
+    "Ok Some None args arguments context formatter options other program queue size union value";
 
 const ATTRIBUTES: &str = "#[rustfmt::skip]
-// A program may use only a part of this.
-#[allow(dead_code, unused_imports)]
+// A program may use only a part of this, and cannot restyle it.
+#[allow(dead_code, unused_imports, unused_qualifications, clippy::pedantic)]
 // Names, numbers and comments are those of the OpenCL source.
-#[allow(
-    non_camel_case_types,
-    non_snake_case,
-    non_upper_case_globals,
-    clippy::approx_constant,
-    clippy::doc_lazy_continuation,
-    clippy::len_without_is_empty,
-    clippy::module_inception,
-    clippy::new_ret_no_self,
-    clippy::should_implement_trait,
-    clippy::upper_case_acronyms,
-    clippy::wrong_self_convention,
-    rustdoc::bare_urls,
-    rustdoc::broken_intra_doc_links,
-    rustdoc::invalid_html_tags
-)]";
+#[allow(non_camel_case_types, non_snake_case, non_upper_case_globals, rustdoc::all)]
+#[allow(clippy::approx_constant, clippy::type_complexity, clippy::upper_case_acronyms)]
+#[allow(clippy::doc_lazy_continuation, clippy::doc_nested_refdefs)]
+#[allow(clippy::doc_suspicious_footnotes, clippy::len_without_is_empty, clippy::module_inception)]
+#[allow(clippy::new_ret_no_self, clippy::self_named_constructors)]
+#[allow(clippy::should_implement_trait, clippy::wrong_self_convention)]";
 
 pub struct Writer<'a> {
     types: &'a Types,
@@ -85,6 +75,11 @@ impl<'a> Writer<'a> {
     pub fn write(mut self, programs: &[ReadProgram]) -> String {
         let mut code = Code::default();
         code.line(FIRST_LINE);
+        if let Anchor::GeneratedFile { how_to_update } = &self.files.paths.anchor {
+            code.line(markdown::harmless(&format!(
+                "// To update it, {how_to_update}."
+            )));
+        }
         for (program, module) in programs.iter().zip(std::mem::take(&mut self.module_names)) {
             let tree = &program.tree;
             let sources = tree.roots.iter().map(|&root| &tree[root].content.name);
@@ -116,6 +111,10 @@ impl<'a> Writer<'a> {
             names: self.name_types(interface, &mut type_scope, &mut value_scope),
             half: self.half,
         };
+        // `typedef uint u32;` has nothing to add.
+        let mut aliases: Vec<_> = interface.aliases.iter().collect();
+        aliases.retain(|alias| alias.name != speller.rust(&alias.meaning));
+        let alias_names = type_scope.claim_all(aliases.iter().map(|alias| &alias.name));
         let constants = &interface.constants;
         let constant_names = value_scope.claim_all(constants.iter().map(|constant| &constant.name));
         let kernels = kernels::name_kernels(&interface.kernels, &mut type_scope, &mut value_scope);
@@ -134,6 +133,14 @@ impl<'a> Writer<'a> {
                 ),
             );
             code.line(format!("pub const {name}: {rust} = {literal};"));
+        }
+        for (alias, name) in aliases.into_iter().zip(alias_names) {
+            code.gap();
+            code.source_doc(&alias.doc, speller.describe(&alias.meaning));
+            code.line(format!(
+                "pub type {name} = {};",
+                speller.rust(&alias.meaning)
+            ));
         }
         for (id, place) in &interface.types {
             if !self.written.contains_key(id) {

@@ -1,9 +1,11 @@
 //! Structs, unions and enums.
 
 use super::code::Code;
+use super::layout::PACKED;
 use super::names::{Scope, bare};
 use super::spelling::{Speller, grouped};
-use crate::project::codegen::model::{Definition, Enumerator, Field, Scalar, Shape, TypeId};
+use crate::project::codegen::model::{Definition, Enumerator, Field, Scalar, Shape, Type, TypeId};
+use std::collections::HashSet;
 
 const DERIVE: &str = "#[derive(Debug, Clone, Copy, PartialEq)]";
 
@@ -61,8 +63,13 @@ impl<'a> TypeWriter<'a> {
             }
         };
 
+        let has_three_lanes = fields.iter().any(is_three_lanes);
         self.write_doc(code, "");
-        code.line(DERIVE);
+        code.line(if has_three_lanes {
+            "#[derive(Debug, Clone, Copy)]"
+        } else {
+            DERIVE
+        });
         code.line(format!("#[repr({})]", self.repr));
         code.block(format!("pub struct {} {{", self.name), "}", |code| {
             let mut end = 0;
@@ -75,8 +82,43 @@ impl<'a> TypeWriter<'a> {
             }
             pad(code, self.definition.size - end);
         });
+        if has_three_lanes {
+            self.write_equality(code, fields, &names);
+        }
         let offsets = fields.iter().map(|field| field.offset);
         names.into_iter().zip(offsets).collect()
+    }
+
+    /// Drivers leave anything in the fourth lane of a `float3`, NaN too.
+    fn write_equality(&self, code: &mut Code, fields: &[Field], names: &[String]) {
+        let comparison = |(field, name): (&Field, &String)| {
+            // A field of a packed struct cannot be borrowed, so it is copied.
+            let [ours, theirs] = ["self", "other"].map(|value| match self.repr {
+                PACKED => format!("({{ {value}.{name} }})"),
+                _ => format!("{value}.{name}"),
+            });
+            match field.field_type.dimensions().matches('[').count() {
+                _ if !is_three_lanes(field) => format!("{ours} == {theirs}"),
+                0 => format!("{ours}[..3] == {theirs}[..3]"),
+                dimensions => {
+                    let flat = ".as_flattened()".repeat(dimensions - 1);
+                    let lanes = format!("{flat}.iter().map(|value| &value[..3])");
+                    format!("{ours}{lanes}.eq({theirs}{lanes})")
+                }
+            }
+        };
+        let comparisons: Vec<String> = fields.iter().zip(names).map(comparison).collect();
+        code.gap();
+        code.doc("It ignores the fourth lane of a vector of three.");
+        code.block(
+            format!("impl PartialEq for {} {{", self.name),
+            "}",
+            |code| {
+                code.block("fn eq(&self, other: &Self) -> bool {", "}", |code| {
+                    code.lines(comparisons.join("\n    && "));
+                });
+            },
+        );
     }
 
     /// A Rust `union` would leave bytes unwritten after a small member, and could not be `Pod`.
@@ -138,7 +180,7 @@ pub fn {getter}(&self) -> {rust} {{
     /// A Rust `enum` could not hold every number that a kernel may write.
     fn write_enum(&self, code: &mut Code, scalar: Scalar, enumerators: &[Enumerator]) {
         self.write_doc(code, "As in C, it can also hold a number that has no name.");
-        code.line("#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]");
+        code.line("#[derive(Clone, Copy, PartialEq, Eq, Hash)]");
         code.line("#[repr(transparent)]");
         code.line(format!("pub struct {}(pub {});", self.name, scalar.rust));
 
@@ -146,7 +188,7 @@ pub fn {getter}(&self) -> {rust} {{
         let names = Scope::new("clone default").claim_all(wanted);
         code.gap();
         code.block(format!("impl {} {{", self.name), "}", |code| {
-            for (enumerator, name) in enumerators.iter().zip(names) {
+            for (enumerator, name) in enumerators.iter().zip(&names) {
                 code.source_doc(
                     &enumerator.doc,
                     format!("`{}` in OpenCL C.", enumerator.name),
@@ -154,6 +196,32 @@ pub fn {getter}(&self) -> {rust} {{
                 let value = grouped(enumerator.value);
                 code.line(format!("pub const {name}: Self = Self({value});"));
             }
+        });
+        self.write_enum_debug(code, enumerators, &names);
+    }
+
+    /// Of two constants with one value, it prints the first.
+    fn write_enum_debug(&self, code: &mut Code, enumerators: &[Enumerator], names: &[String]) {
+        let own = self.name;
+        let mut seen = HashSet::new();
+        code.gap();
+        code.block(format!("impl core::fmt::Debug for {own} {{"), "}", |code| {
+            let open =
+                "fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {";
+            code.block(open, "}", |code| {
+                code.block("match *self {", "}", |code| {
+                    for (enumerator, name) in enumerators.iter().zip(names) {
+                        if seen.insert(enumerator.value) {
+                            let text = bare(name);
+                            code.line(format!("Self::{name} => formatter.write_str({text:?}),"));
+                        }
+                    }
+                    let text = bare(own);
+                    code.line(format!(
+                        "Self(value) => write!(formatter, \"{text}({{value}})\"),"
+                    ));
+                });
+            });
         });
     }
 
@@ -189,4 +257,8 @@ impl Default for {name} {{
             }
         });
     }
+}
+
+fn is_three_lanes(field: &Field) -> bool {
+    matches!(field.field_type.innermost(), Type::Vector(_, 3))
 }
