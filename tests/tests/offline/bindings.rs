@@ -239,9 +239,9 @@ fn mistake_is_an_error_in_its_own_file() {
 fn header_gives_one_type_unless_a_define_changes_it() {
     need!(libclang());
     let folder = Folder::with(&[
-        ("shared/body.h", "typedef struct { REAL mass; } Body;"),
-        ("a/a.cl", "#include \"../shared/body.h\""),
-        ("b.cl", "#include \"shared/body.h\"\ntypedef Body Other;"),
+        ("common/body.h", "typedef struct { REAL mass; } Body;"),
+        ("a/a.cl", "#include \"../common/body.h\""),
+        ("b.cl", "#include \"common/body.h\"\ntypedef Body Other;"),
         ("own.cl", "typedef struct { float mass; } Body;"),
     ]);
     let program = |file: &str, real: &str| folder.builder(file).define("REAL", real);
