@@ -83,6 +83,7 @@ pub(crate) trait DeviceFailure: Any + std::error::Error + Send + Sync {
     fn kind(&self) -> ErrorKind;
     fn code(&self) -> ErrorCode;
     fn diagnostics(&self) -> &[Diagnostic];
+    fn diagnostics_mut(&mut self) -> &mut [Diagnostic];
 }
 
 impl Error {
@@ -120,6 +121,16 @@ impl Error {
             #[cfg(feature = "manifest")]
             Cause::Diagnosed(diagnosed) => &diagnosed.diagnostics,
             _ => &[],
+        }
+    }
+
+    pub(crate) fn diagnostics_mut(&mut self) -> &mut [Diagnostic] {
+        match &mut *self.0 {
+            Cause::Text(TextError::Source(diagnostic, _)) => slice::from_mut(diagnostic),
+            Cause::Devices(failure) => failure.diagnostics_mut(),
+            #[cfg(feature = "manifest")]
+            Cause::Diagnosed(diagnosed) => &mut diagnosed.diagnostics,
+            _ => &mut [],
         }
     }
 

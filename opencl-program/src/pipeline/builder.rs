@@ -8,7 +8,7 @@ use crate::format::{ArchiveContents, BuilderContents, Config};
 use crate::objects::{Device, DeviceChoice};
 use crate::text::{
     BuildFlag, BuildOptions, DriverHint, Input, LanguageVersion, MacroValue, NamedText,
-    ResolvedSource, SourceTree, TableValue, load_tree,
+    ResolvedSource, SourceTree, TableValue, load_tree, suggest_header,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -248,7 +248,21 @@ impl ProgramBuilder {
             options, headers, ..
         } = &self.config;
         ResolvedSource::new(&self.sources, headers, options, driver_reason)
-            .map_err(Error::from_text)
+            .map_err(|error| self.with_suggestions(Error::from_text(error)))
+    }
+
+    /// Adds to the first errors about a missing header what may have been meant.
+    pub(super) fn with_suggestions(&self, mut error: Error) -> Error {
+        /// Each costs a look at every include folder.
+        const MAX_DIAGNOSTICS: usize = 20;
+        // An archive's headers are not on the disk.
+        let is_archived = |source: &Input| matches!(source, Input::Archived(_));
+        if !self.sources.iter().any(is_archived) {
+            for diagnostic in error.diagnostics_mut().iter_mut().take(MAX_DIAGNOSTICS) {
+                suggest_header(diagnostic, &self.config.headers, &self.config.options);
+            }
+        }
+        error
     }
 
     /// The reason, if the settings alone send the includes to the driver.

@@ -7,13 +7,15 @@
 //! 2. [`diagnostics`] turns a compiler's log into messages in the user's own files.
 //! 3. [`error`] says what is wrong with a source or an option.
 //! 4. [`options`] parses, checks and spells build options.
-//! 5. [`includes`] makes one text of a program's sources, headers and defines.
+//! 5. [`nearest`] finds what a misspelt name was meant to be.
+//! 6. [`includes`] makes one text of a program's sources, headers and defines.
 
 #![forbid(unsafe_code)]
 
 mod diagnostics;
 mod error;
 mod includes;
+mod nearest;
 mod options;
 mod source;
 
@@ -26,8 +28,10 @@ pub(crate) use diagnostics::{
 };
 pub(crate) use error::TextError;
 pub(crate) use includes::{
-    DriverHint, Uncacheable, folder_of, is_self_contained, join_strings, load_tree,
+    DriverHint, Uncacheable, folder_of, is_self_contained, join_strings, load_tree, suggest_header,
 };
+#[cfg(feature = "manifest")]
+pub(crate) use nearest::nearest_name;
 pub(crate) use options::OptionItem;
 pub(crate) use source::{
     FileIndex, Headers, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,

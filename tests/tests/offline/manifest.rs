@@ -50,7 +50,7 @@ fn manifest_gives_the_builders_that_one_would_write() {
     assert_eq!(manifest.program("blur").unwrap(), blur);
     assert_has(
         manifest.program("blurr").unwrap_err(),
-        r#"has no program `blurr`. It has ["nbody", "blur"]"#,
+        r#"has no program `blurr`. It has ["nbody", "blur"]. Did you mean `blur`?"#,
     );
 }
 

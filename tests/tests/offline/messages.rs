@@ -132,3 +132,34 @@ fn replaced_define_leaves_no_trace() {
     );
     assert_eq!(once.to_string(), twice.to_string());
 }
+
+#[test]
+fn misspelt_header_gets_a_suggestion() {
+    let folder = Folder::with(&[("src/common.h", ""), ("inc/maths/colour.h", "")]);
+    let message = |include: &str| {
+        let source = folder.write("src/k.cl", format!("#include {include}"));
+        let builder = uncached().file(source).include_dir(folder.path("inc"));
+        let error = builder.header("table.h", "").resolve().unwrap_err();
+        error.diagnostics()[0].message().to_owned()
+    };
+    for (include, meant) in [
+        ("\"comon.h\"", "common.h"),
+        ("\"../src/common.hpp\"", "../src/common.h"),
+        ("<math/color.h>", "maths/colour.h"),
+        ("<tabel.h>", "table.h"),
+    ] {
+        assert_has(message(include), &format!(". Did you mean `{meant}`?"));
+    }
+    for include in ["\"other.h\"", "<math>"] {
+        assert!(!message(include).contains("Did you"), "{include}");
+    }
+}
+
+#[test]
+fn file_that_could_be_suggested_does_not_change_the_text() {
+    let folder = Folder::with(&[("k.cl", "#ifdef X\n#include \"comon.h\"\n#endif")]);
+    let text = || folder.builder("k.cl").resolve().unwrap().text().to_vec();
+    let before = text();
+    folder.write("common.h", "");
+    assert_eq!(text(), before);
+}

@@ -55,6 +55,10 @@ impl DeviceFailure for ExplainedFailure {
     fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
+
+    fn diagnostics_mut(&mut self) -> &mut [Diagnostic] {
+        &mut self.diagnostics
+    }
 }
 
 impl fmt::Display for ExplainedFailure {
@@ -114,6 +118,10 @@ impl DeviceFailure for RefusedBinaries {
 
     fn diagnostics(&self) -> &[Diagnostic] {
         &[]
+    }
+
+    fn diagnostics_mut(&mut self) -> &mut [Diagnostic] {
+        &mut []
     }
 }
 

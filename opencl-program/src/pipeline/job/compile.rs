@@ -139,11 +139,10 @@ impl Job<'_> {
     /// Points a build error at the builder's own files.
     fn explain(&self, error: Error) -> Error {
         tracing::debug!(program = self.name, kind = ?error.kind(), "build failed");
-        match &self.source {
-            Some(source) => {
-                error.for_builder(&self.name, &self.builder.config.options, &source.map)
-            }
-            None => error,
-        }
+        let Some(source) = &self.source else {
+            return error;
+        };
+        let error = error.for_builder(&self.name, &self.builder.config.options, &source.map);
+        self.builder.with_suggestions(error)
     }
 }

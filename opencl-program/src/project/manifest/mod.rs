@@ -5,7 +5,7 @@ mod schema;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::pipeline::ProgramBuilder;
-use crate::text::{Diagnostic, NamedText, decode};
+use crate::text::{Diagnostic, NamedText, decode, nearest_name};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -100,16 +100,18 @@ impl Manifest {
     /// A builder of the program with this name.
     ///
     /// # Errors
-    /// If there is none. The error lists the names that there are.
+    /// If there is none. The error lists the names that there are, and suggests the nearest.
     pub fn program(&self, name: &str) -> Result<ProgramBuilder> {
         if let Some((_, builder)) = self.programs().find(|(own, _)| *own == name) {
             return Ok(builder.clone());
         }
         let names: Vec<&str> = self.programs().map(|(name, _)| name).collect();
-        Err(Error::invalid(format!(
-            "`{}` has no program `{name}`. It has {names:?}",
-            self.path.display()
-        )))
+        let path = self.path.display();
+        let mut message = format!("`{path}` has no program `{name}`. It has {names:?}");
+        if let Some(nearest) = nearest_name(name, names) {
+            message += &format!(". Did you mean `{nearest}`?");
+        }
+        Err(Error::invalid(message))
     }
 }
 

@@ -134,6 +134,10 @@ impl Diagnostic {
         self
     }
 
+    pub(in crate::text) fn extend_message(&mut self, more: &str) {
+        self.message += more;
+    }
+
     /// How much it matters.
     #[must_use]
     pub fn severity(&self) -> Severity {
@@ -152,6 +156,14 @@ impl Diagnostic {
         self.location.as_ref()
     }
 
+    /// The column just past what `Display` underlines, which is the word or else the character at
+    /// its [column](Location::column). `None` without a column, or if we do not have that line.
+    #[must_use]
+    pub fn end_column(&self) -> Option<u32> {
+        let length = self.excerpt.as_ref()?.bytes_underlined;
+        self.location()?.column?.checked_add(length)
+    }
+
     /// The `#include` lines that lead to its file, innermost first.
     #[must_use]
     pub fn included_from(&self) -> &[Location] {
@@ -165,6 +177,8 @@ pub(super) struct Excerpt {
     pub text: String,
     /// An offset in `text`.
     caret: usize,
+    /// In the line as it is in the file.
+    bytes_underlined: u32,
 }
 
 impl Excerpt {
@@ -184,17 +198,28 @@ impl Excerpt {
         let mut text = printable(&String::from_utf8_lossy(before));
         let caret = text.len();
         text += &printable(&String::from_utf8_lossy(after));
-        Self { text, caret }
+        Self {
+            text,
+            caret,
+            bytes_underlined: word_or_character(after) as u32,
+        }
     }
 
     /// What to underline: the word at the caret, or else one character.
     pub fn underlined(&self) -> Range<usize> {
-        let rest = &self.text[self.caret..];
-        let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-        let word_length = rest.bytes().take_while(is_word).count();
-        let character_length = rest.chars().next().map_or(0, char::len_utf8);
-        self.caret..self.caret + word_length.max(character_length)
+        self.caret..self.caret + word_or_character(&self.text.as_bytes()[self.caret..])
     }
+}
+
+/// The length in bytes of the word that `text` starts with, or else of its first character.
+fn word_or_character(text: &[u8]) -> usize {
+    let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let word_length = text.iter().take_while(is_word).count();
+    // A byte that is not UTF-8 is a character of Latin-1.
+    let character_length = text.utf8_chunks().next().map_or(0, |chunk| {
+        chunk.valid().chars().next().map_or(1, char::len_utf8)
+    });
+    word_length.max(character_length)
 }
 
 #[cfg(test)]
@@ -217,6 +242,18 @@ mod tests {
     #[test]
     fn caret_stays_in_place_after_latin_1() {
         assert_eq!(underlined(b"/* \xe9 */ nope", Some(9)), "nope");
+    }
+
+    #[test]
+    fn end_column_counts_the_bytes_of_the_file() {
+        let end = |column| {
+            let location = Location::new("k.cl", 1, column);
+            let line = b"\xe9\tno_pe \xc3\xa9";
+            let diagnostic = Diagnostic::new(Severity::Error, "");
+            diagnostic.with_location(location, Some(line)).end_column()
+        };
+        let ends = [Some(1), Some(3), Some(9), Some(11), None].map(end);
+        assert_eq!(ends, [Some(2), Some(8), Some(11), Some(11), None]);
     }
 
     #[test]

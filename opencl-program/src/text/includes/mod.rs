@@ -24,5 +24,6 @@ mod writer;
 
 pub use disk::folder_of;
 pub use join::join_strings;
+pub use load::suggest_header;
 pub use resolved::{DriverHint, ResolvedSource, Uncacheable, load_tree};
 pub use scan::is_self_contained;

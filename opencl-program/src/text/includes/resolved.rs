@@ -2,7 +2,7 @@
 
 use super::driver_includes;
 use super::flatten::{Defines, FOR_DRIVER, FlattenError, LEFT_OUT, UNANSWERED};
-use super::load::{Loaded, Loader, NOT_FOUND};
+use super::load::{Loaded, Loader, missing_header_in};
 use super::rounds::flatten_in_rounds;
 use super::writer::Writer;
 use crate::text::diagnostics::{Diagnostic, Severity, SourceMap};
@@ -61,8 +61,8 @@ impl DriverHint {
                 let reason = "a macro asks for a header in a way that we do not follow";
                 return Some(Self::Unresolved(reason.to_owned()));
             }
-            if let Some((_, rest)) = message.split_once(NOT_FOUND) {
-                return Some(Self::MissingHeader(rest.split('`').next()?.to_owned()));
+            if let Some(name) = missing_header_in(message) {
+                return Some(Self::MissingHeader(name.to_owned()));
             }
             let is_ours = SIGNS_OF_FLATTENING
                 .iter()

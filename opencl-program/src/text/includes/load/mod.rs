@@ -3,77 +3,25 @@
 //! Conditions are not evaluated, so a header that cannot be had is no error yet. Nor are macros
 //! expanded: the headers that those name are added on request.
 
+mod loaded;
+mod missing;
+
+pub use loaded::Loaded;
+pub use missing::{NOT_FOUND, missing_header_in, suggest_header};
+
 use super::disk::{self, DiskId};
 use super::scan::Scan;
-use crate::text::diagnostics::Spelling;
 use crate::text::error::TextError;
 use crate::text::options::BuildOptions;
 use crate::text::source::{
     FileIndex, HeaderName, Headers, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText,
     SourceTree, Target, decode, normalize_header_name,
 };
+use missing::not_found;
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::{env, io};
-
-/// What the message for a missing header starts with. Its name comes next.
-pub const NOT_FOUND: &str = "cannot find `";
-
-/// A tree, with what was learned while reading it.
-#[derive(Debug, Default)]
-pub struct Loaded {
-    pub tree: SourceTree,
-    /// One for each of the tree's files.
-    scans: Vec<Scan>,
-    /// The files that came from disk and their paths, in the tree's order.
-    pub on_disk: Vec<(FileIndex, PathBuf)>,
-    /// Folders where a header was looked for and not found. A new file there changes the program.
-    pub searched_folders: BTreeSet<PathBuf>,
-    /// Some files came from an archive, where a driver cannot read them.
-    pub is_archived: bool,
-    /// For each file, the positions of the links that were added on request.
-    computed_links: HashMap<FileIndex, HashMap<HeaderName, usize>>,
-}
-
-impl Loaded {
-    pub fn scan(&self, file: FileIndex) -> &Scan {
-        &self.scans[file.0]
-    }
-
-    pub fn scans(&self) -> &[Scan] {
-        &self.scans
-    }
-
-    /// Where a name leads that was [asked for](Loader::add_computed_links).
-    pub fn computed_target(&self, includer: FileIndex, header: &HeaderName) -> Option<&Target> {
-        let position = *self.computed_links.get(&includer)?.get(header)?;
-        Some(&self.tree[includer].links[position].target)
-    }
-
-    /// Whether it takes expanding macros to tell which headers are read.
-    pub fn needs_macros(&self) -> bool {
-        self.scans.iter().any(|scan| scan.needs_macros)
-    }
-
-    /// How the files are named to the compiler.
-    pub fn spelling(&self) -> Spelling {
-        if self.scans.iter().any(|scan| scan.uses_file_macro) {
-            Spelling::Exact
-        } else {
-            Spelling::Distinct
-        }
-    }
-
-    /// `None` for a file that did not come from disk.
-    pub fn path(&self, file: FileIndex) -> Option<&Path> {
-        let position = self
-            .on_disk
-            .binary_search_by_key(&file.0, |(index, _)| index.0)
-            .ok()?;
-        Some(&self.on_disk[position].1)
-    }
-}
 
 /// Decodes text that the caller holds. `name` is for the error.
 pub fn decode_in_memory(name: &str, bytes: &[u8]) -> Result<Vec<u8>, TextError> {
@@ -445,21 +393,6 @@ fn unreadable_source(path: &Path, cause: io::Error) -> TextError {
     TextError::unreadable(reason, cause)
 }
 
-fn not_found(name: &Path, folders: &[&Path]) -> String {
-    let start = format!("{NOT_FOUND}{}`", name.display());
-    if name.is_absolute() {
-        return start;
-    }
-    if folders.is_empty() {
-        return format!("{start}: no include folder was given (`include_dir`, or `-I`)");
-    }
-    let folders: Vec<_> = folders
-        .iter()
-        .map(|folder| format!("`{}`", disk::or_dot(folder).display()))
-        .collect();
-    format!("{start} in {}", folders.join(", "))
-}
-
 fn damaged_tree() -> TextError {
     TextError::in_source(
         "the archived source is inconsistent: it refers to a file that it does not hold",
@@ -467,73 +400,4 @@ fn damaged_tree() -> TextError {
 }
 
 #[cfg(test)]
-pub mod tests {
-    use super::*;
-
-    /// Loads the source `k.cl` with these in-memory headers, and goes on with `then`.
-    pub fn with_texts<T>(
-        source: &str,
-        headers: &[(&str, &str)],
-        then: impl FnOnce(Loader<'_>) -> T,
-    ) -> T {
-        let named = |name: &str, text: &str| NamedText {
-            name: name.into(),
-            text: text.into(),
-        };
-        let headers: Headers = headers
-            .iter()
-            .map(|(name, text)| named(name, text))
-            .collect();
-        let inputs = [Input::Text(named("k.cl", source))];
-        then(Loader::load(&inputs, &headers, &BuildOptions::new()).unwrap())
-    }
-
-    fn load_texts(source: &str, headers: &[(&str, &str)]) -> Loaded {
-        with_texts(source, headers, |loader| loader.into_loaded())
-    }
-
-    fn names(tree: &SourceTree) -> Vec<&str> {
-        tree.files
-            .iter()
-            .map(|file| file.content.name.as_str())
-            .collect()
-    }
-
-    #[test]
-    fn each_reachable_header_is_read_once() {
-        let headers = [("a", "#include <./a>"), ("unused", "")];
-        let loaded = load_texts("#include <a>\n#include \"a\"", &headers);
-        assert_eq!(names(&loaded.tree), ["k.cl", "a"]);
-    }
-
-    #[test]
-    fn only_a_quoted_include_finds_a_sibling() {
-        for (include, found) in [("#include \"b\"", "lib/b"), ("#include <b>", "b")] {
-            let loaded = load_texts(
-                "#include <lib/a>",
-                &[("lib/a", include), ("lib/b", ""), ("b", "")],
-            );
-            assert_eq!(names(&loaded.tree), ["k.cl", "lib/a", found]);
-        }
-    }
-
-    #[test]
-    fn missing_header_is_no_error_yet() {
-        let loaded = load_texts("#include <none>", &[]);
-        assert!(matches!(
-            loaded.tree.files[0].links[0].target,
-            Target::Unavailable(_)
-        ));
-    }
-
-    #[test]
-    fn archive_that_lacks_a_file_is_an_error() {
-        let mut tree = load_texts("#include <a>", &[("a", "")]).tree;
-        tree.files.pop();
-        let inputs = [Input::Archived(tree.into())];
-        let error = Loader::load(&inputs, &Headers::default(), &BuildOptions::new())
-            .map(drop)
-            .unwrap_err();
-        assert!(error.to_string().contains("inconsistent"), "{error}");
-    }
-}
+pub mod tests;
