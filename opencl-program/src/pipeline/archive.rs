@@ -6,7 +6,7 @@ use crate::driver::limits;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint};
 use crate::objects::{DeviceBinary, Program, WithCode};
-use crate::text::{BuildLog, BuildOptions, SourceTree, Uncacheable, folder_of};
+use crate::text::{BuildLog, BuildOptions, SourceTree, folder_of};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -254,7 +254,7 @@ impl Archive {
 }
 
 fn read_source_tree(builder: &ProgramBuilder) -> Result<SourceTree> {
-    if let Some(Uncacheable::DriverIncludes(reason)) = builder.resolve()?.uncacheable {
+    if let Some(reason) = builder.resolve()?.driver_includes_reason() {
         let message = format!(
             "the source cannot be archived, as only a driver can resolve its includes: {reason}"
         );

@@ -7,12 +7,12 @@ use crate::error::{Error, Result};
 use crate::format::{ArchiveContents, BuilderContents, Config};
 use crate::objects::{Device, DeviceChoice};
 use crate::text::{
-    BuildFlag, BuildOptions, DriverHint, Input, LanguageVersion, MacroValue, NamedText,
+    BuildFlag, BuildOptions, DriverHint, Input, LanguageVersion, MacroValue, NamedText, Overlays,
     ResolvedSource, SourceTree, TableValue, load_tree, suggest_header,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Goes from files and strings to a built [`Program`](crate::Program), through the [`Cache`].
@@ -31,8 +31,8 @@ use std::sync::Arc;
 /// ```
 ///
 /// Nothing is read or checked until it builds. Serde saves the sources as given and the
-/// configuration, but not the cache, the worker or an archive's binaries, which belong to one
-/// machine.
+/// configuration, but not the cache, the worker, overlays or an archive's binaries, which belong to
+/// one machine.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 // `default` changes nothing that is read. It makes the derive write `where Self: Default`, which is
 // part of the released API record.
@@ -41,9 +41,9 @@ use std::sync::Arc;
 pub struct ProgramBuilder {
     pub(super) sources: Vec<Input>,
     pub(super) config: Config,
+    pub(super) overlays: Overlays,
     /// `None` for what the environment says when the build starts.
     pub(super) cache: Option<Cache>,
-
     pub(super) worker: Option<Worker>,
     /// An archive whose binaries the caller trusts.
     pub(super) trusted_archive: Option<Arc<ArchiveContents>>,
@@ -78,6 +78,24 @@ impl ProgramBuilder {
             text: text.into(),
         };
         self.config.headers.insert(header);
+        self
+    }
+
+    /// Takes `text` for what the file at `path` holds, wherever that is read, as a source or as a
+    /// header. It is for what an editor has not saved yet, so the file need not exist.
+    ///
+    /// ```
+    /// let builder = opencl_program::ProgramBuilder::new()
+    ///     .file("kernels/new.cl")
+    ///     .overlay("kernels/new.cl", "kernel void unsaved(void) {}");
+    /// assert!(String::from_utf8_lossy(builder.resolve()?.text()).contains("unsaved"));
+    /// # Ok::<(), opencl_program::Error>(())
+    /// ```
+    ///
+    /// Where [the driver resolves the includes](Self::driver_includes), an overlay of a header is
+    /// an error, since a driver would read the file.
+    pub fn overlay(mut self, path: impl Into<PathBuf>, text: impl Into<Vec<u8>>) -> Self {
+        self.overlays.push(path.into(), text.into());
         self
     }
 
@@ -187,6 +205,7 @@ impl ProgramBuilder {
     /// The configuration alone.
     pub fn without_sources(mut self) -> Self {
         self.sources.clear();
+        self.overlays = Overlays::default();
         self.trusted_archive = None;
         self
     }
@@ -222,6 +241,14 @@ impl ProgramBuilder {
         self
     }
 
+    /// The paths that were given to [`file`](Self::file), in order. It reads none of them.
+    pub fn source_files(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().filter_map(|source| match source {
+            Input::File(path) => Some(path.as_path()),
+            Input::Text(_) | Input::Archived(_) => None,
+        })
+    }
+
     /// Reads the sources and resolves their includes, with no driver.
     ///
     /// # Errors
@@ -247,8 +274,14 @@ impl ProgramBuilder {
         let Config {
             options, headers, ..
         } = &self.config;
-        ResolvedSource::new(&self.sources, headers, options, driver_reason)
-            .map_err(|error| self.with_suggestions(Error::from_text(error)))
+        ResolvedSource::new(
+            &self.sources,
+            headers,
+            &self.overlays,
+            options,
+            driver_reason,
+        )
+        .map_err(|error| self.with_suggestions(Error::from_text(error)))
     }
 
     /// Adds to the first errors about a missing header what may have been meant.
@@ -280,7 +313,13 @@ impl ProgramBuilder {
     /// The sources with every header that they can reach, read now.
     pub(crate) fn source_tree(&self) -> Result<SourceTree> {
         let config = &self.config;
-        load_tree(&self.sources, &config.headers, &config.options).map_err(Error::from_text)
+        load_tree(
+            &self.sources,
+            &config.headers,
+            &self.overlays,
+            &config.options,
+        )
+        .map_err(Error::from_text)
     }
 
     #[cfg(feature = "codegen")]
@@ -346,6 +385,7 @@ impl From<ProgramBuilder> for BuilderContents {
         let ProgramBuilder {
             sources,
             config,
+            overlays: _,
             cache: _,
             worker: _,
             trusted_archive: _,

@@ -34,6 +34,6 @@ pub(crate) use includes::{
 pub(crate) use nearest::nearest_name;
 pub(crate) use options::OptionItem;
 pub(crate) use source::{
-    FileIndex, Headers, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,
-    decode, normalize_header_name,
+    FileIndex, Headers, IncludeStyle, Input, Link, NamedText, Overlays, SourceFile, SourceTree,
+    Target, decode, normalize_header_name,
 };

@@ -360,3 +360,25 @@ fn missing_header_names_the_folders_searched() {
     );
     assert_has(&error, "2 | #include \"none.h\"");
 }
+
+#[test]
+fn overlay_stands_for_a_file_however_it_is_reached() {
+    let source = "#include \"../inc/h.h\"\n#include <h.h>\n#include \"new/n.h\"\n";
+    let folder = Folder::with(&[("src/k.cl", "saved_source"), ("inc/h.h", "saved_header")]);
+    let builder = folder
+        .builder("src/k.cl")
+        .include_dir(folder.path("inc"))
+        .overlay(folder.path("inc/h.h"), "replaced_overlay")
+        .overlay(folder.path("inc/../src/k.cl"), source)
+        .overlay(
+            folder.path("src/../inc/h.h"),
+            "\u{feff}#pragma once\r\nedited",
+        )
+        .overlay(folder.path("src/new/n.h"), "never_saved");
+    let text = String::from_utf8(builder.resolve().unwrap().text().to_vec()).unwrap();
+    assert_eq!(text.matches("edited").count(), 1, "{text}");
+    assert!(text.contains("never_saved") && !text.contains("saved_") && !text.contains("replaced"));
+
+    let error = builder.driver_includes(true).resolve().unwrap_err();
+    assert_has(error, "h.h` only once it is saved");
+}

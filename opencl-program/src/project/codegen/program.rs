@@ -4,7 +4,7 @@ use super::model::Interface;
 use super::read::Reader;
 use crate::error::{Error, ErrorKind, Result};
 use crate::pipeline::ProgramBuilder;
-use crate::text::{OptionItem, ResolvedSource, SourceTree, Uncacheable};
+use crate::text::{OptionItem, ResolvedSource, SourceTree};
 
 pub struct ReadProgram {
     pub name: String,
@@ -25,7 +25,7 @@ impl ReadProgram {
             let message = format!("the source of `{name}` cannot go into an executable: {reason}");
             Error::new(ErrorKind::Source, message)
         };
-        if let Some(Uncacheable::DriverIncludes(reason)) = &source.uncacheable {
+        if let Some(reason) = source.driver_includes_reason() {
             return Err(cannot_travel(&format!(
                 "only a driver can resolve its includes, since {reason}"
             )));

@@ -11,11 +11,12 @@ use std::{fs, io, path};
 use tempfile::TempDir;
 
 /// Includes each source file by its absolute path, so that the driver finds its siblings first and
-/// not the working directory. Sources that have no file are written out.
+/// not the working directory. Sources that have no file, or an overlay, are written out.
 ///
 /// So is the file that `options` tell the driver to take the text for, which would include itself.
 pub fn write_text(loaded: &Loaded, options: &BuildOptions) -> Result<Writer, TextError> {
     refuse_shadowed_headers(loaded)?;
+    refuse_overlaid_headers(loaded)?;
     let spelling = loaded.spelling();
     let stands_for_text = options
         .path_given_to_text()
@@ -28,7 +29,10 @@ pub fn write_text(loaded: &Loaded, options: &BuildOptions) -> Result<Writer, Tex
         if let Some(defect) = loaded.scan(root).defect {
             return Err(Diagnostic::error_at(content, defect.offset, defect.message).into());
         }
-        if let Some(file) = loaded.path(root).filter(|file| !is_the_text(file)) {
+        let on_disk = loaded
+            .path(root)
+            .filter(|_| !loaded.overlaid.contains(&root));
+        if let Some(file) = on_disk.filter(|file| !is_the_text(file)) {
             let operand = include_operand(file).ok_or_else(|| {
                 TextError::in_source(format!(
                     "the driver must include {file:?}, but no `#include` can spell that path"
@@ -81,6 +85,22 @@ fn refuse_shadowed_headers(loaded: &Loaded) -> Result<(), TextError> {
                     sibling.display()
                 )));
             }
+        }
+    }
+    Ok(())
+}
+
+/// A driver would read the saved file, and so compile old code.
+fn refuse_overlaid_headers(loaded: &Loaded) -> Result<(), TextError> {
+    for link in loaded.tree.files.iter().flat_map(|file| &file.links) {
+        if let Target::File(header) = link.target
+            && loaded.overlaid.contains(&header)
+        {
+            return Err(TextError::in_source(format!(
+                "the driver must resolve this program's includes, and can read `{}` only once it \
+                 is saved",
+                loaded.tree[header].content.name
+            )));
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! The one text that a driver gets, made from a builder's sources.
 
+use super::disk::folder_of;
 use super::driver_includes;
 use super::flatten::{Defines, FOR_DRIVER, FlattenError, LEFT_OUT, UNANSWERED};
 use super::load::{Loaded, Loader, missing_header_in};
@@ -8,7 +9,7 @@ use super::writer::Writer;
 use crate::text::diagnostics::{Diagnostic, Severity, SourceMap};
 use crate::text::error::TextError;
 use crate::text::options::BuildOptions;
-use crate::text::source::{Headers, Input, NamedText, SourceTree, Target, count_lines};
+use crate::text::source::{Headers, Input, NamedText, Overlays, SourceTree, Target, count_lines};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{self, Path, PathBuf};
@@ -110,6 +111,8 @@ pub struct ResolvedSource {
     pub(crate) asks_driver_for_header: bool,
     /// The in-memory headers as files, when the driver resolves includes.
     header_folder: Option<TempDir>,
+    /// The folder of each overlay. A driver gets its text, and would not look beside its file.
+    overlay_folders: Vec<PathBuf>,
 }
 
 impl ResolvedSource {
@@ -144,6 +147,16 @@ impl ResolvedSource {
         folders.into_iter().collect()
     }
 
+    /// Why the text still has `#include` lines for a driver to resolve. `None` if it is
+    /// self-contained, as it is for all but a few rare constructs.
+    #[must_use]
+    pub fn driver_includes_reason(&self) -> Option<&str> {
+        match &self.uncacheable {
+            Some(Uncacheable::DriverIncludes(reason)) => Some(reason),
+            _ => None,
+        }
+    }
+
     /// Turns a compiler's log for [`text`](Self::text) into records in the original files.
     #[must_use]
     pub fn diagnostics(&self, log: &str) -> Vec<Diagnostic> {
@@ -155,11 +168,12 @@ impl ResolvedSource {
     pub(crate) fn new(
         inputs: &[Input],
         headers: &Headers,
+        overlays: &Overlays,
         options: &BuildOptions,
         driver_reason: Option<&str>,
     ) -> Result<Self, TextError> {
         let defines = defines_as_input(options)?;
-        let mut loader = Loader::load(defines.iter().chain(inputs), headers, options)?;
+        let mut loader = Loader::load(defines.iter().chain(inputs), headers, overlays, options)?;
         let flattened = flatten_in_rounds(&mut loader, Defines::Fixed)?;
         let loaded = loader.into_loaded();
         let is_archived = loaded.is_archived;
@@ -208,6 +222,8 @@ impl ResolvedSource {
         header_folder: Option<TempDir>,
     ) -> Self {
         let spelling = loaded.spelling();
+        let overlaid = loaded.overlaid.iter().filter_map(|&file| loaded.path(file));
+        let overlay_folders = overlaid.map(|path| folder_of(path).to_owned()).collect();
         let mut map = SourceMap::new(loaded.tree, output.line_table);
         map.set_spelling(spelling);
         let is_left_to_driver = matches!(uncacheable, Some(Uncacheable::DriverIncludes(_)));
@@ -223,6 +239,7 @@ impl ResolvedSource {
             may_lack_headers: is_left_to_driver,
             asks_driver_for_header: false,
             header_folder,
+            overlay_folders,
         }
     }
 
@@ -251,7 +268,7 @@ impl ResolvedSource {
     }
 
     pub(crate) fn is_left_to_driver(&self) -> bool {
-        matches!(self.uncacheable, Some(Uncacheable::DriverIncludes(_)))
+        self.driver_includes_reason().is_some()
     }
 
     /// What must still go to the driver as options, now that the defines are in the text.
@@ -259,7 +276,11 @@ impl ResolvedSource {
         let mut options = given.flags_only();
         if self.is_left_to_driver() {
             let header_folder = self.header_folder.iter().map(TempDir::path);
-            for folder in header_folder.chain(given.include_dirs()) {
+            let overlay_folders = self.overlay_folders.iter().map(PathBuf::as_path);
+            for folder in header_folder
+                .chain(overlay_folders)
+                .chain(given.include_dirs())
+            {
                 options = options.include_dir(absolute_if_possible(folder));
             }
             // Some drivers search it only as the folder of the text itself, and our text includes
@@ -274,10 +295,11 @@ impl ResolvedSource {
 pub fn load_tree(
     inputs: &[Input],
     headers: &Headers,
+    overlays: &Overlays,
     options: &BuildOptions,
 ) -> Result<SourceTree, TextError> {
     let defines = defines_as_input(options)?;
-    let mut loader = Loader::load(defines.iter().chain(inputs), headers, options)?;
+    let mut loader = Loader::load(defines.iter().chain(inputs), headers, overlays, options)?;
     // Flattening finds the headers that macros name. Its faults are for `resolve` to report.
     if loader.loaded().needs_macros() {
         let _ = flatten_in_rounds(&mut loader, Defines::Fixed)?;

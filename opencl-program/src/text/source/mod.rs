@@ -4,6 +4,7 @@ pub mod decode;
 mod header_name;
 mod headers;
 pub mod lexer;
+mod overlays;
 mod tree;
 mod typedefs;
 
@@ -11,6 +12,7 @@ pub use decode::MAX_TEXT_BYTES;
 pub use header_name::normalize_header_name;
 pub use headers::Headers;
 pub use lexer::count_lines;
+pub use overlays::{Overlays, real_path};
 pub use tree::{
     FileIndex, HeaderName, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,
 };

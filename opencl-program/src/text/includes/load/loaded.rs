@@ -14,6 +14,8 @@ pub struct Loaded {
     pub(super) scans: Vec<Scan>,
     /// The files that came from disk and their paths, in the tree's order.
     pub on_disk: Vec<(FileIndex, PathBuf)>,
+    /// Those of them that have an overlay's text, which a driver cannot read.
+    pub overlaid: Vec<FileIndex>,
     /// Folders where a header was looked for and not found. A new file there changes the program.
     pub searched_folders: BTreeSet<PathBuf>,
     /// Some files came from an archive, where a driver cannot read them.

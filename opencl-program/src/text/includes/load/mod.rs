@@ -14,11 +14,11 @@ use super::scan::Scan;
 use crate::text::error::TextError;
 use crate::text::options::BuildOptions;
 use crate::text::source::{
-    FileIndex, HeaderName, Headers, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText,
-    SourceTree, Target, decode, normalize_header_name,
+    FileIndex, HeaderName, Headers, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText, Overlays,
+    SourceTree, Target, decode, normalize_header_name, real_path,
 };
 use missing::not_found;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::{env, io};
@@ -65,6 +65,8 @@ enum EntryKey {
         folder: DiskId,
     },
     Header(String),
+    /// By its real path.
+    Overlay(PathBuf),
     Archive(*const SourceTree, FileIndex),
 }
 
@@ -78,6 +80,7 @@ enum FileKey {
 #[derive(Default)]
 pub struct Loader<'a> {
     headers: HashMap<String, &'a [u8]>,
+    overlays: BTreeMap<PathBuf, &'a [u8]>,
     include_dirs: Vec<&'a Path>,
     loaded: Loaded,
     /// One for each of the tree's files.
@@ -97,10 +100,12 @@ impl<'a> Loader<'a> {
     pub fn load(
         inputs: impl IntoIterator<Item = &'a Input>,
         headers: &'a Headers,
+        overlays: &'a Overlays,
         options: &'a BuildOptions,
     ) -> Result<Self, TextError> {
         let mut loader = Self {
             headers: headers_by_name(headers)?,
+            overlays: overlays.by_real_path(),
             include_dirs: options.include_dirs().collect(),
             ..Self::default()
         };
@@ -157,10 +162,7 @@ impl<'a> Loader<'a> {
 
     fn add_input(&mut self, input: &'a Input) -> Result<(), TextError> {
         let roots = match input {
-            Input::File(path) => {
-                let added = self.add_from_disk(path, fs::metadata(path))?;
-                vec![added.map_err(|cause| unreadable_source(path, cause))?]
-            }
+            Input::File(path) => vec![self.add_source_file(path)?],
             Input::Text(NamedText { name, text }) => {
                 vec![self.add_from_memory(name, text, Home::Text)?]
             }
@@ -172,6 +174,14 @@ impl<'a> Loader<'a> {
         };
         self.loaded.tree.roots.extend(roots);
         Ok(())
+    }
+
+    fn add_source_file(&mut self, path: &Path) -> Result<FileIndex, TextError> {
+        if let Some(overlay) = self.add_overlay(path)? {
+            return Ok(overlay);
+        }
+        let added = self.add_from_disk(path, fs::metadata(path))?;
+        added.map_err(|cause| unreadable_source(path, cause))
     }
 
     /// Finds where each of `headers` leads from `file`. `not_archived` answers for a name that an
@@ -276,7 +286,9 @@ impl<'a> Loader<'a> {
             return Ok(known.clone());
         }
         let metadata = fs::metadata(&path);
-        let target = if disk::is_absent(&metadata) {
+        let target = if let Some(overlay) = self.add_overlay(&path)? {
+            Some(Target::File(overlay))
+        } else if disk::is_absent(&metadata) {
             self.loaded
                 .searched_folders
                 .insert(disk::folder_of(&path).to_owned());
@@ -289,6 +301,27 @@ impl<'a> Loader<'a> {
         };
         self.tried_paths.insert(path, target.clone());
         Ok(target)
+    }
+
+    /// `None` if no overlay stands in for `path`.
+    fn add_overlay(&mut self, path: &Path) -> Result<Option<FileIndex>, TextError> {
+        // Finding a real path takes system calls, which a build with no overlay does without.
+        if self.overlays.is_empty() {
+            return Ok(None);
+        }
+        let real = real_path(path);
+        let Some(&text) = self.overlays.get(&real) else {
+            return Ok(None);
+        };
+        let key = EntryKey::Overlay(real);
+        if let Some(&index) = self.entries.get(&key) {
+            return Ok(Some(index));
+        }
+        let name = path.display().to_string();
+        let index = self.add_from_memory(&name, text, Home::Disk(path.to_owned()))?;
+        self.entries.insert(key, index);
+        self.loaded.overlaid.push(index);
+        Ok(Some(index))
     }
 
     /// The inner error is why this one file cannot be read.

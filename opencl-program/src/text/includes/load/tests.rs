@@ -17,7 +17,15 @@ pub fn with_texts<T>(
         .map(|(name, text)| named(name, text))
         .collect();
     let inputs = [Input::Text(named("k.cl", source))];
-    then(Loader::load(&inputs, &headers, &BuildOptions::new()).unwrap())
+    then(
+        Loader::load(
+            &inputs,
+            &headers,
+            &Overlays::default(),
+            &BuildOptions::new(),
+        )
+        .unwrap(),
+    )
 }
 
 fn load_texts(source: &str, headers: &[(&str, &str)]) -> Loaded {
@@ -63,8 +71,13 @@ fn archive_that_lacks_a_file_is_an_error() {
     let mut tree = load_texts("#include <a>", &[("a", "")]).tree;
     tree.files.pop();
     let inputs = [Input::Archived(tree.into())];
-    let error = Loader::load(&inputs, &Headers::default(), &BuildOptions::new())
-        .map(drop)
-        .unwrap_err();
+    let error = Loader::load(
+        &inputs,
+        &Headers::default(),
+        &Overlays::default(),
+        &BuildOptions::new(),
+    )
+    .map(drop)
+    .unwrap_err();
     assert!(error.to_string().contains("inconsistent"), "{error}");
 }
