@@ -70,7 +70,7 @@ pub use project::Manifest;
 #[doc(inline)]
 pub use project::generated;
 #[cfg(feature = "codegen")]
-pub use project::{Bindings, GeneratedCode};
+pub use project::{Bindings, CompileCommand, GeneratedCode};
 #[doc(inline)]
 pub use run::image_kind;
 pub use run::{

@@ -218,6 +218,18 @@ impl SourceMap {
         Some((&self.tree[self.lines.file_of(inclusion)].content.name, line))
     }
 
+    /// Each file as often as it is in the text, in order, with the number of includes that lead to
+    /// it.
+    #[cfg(feature = "codegen")]
+    pub fn inclusions(&self) -> Vec<(&str, usize)> {
+        let mut all: Vec<(&str, usize)> = Vec::new();
+        for Inclusion { file, included_at } in &self.lines.inclusions {
+            let depth = included_at.map_or(0, |site| all[site.inclusion.0].1 + 1);
+            all.push((&self.tree[*file].content.name, depth));
+        }
+        all
+    }
+
     /// The text of each file.
     pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
         self.tree

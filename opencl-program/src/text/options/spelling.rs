@@ -36,6 +36,25 @@ impl BuildOptions {
         words.extend_from_slice(self.unchecked_text());
         Ok(words.join(" "))
     }
+
+    /// The defines and include folders for a compiler's command line, where nothing needs quotes.
+    #[cfg(feature = "codegen")]
+    pub(crate) fn preprocessor_arguments(&self) -> Result<Vec<String>, TextError> {
+        let mut words = Vec::new();
+        for item in self.effective_items() {
+            words.push(match item {
+                OptionItem::Define { name, value } => {
+                    check_macro_name(name)?;
+                    format!("-D{name}={}", check_macro_value(name, value)?)
+                }
+                OptionItem::Undefine(name) => format!("-U{}", check_macro_name(name)?),
+                OptionItem::IncludeDir(folder) if folder.as_os_str().is_empty() => "-I.".to_owned(),
+                OptionItem::IncludeDir(folder) => format!("-I{}", folder.display()),
+                OptionItem::Flag(_) | OptionItem::Table { .. } => continue,
+            });
+        }
+        Ok(words)
+    }
 }
 
 /// PoCL and Intel have no `-U`, so one that only cancels a `-D` is left out, with that `-D`.

@@ -1,5 +1,6 @@
 //! Loading libclang, and finding the header that gives it OpenCL's types.
 
+use super::arguments::LIKE_A_DRIVER;
 use super::unit::{Bodies, Unit};
 use crate::error::{Error, ErrorKind, Result};
 use clang_sys::{SharedLibrary, Version};
@@ -8,16 +9,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 const HEADER: &str = "opencl-c-base.h";
-
-/// The target has 64-bit pointers and every extension, and is the same on every host. The macros
-/// are those that a driver defines, with the values of most devices.
-const ARGUMENTS: [&str; 5] = [
-    "-xcl",
-    "--target=spir64-unknown-unknown",
-    "-ferror-limit=0",
-    "-D__IMAGE_SUPPORT__=1",
-    "-D__OPENCL_VERSION__=300",
-];
 
 /// A libclang that can parse OpenCL C on this thread.
 pub struct Clang {
@@ -35,7 +26,8 @@ impl Clang {
         let folders = header_folders(path).into_iter().map(Some);
         let mut objection = String::new();
         for folder in [None].into_iter().chain(folders) {
-            let mut arguments = ARGUMENTS.map(str::to_owned).to_vec();
+            let mut arguments = vec!["-xcl".to_owned()];
+            arguments.extend(LIKE_A_DRIVER.map(str::to_owned));
             arguments.extend(folder.map(|folder| format!("-isystem{}", folder.display())));
             let clang = Self { arguments };
             let probe = b"float4 f(float4 x) { return sin(x); }";

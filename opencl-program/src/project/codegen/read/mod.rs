@@ -13,20 +13,13 @@ mod trial;
 mod types;
 
 use super::claims::claims_of;
-use super::clang::{Bodies, Clang, Message};
+use super::clang::{Bodies, Clang, Message, flags_for_clang, language_of};
 use super::model::{Interface, Types};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::{Diagnostic, OptionItem, ResolvedSource, Severity};
 use draft::Draft;
 use parsed::Parsed;
 use trial::Trial;
-
-/// The flags that change what a declaration means, or define a macro.
-const FLAGS_THAT_MATTER: [&str; 3] = [
-    "-cl-single-precision-constant",
-    "-cl-fast-relaxed-math",
-    "-cl-finite-math-only",
-];
 
 const IF_A_DRIVER_KNOWS_IT: &str = "if a driver knows this name: the language here is OpenCL C 1.2 \
     unless the options have a `-cl-std`, a define that is given at run time needs a default here, \
@@ -58,7 +51,8 @@ impl Reader {
         source: &ResolvedSource,
         options: &[OptionItem],
     ) -> Result<Interface> {
-        let flags = flags_for_clang(name, options)?;
+        require_opencl_c(name, language_of(options))?;
+        let flags = flags_for_clang(options);
         // Bodies are parsed in any case, since they tell a kernel from a mere prototype.
         let unit = self.clang.parse(source.text(), &flags, Bodies::Parse)?;
         let mut errors = unit.errors();
@@ -101,25 +95,14 @@ impl Reader {
     }
 }
 
-fn flags_for_clang(name: &str, options: &[OptionItem]) -> Result<Vec<String>> {
-    // The specification makes 1.2 the default on every device that has it.
-    let language = options.iter().rev().find_map(OptionItem::language);
-    let language = language.unwrap_or("CL1.2");
+fn require_opencl_c(name: &str, language: &str) -> Result<()> {
     if !["CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"].contains(&language) {
         return Err(Error::unsupported(format!(
             "`{name}` has `-cl-std={language}`, and Rust is generated only for `CL1.0`, `CL1.1`, \
              `CL1.2`, `CL2.0` and `CL3.0`"
         )));
     }
-    let mut flags = vec![format!("-cl-std={language}")];
-    for option in options {
-        if let OptionItem::Flag(flag) = option
-            && FLAGS_THAT_MATTER.contains(&flag.as_str())
-        {
-            flags.push(flag.clone());
-        }
-    }
-    Ok(flags)
+    Ok(())
 }
 
 fn rejected(name: &str, source: &ResolvedSource, errors: Vec<Message>) -> Error {

@@ -1,0 +1,154 @@
+//! How clangd is to read each file of a program.
+//!
+//! A driver reads a program as one text, and clangd reads one file at a time. So each file's
+//! command has an `-include` for what a driver has read by the time it gets there.
+
+use super::clang::{LIKE_A_DRIVER, flags_for_clang, language_of};
+use crate::error::{Error, Result};
+use crate::pipeline::ProgramBuilder;
+use crate::text::BuildFlag;
+use std::collections::HashSet;
+use std::path::{self, Path, PathBuf};
+
+/// The most headers that one command includes ahead. Without a limit, the commands for a file with
+/// thousands of includes would fill the memory.
+const MAX_EARLIER_HEADERS: usize = 100;
+
+/// An entry of `compile_commands.json`, from [`ProgramBuilder::compile_commands`]. It needs the
+/// feature `codegen`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct CompileCommand {
+    file: PathBuf,
+    arguments: Vec<String>,
+}
+
+impl CompileCommand {
+    /// The source or header, as the builder reaches it.
+    #[must_use]
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
+    /// The command line, `clang` first. Its relative paths start at the working directory.
+    #[must_use]
+    pub fn arguments(&self) -> &[String] {
+        &self.arguments
+    }
+}
+
+impl ProgramBuilder {
+    /// For each source file and header, the command with which clang reads it as a part of this
+    /// program. It needs the feature `codegen`, but no libclang and no driver.
+    ///
+    /// ```
+    /// let builder = opencl_program::ProgramBuilder::new().file("first.cl").file("second.cl");
+    /// let commands = builder.define("N", 4).compile_commands()?;
+    /// let second = commands[1].arguments().join(" ");
+    /// assert!(second.contains("-DN=4 -include") && second.ends_with("second.cl"));
+    /// # Ok::<(), opencl_program::Error>(())
+    /// ```
+    ///
+    /// Headers are left out if the includes cannot be [resolved](Self::resolve) without a driver. A
+    /// command has nothing for text in memory, tables, unchecked options or a vendor's flags.
+    ///
+    /// # Errors
+    /// If a define is malformed.
+    pub fn compile_commands(&self) -> Result<Vec<CompileCommand>> {
+        let shared = self.clang_arguments()?;
+        let resolved = self.resolve().ok();
+        let mut inclusions: Vec<(&Path, usize)> = Vec::new();
+        match resolved
+            .as_ref()
+            .filter(|source| !source.is_left_to_driver())
+        {
+            Some(source) => {
+                let on_disk: HashSet<&Path> = source.files().iter().map(AsRef::as_ref).collect();
+                let all = source.map.inclusions().into_iter();
+                inclusions.extend(all.map(|(name, depth)| (Path::new(name), depth)));
+                inclusions.retain(|(file, _)| on_disk.contains(file));
+            }
+            None => inclusions.extend(self.source_files().map(|file| (file, 0))),
+        }
+
+        let mut commands = Vec::new();
+        for (file, earlier_files) in with_earlier_files(&inclusions) {
+            let mut arguments = shared.clone();
+            for earlier in earlier_files {
+                arguments.extend(["-include".to_owned(), as_argument(earlier)]);
+            }
+            arguments.extend(["-c".to_owned(), as_argument(file)]);
+            let file = file.to_owned();
+            commands.push(CompileCommand { file, arguments });
+        }
+        Ok(commands)
+    }
+
+    /// What the commands for all files start with.
+    fn clang_arguments(&self) -> Result<Vec<String>> {
+        let options = self.given_options();
+        let items = options.clone().into_items();
+        let is_cpp = language_of(&items).contains("++");
+        let mut arguments = vec!["clang".to_owned()];
+        arguments.push(if is_cpp { "-xclcpp" } else { "-xcl" }.to_owned());
+        arguments.extend(LIKE_A_DRIVER.map(str::to_owned));
+        arguments.extend(flags_for_clang(&items));
+        if options.has_flag(BuildFlag::NoWarnings) {
+            arguments.push(BuildFlag::NoWarnings.to_string());
+        }
+        arguments.extend(options.preprocessor_arguments().map_err(Error::from_text)?);
+        Ok(arguments)
+    }
+}
+
+/// Absolute, so that it cannot be taken for a flag or be looked for in the include folders.
+fn as_argument(file: &Path) -> String {
+    let absolute = path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    absolute.display().to_string()
+}
+
+/// Each file once, with the files that have ended before it begins. Those that another of them
+/// includes are left out. An inclusion is a file with its depth, which is 0 for a source.
+fn with_earlier_files<'a>(inclusions: &[(&'a Path, usize)]) -> Vec<(&'a Path, Vec<&'a Path>)> {
+    let mut open: Vec<(&Path, usize)> = Vec::new();
+    let mut ended: Vec<(&Path, usize)> = Vec::new();
+    let mut seen = HashSet::new();
+    let mut files = Vec::new();
+    for &(file, depth) in inclusions {
+        while let Some(closed) = open.pop_if(|(_, own_depth)| *own_depth >= depth) {
+            // It stands for the headers that it has included.
+            while ended.pop_if(|(_, inner)| *inner > closed.1).is_some() {}
+            ended.push(closed);
+        }
+        if seen.insert(file) {
+            let sources = ended.partition_point(|(_, depth)| *depth == 0);
+            let earlier = ended.iter().take(sources + MAX_EARLIER_HEADERS);
+            files.push((file, earlier.map(|(earlier, _)| *earlier).collect()));
+        }
+        open.push((file, depth));
+    }
+    files
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_comes_after_those_that_have_ended_and_not_after_its_includers() {
+        let inclusions = [
+            ("a", 0),
+            ("h", 1),
+            ("i", 2),
+            ("j", 1),
+            ("b", 0),
+            ("h", 1),
+            ("k", 1),
+        ];
+        let inclusions = inclusions.map(|(name, depth)| (Path::new(name), depth));
+        let described: Vec<String> = with_earlier_files(&inclusions)
+            .iter()
+            .map(|(file, earlier)| format!("{file:?}{earlier:?}").replace('"', ""))
+            .collect();
+        assert_eq!(described, ["a[]", "h[]", "i[]", "j[h]", "b[a]", "k[a, h]"]);
+    }
+}
