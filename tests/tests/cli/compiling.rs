@@ -39,13 +39,14 @@ fn check_reports_each_file_in_text_and_json() {
     let lines =
         json_lines(&String::from_utf8(check().arg("--json").output().unwrap().stdout).unwrap());
     let message = "use of undeclared identifier 'nope'";
-    let typo = json!({"severity": "error", "file": "in c/b.h", "line": 3, "column": 22, "message": message});
+    let typo = json!({"severity": "error", "file": "in c/b.h", "line": 3, "column": 22, "end_column": 26,
+                      "message": message, "included_from": [{"file": "a.cl", "line": 1}]});
     assert!(
         lines[0]["diagnostics"].as_array().unwrap().contains(&typo) && lines[0]["ok"] == false,
         "{}",
         lines[0]
     );
-    let good = json!({"file": "good.cl", "device": context.devices()[0].name(), "ok": true, "origin": "source",
+    let good = json!({"file": "good.cl", "program": null, "device": context.devices()[0].name(), "ok": true, "origin": "source",
                       "cache_bypass": null, "kernels": ["k"], "error": null, "diagnostics": []});
     assert_eq!(lines[1..], [good]);
 }

@@ -1,9 +1,10 @@
 //! `clprog bindings`.
 
 use crate::Failure;
-use crate::output::{self, Output};
-use crate::report::diagnostic_json;
-use opencl_program::{Bindings, Diagnostic, ErrorKind, Manifest};
+use crate::input::ManifestArgs;
+use crate::output::Output;
+use crate::output::report::diagnostics_json;
+use opencl_program::{Bindings, Diagnostic, ErrorKind};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -15,12 +16,8 @@ pub struct Args {
     /// Write nothing, and fail unless the file is up to date
     #[arg(long)]
     check: bool,
-    /// The manifest [default: the nearest clprog.toml]
-    #[arg(long, value_name = "PATH")]
-    manifest: Option<PathBuf>,
-    /// Only this program of the manifest. It can be repeated
-    #[arg(long = "program", value_name = "NAME")]
-    programs: Vec<String>,
+    #[command(flatten)]
+    manifest: ManifestArgs,
     /// Make `half` an `f16` and not a `u16`. The code then needs the feature `half`
     #[arg(long)]
     half: bool,
@@ -31,21 +28,22 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
     let file = args.output.display();
-    let code = match chosen_bindings(args)?.generate(&args.output) {
+    let manifest = args.manifest.open()?;
+    let bindings = Bindings::from_manifest(manifest.path())?
+        .retain(|name| args.manifest.chooses(name))
+        .half(args.half)
+        .skip_bodies(args.skip_bodies);
+    let code = match bindings.generate(&args.output) {
         Ok(code) => code,
         Err(error) if is_fault_of_source(error.kind()) => {
-            if !out.json {
-                output::draw(&format_args!("error: {error:#}"));
-            }
+            out.error(manifest.path(), None, &error);
             let line = json_line(args, Some(error.to_string()), error.diagnostics());
-            out.result(&line, &format!("FAILED  {file}"));
+            out.verdict(&line, &format!("FAILED  {file}"));
             return Ok(false);
         }
         Err(error) => return Err(error.into()),
     };
-    if !out.json {
-        code.warnings().iter().for_each(output::draw);
-    }
+    out.warnings(manifest.path(), code.warnings());
 
     if code.is_saved() {
         let line = json_line(args, None, code.warnings());
@@ -66,33 +64,16 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
     Ok(true)
 }
 
-fn chosen_bindings(args: &Args) -> Result<Bindings, Failure> {
-    let manifest = match &args.manifest {
-        Some(path) => Manifest::open(path)?,
-        None => Manifest::nearest()?,
-    };
-    for name in &args.programs {
-        let _must_exist = manifest.program(name)?;
-    }
-    let is_chosen =
-        |name: &str| args.programs.is_empty() || args.programs.iter().any(|own| own == name);
-    Ok(Bindings::from_manifest(manifest.path())?
-        .retain(is_chosen)
-        .half(args.half)
-        .skip_bodies(args.skip_bodies))
-}
-
 fn is_fault_of_source(kind: ErrorKind) -> bool {
     [ErrorKind::Source, ErrorKind::Build, ErrorKind::Crashed].contains(&kind)
 }
 
 fn json_line(args: &Args, error: Option<String>, diagnostics: &[Diagnostic]) -> Value {
-    let diagnostics: Vec<Value> = diagnostics.iter().map(diagnostic_json).collect();
     json!({
         "file": args.output.to_string_lossy(),
         "ok": error.is_none(),
         "written": false,
         "error": error,
-        "diagnostics": diagnostics,
+        "diagnostics": diagnostics_json(diagnostics),
     })
 }

@@ -1,20 +1,22 @@
 //! `clprog build`.
 
+use crate::Failure;
 use crate::compile::{self, Outcome};
+use crate::input::{self, Binaries, Input};
+use crate::output::files::{Dependencies, DepfileArgs, refuse_to_overwrite};
 use crate::output::{self, Output};
-use crate::{Failure, depfile};
 use opencl_program::{
-    Archive, Bypass, Cache, CacheStatus, Error, ErrorKind, Program, ProgramBuilder, Worker,
+    Archive, Bypass, Cache, CacheStatus, ErrorKind, Program, ProgramBuilder, Worker,
 };
-use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
+    input: input::Args,
+    #[command(flatten)]
     compile: compile::Args,
-    /// Write an archive with the source and each device's binary. It takes one FILE
+    /// Write an archive with the source and each device's binary. It takes one program
     #[arg(short, long, value_name = "ARCHIVE")]
     output: Option<PathBuf>,
     /// Use this cache folder [default: OPENCL_PROGRAM_CACHE, or the user's]
@@ -23,40 +25,18 @@ pub struct Args {
     /// Neither read nor fill the cache
     #[arg(long, conflicts_with = "cache_dir")]
     no_cache: bool,
-    /// Write the files that were read as a rule for make or ninja. Its target is ARCHIVE, or else
-    /// PATH
-    #[arg(long, value_name = "PATH")]
-    depfile: Option<PathBuf>,
+    #[command(flatten)]
+    depfile: DepfileArgs,
 }
 
 pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failure> {
-    let files = &args.compile.files;
-    if args.output.is_some() && files.len() > 1 {
-        return Err("-o takes one FILE, since an archive holds one program".into());
-    }
-    let cache = if args.no_cache {
-        Cache::off()
-    } else {
-        crate::cache::chosen(args.cache_dir.as_deref())
+    let inputs = match args.output {
+        Some(_) => vec![args.input.single_input("-o", Binaries::Load)?],
+        None => args.input.inputs(Binaries::Load)?,
     };
-    if let Some(folder) = &args.cache_dir {
-        crate::cache::create_readable(folder);
-    }
-    let cache = cache.always_save(true);
-    let options = args.compile.build_options()?;
-    let mut last_archive = None;
-    let inputs = files.iter().map(|file| {
-        last_archive = compile::open_archive(file)?;
-        // SAFETY: whoever names an archive on the command line asks for its code to be loaded.
-        let archived = last_archive
-            .as_ref()
-            .map(|archive| unsafe { archive.builder_with_binaries() });
-        Ok(archived
-            .unwrap_or_else(|| ProgramBuilder::new().file(file))
-            .options(&options)
-            .cache(cache.clone()))
-    });
-    let inputs: Vec<_> = inputs.collect();
+    let cache = chosen_cache(args);
+    let with_cache = |input: Input| input.map(|builder| builder.cache(cache.clone()));
+    let inputs: Vec<Input> = inputs.into_iter().map(with_cache).collect();
     let columns = args.compile.run(&inputs, worker, out)?;
     if !compile::all_built(&columns) {
         return Ok(false);
@@ -64,74 +44,48 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
 
     let outcomes = columns.iter().flat_map(|column| &column.outcomes);
     let programs: Vec<&Program> = outcomes
-        .filter_map(|o| {
-            if let Outcome::Built(program) = o {
-                Some(program)
-            } else {
-                None
-            }
+        .filter_map(|outcome| match outcome {
+            Outcome::Built(program) => Some(program),
+            Outcome::Failed(_) => None,
         })
         .collect();
-    let sources: BTreeSet<PathBuf> = programs
-        .iter()
-        .flat_map(|program| program.files())
-        .collect();
-    let mut read: BTreeSet<&PathBuf> = sources.iter().chain(files).collect();
-    if let (Some(path), [Ok(builder)]) = (&args.output, &inputs[..]) {
-        refuse_to_overwrite(path, &sources)?;
-        archive(builder, last_archive.as_ref(), &programs)?.save(path)?;
+    if let (Some(path), [input]) = (&args.output, &inputs[..])
+        && let Ok(builder) = &input.builder
+    {
+        // The FILE itself may be overwritten if it is an archive, which is then extended.
+        let sources = programs.iter().flat_map(|program| program.files());
+        refuse_to_overwrite(path, sources.chain(input.manifest().map(Path::to_owned)))?;
+        archive(builder, input.archive.as_ref(), &programs)?.save(path)?;
     }
-    if let Some(path) = &args.depfile {
-        refuse_to_overwrite(path, read.iter().copied().chain(&args.output))?;
-        let folders = folders_to_watch(&inputs);
-        let outputs = [path].into_iter().chain(&args.output);
-        let doubt = why_depfile_falls_short(&programs, &folders, outputs);
-        match doubt {
-            Some(reason) => output::complain(
-                "warning",
-                &format!("{reason}, and its target will always be built again"),
-            ),
-            None => read.extend(&folders),
-        }
-        let rule = depfile::Rule {
-            target: args.output.as_ref().unwrap_or(path),
-            inputs: &read,
-            may_lack_inputs: doubt.is_some(),
-            is_own_target: args.output.is_none(),
-        };
-        let rule = rule.to_text()?;
-        fs::write(path, rule)
-            .map_err(|cause| format!("cannot write `{}`: {cause}", path.display()))?;
+    if args.depfile.is_given() {
+        let dependencies = dependencies(&inputs, &programs);
+        args.depfile.write(args.output.as_deref(), &dependencies)?;
     }
     Ok(true)
 }
 
-/// A builder that does not resolve has none: it was built from an archive's binaries, or with the
-/// driver's includes.
-fn folders_to_watch(builders: &[Result<ProgramBuilder, Error>]) -> Vec<PathBuf> {
-    let resolved = builders.iter().flatten().flat_map(ProgramBuilder::resolve);
-    resolved
-        .flat_map(|source| source.folders_to_watch())
-        .collect()
+fn chosen_cache(args: &Args) -> Cache {
+    if args.no_cache {
+        return Cache::off();
+    }
+    if let Some(folder) = &args.cache_dir {
+        crate::cache::create_readable(folder);
+    }
+    crate::cache::chosen(args.cache_dir.as_deref()).always_save(true)
 }
 
-fn why_depfile_falls_short<'a>(
-    programs: &[&Program],
-    folders: &[PathBuf],
-    mut outputs: impl Iterator<Item = &'a PathBuf>,
-) -> Option<&'static str> {
-    if driver_includes_reason(programs).is_some() {
-        return Some("the driver resolved the includes, so the depfile may lack some headers");
-    }
-    // Writing an output changes its folder, so make would start again without end.
-    let watched: Vec<_> = folders.iter().flat_map(fs::canonicalize).collect();
-    let is_watched = |output: &PathBuf| {
-        let folder = Path::new(".").join(output).with_file_name("");
-        fs::canonicalize(folder).is_ok_and(|folder| watched.contains(&folder))
+fn dependencies(inputs: &[Input], programs: &[&Program]) -> Dependencies {
+    // A builder that does not resolve has no folders to watch: it was built from an archive's
+    // binaries, or with the driver's includes.
+    let builders = inputs.iter().flat_map(|input| &input.builder);
+    let resolved = builders.flat_map(ProgramBuilder::resolve);
+    let mut dependencies = Dependencies {
+        files: programs.iter().flat_map(|own| own.files()).collect(),
+        folders: resolved.flat_map(|own| own.folders_to_watch()).collect(),
+        may_lack_headers: driver_includes_reason(programs).is_some(),
     };
-    outputs.any(is_watched).then_some(
-        "`__has_include` looks in an output's folder, so the depfile cannot watch for new headers",
-    )
+    inputs.iter().for_each(|own| dependencies.add_input(own));
+    dependencies
 }
 
 /// Why the driver resolved the includes, if it did for any of the programs.
@@ -139,7 +93,9 @@ fn driver_includes_reason(programs: &[&Program]) -> Option<Bypass> {
     programs
         .iter()
         .find_map(|program| match program.cache_status() {
-            CacheStatus::Bypassed(bypass @ Bypass::DriverIncludes(_)) => Some(bypass),
+            CacheStatus::Bypassed(
+                bypass @ (Bypass::DriverIncludes(_) | Bypass::UncheckedOptions),
+            ) => Some(bypass),
             _ => None,
         })
 }
@@ -170,24 +126,4 @@ fn archive(
         .iter()
         .try_for_each(|program| archive.add_binaries(program))?;
     Ok(archive)
-}
-
-fn refuse_to_overwrite<'a>(
-    target: &Path,
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<(), Failure> {
-    let Ok(real) = fs::canonicalize(target) else {
-        return Ok(());
-    };
-    if inputs
-        .into_iter()
-        .any(|input| fs::canonicalize(input).is_ok_and(|input| input == real))
-    {
-        return Err(format!(
-            "`{}` is one of this build's own files, so it was not overwritten",
-            target.display()
-        )
-        .into());
-    }
-    Ok(())
 }

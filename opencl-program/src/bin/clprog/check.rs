@@ -1,45 +1,49 @@
 //! `clprog check`.
 
 use crate::Failure;
-use crate::compile::{self, Args, Column, Outcome};
+use crate::compile::{self, Column, Outcome};
+use crate::input::{self, Binaries, Input};
 use crate::output::Output;
-use opencl_program::{Cache, ErrorKind, ProgramBuilder, Worker};
-use std::path::PathBuf;
+use opencl_program::{Cache, ErrorKind, Worker};
 use std::time::SystemTime;
 
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: input::Args,
+    #[command(flatten)]
+    compile: compile::Args,
+}
+
 pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failure> {
-    let options = args.build_options()?;
-    // A text that is new each time gets past the driver's own cache, where NVIDIA keeps no
-    // warnings.
-    let fresh = format!("// {:?}", SystemTime::now());
-    let inputs = args.files.iter().map(|file| {
-        let builder = match compile::open_archive(file)? {
-            Some(archive) if archive.files().next().is_none() => return Ok(archive.builder()),
-            Some(archive) => archive.builder(),
-            None => ProgramBuilder::new().file(file),
-        };
-        Ok(builder
-            .source("<clprog>", fresh.as_str())
-            .options(&options)
-            .cache(Cache::off()))
-    });
-    let columns = args.run(&inputs.collect::<Vec<_>>(), worker, out)?;
-    if args.all_devices {
-        out.text(&table(&args.files, &columns));
+    let inputs = args.input.inputs(Binaries::Ignore)?;
+    let inputs: Vec<Input> = inputs.into_iter().map(past_every_cache).collect();
+    let columns = args.compile.run(&inputs, worker, out)?;
+    if args.compile.all_devices {
+        out.text(&table(&inputs, &columns));
     }
     Ok(compile::all_built(&columns))
 }
 
-/// Files by devices. Devices have long names, so they are numbered above it.
-fn table(files: &[PathBuf], columns: &[Column]) -> String {
-    let names: Vec<String> = files
-        .iter()
-        .map(|file| file.display().to_string())
-        .collect();
+/// A text that is new each time gets past the driver's own cache, where NVIDIA keeps no warnings.
+fn past_every_cache(input: Input) -> Input {
+    // An archive with no source must fail for that, and not pass as a comment alone.
+    if input.lacks_source() {
+        return input;
+    }
+    let fresh = format!("// {:?}", SystemTime::now());
+    input.map(|builder| builder.source("<clprog>", fresh).cache(Cache::off()))
+}
+
+/// Programs by devices. Devices have long names, so they are numbered above it.
+fn table(inputs: &[Input], columns: &[Column]) -> String {
+    let names: Vec<String> = inputs.iter().map(Input::label).collect();
+    let has_names = inputs.iter().any(|input| input.name().is_some());
+    let heading = if has_names { "program" } else { "file" };
     let width = names
         .iter()
         .map(|name| name.chars().count())
-        .fold("file".len(), usize::max);
+        .fold(heading.len(), usize::max);
     let row = |name: &str, cells: Vec<String>| {
         let cells: String = cells.iter().map(|cell| format!("  {cell:<8}")).collect();
         format!("\n{name:<width$}{}", cells.trim_end())
@@ -50,7 +54,7 @@ fn table(files: &[PathBuf], columns: &[Column]) -> String {
     }
     table += "\n";
     table += &row(
-        "file",
+        heading,
         (1..=columns.len())
             .map(|number| format!("[{number}]"))
             .collect(),

@@ -1,42 +1,25 @@
-//! What `check` and `build` share: their arguments, and running a batch on each device.
+//! What `check` and `build` share: choosing the devices, and running a batch on each.
 
-use crate::output::{self, Output};
-use crate::{Failure, report};
+use crate::Failure;
+use crate::input::Input;
+use crate::output::{self, Output, report};
 use indicatif::{ProgressBar, ProgressStyle};
-use opencl_program::{
-    Archive, Batch, BuildOptions, Context, Device, Error, ErrorKind, Program, ProgramBuilder,
-    Worker,
-};
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use opencl_program::{Batch, Context, Device, Error, ErrorKind, Program, ProgramBuilder, Worker};
 use std::time::Duration;
 
 #[derive(clap::Args)]
 #[group(id = "compile")]
 pub struct Args {
-    /// Source files or archives. Each is a program of its own
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// Search this folder for headers
-    #[arg(short = 'I', value_name = "DIR")]
-    include: Vec<PathBuf>,
-    /// Define a macro, as 1 if there is no value
-    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
-    define: Vec<String>,
-    /// Compiler options, as you would pass them to clBuildProgram
-    #[arg(long, value_name = "STRING", allow_hyphen_values = true)]
-    options: Vec<BuildOptions>,
     /// `gpu`, `cpu`, PLATFORM:DEVICE as `clprog devices` shows it, or part of a name
     #[arg(long, value_name = "SELECTOR")]
     device: Option<String>,
     /// Use every device of every platform
     #[arg(long, conflicts_with = "device")]
     pub all_devices: bool,
-    /// Compile this many files at once [default: by cores and driver]
+    /// Compile this many programs at once [default: by cores and driver]
     #[arg(long, short, value_name = "N")]
     jobs: Option<std::num::NonZero<usize>>,
-    /// Stop the compile of any one file after this long
+    /// Stop the compile of any one program after this long
     #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
     timeout: Duration,
 }
@@ -51,7 +34,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a number of seconds above 0")
 }
 
-/// How each file fared on one device.
+/// How each program fared on one device.
 pub struct Column {
     pub device: Device,
     pub outcomes: Vec<Outcome>,
@@ -63,30 +46,10 @@ pub enum Outcome {
 }
 
 impl Args {
-    /// The options, checked once so that a mistake in them is bad usage and not every file's error.
-    pub fn build_options(&self) -> Result<BuildOptions, Failure> {
-        let mut options = BuildOptions::new();
-        for folder in &self.include {
-            options = options.include_dir(folder);
-        }
-        for parsed in &self.options {
-            options = options.and(parsed);
-        }
-        for define in &self.define {
-            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-            options = options.define(name, value);
-        }
-        ProgramBuilder::new()
-            .source("", "")
-            .options(&options)
-            .resolve()?;
-        Ok(options)
-    }
-
-    /// Builds each file, for which there is a builder or the reason why not, on each device.
+    /// Builds each program on each device.
     pub fn run(
         &self,
-        inputs: &[Result<ProgramBuilder, Error>],
+        inputs: &[Input],
         worker: Worker,
         out: &mut Output,
     ) -> Result<Vec<Column>, Failure> {
@@ -106,7 +69,7 @@ impl Args {
         let worker = worker.timeout(self.timeout);
         let builders: Vec<ProgramBuilder> = inputs
             .iter()
-            .flatten()
+            .flat_map(|input| &input.builder)
             .cloned()
             .map(ProgramBuilder::without_devices)
             .collect();
@@ -118,13 +81,13 @@ impl Args {
             let results = context.map(|context| self.build_on(&context, &builders, &worker, out));
             let mut next_results = results.iter().flatten();
             let mut outcomes = Vec::new();
-            for (file, input) in self.files.iter().zip(inputs) {
-                let result = match (input, &results) {
+            for input in inputs {
+                let result = match (&input.builder, &results) {
                     // The file gave no builder, or the device no context.
                     (Err(error), _) | (_, Err(error)) => Some(Err(error)),
                     _ => next_results.next().map(Result::as_ref),
                 };
-                outcomes.extend(result.map(|result| conclude(file, &device, result, out)));
+                outcomes.extend(result.map(|result| conclude(input, &device, result, out)));
             }
             columns.push(Column { device, outcomes });
         }
@@ -154,20 +117,20 @@ impl Args {
     }
 }
 
-/// Prints one file's result, and keeps what the command needs of it.
+/// Prints one program's result, and keeps what the command needs of it.
 fn conclude(
-    file: &Path,
+    input: &Input,
     device: &Device,
     result: Result<&Program, &Error>,
     out: &mut Output,
 ) -> Outcome {
     match result {
         Ok(program) => {
-            report::built(file, device, program, out);
+            report::built(input, device, program, out);
             Outcome::Built(program.clone())
         }
         Err(error) => {
-            report::failed(file, device, error, out);
+            report::failed(input, device, error, out);
             Outcome::Failed(error.kind())
         }
     }
@@ -178,27 +141,6 @@ pub fn all_built(columns: &[Column]) -> bool {
         .iter()
         .flat_map(|column| &column.outcomes)
         .all(|outcome| matches!(outcome, Outcome::Built(_)))
-}
-
-/// The archive at `path`. `None` if the file neither starts as one nor has the extension.
-pub fn open_archive(path: &Path) -> Result<Option<Archive>, Error> {
-    let has_extension = path
-        .extension()
-        .is_some_and(|extension| extension == "clar");
-    if has_extension || starts_as_archive(path) {
-        return Archive::open(path).map(Some);
-    }
-    Ok(None)
-}
-
-fn starts_as_archive(path: &Path) -> bool {
-    // Opening a FIFO would block.
-    if !path.is_file() {
-        return false;
-    }
-    let mut start = [0; 7];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && start == *b"\x89CLPROG"
 }
 
 /// It draws only on a terminal.

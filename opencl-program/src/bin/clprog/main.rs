@@ -1,19 +1,21 @@
 //! `clprog`: checks and precompiles OpenCL programs. It uses only the library's public API.
+//!
+//! Each command has a file. Most take their programs from [`input`], and all print through
+//! [`output`].
 
 mod bindings;
 mod build;
 mod cache;
 mod check;
 mod compile;
-mod depfile;
 mod devices;
+mod input;
 mod inspect;
 mod output;
-mod report;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use opencl_program::Worker;
-use output::Output;
+use output::{MessageFormat, Output};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -23,13 +25,16 @@ type Failure = Box<dyn std::error::Error>;
 const EXAMPLES: &str = "\
 Examples:
   clprog devices                                  why does OpenCL not work here?
+  clprog check                                    the programs of clprog.toml
   clprog check -I include -D RADIUS=3 blur.cl     errors at your own file and line
-  clprog check --all-devices kernels/*.cl         what is not portable?
-  clprog build kernels/*.cl                       fill the cache
+  clprog check --all-devices                      what is not portable?
+  clprog build                                    fill the cache
   clprog build blur.cl -o blur.clar --depfile blur.d
+  clprog expand --program blur                    one text for a host in any language
+  clprog compile-commands > compile_commands.json completion in your editor, through clangd
   clprog bindings -o src/kernels.rs               typed Rust for the programs of clprog.toml
 
-Exit status: 0 all went well, 1 some file did not build, 2 bad usage or no OpenCL.";
+Exit status: 0 all went well, 1 some program did not build, 2 bad usage or no OpenCL.";
 
 /// Checks and precompiles OpenCL programs.
 #[derive(Parser)]
@@ -38,6 +43,9 @@ struct Cli {
     /// Print JSON for other programs to read
     #[arg(long, global = true)]
     json: bool,
+    /// How to draw errors and warnings
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    message_format: MessageFormat,
     #[command(subcommand)]
     command: Command,
 }
@@ -47,14 +55,16 @@ enum Command {
     /// List platforms and devices, and why any registered driver did not load
     #[command(after_help = "Example:\n  clprog devices --json")]
     Devices,
-    /// Compile each file afresh in a child process, and show its diagnostics
+    /// Compile each program afresh in a child process, and show its diagnostics
     #[command(
-        after_help = "Examples:\n  clprog check -I include blur.cl\n  clprog check --all-devices --timeout 30 *.cl"
+        after_help = "Examples:\n  clprog check --program blur\n  clprog check -I include blur.cl\n  \
+                      clprog check --all-devices --timeout 30 *.cl\n  \
+                      clprog check --message-format short --stdin-name blur.cl - < unsaved"
     )]
-    Check(compile::Args),
-    /// Compile or load each file, and fill the cache or write an archive
+    Check(check::Args),
+    /// Compile or load each program, and fill the cache or write an archive
     #[command(
-        after_help = "Examples:\n  clprog build kernels/*.cl\n  clprog build blur.cl --all-devices -o blur.clar"
+        after_help = "Examples:\n  clprog build\n  clprog build blur.cl --all-devices -o blur.clar"
     )]
     Build(build::Args),
     /// Generate Rust for the programs of a manifest. It needs libclang, and no driver
@@ -87,7 +97,7 @@ enum Command {
 fn main() -> ExitCode {
     let worker = Worker::init();
     let cli = Cli::parse();
-    let mut out = Output::new(cli.json);
+    let mut out = Output::new(cli.json, cli.message_format);
     let all_well = match cli.command {
         Command::Devices => devices::run(&mut out),
         Command::Check(args) => check::run(&args, worker, &mut out),
@@ -112,7 +122,7 @@ fn main() -> ExitCode {
     match all_well.and_then(|all_well| out.finish().map(|()| all_well)) {
         Ok(all_well) => ExitCode::from(u8::from(!all_well)),
         Err(failure) => {
-            output::complain("error", &failure.to_string());
+            out.fail(&failure);
             ExitCode::from(2)
         }
     }

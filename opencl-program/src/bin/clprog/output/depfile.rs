@@ -3,7 +3,8 @@
 //! A rule that cannot list every input makes its target out of date for good. That is slow, where
 //! the alternative is stale.
 
-use crate::{Failure, output};
+use super::complain;
+use crate::Failure;
 use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ const NOT_FOR_NINJA: &[char] = &['\'', '"', '&', '?', '*', '<', '>', '^', '`'];
 
 pub struct Rule<'a> {
     pub target: &'a Path,
-    pub inputs: &'a BTreeSet<&'a PathBuf>,
+    pub inputs: &'a BTreeSet<PathBuf>,
     pub may_lack_inputs: bool,
     /// The rule goes into the file that is its own target.
     pub is_own_target: bool,
@@ -35,7 +36,7 @@ impl Rule<'_> {
         }
         let mut is_complete = !self.may_lack_inputs;
         let mut inputs = Vec::new();
-        for input in self.inputs.iter().filter(|input| **input != self.target) {
+        for input in self.inputs.iter().filter(|input| *input != self.target) {
             let name = escape(input)?;
             if misleads_make(input) {
                 warn(
@@ -106,7 +107,7 @@ fn misleads_make(path: &Path) -> bool {
 
 fn warn(path: &Path, problem: &str, consequence: &str) {
     let message = format!("{problem} the name `{}`, {consequence}", path.display());
-    output::complain("warning", &message);
+    complain("warning", &message);
 }
 
 fn escape(path: &Path) -> Result<String, Failure> {

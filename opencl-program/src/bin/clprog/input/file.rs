@@ -1,0 +1,65 @@
+//! What a FILE holds: a source or an archive, on disk or on standard input.
+
+use crate::Failure;
+use opencl_program::{Archive, Error};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+const ARCHIVE_START: &[u8; 7] = b"\x89CLPROG";
+
+/// A pipe may never end. This is more than a program may have in any encoding.
+const MAX_STDIN_BYTES: u64 = 256 << 20;
+
+pub struct Stdin {
+    /// The path that it stands for.
+    pub name: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+pub fn is_stdin(file: &Path) -> bool {
+    file.as_os_str() == "-"
+}
+
+impl Stdin {
+    pub fn read(name: Option<&Path>) -> Result<Self, Failure> {
+        let mut bytes = Vec::new();
+        let read = io::stdin().take(MAX_STDIN_BYTES).read_to_end(&mut bytes);
+        if read.map_err(|cause| format!("cannot read standard input: {cause}"))? as u64
+            == MAX_STDIN_BYTES
+        {
+            return Err("standard input is past the limit of 256 MiB".into());
+        }
+        let name = name.unwrap_or(Path::new("<stdin>")).to_owned();
+        Ok(Self { name, bytes })
+    }
+
+    /// `None` for a source.
+    pub fn archive(&self) -> Result<Option<Archive>, Error> {
+        let is_archive = self.bytes.starts_with(ARCHIVE_START);
+        is_archive
+            .then(|| Archive::from_bytes(&self.bytes))
+            .transpose()
+    }
+}
+
+/// The archive at `path`. `None` if the file neither starts as one nor has the extension.
+pub fn open_archive(path: &Path) -> Result<Option<Archive>, Error> {
+    let has_extension = path
+        .extension()
+        .is_some_and(|extension| extension == "clar");
+    if has_extension || starts_as_archive(path) {
+        return Archive::open(path).map(Some);
+    }
+    Ok(None)
+}
+
+fn starts_as_archive(path: &Path) -> bool {
+    // Opening a FIFO would block.
+    if !path.is_file() {
+        return false;
+    }
+    let mut start = [0; ARCHIVE_START.len()];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *ARCHIVE_START
+}

@@ -1,0 +1,183 @@
+//! Which programs a command works on: each FILE, or those of a [`manifest`], with the command
+//! line's [`options`] after their own.
+
+mod file;
+mod manifest;
+mod options;
+
+pub use manifest::{ManifestArgs, hint_for};
+pub use options::flags_of;
+
+use crate::Failure;
+use file::{Stdin, is_stdin};
+use opencl_program::{Archive, Error, ProgramBuilder};
+use options::{OptionArgs, override_with};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[group(id = "input")]
+pub struct Args {
+    /// Source files or archives, each a program of its own. `-` is standard input
+    /// [default: the programs of the nearest clprog.toml]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Take standard input for this file, in each program of the manifest that reads it
+    #[arg(long, value_name = "PATH")]
+    stdin_name: Option<PathBuf>,
+    #[command(flatten)]
+    manifest: ManifestArgs,
+    #[command(flatten)]
+    options: OptionArgs,
+}
+
+/// One program to work on.
+pub struct Input {
+    /// The FILE, or the first source of a manifest's program.
+    pub file: PathBuf,
+    /// `None` for a FILE that is a program of its own.
+    pub listing: Option<Listing>,
+    /// The archive, if the FILE is one.
+    pub archive: Option<Archive>,
+    /// An error if the FILE is an archive that cannot be opened.
+    pub builder: Result<ProgramBuilder, Error>,
+}
+
+/// Where a manifest lists a program.
+pub struct Listing {
+    pub manifest: PathBuf,
+    pub name: String,
+}
+
+/// What to do with the binaries of a FILE that is an archive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Binaries {
+    Load,
+    Ignore,
+}
+
+impl Args {
+    /// The programs, of which there is at least one.
+    pub fn inputs(&self, binaries: Binaries) -> Result<Vec<Input>, Failure> {
+        let options = self.options.checked()?;
+        let stdin = self.read_stdin()?;
+        let stdin = stdin.as_ref();
+
+        let mut inputs = Vec::new();
+        if self.files.is_empty() || self.manifest.is_given() {
+            let paths = self.files.iter().map(|file| path_of(file, stdin));
+            inputs = self.manifest.programs_that_read(paths)?;
+        } else {
+            for file in &self.files {
+                match stdin.filter(|_| is_stdin(file)) {
+                    Some(stdin) => inputs.extend(self.programs_of_stdin(stdin, binaries)?),
+                    None => inputs.push(Input::alone(file, file::open_archive(file), binaries)),
+                }
+            }
+        }
+        let complete = |input: Input| {
+            let input = match input.listing {
+                Some(_) => input.map(|builder| override_with(&options, builder)),
+                None => input.map(|builder| builder.options(&options)),
+            };
+            match stdin {
+                Some(Stdin { name, bytes }) => input.map(|own| own.overlay(name, &bytes[..])),
+                None => input,
+            }
+        };
+        Ok(inputs.into_iter().map(complete).collect())
+    }
+
+    /// The one program of a command that takes no more.
+    pub fn single_input(&self, command: &str, binaries: Binaries) -> Result<Input, Failure> {
+        let mut inputs = self.inputs(binaries)?;
+        if inputs.len() == 1 {
+            return Ok(inputs.remove(0));
+        }
+        let names: Vec<&str> = inputs.iter().filter_map(Input::name).collect();
+        Err(if names.is_empty() {
+            format!("{command} takes one FILE, since what it writes holds one program").into()
+        } else {
+            format!("{command} takes one program: choose among {names:?} with `--program`").into()
+        })
+    }
+
+    fn read_stdin(&self) -> Result<Option<Stdin>, Failure> {
+        let dashes = self.files.iter().filter(|file| is_stdin(file)).count();
+        match (dashes, &self.stdin_name) {
+            (0, None) => Ok(None),
+            (0, Some(_)) => {
+                Err("`--stdin-name` names standard input, so give `-` as a FILE".into())
+            }
+            (1, name) => Stdin::read(name.as_deref()).map(Some),
+            _ => Err("standard input can be read once, so give `-` once".into()),
+        }
+    }
+
+    /// An editor has one command for every file, whether a manifest knows the file or not.
+    fn programs_of_stdin(&self, stdin: &Stdin, binaries: Binaries) -> Result<Vec<Input>, Failure> {
+        if self.stdin_name.is_some() {
+            let programs = manifest::programs_near(&stdin.name)?;
+            if !programs.is_empty() {
+                return Ok(programs);
+            }
+        }
+        Ok(vec![Input::alone(&stdin.name, stdin.archive(), binaries)])
+    }
+}
+
+fn path_of<'a>(file: &'a Path, stdin: Option<&'a Stdin>) -> &'a Path {
+    match stdin {
+        Some(stdin) if is_stdin(file) => &stdin.name,
+        _ => file,
+    }
+}
+
+impl Input {
+    /// A FILE as a program of its own. `archive` is `None` for a source.
+    fn alone(file: &Path, archive: Result<Option<Archive>, Error>, binaries: Binaries) -> Self {
+        let builder_of = |archive: Option<Archive>| match archive {
+            // SAFETY: whoever names an archive to `build` asks for its code to be loaded.
+            Some(archive) if binaries == Binaries::Load => unsafe {
+                archive.builder_with_binaries()
+            },
+            Some(archive) => archive.builder(),
+            None => ProgramBuilder::new().file(file),
+        };
+        Self {
+            file: file.to_owned(),
+            listing: None,
+            archive: archive.as_ref().ok().cloned().flatten(),
+            builder: archive.map(builder_of),
+        }
+    }
+
+    /// The same with another builder.
+    pub fn map(self, change: impl FnOnce(ProgramBuilder) -> ProgramBuilder) -> Self {
+        Self {
+            builder: self.builder.map(change),
+            ..self
+        }
+    }
+
+    /// Whether it is an archive of binaries or options alone.
+    pub fn lacks_source(&self) -> bool {
+        let archive = self.archive.as_ref();
+        archive.is_some_and(|archive| archive.files().next().is_none())
+    }
+
+    /// Its name in the manifest.
+    pub fn name(&self) -> Option<&str> {
+        Some(&self.listing.as_ref()?.name)
+    }
+
+    /// What results call it.
+    pub fn label(&self) -> String {
+        self.name()
+            .map_or_else(|| self.file.display().to_string(), str::to_owned)
+    }
+
+    /// The manifest that lists it.
+    pub fn manifest(&self) -> Option<&Path> {
+        Some(&self.listing.as_ref()?.manifest)
+    }
+}

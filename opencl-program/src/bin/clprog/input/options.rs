@@ -1,0 +1,82 @@
+//! The flags that say how to compile.
+
+use crate::Failure;
+use crate::output::in_clprogs_words;
+use opencl_program::{BuildOptions, Error, ProgramBuilder};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct OptionArgs {
+    /// Search this folder for headers
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Define a macro, as 1 if there is no value
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
+    /// Compiler options, as you would pass them to clBuildProgram
+    #[arg(long, value_name = "STRING", allow_hyphen_values = true, value_parser = parse)]
+    options: Vec<BuildOptions>,
+    /// Options that go to the driver as they are. Some crash it, and nothing is cached or archived
+    #[arg(long, value_name = "STRING", allow_hyphen_values = true)]
+    unchecked_options: Vec<String>,
+}
+
+fn parse(text: &str) -> Result<BuildOptions, String> {
+    text.parse()
+        .map_err(|error: Error| in_clprogs_words(&error.to_string()))
+}
+
+impl OptionArgs {
+    /// The options, checked once so that a mistake in them is bad usage and not every file's error.
+    pub fn checked(&self) -> Result<BuildOptions, Failure> {
+        let mut options = BuildOptions::new();
+        for folder in &self.include {
+            options = options.include_dir(folder);
+        }
+        for parsed in &self.options {
+            options = options.and(parsed);
+        }
+        for define in &self.define {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            options = options.define(name, value);
+        }
+        ProgramBuilder::new()
+            .source("", "")
+            .options(&options)
+            .resolve()?;
+        // A build script's empty variable must not cost the cache.
+        for text in self
+            .unchecked_options
+            .iter()
+            .filter(|text| !text.trim().is_empty())
+        {
+            // SAFETY: whoever gives this flag answers for the text. A worker's driver parses it
+            // first, so one that crashes on it ends only that process.
+            options = unsafe { options.unchecked(text) };
+        }
+        Ok(options)
+    }
+}
+
+/// Adds the command line's options to a manifest's program. As in the manifest, a language replaces
+/// an earlier one: given two, PoCL takes the first, and other drivers the last.
+pub fn override_with(options: &BuildOptions, builder: ProgramBuilder) -> ProgramBuilder {
+    let is_language = |flag: &str| flag.starts_with("-cl-std=");
+    let given = flags_of(&ProgramBuilder::new().options(options));
+    if !given.split(' ').any(is_language) {
+        return builder.options(options);
+    }
+    let own = flags_of(&builder);
+    let others: Vec<&str> = own.split(' ').filter(|flag| !is_language(flag)).collect();
+    match others.join(" ").parse() {
+        Ok(others) => builder.without_flags().options(&others).options(options),
+        Err(_) => builder.options(options),
+    }
+}
+
+/// The options that a program's text cannot hold, as `clBuildProgram` takes them.
+pub fn flags_of(builder: &ProgramBuilder) -> String {
+    let configuration = builder.clone().without_sources().without_devices();
+    let flags = configuration.without_defines().without_includes();
+    flags.to_string()
+}

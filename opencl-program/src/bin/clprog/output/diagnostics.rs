@@ -1,0 +1,192 @@
+//! Draws errors and warnings, each once however many programs and devices have it.
+
+use super::{Output, complain, printable};
+use crate::Failure;
+use opencl_program::{Diagnostic, Error, Severity};
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum MessageFormat {
+    /// With the source line and a caret
+    Human,
+    /// `file:line:column: error: message`, for editors
+    Short,
+}
+
+/// The diagnostics so far that had a place.
+#[derive(Default)]
+pub struct Shown(HashSet<Said>);
+
+/// What makes two diagnostics the same. The includes that lead to them may differ.
+#[derive(PartialEq, Eq, Hash)]
+struct Said {
+    real_file: PathBuf,
+    line: u32,
+    column: Option<u32>,
+    severity: Severity,
+    message: String,
+}
+
+/// One program's diagnostics.
+#[derive(Default)]
+struct Sorted<'a> {
+    fresh: Vec<&'a Diagnostic>,
+    repeats: Vec<&'a Diagnostic>,
+}
+
+impl Shown {
+    /// A note goes with the error or warning before it.
+    fn sort<'a>(&mut self, diagnostics: &'a [Diagnostic]) -> Sorted<'a> {
+        let mut sorted = Sorted::default();
+        let mut is_repeat = false;
+        for diagnostic in diagnostics {
+            if diagnostic.severity() != Severity::Note {
+                is_repeat = Said::of(diagnostic).is_some_and(|said| !self.0.insert(said));
+            }
+            if is_repeat {
+                sorted.repeats.push(diagnostic);
+            } else {
+                sorted.fresh.push(diagnostic);
+            }
+        }
+        sorted
+    }
+}
+
+impl Said {
+    fn of(diagnostic: &Diagnostic) -> Option<Self> {
+        let place = diagnostic.location()?;
+        Some(Self {
+            real_file: fs::canonicalize(place.file()).unwrap_or_else(|_| place.file().to_owned()),
+            line: place.line(),
+            column: place.column(),
+            severity: diagnostic.severity(),
+            message: diagnostic.message().to_owned(),
+        })
+    }
+}
+
+impl Output {
+    /// Draws the warnings of the program whose first source is `file`.
+    pub fn warnings(&mut self, file: &Path, warnings: &[Diagnostic]) {
+        if self.json {
+            return;
+        }
+        for warning in self.shown.sort(warnings).fresh {
+            match self.format {
+                MessageFormat::Human => draw(&format!("{warning:#}")),
+                MessageFormat::Short => draw_short(file, warning),
+            }
+        }
+    }
+
+    /// Draws why a program failed, and returns whether an earlier one had all of its errors. `name`
+    /// is what the manifest calls it.
+    pub fn error(&mut self, file: &Path, name: Option<&str>, error: &Error) -> bool {
+        if self.json {
+            return false;
+        }
+        let sorted = self.shown.sort(error.diagnostics());
+        let is_error = |diagnostic: &&Diagnostic| diagnostic.severity() == Severity::Error;
+        let is_placed_error = |own: &&Diagnostic| is_error(own) && own.location().is_some();
+        let has_repeats = sorted.repeats.iter().any(is_error);
+        let is_repeat = has_repeats && !sorted.fresh.iter().any(is_placed_error);
+
+        if self.format == MessageFormat::Short {
+            // A driver's closing remark, such as "compilation failed", adds nothing to a repeat.
+            let says_more = |own: &&&Diagnostic| !is_repeat || own.location().is_some();
+            let fresh = sorted.fresh.iter().filter(says_more);
+            fresh.for_each(|diagnostic| draw_short(file, diagnostic));
+            if !has_repeats && !sorted.fresh.iter().any(is_error) {
+                write_short(file, 1, 1, Severity::Error, &error.to_string());
+            }
+        } else if !is_repeat {
+            let mut text = without_repeats(error, &sorted);
+            // The library calls a program by its first file.
+            let subject = printable(&format!("`{}` did not build", file.display()));
+            if let (Some(name), Some(rest)) = (name, text.strip_prefix(&subject)) {
+                text = format!("the program `{}` did not build{rest}", printable(name));
+            }
+            if has_repeats {
+                text += "\n\nits other errors are shown above";
+            }
+            draw(&format!("error: {text}"));
+        }
+        is_repeat
+    }
+
+    /// Draws an error of our own about the program whose first source is `file`.
+    pub fn error_in_words(&self, file: &Path, message: &str) {
+        match self.format {
+            _ if self.json => {}
+            MessageFormat::Human => complain("error", message),
+            MessageFormat::Short => write_short(file, 1, 1, Severity::Error, message),
+        }
+    }
+
+    /// Says why the command could not do its work at all.
+    pub fn fail(&self, failure: &Failure) {
+        let diagnostics = failure.downcast_ref().map_or(&[][..], Error::diagnostics);
+        match diagnostics {
+            [only] if self.format == MessageFormat::Short && only.location().is_some() => {
+                draw_short(Path::new(""), only)
+            }
+            _ => complain("error", &in_clprogs_words(&failure.to_string())),
+        }
+    }
+}
+
+/// An error's text has a paragraph for each diagnostic.
+fn without_repeats(error: &Error, sorted: &Sorted<'_>) -> String {
+    let drawn = |diagnostics: &[&Diagnostic]| -> HashSet<String> {
+        diagnostics.iter().map(|own| format!("{own:#}")).collect()
+    };
+    let text = format!("{error:#}");
+    if sorted.repeats.is_empty() {
+        return text;
+    }
+    let unwanted = &drawn(&sorted.repeats) - &drawn(&sorted.fresh);
+    let paragraphs = text.split("\n\n").filter(|own| !unwanted.contains(*own));
+    paragraphs.collect::<Vec<_>>().join("\n\n")
+}
+
+/// The library has made the text safe. Colour stays only on a terminal.
+fn draw(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}\n");
+}
+
+/// An editor shows only what has a place, so one that has none is put at the start of `file`.
+fn draw_short(file: &Path, diagnostic: &Diagnostic) {
+    let severity = diagnostic.severity();
+    // Such notes list a built-in function's overloads, in a header that only the driver has.
+    let leads_nowhere = severity == Severity::Note && diagnostic.end_column().is_none();
+    if severity == Severity::Info || leads_nowhere {
+        return;
+    }
+    let message = diagnostic.message();
+    match diagnostic.location() {
+        Some(at) => write_short(
+            at.file(),
+            at.line(),
+            at.column().unwrap_or(1),
+            severity,
+            message,
+        ),
+        None => write_short(file, 1, 1, severity, message),
+    }
+}
+
+fn write_short(file: &Path, line: u32, column: u32, severity: Severity, message: &str) {
+    let text = format!("{}:{line}:{column}: {severity}: {message}", file.display());
+    let parts: Vec<&str> = text.lines().filter(|part| !part.is_empty()).collect();
+    let one_line = in_clprogs_words(&parts.join("; "));
+    let _ = writeln!(io::stderr(), "{}", printable(&one_line));
+}
+
+/// Names our flag where the library names its method.
+pub fn in_clprogs_words(message: &str) -> String {
+    message.replace("`BuildOptions::unchecked`", "`--unchecked-options`")
+}
