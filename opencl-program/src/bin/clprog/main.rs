@@ -8,10 +8,15 @@ mod build;
 mod cache;
 mod check;
 mod compile;
+mod compile_commands;
 mod devices;
+mod expand;
+mod extract;
 mod input;
 mod inspect;
 mod output;
+mod pack;
+mod self_contained;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use opencl_program::Worker;
@@ -67,6 +72,20 @@ enum Command {
         after_help = "Examples:\n  clprog build\n  clprog build blur.cl --all-devices -o blur.clar"
     )]
     Build(build::Args),
+    /// Print one program as the text that a driver gets, with its headers and defines. It needs no
+    /// driver
+    #[command(after_help = "Examples:\n  clprog expand -D RADIUS=3 blur.cl\n  \
+                      clprog expand --program blur -o out/blur.cl --depfile out/blur.d")]
+    Expand(expand::Args),
+    /// Write an archive of one program's source. It needs no driver
+    #[command(after_help = "Example:\n  clprog pack --program blur -o blur.clar")]
+    Pack(pack::Args),
+    /// Write out an archive's files and binaries. It needs no driver
+    #[command(after_help = "Example:\n  clprog extract blur.clar -o blur")]
+    Extract(extract::Args),
+    /// Print a compilation database for clangd. It needs no driver
+    #[command(after_help = "Example:\n  clprog compile-commands > compile_commands.json")]
+    CompileCommands(input::Args),
     /// Generate Rust for the programs of a manifest. It needs libclang, and no driver
     #[command(
         after_help = "Examples:\n  clprog bindings -o src/kernels.rs\n  clprog bindings -o src/kernels.rs --check"
@@ -102,6 +121,10 @@ fn main() -> ExitCode {
         Command::Devices => devices::run(&mut out),
         Command::Check(args) => check::run(&args, worker, &mut out),
         Command::Build(args) => build::run(&args, worker, &mut out),
+        Command::Expand(args) => expand::run(&args, &mut out),
+        Command::Pack(args) => pack::run(&args, &mut out),
+        Command::Extract(args) => extract::run(&args, &mut out),
+        Command::CompileCommands(args) => compile_commands::run(&args, &mut out),
         Command::Bindings(args) => bindings::run(&args, &mut out),
         Command::Inspect { archive } => inspect::run(&archive, &mut out),
         Command::Cache(args) => cache::run(&args, &mut out),

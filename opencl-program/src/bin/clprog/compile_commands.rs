@@ -1,0 +1,84 @@
+//! `clprog compile-commands`.
+
+use crate::Failure;
+use crate::input::{self, Binaries, Input};
+use crate::output::{Output, complain};
+use opencl_program::{CompileCommand, ProgramBuilder};
+use serde_json::{Value, json};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+pub fn run(args: &input::Args, out: &mut Output) -> Result<bool, Failure> {
+    let directory = env::current_dir()?;
+    let mut as_sources = Vec::new();
+    let mut as_headers = Vec::new();
+    for input in args.inputs(Binaries::Ignore)? {
+        let builder = builder_of_files(&input)?;
+        warn_if_headers_are_left_out(&input, builder);
+        for command in builder.compile_commands()? {
+            if builder.source_files().any(|file| file == command.file()) {
+                as_sources.push(command);
+            } else {
+                as_headers.push(command);
+            }
+        }
+    }
+
+    // clangd takes one command for a file. That of a program which lists it is the surer.
+    let mut seen = HashSet::new();
+    let mut entries = Vec::new();
+    for command in as_sources.iter().chain(&as_headers) {
+        let file = as_an_editor_names_it(&directory.join(command.file()));
+        if seen.insert(file.clone()) {
+            entries.push(entry(&directory, &file, command)?);
+        }
+    }
+    out.document(&Value::Array(entries));
+    Ok(true)
+}
+
+fn builder_of_files(input: &Input) -> Result<&ProgramBuilder, Failure> {
+    let file = input.file.display();
+    match &input.builder {
+        Ok(builder) if input.archive.is_none() && input.file.is_file() => Ok(builder),
+        _ => Err(format!("`{file}` is not a source file that an editor could open").into()),
+    }
+}
+
+/// An editor is most needed while the code is broken, so that is no error.
+fn warn_if_headers_are_left_out(input: &Input, builder: &ProgramBuilder) {
+    let reason = match builder.resolve() {
+        Ok(source) => source.driver_includes_reason().map(str::to_owned),
+        Err(error) => Some(error.to_string()),
+    };
+    if let Some(reason) = reason {
+        let name = input.label();
+        let warning = format!("the headers of `{name}` have no commands: {reason}");
+        complain("warning", &warning);
+    }
+}
+
+/// With no `..` in it. A file that is a link keeps its own name.
+fn as_an_editor_names_it(file: &Path) -> PathBuf {
+    let in_real_folder = || {
+        Some(
+            fs::canonicalize(file.parent()?)
+                .ok()?
+                .join(file.file_name()?),
+        )
+    };
+    in_real_folder().unwrap_or_else(|| file.to_owned())
+}
+
+fn entry(directory: &Path, file: &Path, command: &CompileCommand) -> Result<Value, Failure> {
+    let text = |path: &Path| {
+        let text = path.to_str().map(str::to_owned);
+        text.ok_or_else(|| format!("JSON cannot name {path:?}, which is not UTF-8"))
+    };
+    Ok(json!({
+        "directory": text(directory)?,
+        "file": text(file)?,
+        "arguments": command.arguments(),
+    }))
+}
