@@ -8,8 +8,8 @@ use std::process::Command;
 use std::time::Instant;
 use std::{env, panic, thread};
 
-/// `ocl-icd-opencl-dev` is for the peers, which link the loader.
-const TOOLS: [&str; 8] = [
+/// `ocl-icd-opencl-dev` is for the peers and the C host, which link the loader.
+const TOOLS: [&str; 10] = [
     "opencl-c-headers",
     "ocl-icd-opencl-dev",
     "libclang-dev",
@@ -18,6 +18,8 @@ const TOOLS: [&str; 8] = [
     "git",
     "make",
     "ninja-build",
+    "vim",
+    "clangd",
 ];
 /// One set of features for all steps, so that they share one build.
 const TEST: &str = "cargo test -q --locked --workspace --exclude xtask --all-features";
