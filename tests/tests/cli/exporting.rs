@@ -102,13 +102,32 @@ fn program_that_needs_other_files_is_refused_and_nothing_is_written() {
 fn output_never_replaces_an_input() {
     let folder = two_programs();
     for command in ["expand", "pack"] {
-        for input in ["clprog.toml", "./src/second.cl", "in~c/common.h"] {
+        for input in [
+            "clprog.toml",
+            "./src/second.cl",
+            "in~c/common.h",
+            "src/edges.cl",
+        ] {
             for flags in ["-o", "-o out --depfile"] {
                 let arguments = format!("{command} --program blur {flags} {input}");
                 let printed = failure_of(&mut without_driver(&folder, &arguments), 2);
                 assert_has(printed, "not overwritten");
             }
         }
+    }
+}
+
+#[test]
+fn archive_never_replaces_a_source_and_no_output_outlives_its_depfile() {
+    let folder = two_programs();
+    let fail = |arguments| failure_of(&mut without_driver(&folder, arguments), 2);
+    assert_has(fail("pack -o src/first.cl src/edges.cl"), "is a source");
+    for arguments in [
+        "pack src/edges.cl -o out --depfile no/folder",
+        "expand src/edges.cl -o out --depfile out",
+    ] {
+        fail(arguments);
+        assert!(!folder.path("out").exists());
     }
 }
 
@@ -127,7 +146,7 @@ fn make_and_ninja_rebuild_exactly_when_they_should() {
         let save = |name, text: String| {
             eventually(|| {
                 folder.write(name, &text);
-                modified(name) > modified("blur.cl")
+                modified(name) > modified("blur.expanded.cl")
             })
         };
         let read = |name| fs::read_to_string(folder.path(name)).unwrap();
@@ -144,7 +163,15 @@ fn make_and_ninja_rebuild_exactly_when_they_should() {
             save(input, read(input).replace("20", "21") + "\n");
             assert_eq!([rebuilds(), rebuilds()], [true, false], "{name} {input}");
         }
-        assert_has(read("blur.cl"), "#define N 21");
+        assert_has(read("blur.expanded.cl"), "#define N 21");
+
+        let depfile = if name == "make" {
+            "blur.d"
+        } else {
+            "blur.expanded.cl.d"
+        };
+        fs::remove_file(folder.path(depfile)).unwrap();
+        assert_eq!([rebuilds(), rebuilds()], [true, false], "{name}");
 
         // The program takes a new header, and the old one is deleted.
         folder.write("src/new.h", "");

@@ -5,7 +5,7 @@ use opencl_program::{Archive, ProgramBuilder};
 use opencl_tests::mock::{Mock, source};
 use opencl_tests::{Folder, assert_has, failure_of, need, stdout_of};
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 
 /// Saves `k.clar`, with a source of each name. Its text is a comment with its position.
@@ -96,7 +96,11 @@ fn file_that_differs_is_replaced_only_by_force() {
     stdout_of(extract().arg("--force"));
     assert_eq!(fs::read(folder.path("out/k.cl")).unwrap(), b"// 1\n");
     assert_eq!(fs::read(folder.path("kept.cl")).unwrap(), b"mine");
+
+    let inode = || fs::metadata(folder.path("out/k.cl")).unwrap().ino();
+    let before = inode();
     stdout_of(&mut extract());
+    assert_eq!(inode(), before, "a file that is the same is left alone");
 }
 
 #[test]

@@ -34,11 +34,41 @@ fn programs_are_chosen_by_name_or_by_a_file_that_they_read() {
 }
 
 #[test]
+fn header_chooses_a_program_that_is_broken_or_left_to_the_driver_too() {
+    need!(Context::for_default_device());
+    let folder = two_programs();
+    let check = || within(&folder, "check --manifest clprog.toml in~c/common.h");
+    folder.write("src/first.cl", "#include <gone.h>\n#include <common.h>");
+    assert_has(failure_of(&mut check(), 1), "FAILED  blur");
+    folder.write("src/first.cl", "#import <common.h>\n#error reached");
+    assert_has(failure_of(&mut check(), 1), "FAILED  blur");
+
+    folder.write("more/extra.h", "kernel void k(int n) {}");
+    folder.write("src/edges.cl", "#include <extra.h>");
+    stdout_of(&mut within(
+        &folder,
+        "check -I more --program edges more/extra.h",
+    ));
+}
+
+#[test]
+fn missing_brace_is_reported_in_the_users_file() {
+    need!(Context::for_default_device());
+    let folder = two_programs();
+    folder.write("src/second.cl", "kernel void k(int n) {\n  n = 1;\n");
+    let printed = failure_of(&mut within(&folder, "check --message-format short"), 1);
+    assert_has(printed, "src/second.cl:2:9: error: expected '}'");
+}
+
+#[test]
 fn file_alone_takes_nothing_from_the_manifest_and_says_so() {
     need!(Context::for_default_device());
     let folder = two_programs();
     let printed = failure_of(&mut within(&folder, "check src/second.cl"), 1);
     assert_has(printed, "In `clprog.toml` it is a part of `blur`");
+
+    let printed = failure_of(&mut within(&folder, "check blur"), 1);
+    assert_has(printed, "give `--program blur`");
 
     folder.write("clprog.toml", "not a manifest");
     stdout_of(&mut within(&folder, "check src/edges.cl"));
@@ -161,8 +191,12 @@ fn bad_choice_of_programs_is_status_2() {
     let cases = [
         ("check --program blurr", "Did you mean `blur`?"),
         ("check --manifest none.toml", "none.toml"),
-        ("check --program edges src/first.cl", "reads `src/first.cl`"),
+        (
+            "check --program edges src/first.cl",
+            "to read `src/first.cl`",
+        ),
         ("build -o x.clar", r#"choose among ["blur", "edges"]"#),
+        ("build -o x --unchecked-options -w", "do not go with -o"),
         ("expand", "with `--program`"),
         ("check --stdin-name k.cl", "give `-`"),
         ("check - -", "give `-` once"),

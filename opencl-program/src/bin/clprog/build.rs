@@ -1,14 +1,14 @@
 //! `clprog build`.
 
 use crate::Failure;
-use crate::compile::{self, Outcome};
-use crate::input::{self, Binaries, Input};
-use crate::output::files::{Dependencies, DepfileArgs, refuse_to_overwrite};
+use crate::compile::{self, Caches, Outcome};
+use crate::input::{self, Binaries, Input, real_path};
+use crate::output::files::{Dependencies, DepfileArgs, refuse_archive_over_source};
 use crate::output::{self, Output};
 use opencl_program::{
     Archive, Bypass, Cache, CacheStatus, ErrorKind, Program, ProgramBuilder, Worker,
 };
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +30,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failure> {
+    if args.output.is_some() && args.input.has_unchecked_options() {
+        return Err(
+            "an archive cannot hold `--unchecked-options`, so they do not go with -o".into(),
+        );
+    }
     let inputs = match args.output {
         Some(_) => vec![args.input.single_input("-o", Binaries::Load)?],
         None => args.input.inputs(Binaries::Load)?,
@@ -37,7 +42,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     let cache = chosen_cache(args);
     let with_cache = |input: Input| input.map(|builder| builder.cache(cache.clone()));
     let inputs: Vec<Input> = inputs.into_iter().map(with_cache).collect();
-    let columns = args.compile.run(&inputs, worker, out)?;
+    let columns = args.compile.run(&inputs, Caches::Use, worker, out)?;
     if !compile::all_built(&columns) {
         return Ok(false);
     }
@@ -52,14 +57,19 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     if let (Some(path), [input]) = (&args.output, &inputs[..])
         && let Ok(builder) = &input.builder
     {
-        // The FILE itself may be overwritten if it is an archive, which is then extended.
-        let sources = programs.iter().flat_map(|program| program.files());
-        refuse_to_overwrite(path, sources.chain(input.manifest().map(Path::to_owned)))?;
-        archive(builder, input.archive.as_ref(), &programs)?.save(path)?;
-    }
-    if args.depfile.is_given() {
         let dependencies = dependencies(&inputs, &programs);
-        args.depfile.write(args.output.as_deref(), &dependencies)?;
+        let extends_its_input =
+            input.archive.is_some() && real_path(path) == real_path(&input.file);
+        if !extends_its_input {
+            dependencies.refuse_to_overwrite(path)?;
+            refuse_archive_over_source(path)?;
+        }
+        let archive = archive(builder, input.archive.as_ref(), &programs)?;
+        args.depfile.write(Some(path), &dependencies)?;
+        archive.save(path)?;
+    } else if args.depfile.is_given() {
+        args.depfile
+            .write(None, &dependencies(&inputs, &programs))?;
     }
     Ok(true)
 }
@@ -83,6 +93,7 @@ fn dependencies(inputs: &[Input], programs: &[&Program]) -> Dependencies {
         files: programs.iter().flat_map(|own| own.files()).collect(),
         folders: resolved.flat_map(|own| own.folders_to_watch()).collect(),
         may_lack_headers: driver_includes_reason(programs).is_some(),
+        ..Dependencies::default()
     };
     inputs.iter().for_each(|own| dependencies.add_input(own));
     dependencies

@@ -1,11 +1,10 @@
 //! `clprog check`.
 
 use crate::Failure;
-use crate::compile::{self, Column, Outcome};
+use crate::compile::{self, Caches, Column, Outcome};
 use crate::input::{self, Binaries, Input};
 use crate::output::Output;
-use opencl_program::{Cache, ErrorKind, Worker};
-use std::time::SystemTime;
+use opencl_program::{ErrorKind, Worker};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,22 +16,11 @@ pub struct Args {
 
 pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failure> {
     let inputs = args.input.inputs(Binaries::Ignore)?;
-    let inputs: Vec<Input> = inputs.into_iter().map(past_every_cache).collect();
-    let columns = args.compile.run(&inputs, worker, out)?;
-    if args.compile.all_devices {
+    let columns = args.compile.run(&inputs, Caches::Bypass, worker, out)?;
+    if args.compile.all_devices && !out.is_short() {
         out.text(&table(&inputs, &columns));
     }
     Ok(compile::all_built(&columns))
-}
-
-/// A text that is new each time gets past the driver's own cache, where NVIDIA keeps no warnings.
-fn past_every_cache(input: Input) -> Input {
-    // An archive with no source must fail for that, and not pass as a comment alone.
-    if input.lacks_source() {
-        return input;
-    }
-    let fresh = format!("// {:?}", SystemTime::now());
-    input.map(|builder| builder.source("<clprog>", fresh).cache(Cache::off()))
 }
 
 /// Programs by devices. Devices have long names, so they are numbered above it.

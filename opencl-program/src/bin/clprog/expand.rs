@@ -1,7 +1,7 @@
 //! `clprog expand`.
 
 use crate::input::{self, Binaries, flags_of};
-use crate::output::files::{self, Dependencies, DepfileArgs, refuse_to_overwrite};
+use crate::output::files::{self, Dependencies, DepfileArgs};
 use crate::output::{Output, complain, report};
 use crate::{Failure, self_contained};
 use serde_json::{Value, json};
@@ -30,15 +30,21 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
         }
     };
     let dependencies = Dependencies::of(&input, &source);
-    if let Some(path) = &args.output {
-        refuse_to_overwrite(path, &dependencies.files)?;
+    let output = args
+        .output
+        .as_deref()
+        .filter(|path| path.as_os_str() != "-");
+    if let Some(path) = output {
+        dependencies.refuse_to_overwrite(path)?;
+    }
+    args.depfile.write(output, &dependencies)?;
+    if let Some(path) = output {
         files::write(path, source.text())?;
     }
-    args.depfile.write(args.output.as_deref(), &dependencies)?;
 
     let flags = flags_of(builder);
     if out.json {
-        if args.output.is_none() && str::from_utf8(source.text()).is_err() {
+        if output.is_none() && str::from_utf8(source.text()).is_err() {
             let warning = "JSON has U+FFFD for the bytes that are not UTF-8. `-o` keeps them";
             complain("warning", warning);
         }
@@ -48,7 +54,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
         out.only_as_json(&line);
         return Ok(true);
     }
-    if args.output.is_none() {
+    if output.is_none() {
         out.source(source.text());
     }
     if !flags.is_empty() {

@@ -1,7 +1,7 @@
 //! `clprog pack`.
 
 use crate::input::{self, Binaries};
-use crate::output::files::{Dependencies, DepfileArgs, refuse_to_overwrite};
+use crate::output::files::{Dependencies, DepfileArgs, refuse_archive_over_source};
 use crate::output::{Output, report};
 use crate::{Failure, self_contained};
 use opencl_program::Archive;
@@ -31,10 +31,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
         }
     };
     let dependencies = Dependencies::of(&input, &source);
-    refuse_to_overwrite(&args.output, &dependencies.files)?;
+    dependencies.refuse_to_overwrite(&args.output)?;
+    refuse_archive_over_source(&args.output)?;
     let archive = Archive::new(builder)?;
-    archive.save(&args.output)?;
     args.depfile.write(Some(&args.output), &dependencies)?;
+    archive.save(&args.output)?;
 
     let mut line = report::json_without_device(&input, None, &[], source.files());
     line["archive"] = json!(path);

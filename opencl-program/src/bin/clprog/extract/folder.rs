@@ -1,9 +1,9 @@
 //! Writing files into a folder, and nowhere else.
 
 use crate::Failure;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use crate::output::files;
 use std::path::Path;
+use std::{fs, io};
 
 /// What to do about a file that is there and differs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Folder<'_> {
         fs::create_dir_all(self.path).map_err(|cause| failed(self.path, cause))?;
         for &(path, bytes) in files {
             let path = self.path.join(path);
-            write_anew(&path, bytes).map_err(|cause| failed(&path, cause))?;
+            write_unless_held(&path, bytes).map_err(|cause| failed(&path, cause))?;
         }
         Ok(())
     }
@@ -54,7 +54,7 @@ impl Folder<'_> {
             Err(cause) => format!("cannot write `{shown}`: {cause}"),
             Ok(found) if !found.is_file() => format!("`{shown}` exists and is not a file"),
             Ok(_) if self.existing == Existing::Replace => return Ok(()),
-            Ok(found) if found.len() == bytes.len() as u64 && holds(path, bytes) => return Ok(()),
+            Ok(_) if holds(path, bytes) => return Ok(()),
             Ok(_) => format!("`{shown}` exists and differs, and only `--force` replaces it"),
         };
         Err(format!("{fault}. Nothing was written").into())
@@ -62,14 +62,14 @@ impl Folder<'_> {
 }
 
 fn holds(path: &Path, bytes: &[u8]) -> bool {
-    fs::read(path).is_ok_and(|held| held == bytes)
+    let has_their_size = fs::metadata(path).is_ok_and(|found| found.len() == bytes.len() as u64);
+    has_their_size && fs::read(path).is_ok_and(|held| held == bytes)
 }
 
-/// A file that is there is removed and not written into, since it may have another name elsewhere.
-fn write_anew(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    if path.exists() {
-        fs::remove_file(path)?;
+fn write_unless_held(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if holds(path, bytes) {
+        return Ok(());
     }
-    File::create_new(path)?.write_all(bytes)
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    files::replace(path, bytes)
 }

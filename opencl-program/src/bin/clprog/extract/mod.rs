@@ -30,6 +30,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
         Ok(archive) => archive,
         Err(error) => {
             output::complain("error", &error.to_string());
+            let none =
+                json!({ "options": null, "files": [], "binaries": [], "error": error.to_string() });
+            out.only_as_json(&none);
             return Ok(false);
         }
     };
@@ -93,6 +96,6 @@ fn report(archive: &Archive, written: &[String], out: &mut Output) {
             "path": path,
         }));
     }
-    let json = json!({ "options": options, "files": files, "binaries": binaries });
+    let json = json!({ "options": options, "files": files, "binaries": binaries, "error": null });
     out.result(&json, &text);
 }

@@ -1,7 +1,7 @@
 //! What a FILE holds: a source or an archive, on disk or on standard input.
 
 use crate::Failure;
-use opencl_program::{Archive, Error};
+use opencl_program::{Archive, Error, ProgramBuilder};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -34,6 +34,14 @@ impl Stdin {
         Ok(Self { name, bytes })
     }
 
+    /// Makes standard input stand for its file, if there is any.
+    pub fn overlay_on(builder: ProgramBuilder, stdin: Option<&Self>) -> ProgramBuilder {
+        match stdin {
+            Some(Self { name, bytes }) => builder.overlay(name, bytes.as_slice()),
+            None => builder,
+        }
+    }
+
     /// `None` for a source.
     pub fn archive(&self) -> Result<Option<Archive>, Error> {
         let is_archive = self.bytes.starts_with(ARCHIVE_START);
@@ -54,7 +62,7 @@ pub fn open_archive(path: &Path) -> Result<Option<Archive>, Error> {
     Ok(None)
 }
 
-fn starts_as_archive(path: &Path) -> bool {
+pub fn starts_as_archive(path: &Path) -> bool {
     // Opening a FIFO would block.
     if !path.is_file() {
         return false;

@@ -1,10 +1,13 @@
-//! Choosing among a manifest's programs: by name, and by the files that they read.
+//! Finding a manifest, and choosing among its programs by name.
 
-use super::{Input, Listing};
+use super::{Input, Listing, real_path};
 use crate::Failure;
-use opencl_program::{Diagnostic, ErrorKind, Location, Manifest, ProgramBuilder};
+use opencl_program::{ErrorKind, Manifest};
+use std::env;
 use std::path::{self, Path, PathBuf};
-use std::{env, fs};
+use std::rc::Rc;
+
+const FILE_NAME: &str = "clprog.toml";
 
 #[derive(clap::Args)]
 pub struct ManifestArgs {
@@ -37,11 +40,8 @@ impl ManifestArgs {
         self.programs.is_empty() || self.programs.iter().any(|own| own == name)
     }
 
-    /// The chosen programs that read any of `files`, or all of them if there are no files.
-    pub(super) fn programs_that_read<'a>(
-        &self,
-        files: impl Iterator<Item = &'a Path>,
-    ) -> Result<Vec<Input>, Failure> {
+    /// The chosen programs, of which there is at least one.
+    pub(super) fn programs(&self) -> Result<Vec<Input>, Failure> {
         if !self.is_given() && find_manifest(Path::new(".")).is_none() {
             return Err(
                 "a FILE is required, as there is no `clprog.toml` in the working \
@@ -50,108 +50,79 @@ impl ManifestArgs {
             );
         }
         let manifest = self.open()?;
-        let path = manifest.path().display();
-        let mut chosen: Vec<_> = manifest.programs().collect();
-        chosen.retain(|(name, _)| self.chooses(name));
-        if chosen.is_empty() {
+        let mut programs = programs_of(manifest.clone());
+        programs.retain(|program| program.name().is_some_and(|name| self.chooses(name)));
+        if programs.is_empty() {
+            let path = manifest.path().display();
             return Err(format!("`{path}` names no program: add a `[programs.NAME]`").into());
         }
-
-        let files: Vec<(&Path, PathBuf)> = files.map(|file| (file, real_path(file))).collect();
-        if !files.is_empty() {
-            let mut unread = files.clone();
-            chosen.retain(|(_, builder)| {
-                let read = files_read(builder);
-                unread.retain(|(_, real)| !read.contains(real));
-                files.iter().any(|(_, real)| read.contains(real))
-            });
-            if let Some((file, _)) = unread.first() {
-                let file = file.display();
-                return Err(
-                    format!("none of the chosen programs of `{path}` reads `{file}`").into(),
-                );
-            }
-        }
-        let inputs = chosen.into_iter().map(|own| input(&manifest, own));
-        Ok(inputs.collect())
+        Ok(programs)
     }
 }
 
-/// The programs that read `file`, in the manifest that is nearest to it. There may be none.
+/// The programs of the manifest that is nearest to `file`, if there is one.
 pub fn programs_near(file: &Path) -> Result<Vec<Input>, Failure> {
-    let Some(path) = find_manifest(file) else {
-        return Ok(Vec::new());
-    };
-    let manifest = Manifest::open(path)?;
-    let real = real_path(file);
-    let programs = manifest.programs();
-    let readers = programs.filter(|(_, builder)| files_read(builder).contains(&real));
-    Ok(readers.map(|own| input(&manifest, own)).collect())
+    match find_manifest(file) {
+        Some(path) => Ok(programs_of(Manifest::open(path)?)),
+        None => Ok(Vec::new()),
+    }
 }
 
-/// What to say when `failed` did not build as a program of its own, and a manifest has it as a part
-/// of another.
+/// What to say when a FILE did not build as a program of its own, and a manifest knows better.
 pub fn hint_for(failed: &Input, kind: ErrorKind) -> Option<String> {
     if failed.listing.is_some() || ![ErrorKind::Build, ErrorKind::Source].contains(&kind) {
         return None;
     }
     let manifest = Manifest::open(find_manifest(&failed.file)?).ok()?;
+    let path = manifest.path().display();
+    let file = failed.label();
+    if !failed.file.exists() && manifest.program(&file).is_ok() {
+        return Some(format!(
+            "for the program in `{path}`, give `--program {file}`"
+        ));
+    }
     let real = real_path(&failed.file);
     let (name, _) = manifest.programs().find(|(_, builder)| {
         let mut sources = builder.source_files();
         sources.any(|source| real_path(source) == real)
     })?;
     Some(format!(
-        "`{}` was taken as a program of its own. In `{manifest}` it is a part of `{name}`: give no \
-         FILE, or add `--manifest {manifest}`",
-        failed.file.display(),
-        manifest = manifest.path().display(),
+        "`{file}` was taken as a program of its own. In `{path}` it is a part of `{name}`: give no \
+         FILE, or add `--manifest {path}`"
     ))
 }
 
-fn input(manifest: &Manifest, (name, builder): (&str, &ProgramBuilder)) -> Input {
-    Input {
-        file: builder.source_files().take(1).collect(),
-        listing: Some(Listing {
-            manifest: manifest.path().to_owned(),
-            name: name.to_owned(),
-        }),
-        archive: None,
-        builder: Ok(builder.clone()),
+fn programs_of(manifest: Manifest) -> Vec<Input> {
+    let manifest = Rc::new(manifest);
+    let mut programs = Vec::new();
+    for (name, builder) in manifest.programs() {
+        programs.push(Input {
+            file: builder.source_files().take(1).collect(),
+            listing: Some(Listing {
+                manifest: Rc::clone(&manifest),
+                name: name.to_owned(),
+            }),
+            archive: None,
+            builder: Ok(builder.clone()),
+        });
     }
+    programs
 }
 
-/// The `clprog.toml` at `start` or above it. The path is relative if it is under the working
-/// directory, since messages name every file by it.
+/// The `clprog.toml` at `start` or above it: as that path is written, or else where it leads.
 fn find_manifest(start: &Path) -> Option<PathBuf> {
-    let start = real_path(start);
-    let mut candidates = start.ancestors().map(|folder| folder.join("clprog.toml"));
+    let starts = [path::absolute(start).ok()?, real_path(start)];
+    let folders = starts.iter().flat_map(|start| start.ancestors());
+    let mut candidates = folders.map(|folder| folder.join(FILE_NAME));
     let found = candidates.find(|candidate| candidate.exists())?;
-    let here = real_path(&env::current_dir().ok()?);
-    Some(found.strip_prefix(here).unwrap_or(&found).to_owned())
-}
 
-/// The real paths of a program's sources and headers. If a header is missing, they are the sources
-/// and the files that lead to it.
-fn files_read(builder: &ProgramBuilder) -> Vec<PathBuf> {
-    let mut files: Vec<PathBuf> = builder.source_files().map(real_path).collect();
-    match builder.resolve() {
-        Ok(source) => files.extend(source.files().iter().map(|file| real_path(file))),
-        Err(error) => {
-            let places = error.diagnostics().iter().flat_map(places_of);
-            files.extend(places.map(|place| real_path(place.file())));
-        }
+    // Messages name every file by this path, so it is relative where it can be.
+    let here = env::current_dir().ok()?;
+    if let Ok(below) = found.strip_prefix(&here) {
+        return Some(below.to_owned());
     }
-    files
-}
-
-fn places_of(diagnostic: &Diagnostic) -> impl Iterator<Item = &Location> {
-    let own = diagnostic.location().into_iter();
-    own.chain(diagnostic.included_from())
-}
-
-/// The file need not exist, as one that an editor has not saved does not.
-fn real_path(file: &Path) -> PathBuf {
-    let real = fs::canonicalize(file).or_else(|_| path::absolute(file));
-    real.unwrap_or_else(|_| file.to_owned())
+    let Some(steps) = here.ancestors().position(|up| Some(up) == found.parent()) else {
+        return Some(found);
+    };
+    Some(Path::new(&"../".repeat(steps)).join(FILE_NAME))
 }

@@ -4,15 +4,20 @@
 mod file;
 mod manifest;
 mod options;
+mod readers;
 
+pub use file::starts_as_archive;
 pub use manifest::{ManifestArgs, hint_for};
 pub use options::flags_of;
 
 use crate::Failure;
 use file::{Stdin, is_stdin};
-use opencl_program::{Archive, Error, ProgramBuilder};
+use opencl_program::{Archive, Error, Manifest, ProgramBuilder};
 use options::{OptionArgs, override_with};
-use std::path::{Path, PathBuf};
+use readers::Readers;
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::rc::Rc;
 
 #[derive(clap::Args)]
 #[group(id = "input")]
@@ -44,7 +49,7 @@ pub struct Input {
 
 /// Where a manifest lists a program.
 pub struct Listing {
-    pub manifest: PathBuf,
+    pub manifest: Rc<Manifest>,
     pub name: String,
 }
 
@@ -62,29 +67,42 @@ impl Args {
         let stdin = self.read_stdin()?;
         let stdin = stdin.as_ref();
 
+        let with_options = |programs: Vec<Input>| -> Vec<Input> {
+            let add = |input: Input| input.map(|builder| override_with(&options, builder));
+            programs.into_iter().map(add).collect()
+        };
+        let alone = |file: &Path, archive| {
+            Input::alone(file, archive, binaries).map(|builder| builder.options(&options))
+        };
+
         let mut inputs = Vec::new();
-        if self.files.is_empty() || self.manifest.is_given() {
-            let paths = self.files.iter().map(|file| path_of(file, stdin));
-            inputs = self.manifest.programs_that_read(paths)?;
+        if self.files.is_empty() {
+            inputs = with_options(self.manifest.programs()?);
+        } else if self.manifest.is_given() {
+            let files: Vec<&Path> = self.files.iter().map(|file| path_of(file, stdin)).collect();
+            let programs = with_options(self.manifest.programs()?);
+            inputs = Readers::among(programs, &files, stdin).of_every_file()?;
         } else {
             for file in &self.files {
                 match stdin.filter(|_| is_stdin(file)) {
-                    Some(stdin) => inputs.extend(self.programs_of_stdin(stdin, binaries)?),
-                    None => inputs.push(Input::alone(file, file::open_archive(file), binaries)),
+                    None => inputs.push(alone(file, file::open_archive(file))),
+                    // An editor has one command for every file, in a manifest or not.
+                    Some(text) => {
+                        let near = self.stdin_name.as_deref().map(manifest::programs_near);
+                        let programs = with_options(near.transpose()?.unwrap_or_default());
+                        let readers = Readers::among(programs, &[&text.name], stdin);
+                        inputs.extend(readers.programs);
+                        inputs.extend(readers.unread.map(|file| alone(file, text.archive())));
+                    }
                 }
             }
         }
-        let complete = |input: Input| {
-            let input = match input.listing {
-                Some(_) => input.map(|builder| override_with(&options, builder)),
-                None => input.map(|builder| builder.options(&options)),
-            };
-            match stdin {
-                Some(Stdin { name, bytes }) => input.map(|own| own.overlay(name, &bytes[..])),
-                None => input,
-            }
-        };
-        Ok(inputs.into_iter().map(complete).collect())
+        let with_stdin = |input: Input| input.map(|builder| Stdin::overlay_on(builder, stdin));
+        Ok(inputs.into_iter().map(with_stdin).collect())
+    }
+
+    pub fn has_unchecked_options(&self) -> bool {
+        self.options.unchecked_texts().next().is_some()
     }
 
     /// The one program of a command that takes no more.
@@ -112,17 +130,6 @@ impl Args {
             _ => Err("standard input can be read once, so give `-` once".into()),
         }
     }
-
-    /// An editor has one command for every file, whether a manifest knows the file or not.
-    fn programs_of_stdin(&self, stdin: &Stdin, binaries: Binaries) -> Result<Vec<Input>, Failure> {
-        if self.stdin_name.is_some() {
-            let programs = manifest::programs_near(&stdin.name)?;
-            if !programs.is_empty() {
-                return Ok(programs);
-            }
-        }
-        Ok(vec![Input::alone(&stdin.name, stdin.archive(), binaries)])
-    }
 }
 
 fn path_of<'a>(file: &'a Path, stdin: Option<&'a Stdin>) -> &'a Path {
@@ -130,6 +137,12 @@ fn path_of<'a>(file: &'a Path, stdin: Option<&'a Stdin>) -> &'a Path {
         Some(stdin) if is_stdin(file) => &stdin.name,
         _ => file,
     }
+}
+
+/// The file need not exist, as one that an editor has not saved does not.
+pub fn real_path(file: &Path) -> PathBuf {
+    let real = fs::canonicalize(file).or_else(|_| path::absolute(file));
+    real.unwrap_or_else(|_| file.to_owned())
 }
 
 impl Input {
@@ -178,6 +191,14 @@ impl Input {
 
     /// The manifest that lists it.
     pub fn manifest(&self) -> Option<&Path> {
-        Some(&self.listing.as_ref()?.manifest)
+        Some(self.listing.as_ref()?.manifest.path())
+    }
+
+    /// The sources of every program in that manifest.
+    pub fn manifests_sources(&self) -> Vec<&Path> {
+        let programs = self.listing.iter().flat_map(|own| own.manifest.programs());
+        programs
+            .flat_map(|(_, builder)| builder.source_files())
+            .collect()
     }
 }

@@ -44,17 +44,18 @@ impl OptionArgs {
             .source("", "")
             .options(&options)
             .resolve()?;
-        // A build script's empty variable must not cost the cache.
-        for text in self
-            .unchecked_options
-            .iter()
-            .filter(|text| !text.trim().is_empty())
-        {
+        for text in self.unchecked_texts() {
             // SAFETY: whoever gives this flag answers for the text. A worker's driver parses it
             // first, so one that crashes on it ends only that process.
             options = unsafe { options.unchecked(text) };
         }
         Ok(options)
+    }
+
+    /// An empty one, as from a build script's unset variable, does not count.
+    pub fn unchecked_texts(&self) -> impl Iterator<Item = &String> {
+        let all = self.unchecked_options.iter();
+        all.filter(|text| !text.trim().is_empty())
     }
 }
 
@@ -68,10 +69,9 @@ pub fn override_with(options: &BuildOptions, builder: ProgramBuilder) -> Program
     }
     let own = flags_of(&builder);
     let others: Vec<&str> = own.split(' ').filter(|flag| !is_language(flag)).collect();
-    match others.join(" ").parse() {
-        Ok(others) => builder.without_flags().options(&others).options(options),
-        Err(_) => builder.options(options),
-    }
+    // The manifest's flags came from parsing, so they parse again.
+    let others = others.join(" ").parse().unwrap_or_default();
+    builder.without_flags().options(&others).options(options)
 }
 
 /// The options that a program's text cannot hold, as `clBuildProgram` takes them.

@@ -37,6 +37,35 @@ struct Sorted<'a> {
     repeats: Vec<&'a Diagnostic>,
 }
 
+/// How much of a program's failure earlier programs have had.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Novelty {
+    New,
+    PartlyShown,
+    AllShown,
+}
+
+impl Sorted<'_> {
+    /// A driver's closing remark, such as "compilation failed", has no place and is nothing new.
+    fn novelty(&self) -> Novelty {
+        let has_placed_error = |diagnostics: &[&Diagnostic]| {
+            let mut errors = diagnostics.iter().filter(|own| is_error(own));
+            errors.any(|error| error.location().is_some())
+        };
+        if !has_placed_error(&self.repeats) {
+            Novelty::New
+        } else if has_placed_error(&self.fresh) {
+            Novelty::PartlyShown
+        } else {
+            Novelty::AllShown
+        }
+    }
+}
+
+fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity() == Severity::Error
+}
+
 impl Shown {
     /// A note goes with the error or warning before it.
     fn sort<'a>(&mut self, diagnostics: &'a [Diagnostic]) -> Sorted<'a> {
@@ -83,39 +112,17 @@ impl Output {
         }
     }
 
-    /// Draws why a program failed, and returns whether an earlier one had all of its errors. `name`
-    /// is what the manifest calls it.
-    pub fn error(&mut self, file: &Path, name: Option<&str>, error: &Error) -> bool {
+    /// Draws why a program failed. `name` is what the manifest calls it.
+    pub fn error(&mut self, file: &Path, name: Option<&str>, error: &Error) -> Novelty {
         if self.json {
-            return false;
+            return Novelty::New;
         }
         let sorted = self.shown.sort(error.diagnostics());
-        let is_error = |diagnostic: &&Diagnostic| diagnostic.severity() == Severity::Error;
-        let is_placed_error = |own: &&Diagnostic| is_error(own) && own.location().is_some();
-        let has_repeats = sorted.repeats.iter().any(is_error);
-        let is_repeat = has_repeats && !sorted.fresh.iter().any(is_placed_error);
-
-        if self.format == MessageFormat::Short {
-            // A driver's closing remark, such as "compilation failed", adds nothing to a repeat.
-            let says_more = |own: &&&Diagnostic| !is_repeat || own.location().is_some();
-            let fresh = sorted.fresh.iter().filter(says_more);
-            fresh.for_each(|diagnostic| draw_short(file, diagnostic));
-            if !has_repeats && !sorted.fresh.iter().any(is_error) {
-                write_short(file, 1, 1, Severity::Error, &error.to_string());
-            }
-        } else if !is_repeat {
-            let mut text = without_repeats(error, &sorted);
-            // The library calls a program by its first file.
-            let subject = printable(&format!("`{}` did not build", file.display()));
-            if let (Some(name), Some(rest)) = (name, text.strip_prefix(&subject)) {
-                text = format!("the program `{}` did not build{rest}", printable(name));
-            }
-            if has_repeats {
-                text += "\n\nits other errors are shown above";
-            }
-            draw(&format!("error: {text}"));
+        match self.format {
+            MessageFormat::Short => draw_short_error(file, error, &sorted),
+            MessageFormat::Human => draw_error(file, name, error, &sorted),
         }
-        is_repeat
+        sorted.novelty()
     }
 
     /// Draws an error of our own about the program whose first source is `file`.
@@ -136,6 +143,35 @@ impl Output {
             }
             _ => complain("error", &in_clprogs_words(&failure.to_string())),
         }
+    }
+}
+
+fn draw_error(file: &Path, name: Option<&str>, error: &Error, sorted: &Sorted<'_>) {
+    let mut text = without_repeats(error, sorted);
+    // The library calls a program by its first file.
+    let subject = printable(&format!("`{}` did not build", file.display()));
+    if let (Some(name), Some(rest)) = (name, text.strip_prefix(&subject)) {
+        text = format!("the program `{}` did not build{rest}", printable(name));
+    }
+    match sorted.novelty() {
+        Novelty::New => draw(&format!("error: {text}")),
+        Novelty::PartlyShown => draw(&format!(
+            "error: {text}\n\nits other errors are shown above"
+        )),
+        Novelty::AllShown => {}
+    }
+}
+
+fn draw_short_error(file: &Path, error: &Error, sorted: &Sorted<'_>) {
+    let is_repeat = sorted.novelty() == Novelty::AllShown;
+    for diagnostic in &sorted.fresh {
+        if !is_repeat || diagnostic.location().is_some() {
+            draw_short(file, diagnostic);
+        }
+    }
+    // As after a crash.
+    if !error.diagnostics().iter().any(is_error) {
+        write_short(file, 1, 1, Severity::Error, &error.to_string());
     }
 }
 
@@ -161,7 +197,8 @@ fn draw(text: &str) {
 /// An editor shows only what has a place, so one that has none is put at the start of `file`.
 fn draw_short(file: &Path, diagnostic: &Diagnostic) {
     let severity = diagnostic.severity();
-    // Such notes list a built-in function's overloads, in a header that only the driver has.
+    // There is no end column in a file that we do not have. Notes there list a built-in function's
+    // overloads by the dozen.
     let leads_nowhere = severity == Severity::Note && diagnostic.end_column().is_none();
     if severity == Severity::Info || leads_nowhere {
         return;

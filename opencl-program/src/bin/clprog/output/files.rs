@@ -3,10 +3,11 @@
 use super::complain;
 use super::depfile::Rule;
 use crate::Failure;
-use crate::input::Input;
+use crate::input::{Input, real_path, starts_as_archive};
 use opencl_program::ResolvedSource;
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ pub struct Dependencies {
     pub folders: Vec<PathBuf>,
     /// The driver resolved the includes.
     pub may_lack_headers: bool,
+    /// The sources of the manifest's other programs are no dependencies, but no output may replace
+    /// them either.
+    pub listed_sources: BTreeSet<PathBuf>,
 }
 
 impl Dependencies {
@@ -32,7 +36,7 @@ impl Dependencies {
         let mut dependencies = Self {
             files: source.files().iter().cloned().collect(),
             folders: source.folders_to_watch(),
-            may_lack_headers: false,
+            ..Self::default()
         };
         dependencies.add_input(input);
         dependencies
@@ -42,6 +46,18 @@ impl Dependencies {
     pub fn add_input(&mut self, input: &Input) {
         self.files.insert(input.file.clone());
         self.files.extend(input.manifest().map(Path::to_owned));
+        if self.listed_sources.is_empty() {
+            let sources = input.manifests_sources().into_iter();
+            self.listed_sources.extend(sources.map(Path::to_owned));
+        }
+    }
+
+    fn kept_files(&self) -> impl Iterator<Item = &Path> {
+        self.files.union(&self.listed_sources).map(PathBuf::as_path)
+    }
+
+    pub fn refuse_to_overwrite(&self, target: &Path) -> Result<(), Failure> {
+        refuse_to_overwrite(target, self.kept_files())
     }
 
     fn why_depfile_falls_short(&self, outputs: &[&Path]) -> Option<&'static str> {
@@ -65,13 +81,13 @@ impl DepfileArgs {
         self.depfile.is_some()
     }
 
-    /// Writes the depfile, if one was asked for. `output` is its target, and has been written.
+    /// Writes the depfile, if one was asked for. `output` is its target. Write that afterwards,
+    /// so that it is never up to date without its depfile.
     pub fn write(&self, output: Option<&Path>, dependencies: &Dependencies) -> Result<(), Failure> {
         let Some(path) = self.depfile.as_deref() else {
             return Ok(());
         };
-        let read = dependencies.files.iter().map(PathBuf::as_path);
-        refuse_to_overwrite(path, read.chain(output))?;
+        refuse_to_overwrite(path, dependencies.kept_files().chain(output))?;
         let target = output.unwrap_or(path);
         let mut inputs = dependencies.files.clone();
         let doubt = dependencies.why_depfile_falls_short(&[path, target]);
@@ -92,24 +108,50 @@ impl DepfileArgs {
     }
 }
 
+/// Writes an output, through a link if it is one.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    fs::write(path, bytes)
-        .map_err(|cause| format!("cannot write `{}`: {cause}", path.display()).into())
+    let real = real_path(path);
+    // Such as `/dev/stdout`.
+    let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file());
+    let written = if is_special {
+        fs::write(path, bytes)
+    } else {
+        replace(&real, bytes)
+    };
+    written.map_err(|cause| format!("cannot write `{}`: {cause}", path.display()).into())
 }
 
-pub fn refuse_to_overwrite(
+/// Leaves either the old file or all of the new one, so that make never takes half a file for an
+/// up-to-date one. Another name for the old file keeps its content.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = Path::new(".").join(path).with_file_name("");
+    // It is made as any new file is, so that the umask decides who can read it.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// `-o kernels/*.cl`, with the archive's name forgotten, must not cost the first kernel.
+pub fn refuse_archive_over_source(target: &Path) -> Result<(), Failure> {
+    let is_named_as_source = target
+        .extension()
+        .is_some_and(|own| own == "cl" || own == "h");
+    if is_named_as_source && target.is_file() && !starts_as_archive(target) {
+        let name = target.display();
+        return Err(format!("`{name}` is a source, so it was not overwritten").into());
+    }
+    Ok(())
+}
+
+fn refuse_to_overwrite<'a>(
     target: &Path,
-    inputs: impl IntoIterator<Item: AsRef<Path>>,
+    mut inputs: impl Iterator<Item = &'a Path>,
 ) -> Result<(), Failure> {
-    let Ok(real) = fs::canonicalize(target) else {
-        return Ok(());
-    };
-    if inputs
-        .into_iter()
-        .any(|input| fs::canonicalize(input).is_ok_and(|input| input == real))
-    {
+    let real = real_path(target);
+    if inputs.any(|input| real_path(input) == real) {
         return Err(format!(
-            "`{}` is one of this build's own files, so it was not overwritten",
+            "`{}` is one of this project's own files, so it was not overwritten",
             target.display()
         )
         .into());

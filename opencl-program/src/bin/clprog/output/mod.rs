@@ -45,9 +45,13 @@ impl Output {
     /// The same for how one program fared. The short format is a compiler's, which says nothing but
     /// its diagnostics.
     pub fn verdict(&mut self, json: &Value, text: &str) {
-        if self.json || self.format != MessageFormat::Short {
+        if !self.is_short() {
             self.result(json, text);
         }
+    }
+
+    pub fn is_short(&self) -> bool {
+        self.format == MessageFormat::Short && !self.json
     }
 
     /// Prints a result that has no form for people.

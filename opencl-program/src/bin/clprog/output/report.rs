@@ -1,5 +1,6 @@
 //! How one program has fared, in words and in JSON.
 
+use super::diagnostics::Novelty;
 use super::{Output, complain};
 use crate::input::{Input, hint_for};
 use opencl_program::{
@@ -44,23 +45,22 @@ pub fn built(input: &Input, device: &Device, program: &Program, out: &mut Output
 
 pub fn failed(input: &Input, device: &Device, error: &Error, out: &mut Output) {
     let mut text = format!("FAILED  {} on {device}", input.label());
-    if draw_error(input, error, out) {
+    if draw_error(input, error, out) == Novelty::AllShown {
         text += ": its errors are shown above";
     }
     let line = json_on_device(input, device, Some(error.to_string()), error.diagnostics());
     out.verdict(&line, &text);
 }
 
-/// Returns whether all of it has been drawn before.
-pub fn draw_error(input: &Input, error: &Error, out: &mut Output) -> bool {
-    let is_repeat = out.error(&input.file, input.name(), error);
+pub fn draw_error(input: &Input, error: &Error, out: &mut Output) -> Novelty {
+    let novelty = out.error(&input.file, input.name(), error);
     if !out.json
-        && !is_repeat
+        && novelty != Novelty::AllShown
         && let Some(hint) = hint_for(input, error.kind())
     {
         complain("note", &hint);
     }
-    is_repeat
+    novelty
 }
 
 /// Every field, in order. Those that describe a program have their values for a failure.
