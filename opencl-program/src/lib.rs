@@ -29,6 +29,7 @@
 //! | make the C API's own calls: compile, link, SPIR-V, binaries | [`Program`] |
 //! | run a kernel | [`Queue`] with [`Buffer`] and [`Image`], or another crate through raw handles |
 //! | time a kernel, or order two queues | [`LaunchBuilder`] and [`Event`] |
+//! | pick the fastest variant of a kernel, and remember it | [`Tuner`] |
 //! | ask the driver something | [`info`] |
 //! | call anything else | [`sys`] |
 //!
@@ -44,6 +45,7 @@ mod pipeline;
 mod project;
 mod run;
 mod text;
+pub mod tune;
 
 pub use driver::Library;
 pub use error::{Error, ErrorCode, ErrorKind, Result};
@@ -82,6 +84,8 @@ pub use text::{
     BuildFlag, BuildLog, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue,
     ResolvedSource, Severity, TableValue, Typed,
 };
+#[doc(inline)]
+pub use tune::Tuner;
 
 /// For `Pod`, the bound on what a [`Buffer`] holds and a kernel takes by value.
 pub use bytemuck;

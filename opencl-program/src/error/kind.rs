@@ -30,4 +30,8 @@ pub enum ErrorKind {
     Crashed,
     /// The compiler passed its worker's time limit.
     TimedOut,
+    /// A tuner's closure has [rejected](crate::tune::Trial::reject) what a variant computed.
+    WrongResult,
+    /// A tuner has had to skip every variant.
+    NoVariant,
 }

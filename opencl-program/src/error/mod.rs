@@ -1,7 +1,6 @@
 //! The one error type, which every folder but `text` returns.
 
 mod code;
-#[cfg(feature = "manifest")]
 mod diagnosed;
 mod kind;
 
@@ -62,7 +61,6 @@ enum Cause {
     },
     #[error(fmt = fmt::Display::fmt)]
     Devices(Box<dyn DeviceFailure>),
-    #[cfg(feature = "manifest")]
     #[error(transparent)]
     Diagnosed(diagnosed::Diagnosed),
 }
@@ -97,7 +95,6 @@ impl Error {
             Cause::Text(TextError::Options(_)) => ErrorKind::InvalidInput,
             Cause::Io { .. } => ErrorKind::Io,
             Cause::Devices(failure) => failure.kind(),
-            #[cfg(feature = "manifest")]
             Cause::Diagnosed(diagnosed) => diagnosed.kind,
         }
     }
@@ -118,7 +115,6 @@ impl Error {
         match &*self.0 {
             Cause::Text(TextError::Source(diagnostic, _)) => slice::from_ref(diagnostic),
             Cause::Devices(failure) => failure.diagnostics(),
-            #[cfg(feature = "manifest")]
             Cause::Diagnosed(diagnosed) => &diagnosed.diagnostics,
             _ => &[],
         }
@@ -128,7 +124,6 @@ impl Error {
         match &mut *self.0 {
             Cause::Text(TextError::Source(diagnostic, _)) => slice::from_mut(diagnostic),
             Cause::Devices(failure) => failure.diagnostics_mut(),
-            #[cfg(feature = "manifest")]
             Cause::Diagnosed(diagnosed) => &mut diagnosed.diagnostics,
             _ => &mut [],
         }
@@ -204,7 +199,6 @@ impl Error {
     }
 
     /// It reads `headline`, and then draws the diagnostics.
-    #[cfg(feature = "manifest")]
     pub(crate) fn diagnosed(
         kind: ErrorKind,
         headline: String,

@@ -12,6 +12,7 @@ use crate::text::{
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -327,8 +328,31 @@ impl ProgramBuilder {
         &self.config.options
     }
 
+    /// Hashes what it compiles, apart from the text of its files, and nothing of where or how.
+    pub(crate) fn hash_program(&self, hasher: &mut impl Hasher) {
+        let Config {
+            options,
+            headers,
+            devices: _,
+            driver_includes,
+        } = &self.config;
+        (
+            &self.sources,
+            &self.overlays,
+            options,
+            headers,
+            driver_includes,
+        )
+            .hash(hasher);
+    }
+
+    /// The one that was chosen, or else what the environment says now.
+    pub(crate) fn chosen_cache(&self) -> Cache {
+        self.cache.clone().unwrap_or_else(Cache::from_env)
+    }
+
     /// The program's name in messages.
-    pub(super) fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         match (self.sources.first(), &self.trusted_archive) {
             (Some(source), _) => source.name(),
             (None, Some(archive)) => archive.name.clone(),

@@ -20,6 +20,8 @@ pub use bundle::Bundle;
 pub use cache::{Cache, CacheUsage};
 pub use record::{Bypass, CacheStatus};
 pub use worker::Worker;
+
+pub(crate) use cache::{Claim, Store};
 #[cfg(feature = "codegen")]
 pub(crate) use {
     archive::replace_file,

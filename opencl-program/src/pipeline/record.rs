@@ -93,6 +93,11 @@ impl Program {
             .map_or_else(Vec::new, |record| record.files.clone())
     }
 
+    /// That of the text and flags which its builder gave the driver.
+    pub(crate) fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(self.build_record()?.fingerprint)
+    }
+
     /// `None` unless the program is as a builder made it.
     pub(super) fn build_record(&self) -> Option<Arc<BuildRecord>> {
         Arc::clone(&self.provenance()?.record).downcast().ok()

@@ -10,7 +10,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 9] = [
+const LAYERS: [&str; 10] = [
     "text",
     "open_enum",
     "error",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 9] = [
     "run",
     "format",
     "pipeline",
+    "tune",
     "project",
 ];
 

@@ -1,5 +1,5 @@
-//! The lock that lets many processes compile a program once. It only saves work: every outcome is
-//! right without it.
+//! The lock that lets many processes compile a program once, or tune one at a time. It only saves
+//! work: every outcome is right without it.
 
 use super::folder;
 use std::fs::{self, File, TryLockError};
@@ -14,7 +14,7 @@ const FINISHED: SystemTime = SystemTime::UNIX_EPOCH;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
-/// A lock on a file, which says that this process is compiling a program. The system releases it if
+/// A lock on a file, which says that this process is compiling or tuning. The system releases it if
 /// the process dies.
 pub struct Claim {
     path: PathBuf,
@@ -22,40 +22,55 @@ pub struct Claim {
 }
 
 impl Claim {
-    /// Waits until the present holder, if any, lets go or has had it for `limit`. The error says in
-    /// words why we must go on without it.
+    /// Waits until the present holder, if any, lets go or has not stamped it for `limit`. The
+    /// error says in words why we must go on without it, and `activity` what the holder is doing.
     ///
     /// `None` means that the holder has finished. If it left no entry, its program failed or cannot
     /// be saved, and ours will too. So those who waited for it do not wait for each other.
-    pub(super) fn acquire(path: PathBuf, limit: Duration) -> Result<Option<Self>, String> {
+    pub(super) fn acquire(
+        path: PathBuf,
+        limit: Duration,
+        activity: &str,
+    ) -> Result<Option<Self>, String> {
         let failed = |cause| format!("cannot lock `{}`: {cause}", path.display());
         let file = folder::open_or_create(&path).map_err(failed)?;
-        let start = Instant::now();
+        let mut start = Instant::now();
+        let mut last_stamp = stamp_of(&file);
         loop {
             let attempt = file.try_lock();
-            if stamp_of(&file) == Some(FINISHED) {
+            let stamp = stamp_of(&file);
+            if stamp == Some(FINISHED) {
                 return Ok(None);
+            }
+            if stamp != last_stamp {
+                start = Instant::now();
+                last_stamp = stamp;
             }
             match attempt {
                 Ok(()) => break,
                 Err(TryLockError::Error(cause)) => return Err(failed(cause)),
                 Err(TryLockError::WouldBlock) => {}
             }
-            // The limit counts from when the holder began, so that a holder that hangs costs later
+            // The limit counts from the holder's last stamp, so that a holder that hangs costs later
             // processes almost nothing.
             let waited = start.elapsed();
             let holder_is_overdue =
                 waited > TIME_TO_STAMP && time_held(&file).is_some_and(|held| held > limit);
             if waited > limit || holder_is_overdue {
                 return Err(format!(
-                    "another process has been compiling this program for over {limit:?}, \
-                     so we did not wait"
+                    "another process has been {activity} for over {limit:?}, so we did not wait"
                 ));
             }
             thread::sleep((waited / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         }
-        let _ = file.set_modified(SystemTime::now());
-        Ok(Some(Self { path, locked: file }))
+        let claim = Self { path, locked: file };
+        claim.renew();
+        Ok(Some(claim))
+    }
+
+    /// Tells those who wait that we are getting on, so that their limit counts from now.
+    pub fn renew(&self) {
+        let _ = self.locked.set_modified(SystemTime::now());
     }
 }
 

@@ -11,7 +11,9 @@ pub const LEDGER_NAME: &str = "usage.clledger";
 pub enum FileKind {
     /// `KEY.clcache`, a compiled program.
     Entry,
-    /// `KEY.cllock`, locked by the process that is compiling it.
+    /// `KEY.cltune`, a tuner's winner.
+    Winner,
+    /// `KEY.cllock`, locked by the process that is compiling the program, or tuning on the device.
     Lock,
     /// `KEY.RANDOM.cltemp`, an entry that is being written.
     Temporary,
@@ -21,9 +23,15 @@ impl FileKind {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Entry => "clcache",
+            Self::Winner => "cltune",
             Self::Lock => "cllock",
             Self::Temporary => "cltemp",
         }
+    }
+
+    /// Whether it counts towards the cache's size, and goes when it is the least recently used.
+    pub fn is_kept(self) -> bool {
+        matches!(self, Self::Entry | Self::Winner)
     }
 
     /// `None` for a file that is not ours, and that we must leave alone.
@@ -31,6 +39,7 @@ impl FileKind {
         let parts: Vec<&str> = file_name.split('.').collect();
         let (key, kind) = match parts[..] {
             [key, extension] if extension == Self::Entry.extension() => (key, Self::Entry),
+            [key, extension] if extension == Self::Winner.extension() => (key, Self::Winner),
             [key, extension] if extension == Self::Lock.extension() => (key, Self::Lock),
             [key, _, extension] if extension == Self::Temporary.extension() => {
                 (key, Self::Temporary)

@@ -20,7 +20,7 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct CacheUsage {
-    /// One for each program and device.
+    /// One for each program and device, and for each winner that a tuner has stored.
     pub entries: u64,
     /// Their size, each rounded up to 4 KiB.
     pub bytes: u64,
@@ -34,7 +34,7 @@ impl CacheUsage {
 
     fn of(files: &[CacheFile]) -> Self {
         let mut usage = Self::default();
-        for entry in files.iter().filter(|file| file.kind == FileKind::Entry) {
+        for entry in files.iter().filter(|file| file.kind.is_kept()) {
             usage.count(entry);
         }
         usage
@@ -70,7 +70,7 @@ pub fn shrink(folder: &Path, limit: u64, goal: u64) -> Result<CacheUsage> {
     let mut removed = CacheUsage::default();
     for file in &files {
         match file.kind {
-            FileKind::Entry if removed.bytes < bytes_to_remove => {
+            kind if kind.is_kept() && removed.bytes < bytes_to_remove => {
                 file.remove()?;
                 removed.count(file);
             }

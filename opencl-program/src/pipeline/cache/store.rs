@@ -1,4 +1,5 @@
-//! Reading and writing entries. An entry is an archive with one binary and no source.
+//! Reading and writing entries. An entry is an archive with one binary and no source. A tuner's
+//! winners are kept in the same way.
 
 use super::claim::Claim;
 use super::folder::{self, FileKind};
@@ -6,9 +7,11 @@ use super::prune;
 use super::settings::Cache;
 use crate::driver::limits;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint, identity_bytes};
+use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint, frame, identity_bytes};
 use crate::objects::{DeviceBinary, DeviceIdentity};
 use crate::pipeline::record::Bypass;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -23,11 +26,11 @@ pub struct CacheKey<'a> {
 
 impl CacheKey<'_> {
     /// What the names of its files start with.
-    fn to_hex(self) -> String {
+    fn hash(self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&self.fingerprint.0);
         hasher.update(&identity_bytes(self.identity));
-        hasher.finalize().to_string()
+        hasher.finalize()
     }
 }
 
@@ -58,21 +61,11 @@ impl Store {
     ///
     /// It takes no lock: an entry appears by a rename, and is never changed in place.
     pub fn read(&self, key: CacheKey<'_>) -> Result<Option<DeviceBinary>> {
-        let path = self.path(key, FileKind::Entry);
-        // Windows sets a file's time only through a handle that can write.
-        let opened = folder::open_options()
-            .read(true)
-            .write(cfg!(windows))
-            .open(&path);
-        let file = match opened {
-            Ok(file) => file,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            Err(cause) => return Err(Error::io("read", &path, cause)),
+        let path = self.path(key.hash(), FileKind::Entry);
+        let Some((file, size)) = open_trusted(&path)? else {
+            return Ok(None);
         };
-        let size = size_if_trusted(&file).map_err(|cause| Error::io("trust", &path, cause))?;
         let mut contents = ArchiveContents::from_file(&file, size, &path)?;
-        // The time orders entries for pruning. In a read-only cache nothing is pruned.
-        let _ = file.set_modified(SystemTime::now());
 
         // A file can be copied under another's name, so the name alone proves nothing.
         if let Some(ArchivedBinary(binary)) = contents.binaries.pop()
@@ -93,31 +86,59 @@ impl Store {
             binaries: vec![ArchivedBinary(binary.clone())],
             ..ArchiveContents::default()
         };
+        let key = CacheKey {
+            fingerprint,
+            identity: &binary.identity,
+        };
         let bytes = contents.into_bytes()?;
+        let path = self.write_kept(key.hash(), FileKind::Entry, &bytes)?;
+        let entry = path.display();
+        tracing::debug!(program = name, bytes = bytes.len(), %entry, "saved in the cache");
+        Ok(())
+    }
+
+    /// `None` if no winner is stored under `key`, and an error if its record cannot be used.
+    pub fn read_winner<T: DeserializeOwned>(&self, key: blake3::Hash) -> Result<Option<T>> {
+        let path = self.path(key, FileKind::Winner);
+        let Some((file, size)) = open_trusted(&path)? else {
+            return Ok(None);
+        };
+        let (own_key, record): ([u8; 32], T) =
+            frame::decode(&frame::read_file(&file, size, &path)?)?;
+        if key != own_key {
+            return Err(Error::new(ErrorKind::Archive, "it is of another search"));
+        }
+        Ok(Some(record))
+    }
+
+    pub fn write_winner(&self, key: blake3::Hash, record: &impl Serialize) -> Result<()> {
+        let bytes = frame::encode(&(key.as_bytes(), record))?;
+        self.write_kept(key, FileKind::Winner, &bytes).map(drop)
+    }
+
+    pub fn remove_winner(&self, key: blake3::Hash) {
+        // Most often there is none.
+        let _ = fs::remove_file(self.path(key, FileKind::Winner));
+    }
+
+    fn write_kept(&self, key: blake3::Hash, kind: FileKind, bytes: &[u8]) -> Result<PathBuf> {
         let size = bytes.len() as u64;
         if size > self.settings.max_bytes {
             let message = format!("its {size} bytes are more than the whole cache may hold");
             return Err(Error::new(ErrorKind::Io, message));
         }
-
-        let key = CacheKey {
-            fingerprint,
-            identity: &binary.identity,
-        };
-        let path = self.path(key, FileKind::Entry);
-        self.write_by_rename(key, &path, &bytes)
+        let path = self.path(key, kind);
+        self.write_by_rename(key, &path, bytes)
             .map_err(|cause| Error::io("write", &path, cause))?;
-        let entry = path.display();
-        tracing::debug!(program = name, bytes = size, %entry, "saved in the cache");
         prune::after_write(&self.folder, size, self.settings.max_bytes);
-        Ok(())
+        Ok(path)
     }
 
     /// The data is not synced: after a power cut the checksum finds what did not arrive.
-    fn write_by_rename(&self, key: CacheKey<'_>, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fn write_by_rename(&self, key: blake3::Hash, path: &Path, bytes: &[u8]) -> io::Result<()> {
         limits::check_file_size(bytes.len() as u64)?;
         let mut file = tempfile::Builder::new()
-            .prefix(&format!("{}.", key.to_hex()))
+            .prefix(&format!("{key}."))
             .suffix(&format!(".{}", FileKind::Temporary.extension()))
             .tempfile_in(&self.folder)?;
         file.write_all(bytes)?;
@@ -130,18 +151,43 @@ impl Store {
 
     pub fn remove(&self, key: CacheKey<'_>) {
         // If this fails, the write that follows fails too, and is reported.
-        let _ = fs::remove_file(self.path(key, FileKind::Entry));
+        let _ = fs::remove_file(self.path(key.hash(), FileKind::Entry));
     }
 
     /// The sole right to compile this program. See [`Claim::acquire`].
     pub fn claim(&self, key: CacheKey<'_>) -> Result<Option<Claim>, String> {
-        Claim::acquire(self.path(key, FileKind::Lock), self.settings.wait_limit)
+        let path = self.path(key.hash(), FileKind::Lock);
+        Claim::acquire(path, self.settings.wait_limit, "compiling this program")
     }
 
-    fn path(&self, key: CacheKey<'_>, kind: FileKind) -> PathBuf {
-        self.folder
-            .join(format!("{}.{}", key.to_hex(), kind.extension()))
+    /// The sole right to tune on this device.
+    pub fn claim_device(&self, identity: &DeviceIdentity) -> Result<Option<Claim>, String> {
+        let path = self.path(blake3::hash(&identity_bytes(identity)), FileKind::Lock);
+        let activity = "tuning on this device with no progress";
+        Claim::acquire(path, self.settings.wait_limit, activity)
     }
+
+    fn path(&self, key: blake3::Hash, kind: FileKind) -> PathBuf {
+        self.folder.join(format!("{key}.{}", kind.extension()))
+    }
+}
+
+/// The file and its size, or `None` if there is none. It counts as used from now.
+fn open_trusted(path: &Path) -> Result<Option<(File, u64)>> {
+    // Windows sets a file's time only through a handle that can write.
+    let opened = folder::open_options()
+        .read(true)
+        .write(cfg!(windows))
+        .open(path);
+    let file = match opened {
+        Ok(file) => file,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(cause) => return Err(Error::io("read", path, cause)),
+    };
+    let size = size_if_trusted(&file).map_err(|cause| Error::io("trust", path, cause))?;
+    // The time orders entries for pruning. In a read-only cache nothing is pruned.
+    let _ = file.set_modified(SystemTime::now());
+    Ok(Some((file, size)))
 }
 
 /// It checks the open file, so that swapping the folder after its own check gains nothing.

@@ -13,7 +13,7 @@ mod load;
 mod policy;
 
 use super::builder::ProgramBuilder;
-use super::cache::{Cache, CacheKey, Store};
+use super::cache::{CacheKey, Store};
 use super::record::{BuildRecord, Bypass, CacheStatus};
 use super::worker::{Worker, WorkerSlot};
 use crate::driver::on_large_stack;
@@ -147,7 +147,7 @@ impl<'a> Job<'a> {
         {
             Some(reason) => CacheUse::Bypassed(reason),
             None => {
-                let settings = builder.cache.clone().unwrap_or_else(Cache::from_env);
+                let settings = builder.chosen_cache();
                 match policy::bypass_for_driver(context.driver().quirks(), &settings) {
                     Some(reason) => CacheUse::Bypassed(reason),
                     None => Store::open(settings).map_or_else(CacheUse::Bypassed, CacheUse::Open),

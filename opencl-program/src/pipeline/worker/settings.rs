@@ -106,7 +106,7 @@ impl Worker {
 
     /// The worker that a batch may use unasked: this executable, if it has called
     /// [`init`](Self::init).
-    pub(in crate::pipeline) fn implicit() -> Option<Self> {
+    pub(crate) fn implicit() -> Option<Self> {
         IS_INITIALISED.load(Relaxed).then_some(Self {
             optional: true,
             ..Self::THIS_EXECUTABLE
