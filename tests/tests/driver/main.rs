@@ -24,6 +24,7 @@ mod queries;
 mod settings;
 mod spirv;
 mod transparency;
+mod tuning;
 mod typed;
 mod workers;
 

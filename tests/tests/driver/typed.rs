@@ -1,7 +1,7 @@
 //! Generated Rust on a real driver. The kernels are in `tests/typed`.
 
 #[path = "../../typed/generated.rs"]
-mod generated;
+pub mod generated;
 #[path = "../../fixtures/generated-1.rs"]
 mod stored;
 

@@ -10,6 +10,8 @@ mod objects;
 mod pressure;
 mod running;
 mod settings;
+mod tuning;
+mod tuning_again;
 mod vendors;
 mod workers;
 

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 /// The workload on which other libraries take part too.
 pub const DARKTABLE: &str = "darktable";
 
+pub const MATMUL: &str = include_str!("../../../../opencl-program/examples/kernels/matmul.cl");
+
 /// A file, and its build options.
 type Program = (PathBuf, String);
 
@@ -52,7 +54,7 @@ fn hashcat(stage: &Path, _: &Folder) -> Vec<Program> {
 
 /// 120 variants of one matrix product, as a tuner would build them.
 fn variants(_: &Path, scratch: &Folder) -> Vec<Program> {
-    let path = scratch.write("matmul.cl", include_str!("../../../bench/matmul.cl"));
+    let path = scratch.write("matmul.cl", MATMUL);
     let mut programs = Vec::new();
     for tile in [8, 16, 32] {
         for work in [1, 2, 4, 8] {

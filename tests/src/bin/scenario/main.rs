@@ -1,6 +1,7 @@
 //! Plays an application, for tests that need a process of their own. It is also their worker.
 
 mod exit;
+mod tune;
 
 use opencl_program::{
     Archive, Batch, BuildOptions, Cache, Context, Device, Program, ProgramBuilder, Result, Worker,
@@ -105,6 +106,9 @@ fn main() -> Result<ExitCode> {
         }
         ["limited", limit, jobs, count] => {
             limited_batch(limit, jobs.parse().unwrap(), count.parse().unwrap())?
+        }
+        ["tune", key, trial_ms, values @ ..] => {
+            tune::run(key, trial_ms.parse().unwrap(), values, worker)?
         }
         other => panic!("no scenario {other:?}"),
     }

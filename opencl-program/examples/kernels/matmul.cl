@@ -1,4 +1,5 @@
-// A tiled matrix product. The benchmark builds it for many values of TILE, WORK, UNROLL and PAD.
+// A tiled matrix product. A group computes a square of TILE by TILE values, and each of its
+// work-items WORK of them. UNROLL is for the inner loop, and PAD lengthens the rows in local memory.
 
 #define ROWS_APART (TILE / WORK)
 

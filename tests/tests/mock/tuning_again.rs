@@ -1,0 +1,247 @@
+//! When a tuner takes the stored winner, and when it searches again.
+
+use crate::tuning::{queue_on, seconds};
+use opencl_program::tune::Tuned;
+use opencl_program::{Cache, CacheStatus, ProgramBuilder, Queue, Tuner};
+use opencl_tests::mock::{Mock, source};
+use opencl_tests::{Folder, assert_has, eventually, need, stdout_of};
+use std::fs;
+use std::process::{Child, Stdio};
+
+fn project() -> Folder {
+    let text = source(1) + "#include <h.h>\n";
+    Folder::with(&[("k.cl", &text), ("late/h.h", "")])
+}
+
+fn builder(folder: &Folder) -> ProgramBuilder {
+    let builder = folder.builder("k.cl").include_dir(folder.path("early"));
+    builder.include_dir(folder.path("late"))
+}
+
+fn tuner<'a>(folder: &Folder) -> Tuner<'a> {
+    Tuner::new(builder(folder)).define("V", ["2", "SYNTAX_ERROR", "1"])
+}
+
+fn tune(tuner: Tuner<'_>, queue: &Queue) -> Tuned {
+    tuner.tune(queue, seconds).unwrap()
+}
+
+fn searches(tuner: Tuner<'_>, queue: &Queue) -> bool {
+    tune(tuner, queue).report().is_some()
+}
+
+#[test]
+fn later_run_builds_only_the_winner_and_times_nothing() {
+    let mock = need!(Mock::new(&[]));
+    let queue = queue_on(&mock);
+    let folder = project();
+    assert!(searches(tuner(&folder), &queue));
+    let again = || {
+        let tuner = tuner(&folder).on_progress(|_| panic!("there is no search"));
+        tuner.tune(&queue, |_| panic!("there is no trial")).unwrap()
+    };
+    assert_eq!(again().variant().to_string(), "V=1");
+    assert_eq!(again().program().cache_status(), CacheStatus::Hit);
+    assert_eq!(mock.count("compiles"), 3);
+
+    for entry in folder.cache_files("clcache") {
+        fs::remove_file(entry).unwrap();
+    }
+    assert_eq!(again().program().cache_status(), CacheStatus::Miss);
+    assert_eq!(mock.count("compiles"), 4);
+
+    assert_eq!(folder.cache().clear().unwrap().entries, 2);
+    assert!(searches(tuner(&folder), &queue));
+}
+
+#[test]
+fn edit_of_any_file_tunes_again() {
+    let mock = need!(Mock::new(&[]));
+    let queue = queue_on(&mock);
+    let folder = project();
+    // Only the variant that loses reads `slow.h`.
+    let text = source(1) + "#include <h.h>\n#include PART\n";
+    for name in ["slow.h", "fast.h"] {
+        folder.write(name, "");
+    }
+    let tuner = || {
+        let tuner = tuner(&folder).define("PART", ["\"slow.h\"", "\"fast.h\""]);
+        tuner.filter(|own| Ok((own.value("V")? == "1") == own.value("PART")?.contains("fast")))
+    };
+    for (name, text) in [
+        ("k.cl", text.as_str()),
+        ("k.cl", &format!("{text}// edited")),
+        ("late/h.h", "// edited"),
+        ("slow.h", "// edited"),
+        ("early/h.h", "// takes the other's place"),
+    ] {
+        folder.write(name, text);
+        let twice = [searches(tuner(), &queue), searches(tuner(), &queue)];
+        assert_eq!(twice, [true, false], "{name}");
+    }
+}
+
+#[test]
+fn other_space_key_or_options_have_a_winner_of_their_own() {
+    let mock = need!(Mock::new(&[]));
+    let queue = queue_on(&mock);
+    let folder = project();
+    let with = |builder| Tuner::new(builder).define("V", ["2", "SYNTAX_ERROR", "1"]);
+    let tuners = || {
+        [
+            tuner(&folder),
+            tuner(&folder).key(1024),
+            tuner(&folder).key(2048),
+            tuner(&folder).key(1024).key("blur"),
+            tuner(&folder).define("V", ["3", "SYNTAX_ERROR", "1"]),
+            tuner(&folder).parameter("V", ["2", "SYNTAX_ERROR", "1"]),
+            tuner(&folder).filter(|own| Ok(own.value("V")? != "2")),
+            with(builder(&folder).define("N", 1)),
+            with(builder(&folder).header("h.h", "// in memory")),
+            with(builder(&folder).source("more.cl", "// one")),
+            with(builder(&folder).source("more.cl", "// two")),
+        ]
+    };
+    assert_eq!(tuners().map(|own| searches(own, &queue)), [true; 11]);
+    assert_eq!(tuners().map(|own| searches(own, &queue)), [false; 11]);
+}
+
+#[test]
+fn new_driver_tunes_again() {
+    let folder = project();
+    for (driver, expected) in [("1", true), ("1", false), ("2", true)] {
+        let mock = need!(Mock::new(&[("driver", driver)]));
+        assert_eq!(searches(tuner(&folder), &queue_on(&mock)), expected);
+    }
+}
+
+#[test]
+fn request_tunes_again_and_replaces_the_winner() {
+    let mock = need!(Mock::new(&[]));
+    let queue = queue_on(&mock);
+    let folder = project();
+    tune(tuner(&folder), &queue);
+    let retuned =
+        tuner(&folder)
+            .retune(true)
+            .tune(&queue, |trial| match trial.variant().value("V")? {
+                "1" => Err(trial.reject("a stricter check")),
+                _ => seconds(trial),
+            });
+    assert_eq!(
+        tune(tuner(&folder), &queue).variant(),
+        retuned.unwrap().variant()
+    );
+
+    let none_works = tuner(&folder)
+        .retune(true)
+        .tune(&queue, |trial| Err(trial.reject("no")));
+    assert!(none_works.is_err() && searches(tuner(&folder), &queue));
+}
+
+#[test]
+fn damaged_record_tunes_again_with_a_note() {
+    let mock = need!(Mock::new(&[]));
+    let queue = queue_on(&mock);
+    let folder = project();
+    tune(tuner(&folder).key("other"), &queue);
+    let other = folder.cache_files("cltune").remove(0);
+    let others_bytes = fs::read(&other).unwrap();
+    fs::remove_file(other).unwrap();
+    tune(tuner(&folder), &queue);
+    let record = folder.cache_files("cltune").remove(0);
+    let whole = fs::read(&record).unwrap();
+    let mut altered = whole.clone();
+    altered[whole.len() / 2] ^= 1;
+
+    for bytes in [&[], &whole[..whole.len() - 1], &altered, &others_bytes] {
+        fs::write(&record, bytes).unwrap();
+        let tuned = tune(tuner(&folder), &queue);
+        let notes = tuned.report().unwrap().notes();
+        assert!(
+            notes.len() == 1 && notes[0].contains("no good"),
+            "{notes:?}"
+        );
+        assert!(!searches(tuner(&folder), &queue));
+    }
+}
+
+#[test]
+fn winner_is_not_stored_where_an_edit_would_go_unseen_or_there_is_no_cache() {
+    let mock = need!(Mock::new(&[]));
+    let queue = queue_on(&mock);
+    let folder = project();
+    let in_memory = ProgramBuilder::new().source("k.cl", source(1));
+    for (builder, note) in [
+        (in_memory.clone().cache(Cache::off()), None),
+        (
+            in_memory.clone().cache(Cache::at(folder.path("k.cl"))),
+            Some("cannot be used"),
+        ),
+        (
+            in_memory.cache(folder.cache()).driver_includes(true),
+            Some("driver resolves"),
+        ),
+    ] {
+        let tuner = || Tuner::new(builder.clone()).define("V", [1]);
+        tune(tuner(), &queue);
+        let tuned = tune(tuner(), &queue);
+        let notes = tuned.report().unwrap().notes();
+        assert_eq!(notes.len(), note.iter().len());
+        note.inspect(|note| assert_has(&notes[0], note));
+    }
+}
+
+/// A process that tunes over two variants, in 8 trials.
+fn start(mock: &Mock, key: &str, trial_ms: &str) -> Child {
+    let mut command = mock.scenario(&["tune", key, trial_ms, "aa", "b"], "");
+    command.stdout(Stdio::piped()).spawn().unwrap()
+}
+
+fn printed_by(child: Child) -> String {
+    String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn two_processes_that_tune_at_once_search_once() {
+    let mock = need!(Mock::new(&[]));
+    mock.folder.write("k.cl", source(1));
+    // The search outlasts the wait limit of 2 s, and each trial does not.
+    let both = [start(&mock, "key", "350"), start(&mock, "key", "350")];
+    let mut printed = both.map(printed_by);
+    printed.sort();
+    assert!(printed[0].starts_with("searched V=b\n"), "{printed:?}");
+    assert_eq!(printed[1], "stored V=b\n");
+    assert_eq!(mock.tally().len(), 2);
+}
+
+#[test]
+fn searches_on_one_device_take_turns() {
+    let mock = need!(Mock::new(&[]));
+    mock.folder.write("k.cl", source(1));
+    for child in ["one", "two", "three"].map(|key| start(&mock, key, "20")) {
+        assert!(printed_by(child).starts_with("searched"));
+    }
+    let log = fs::read_to_string(mock.folder.path("trials")).unwrap();
+    let mut processes: Vec<&str> = log.lines().collect();
+    processes.dedup();
+    assert_eq!(processes.len(), 3, "{log}");
+}
+
+#[test]
+fn search_that_hangs_or_dies_holds_nobody_up_for_good() {
+    let mock = need!(Mock::new(&[]));
+    mock.folder.write("k.cl", source(1));
+    let mut stuck = start(&mock, "key", "600000");
+    eventually(|| mock.folder.path("trials").exists());
+    let beside = printed_by(start(&mock, "key", "0"));
+    stuck.kill().unwrap();
+    stuck.wait().unwrap();
+    assert_has(beside, "note: another process has been tuning");
+
+    let after = stdout_of(&mut mock.scenario(&["tune", "other", "0", "a"], ""));
+    assert!(
+        after.starts_with("searched") && !after.contains("note"),
+        "{after}"
+    );
+}
