@@ -16,7 +16,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         arguments.flag("--stage"),
     );
     let runs = arguments.value("--runs")?.unwrap_or_else(|| "3".to_owned());
-    let chosen = arguments.choose(&["rusticl", "pocl", "intel", "scaling", "generate"])?;
+    let chosen = arguments.choose(&["rusticl", "pocl", "intel", "scaling", "generate", "tune"])?;
     installer.apt(
         &[
             &["opencl-c-headers", "ocl-icd-opencl-dev", "libclang-dev"][..],
@@ -27,7 +27,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     installer.unpack(install::DARKTABLE)?;
     installer.unpack(install::HASHCAT)?;
     installer.conda(INTEL)?;
-    installer.pyopencl()?;
+    installer.python_contestants()?;
     let kernels = install::darktable().ok_or("the benchmark needs darktable's kernels")?;
     let hashcat = install::hashcat().ok_or("the benchmark needs hashcat's kernels")?;
 
@@ -47,21 +47,24 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         fs::copy(target("release").join(name), stage.join(name))?;
     }
     shell::run(command("cc -O2 tests/bench/bare.c -lOpenCL -o").arg(stage.join("bare")))?;
-    fs::copy(
-        root().join("tests/bench/with_pyopencl.py"),
-        stage.join("with_pyopencl.py"),
-    )?;
+    for script in ["with_pyopencl.py", "with_kernel_tuner.py"] {
+        fs::copy(root().join("tests/bench").join(script), stage.join(script))?;
+    }
     shell::run(command("cp -r").arg(kernels).arg(stage.join("kernels")))?;
     shell::run(command("cp -r").arg(hashcat).arg(stage.join("hashcat")))?;
     if stage_only {
         println!(
-            "copy {} to any machine, and there run: bench/bench startup {runs}",
+            "copy {} to any machine, and there run: bench/bench startup {runs}, or tune {runs}",
             stage.display()
         );
         return Ok(());
     }
 
     for name in chosen {
+        let (driver, contest) = match name {
+            "tune" => ("intel", "tune"),
+            _ => (name, "startup"),
+        };
         let mut bench = Command::new(stage.join("bench"));
         bench.envs(install::python().map(|python| ("PYTHON", python)));
         // NumPy would bring in the system's C++ library first, which is too old for Intel's
@@ -69,7 +72,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         bench.envs(
             INTEL
                 .path()
-                .filter(|_| name == "intel")
+                .filter(|_| driver == "intel")
                 .map(|home| ("LD_PRELOAD", home.join("lib/libstdc++.so.6"))),
         );
         println!("\n## {name}");
@@ -77,9 +80,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
             shell::run(bench.arg(name))?;
             continue;
         }
-        match drivers::named(name) {
+        match drivers::named(driver) {
             driver if driver.is_installed() => {
-                shell::run(driver.select(&mut bench)?.args(["startup", &runs]))?
+                shell::run(driver.select(&mut bench)?.args([contest, &runs]))?
             }
             _ => println!("skipped: the driver is not installed"),
         }

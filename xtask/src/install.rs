@@ -88,11 +88,11 @@ pub fn hashcat() -> Option<PathBuf> {
     Some(HASHCAT.path()?.join("usr/share/hashcat/OpenCL"))
 }
 
-/// The Python that has PyOpenCL, if it is installed.
+/// The Python that has PyOpenCL and Kernel Tuner, if it is installed.
 pub fn python() -> Option<PathBuf> {
     Some(target("deps/python/bin/python")).filter(|python| {
         Command::new(python)
-            .args(["-c", "import pyopencl"])
+            .args(["-c", "import pyopencl, kernel_tuner"])
             .output()
             .is_ok_and(|output| output.status.success())
     })
@@ -195,22 +195,25 @@ impl Installer {
         Ok(fs::remove_dir_all(folder)?)
     }
 
-    pub fn pyopencl(&self) -> Result<()> {
+    pub fn python_contestants(&self) -> Result<()> {
         if python().is_none()
             && self.may(
-                "PyOpenCL",
+                "PyOpenCL and Kernel Tuner",
                 "python3",
-                "python3 -m venv target/deps/python, and its pip install pyopencl",
+                "python3 -m venv target/deps/python, and its pip install pyopencl kernel_tuner",
             )
         {
             let made = shell::run(command("python3 -m venv").arg(target("deps/python")));
             let pip = || {
-                shell::run(
-                    Command::new(target("deps/python/bin/pip")).args(["install", "-q", "pyopencl"]),
-                )
+                shell::run(Command::new(target("deps/python/bin/pip")).args([
+                    "install",
+                    "-q",
+                    "pyopencl",
+                    "kernel_tuner",
+                ]))
             };
             if let Err(error) = made.and_then(|()| pip()) {
-                println!("leaving out PyOpenCL: {error}");
+                println!("leaving out PyOpenCL and Kernel Tuner: {error}");
             }
         }
         Ok(())

@@ -68,11 +68,7 @@ impl Stage {
             command = Command::new(env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));
             command.arg(self.folder.join(contestant.command)).arg(list);
         }
-        command
-            .env("BENCH_PLATFORM", &self.platform)
-            .env("XDG_CACHE_HOME", caches)
-            .env("CUDA_CACHE_PATH", caches.join("cuda"))
-            .env("OPENCL_PROGRAM_CACHE", caches.join("ours"));
+        confine(&mut command, &self.platform, caches);
 
         let start = Instant::now();
         let output = command.output().map_err(|error| error.to_string())?;
@@ -91,4 +87,13 @@ impl Stage {
             peak_mib: peak_kib / 1024.0,
         })
     }
+}
+
+/// Makes a contestant use this platform, with every cache under `caches`.
+pub fn confine(command: &mut Command, platform: &str, caches: &Path) {
+    command
+        .env("BENCH_PLATFORM", platform)
+        .env("XDG_CACHE_HOME", caches)
+        .env("CUDA_CACHE_PATH", caches.join("cuda"))
+        .env("OPENCL_PROGRAM_CACHE", caches.join("ours"));
 }

@@ -9,10 +9,12 @@ mod generate;
 mod report;
 mod scaling;
 mod startup;
+mod tune;
 mod workloads;
 
 use opencl_program::{Batch, Cache, Context, Program, ProgramBuilder, Worker};
 use std::{env, fs};
+use tune::product;
 
 fn main() {
     Worker::init();
@@ -21,6 +23,16 @@ fn main() {
         ["startup", runs, chosen @ ..] => {
             startup::run(runs.parse().expect("a number of runs"), chosen)
         }
+        ["tune", runs] => tune::run(runs.parse().expect("a number of runs")),
+        ["tune-device"] => tune::describe_device(),
+        ["tune-search", source, size] => product::search(source, size.parse().unwrap()).unwrap(),
+        ["tune-afresh", source, size, variants @ ..] => {
+            product::time_afresh(source, size.parse().unwrap(), variants).unwrap()
+        }
+        ["tune-stored", source, size, _] => {
+            product::start_stored(source, size.parse().unwrap()).unwrap()
+        }
+        ["tune-hit", source, _, variant] => product::start_known(source, variant).unwrap(),
         ["scaling"] => scaling::run(),
         ["generate"] => generate::run(),
         ["generate-once"] => println!("{}", generate::once()),
@@ -29,7 +41,7 @@ fn main() {
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
         [mode @ ("serial" | "batch" | "fill" | "default"), list] => ours(mode, list),
         _ => eprintln!(
-            "usage: bench startup RUNS [WORKLOAD...] | scaling | generate | chart RESULTS..."
+            "usage: bench startup RUNS [WORKLOAD...] | tune RUNS | scaling | generate | chart RESULTS..."
         ),
     }
 }
