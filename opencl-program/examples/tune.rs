@@ -3,7 +3,7 @@
 //! `cargo run --release -p opencl-program --example tune`, with `-- again` to search anew.
 
 use indicatif::{ProgressBar, ProgressStyle};
-use opencl_program::tune::{Progress, Variant};
+use opencl_program::tune::{SearchProgress, Variant};
 use opencl_program::{Buffer, Context, ProgramBuilder, Queue, Result, Tuner, WorkSize, Worker};
 
 /// The matrices are N by N.
@@ -60,7 +60,7 @@ fn work_size(variant: &Variant) -> Result<WorkSize> {
     Ok(WorkSize::grouped([N, N / work], [tile, tile / work]))
 }
 
-fn progress_bar() -> impl FnMut(Progress) {
+fn progress_bar() -> impl FnMut(SearchProgress) {
     let style = ProgressStyle::with_template("{msg:>9} [{bar:40}] {pos}/{len}");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is right"));
     move |progress| {

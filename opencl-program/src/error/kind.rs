@@ -34,4 +34,6 @@ pub enum ErrorKind {
     WrongResult,
     /// A tuner has had to skip every variant.
     NoVariant,
+    /// A tuner's closure has [ended the search](crate::tune::Trial::abort).
+    Aborted,
 }

@@ -97,7 +97,7 @@ pub fn cargo_warning(text: impl Display) {
 pub fn paths_to_watch<'a>(source: &'a ResolvedSource, out_dir: &Path) -> BTreeSet<&'a Path> {
     let out_dir = fs::canonicalize(out_dir).unwrap_or_else(|_| out_dir.to_owned());
     let mut paths: BTreeSet<&Path> = source.files().iter().map(PathBuf::as_path).collect();
-    for searched in &source.searched_folders {
+    for searched in source.searched_folders() {
         // Cargo would run the script every time for a path that is missing, or for a folder that
         // holds its own output.
         let Some(folder) = searched.ancestors().find(|folder| folder.is_dir()) else {

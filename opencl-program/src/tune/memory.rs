@@ -2,16 +2,19 @@
 //!
 //! The key has all that is cheap to know: the builder with its sources' text, the device, the space
 //! and the caller's keys. Headers would take resolving every variant, since a define may choose
-//! them. So the record lists those that any variant has read, each with its hash.
+//! them. So the record lists those that any variant has read, each with its hash, and the
+//! paths where one was looked for in vain.
 
+use super::search::Standings;
 use super::space::{Axis, Variant};
-use crate::error::Result;
+use crate::error::{ErrorCode, ErrorKind, Result};
 use crate::format::identity_bytes;
 use crate::objects::info::device_info;
 use crate::objects::{Context, Device, DeviceIdentity, Program};
 use crate::pipeline::{Bypass, CacheStatus, Claim, ProgramBuilder, Store};
 use crate::text::decode;
 use serde::{Deserialize, Serialize};
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs;
 use std::hash::{Hash, Hasher};
@@ -25,12 +28,13 @@ const RECORD_VERSION: u32 = 1;
 struct Record {
     /// The winner's [position](Variant::position).
     position: usize,
-    /// Of the winner's text. It shows a new header that takes the place of another.
+    /// Of the winner's text. It shows an edit between the hashing and the build, and an upgrade
+    /// that gives the driver another text.
     fingerprint: [u8; 32],
     files: FileHashes,
 }
 
-/// `None` for a file that cannot be read.
+/// `None` for a file that is absent, or cannot be read.
 #[derive(Serialize, Deserialize)]
 pub struct FileHashes(Vec<(PathBuf, Option<[u8; 32]>)>);
 
@@ -42,7 +46,7 @@ impl FileHashes {
             // Where the includes are left to the driver, a missing header does not stop the reading.
             let by_driver = |_| builder.clone().driver_includes(true).resolve();
             if let Ok(source) = builder.resolve().or_else(by_driver) {
-                paths.extend(source.files().iter().cloned());
+                paths.extend(source.files().iter().chain(&source.absent_files).cloned());
             }
         }
         let with_hash = |path: PathBuf| {
@@ -103,7 +107,7 @@ impl<'a> Memory<'a> {
         (RECORD_VERSION, callers_keys.0.finalize()).hash(&mut key);
         base.hash_program(&mut key);
         let sources: Vec<_> = base.source_files().map(hash_of_file).collect();
-        let positions: Vec<usize> = variants.iter().map(|own| own.position).collect();
+        let positions: Vec<usize> = variants.iter().map(|variant| variant.position).collect();
         (sources, axes, positions).hash(&mut key);
         // A part of a device runs the same code as the whole, but not as fast.
         let units = device.info(device_info::MaxComputeUnits)?;
@@ -133,7 +137,15 @@ impl<'a> Memory<'a> {
         }
         let mut variants = self.variants.iter();
         let winner = variants.find(|variant| variant.position == record.position)?;
-        let program = winner.builder(self.base).build(context).ok()?;
+        let program = match winner.builder(self.base).build(context) {
+            Ok(program) => program,
+            Err(error) => {
+                self.note(format!(
+                    "the stored winner did not build, so the search ran again: {error}"
+                ));
+                return None;
+            }
+        };
         (program.fingerprint()?.0 == record.fingerprint).then(|| (winner.clone(), program))
     }
 
@@ -157,6 +169,10 @@ impl<'a> Memory<'a> {
     /// Waits for any other search on this device, whose compiling and kernels would spoil our times.
     /// `None` if we must go on without the claim.
     pub fn claim_device(&mut self) -> Option<Claim> {
+        // A closure has called a tuner of its own, which would wait for the search that it is in.
+        if IS_SEARCHING.get() {
+            return None;
+        }
         loop {
             match self.store.as_ref()?.claim_device(&self.identity) {
                 Ok(Some(claim)) => return Some(claim),
@@ -170,27 +186,18 @@ impl<'a> Memory<'a> {
         }
     }
 
-    pub fn remember(&mut self, winner: &Variant, program: &Program, files: FileHashes) {
-        let (Some(store), Some(fingerprint)) = (&self.store, program.fingerprint()) else {
+    pub fn remember(&mut self, standings: &Standings, files: FileHashes) {
+        let (Some(store), Some((winner, program))) = (&self.store, standings.winner()) else {
             return;
         };
         let record = Record {
             position: winner.position,
-            fingerprint: fingerprint.0,
+            fingerprint: program.fingerprint().unwrap_or_default().0,
             files,
         };
-        let stored = match program.cache_status() {
-            // We would not see an edit.
-            CacheStatus::Bypassed(
-                reason @ (Bypass::DriverIncludes(_)
-                | Bypass::UncheckedOptions
-                | Bypass::DriverVariable(_)),
-            ) => Err(reason.to_string()),
-            _ => store
-                .write_winner(self.key, &record)
-                .map_err(|error| error.to_string()),
-        };
-        if let Err(reason) = stored {
+        let write = || store.write_winner(self.key, &record).err();
+        let obstacle = reason_not_to_store(standings).or_else(|| Some(write()?.to_string()));
+        if let Some(reason) = obstacle {
             self.note(format!("the winner was not stored: {reason}"));
         }
     }
@@ -200,5 +207,52 @@ impl<'a> Memory<'a> {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
+    }
+}
+
+fn reason_not_to_store(standings: &Standings) -> Option<String> {
+    for program in &standings.programs {
+        // We would not see an edit.
+        if let CacheStatus::Bypassed(
+            reason @ (Bypass::DriverIncludes(_)
+            | Bypass::UncheckedOptions
+            | Bypass::DriverVariable(_)),
+        ) = program.cache_status()
+        {
+            return Some(reason.to_string());
+        }
+    }
+    for row in &standings.rows {
+        // That variant might win another time.
+        if let Some(error) = row.error()
+            && (matches!(error.kind(), ErrorKind::Worker | ErrorKind::Io)
+                || error.code() == Some(ErrorCode::OUT_OF_HOST_MEMORY))
+        {
+            let variant = row.variant();
+            return Some(format!("{variant} was skipped through no fault of its own"));
+        }
+    }
+    None
+}
+
+thread_local! {
+    static IS_SEARCHING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Marks this thread as being in a search, until it is dropped.
+pub struct InSearch {
+    was_searching: bool,
+}
+
+impl InSearch {
+    pub fn begin() -> Self {
+        let was_searching = IS_SEARCHING.replace(true);
+        Self { was_searching }
+    }
+}
+
+impl Drop for InSearch {
+    fn drop(&mut self) {
+        IS_SEARCHING.set(self.was_searching);
     }
 }

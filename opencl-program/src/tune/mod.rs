@@ -14,5 +14,5 @@ mod tuner;
 
 pub use report::{Outcome, Report, Row};
 pub use space::Variant;
-pub use trial::{Progress, Stage, Trial};
+pub use trial::{SearchProgress, Stage, Trial};
 pub use tuner::{Tuned, Tuner};

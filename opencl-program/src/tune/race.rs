@@ -2,10 +2,11 @@
 //!
 //! Every entrant gets one run. Then each round takes those that may still win, and gives them more.
 //! A disturbance only ever adds time, so they are chosen by their fastest trial so far. The
-//! finalists take turns, so that a drifting clock favours none of them.
+//! finalists take turns, so that a drifting clock favours none of them. If they turn out slower than
+//! they had seemed, the next best have a final too.
 
-use super::trial::{Progress, Stage};
-use crate::error::{Error, Result};
+use super::trial::{SearchProgress, Stage};
+use crate::error::{Error, ErrorKind, Result};
 use std::time::Duration;
 
 /// A device that has idled through the builds needs this much work to raise its clock.
@@ -26,10 +27,10 @@ struct Round {
 }
 
 const HEATS: [Round; 2] = [
-    // One run of a short kernel says little.
+    // One run of a short kernel says little, and another look at it costs little.
     Round {
         within: 2.0,
-        slack: Duration::from_micros(20),
+        slack: Duration::from_millis(1),
         max_entrants: usize::MAX,
         runs: 3,
     },
@@ -52,7 +53,7 @@ const FINAL_TURNS: usize = 3;
 #[derive(Debug, Default)]
 pub struct Entrant {
     fastest: Option<Duration>,
-    /// The median of its turns in the final.
+    /// The median of its turns in its last final.
     pub final_time: Option<Duration>,
     pub runs: usize,
     pub failure: Option<Error>,
@@ -66,121 +67,139 @@ impl Entrant {
     }
 }
 
-/// `trial` takes an entrant's position and a number of runs, and gives the time of one. The result
-/// has an [`Entrant`] for each position. Unless all have failed, some have a final time.
-pub fn run(
-    count: usize,
-    trial: &mut dyn FnMut(usize, usize) -> Result<Duration>,
-    progress: &dyn Fn(Progress),
-) -> Vec<Entrant> {
-    let mut race = Race {
-        entrants: (0..count).map(|_| Entrant::default()).collect(),
-        trial,
-    };
-    let report = |stage, finished, total| {
-        progress(Progress {
-            stage,
-            finished,
-            total,
-        })
-    };
+/// What a race needs done.
+pub trait Track {
+    /// The time of one run of the entrant at `position`, from this many.
+    fn trial(&mut self, position: usize, runs: usize) -> Result<Duration>;
+    fn report(&mut self, progress: SearchProgress);
+}
 
+/// Gives an [`Entrant`] for each position. Unless all have failed, some have a final time. The error
+/// is that of a trial which has aborted the race.
+pub fn run(count: usize, track: &mut impl Track) -> Result<Vec<Entrant>> {
+    let entrants = (0..count).map(|_| Entrant::default()).collect();
+    let mut race = Race { entrants, track };
     let mut is_warm = false;
-    for entrant in 0..count {
-        report(Stage::Timing, entrant, count);
-        if let Some(time) = race.time(entrant, 1)
+    for position in 0..count {
+        race.report(Stage::Timing, position, count);
+        if let Some(time) = race.time(position, 1)?
             && !is_warm
         {
-            race.warm_up(entrant, time);
+            race.warm_up(position, time)?;
             is_warm = true;
         }
     }
-    report(Stage::Timing, count, count);
+    race.report(Stage::Timing, count, count);
 
     let rounds = HEATS.len() + 1;
     for (finished, heat) in HEATS.iter().enumerate() {
-        report(Stage::Comparing, finished, rounds);
-        let (entrants, runs) = race.qualify(heat);
-        for entrant in entrants {
-            race.time(entrant, runs);
+        race.report(Stage::Comparing, finished, rounds);
+        for (position, runs) in race.qualify(heat) {
+            race.time(position, runs)?;
         }
     }
-    report(Stage::Comparing, HEATS.len(), rounds);
-    // If every finalist fails, the next best have a final of their own.
-    while !race.has_result() {
-        race.hold_final();
+    race.report(Stage::Comparing, HEATS.len(), rounds);
+    while !race.is_decided() {
+        race.hold_final()?;
     }
-    report(Stage::Comparing, rounds, rounds);
-    race.entrants
+    race.report(Stage::Comparing, rounds, rounds);
+    Ok(race.entrants)
 }
 
-struct Race<'a> {
+struct Race<'a, T> {
     entrants: Vec<Entrant>,
-    trial: &'a mut dyn FnMut(usize, usize) -> Result<Duration>,
+    track: &'a mut T,
 }
 
-impl Race<'_> {
+impl<T: Track> Race<'_, T> {
+    fn report(&mut self, stage: Stage, finished: usize, total: usize) {
+        self.track.report(SearchProgress {
+            stage,
+            finished,
+            total,
+        });
+    }
+
     /// `None` if it fails, or has failed before.
-    fn time(&mut self, position: usize, runs: usize) -> Option<Duration> {
+    fn time(&mut self, position: usize, runs: usize) -> Result<Option<Duration>> {
         let entrant = &mut self.entrants[position];
         if entrant.failure.is_some() {
-            return None;
+            return Ok(None);
         }
-        match (self.trial)(position, runs) {
+        match self.track.trial(position, runs) {
             Ok(time) => {
                 entrant.runs += runs;
                 entrant.fastest = Some(entrant.fastest.map_or(time, |before| before.min(time)));
-                Some(time)
+                Ok(Some(time))
             }
+            Err(error) if error.kind() == ErrorKind::Aborted => Err(error),
             Err(error) => {
                 entrant.failure = Some(error);
-                None
+                entrant.final_time = None;
+                Ok(None)
             }
         }
     }
 
     /// The last trial is for this entrant's own sake, since the others find the device warm.
-    fn warm_up(&mut self, position: usize, time: Duration) {
+    fn warm_up(&mut self, position: usize, time: Duration) -> Result<()> {
         if time < WARM_UP {
-            self.time(position, runs_to_fill(WARM_UP, time).min(MAX_WARM_UP_RUNS));
+            self.time(position, runs_to_fill(WARM_UP, time).min(MAX_WARM_UP_RUNS))?;
         }
-        self.time(position, 1);
+        self.time(position, 1).map(drop)
     }
 
-    /// The positions of a round's entrants, and the runs that each gets.
-    fn qualify(&self, round: &Round) -> (Vec<usize>, usize) {
+    /// The position of each of a round's entrants, with the runs that it gets.
+    fn qualify(&self, round: &Round) -> Vec<(usize, usize)> {
         let timed = self.entrants.iter().enumerate();
         let mut ranked: Vec<(Duration, usize)> = timed
             .filter_map(|(position, entrant)| Some((entrant.time()?, position)))
             .collect();
         ranked.sort();
         let best = ranked.first().map_or(Duration::ZERO, |(time, _)| *time);
-        let limit = best.as_secs_f64() * round.within + round.slack.as_secs_f64();
-        ranked.retain(|(time, _)| time.as_secs_f64() <= limit);
+        ranked.retain(|(time, _)| round.admits(*time, best));
         ranked.truncate(round.max_entrants);
-        let runs = runs_to_fill(SHORTEST_TRIAL, best).clamp(round.runs, MAX_RUNS);
-        (ranked.into_iter().map(|(_, own)| own).collect(), runs)
+        let with_runs = |(time, position)| {
+            let runs = runs_to_fill(SHORTEST_TRIAL, time);
+            (position, runs.clamp(round.runs, MAX_RUNS))
+        };
+        ranked.into_iter().map(with_runs).collect()
     }
 
-    fn hold_final(&mut self) {
-        let (finalists, runs) = self.qualify(&FINAL);
+    fn hold_final(&mut self) -> Result<()> {
+        let finalists = self.qualify(&FINAL);
         let mut times = vec![Vec::new(); finalists.len()];
         for _ in 0..FINAL_TURNS {
-            for (&finalist, own_times) in finalists.iter().zip(&mut times) {
-                own_times.extend(self.time(finalist, runs));
+            for (&(position, runs), turns) in finalists.iter().zip(&mut times) {
+                turns.extend(self.time(position, runs)?);
             }
         }
-        for (finalist, mut own_times) in finalists.into_iter().zip(times) {
-            if own_times.len() == FINAL_TURNS {
-                own_times.sort();
-                self.entrants[finalist].final_time = Some(own_times[FINAL_TURNS / 2]);
+        for ((position, _), mut turns) in finalists.into_iter().zip(times) {
+            if turns.len() == FINAL_TURNS {
+                turns.sort();
+                self.entrants[position].final_time = Some(turns[FINAL_TURNS / 2]);
             }
         }
+        Ok(())
     }
 
-    fn has_result(&self) -> bool {
-        self.entrants.iter().any(|own| own.final_time.is_some())
-            || self.entrants.iter().all(|own| own.failure.is_some())
+    /// Whether all have failed, or else no other entrant seems clearly faster than the best
+    /// finalist. If one does, it is in the next final, so this comes true in the end.
+    fn is_decided(&self) -> bool {
+        let Some(best) = self.entrants.iter().filter_map(Entrant::time).min() else {
+            return true;
+        };
+        let mut final_times = self
+            .entrants
+            .iter()
+            .filter_map(|entrant| entrant.final_time);
+        final_times.any(|time| FINAL.admits(time, best))
+    }
+}
+
+impl Round {
+    fn admits(&self, time: Duration, best: Duration) -> bool {
+        time.as_secs_f64() <= best.as_secs_f64() * self.within + self.slack.as_secs_f64()
     }
 }
 
@@ -192,20 +211,38 @@ fn runs_to_fill(total: Duration, one_run: Duration) -> usize {
 mod tests {
     use super::*;
 
-    /// `milliseconds` takes a position and how many trials that entrant has had.
-    fn race(count: usize, milliseconds: impl Fn(usize, usize) -> Option<u64>) -> Vec<Entrant> {
-        let mut trials = vec![0; count];
-        let mut trial = |position: usize, _| {
-            trials[position] += 1;
-            let time = milliseconds(position, trials[position] - 1);
+    struct MadeUp<F> {
+        /// It takes a position, and how many trials that entrant has had.
+        milliseconds: F,
+        trials: Vec<usize>,
+    }
+
+    impl<F: Fn(usize, usize) -> Option<u64>> Track for MadeUp<F> {
+        fn trial(&mut self, position: usize, _: usize) -> Result<Duration> {
+            let time = (self.milliseconds)(position, self.trials[position]);
+            self.trials[position] += 1;
             time.map(Duration::from_millis).ok_or(Error::invalid("no"))
-        };
-        run(count, &mut trial, &|_| {})
+        }
+
+        fn report(&mut self, _: SearchProgress) {}
+    }
+
+    fn race(count: usize, milliseconds: impl Fn(usize, usize) -> Option<u64>) -> Vec<Entrant> {
+        let trials = vec![0; count];
+        run(
+            count,
+            &mut MadeUp {
+                milliseconds,
+                trials,
+            },
+        )
+        .unwrap()
     }
 
     fn winner(entrants: &[Entrant]) -> Option<usize> {
-        let finalists = (0..entrants.len()).filter(|&own| entrants[own].final_time.is_some());
-        finalists.min_by_key(|&own| entrants[own].final_time)
+        let final_time = |position: usize| Some((entrants[position].final_time?, position));
+        let best = (0..entrants.len()).filter_map(final_time).min();
+        best.map(|(_, position)| position)
     }
 
     #[test]
@@ -224,11 +261,13 @@ mod tests {
                 _ => Some([104, 100][position]),
             };
             assert_eq!(winner(&race(2, disturbed)), Some(1), "{odd_trial}");
-            let lucky = |position, trial| match position {
-                0 if trial == odd_trial => Some(95),
-                _ => Some([104, 100][position]),
-            };
-            assert_eq!(winner(&race(2, lucky)), Some(1), "{odd_trial}");
+            for (luck, usual) in [(95, 104), (85, 150), (0, 900)] {
+                let lucky = |position, trial| match position {
+                    0 if trial == odd_trial => Some(luck),
+                    _ => Some([usual, 100][position]),
+                };
+                assert_eq!(winner(&race(2, lucky)), Some(1), "{odd_trial} {luck}");
+            }
         }
     }
 

@@ -26,7 +26,7 @@ pub fn none_is_left(program: &str, rows: &[Row]) -> Error {
         text += &format!("\n- {others} had other reasons");
     }
     let errors = groups.iter().filter_map(|group| group[0].error());
-    let diagnostics = errors.map(Error::diagnostics).find(|own| !own.is_empty());
+    let diagnostics = errors.map(Error::diagnostics).find(|list| !list.is_empty());
     let diagnostics = diagnostics.unwrap_or_default().to_vec();
     Error::diagnosed(ErrorKind::NoVariant, text, diagnostics)
 }

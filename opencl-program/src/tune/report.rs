@@ -8,6 +8,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+/// A coarse clock can give a time of zero, which has no ratio.
+const TICK: Duration = Duration::from_nanos(1);
+
 /// The outcome of a search. `Display` draws it as a table.
 ///
 /// It serializes as follows, with each value as code. Later releases may add fields and outcomes.
@@ -25,6 +28,12 @@ pub struct Report {
 }
 
 impl Report {
+    /// The name of the device.
+    #[must_use]
+    pub fn device(&self) -> &str {
+        &self.device
+    }
+
     /// A row for each variant: the winner, the other finalists, the rest by their time, and then
     /// those that were skipped.
     #[must_use]
@@ -67,7 +76,7 @@ pub enum Outcome {
     /// Its compiler crashed, or passed the worker's time limit.
     CompilerCrashed,
     /// The closure gave an error, as it does when a launch is refused.
-    LaunchFailed,
+    TrialFailed,
     /// The closure [rejected](super::Trial::reject) its result.
     WrongResult,
 }
@@ -90,7 +99,7 @@ impl Row {
             },
             Err(Skipped::InTrial(error)) => match error.kind() {
                 ErrorKind::WrongResult => Outcome::WrongResult,
-                _ => Outcome::LaunchFailed,
+                _ => Outcome::TrialFailed,
             },
         }
     }
@@ -116,10 +125,11 @@ impl Row {
     }
 
     /// The same in one line, which for a build is the compiler's first error.
-    pub(super) fn reason(&self) -> Option<String> {
+    #[must_use]
+    pub fn reason(&self) -> Option<String> {
         let error = self.error()?;
         let mut diagnostics = error.diagnostics().iter();
-        let Some(first) = diagnostics.find(|own| own.severity() == Severity::Error) else {
+        let Some(first) = diagnostics.find(|found| found.severity() == Severity::Error) else {
             return Some(error.to_string().lines().next().unwrap_or("").to_owned());
         };
         let place = first.location().map(|place| format!("{place}: "));
@@ -162,7 +172,7 @@ impl fmt::Display for Outcome {
             Self::Timed => "timed",
             Self::BuildFailed => "did not build",
             Self::CompilerCrashed => "crashed the compiler",
-            Self::LaunchFailed => "did not run",
+            Self::TrialFailed => "did not run",
             Self::WrongResult => "gave a wrong result",
         })
     }
@@ -180,7 +190,7 @@ impl fmt::Display for Report {
             let values = row.variant.values().map(|(_, value)| value);
             lines.push(match row.time() {
                 Some(time) => {
-                    let ratio = format!("{:.2}", time.div_duration_f64(best));
+                    let ratio = format!("{:.2}", time.max(TICK).div_duration_f64(best.max(TICK)));
                     let figures = [format!("{time:.1?}"), ratio, row.runs.to_string()];
                     Line::new(values.chain(figures.iter().map(String::as_str)), None)
                 }

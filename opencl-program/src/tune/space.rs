@@ -5,6 +5,7 @@ use crate::pipeline::ProgramBuilder;
 use crate::text::MacroValue;
 use std::collections::HashSet;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// The most combinations that go through the filter, as they do at every start.
@@ -45,7 +46,7 @@ impl Axis {
 }
 
 /// One value for each of a [`Tuner`](crate::Tuner)'s axes. It prints as `TILE=16 WORK=4`.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Variant {
     /// Its place among all combinations, in which the last axis changes fastest.
     pub(super) position: usize,
@@ -64,7 +65,7 @@ impl Variant {
             .map_err(|_| Error::invalid(format!("`{axis}` is `{value}`, which is not a count")))
     }
 
-    /// Its value on an axis, as [code](MacroValue).
+    /// Its value on an axis, as [code](MacroValue). Parse or match that for anything but a count.
     ///
     /// # Errors
     /// If there is no such axis.
@@ -144,6 +145,21 @@ fn count_combinations(axes: &[Axis]) -> Result<usize> {
         )));
     }
     Ok(combinations)
+}
+
+/// By its [`values`](Self::values), whichever space it is from.
+impl PartialEq for Variant {
+    fn eq(&self, other: &Self) -> bool {
+        self.values().eq(other.values())
+    }
+}
+
+impl Eq for Variant {}
+
+impl Hash for Variant {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.values().for_each(|pair| pair.hash(state));
+    }
 }
 
 impl fmt::Display for Variant {

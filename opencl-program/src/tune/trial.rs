@@ -38,12 +38,20 @@ impl<'a> Trial<'a> {
     pub fn reject(&self, reason: impl fmt::Display) -> Error {
         Error::new(ErrorKind::WrongResult, reason.to_string())
     }
+
+    /// The error to return to end the whole search, as when the user cancels it or something fails
+    /// that is no fault of the variant. [`Tuner::tune`](crate::Tuner::tune) returns it, and stores
+    /// nothing.
+    #[must_use = "only returning it ends the search"]
+    pub fn abort(&self, reason: impl fmt::Display) -> Error {
+        Error::new(ErrorKind::Aborted, reason.to_string())
+    }
 }
 
 /// How far a search has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Progress {
+pub struct SearchProgress {
     /// What it is doing.
     pub stage: Stage,
     /// How many of this stage's steps are done. It starts at 0.

@@ -1,17 +1,16 @@
 //! The tuner's settings, and its way from them to a winner.
 
-use super::memory::{FileHashes, KeyHasher, Memory};
+use super::memory::{FileHashes, InSearch, KeyHasher, Memory};
 use super::reasons::none_is_left;
 use super::report::Report;
-use super::search::{Search, Standings};
+use super::search::{Caller, Search};
 use super::space::{self, Axis, AxisKind, Variant};
-use super::trial::{Progress, Trial};
+use super::trial::{SearchProgress, Trial};
 use crate::error::Result;
 use crate::objects::Program;
-use crate::pipeline::{Claim, ProgramBuilder};
+use crate::pipeline::ProgramBuilder;
 use crate::run::Queue;
 use crate::text::MacroValue;
-use std::cell::RefCell;
 use std::hash::Hash;
 use std::time::Duration;
 use std::{fmt, slice};
@@ -64,7 +63,7 @@ pub struct Tuner<'a> {
     filters: Vec<Filter<'a>>,
     keys: KeyHasher,
     retune: bool,
-    on_progress: Box<dyn FnMut(Progress) + 'a>,
+    on_progress: Box<dyn FnMut(SearchProgress) + 'a>,
 }
 
 impl<'a> Tuner<'a> {
@@ -138,7 +137,7 @@ impl<'a> Tuner<'a> {
 
     /// Calls `on_progress` on the calling thread at each step of a search, and never during a
     /// trial. With a stored winner there is no search.
-    pub fn on_progress(self, on_progress: impl FnMut(Progress) + 'a) -> Self {
+    pub fn on_progress(self, on_progress: impl FnMut(SearchProgress) + 'a) -> Self {
         Self {
             on_progress: Box::new(on_progress),
             ..self
@@ -151,78 +150,73 @@ impl<'a> Tuner<'a> {
     /// `trial` runs one variant, and gives the time of one run. Take that from
     /// [`LaunchBuilder::time`](crate::LaunchBuilder::time), which warms the kernel up first, and add
     /// the times up if there are several kernels. It is called again for the variants that may win.
-    /// An error skips that variant. Reset the output first, or a variant that writes nothing passes
-    /// with the result of the one before.
+    /// An error skips that variant, unless it is from [`Trial::abort`].
     ///
-    /// A compiler's crash is survived only in a [`Worker`](crate::Worker): the builder's, or this
-    /// executable once it has called [`init`](crate::Worker::init).
+    /// To verify a result, reset the output first, or a variant that writes nothing passes with that
+    /// of the one before. `time` launches more often than it is asked to, so verify a kernel that
+    /// works in place with one launch of its own.
+    ///
+    /// A search first waits for any other on this device that uses the same cache. It survives a
+    /// compiler's crash only in a [`Worker`](crate::Worker): the builder's, or this executable once it
+    /// has called [`init`](crate::Worker::init).
     ///
     /// # Errors
-    /// [`NoVariant`](crate::ErrorKind::NoVariant), with the reasons, if every variant is skipped.
-    /// Before anything is built: if an axis is empty, a filter fails, or there are no variants or
-    /// too many. No fault of the cache is an error.
+    /// [`NoVariant`](crate::ErrorKind::NoVariant), with the reasons, if every variant is skipped,
+    /// or the builder's own error if its sources cannot be read. Before anything is built: if an axis
+    /// is empty, a filter fails, or there are no variants or too many. No fault of the cache is an
+    /// error.
     pub fn tune(
         mut self,
         queue: &Queue,
         mut trial: impl FnMut(Trial<'_>) -> Result<Duration>,
     ) -> Result<Tuned> {
         let variants = self.variants()?;
-        let context = queue.context();
         let device = queue.device();
-        let base = match context.devices() {
+        let base = match queue.context().devices() {
             [_] => self.builder.without_devices(),
             _ => self.builder.devices(slice::from_ref(device)),
         };
         let mut memory = Memory::open(&base, device, &self.axes, &variants, &self.keys)?;
-        let recall = |memory: &mut Memory<'_>| {
-            let (variant, program) = (!self.retune).then(|| memory.recall(context))??;
-            Some(Tuned {
-                variant,
-                program,
-                report: None,
-            })
-        };
-        if let Some(tuned) = recall(&mut memory) {
+        if !self.retune
+            && let Some(tuned) = Tuned::recall(&mut memory, queue)
+        {
             return Ok(tuned);
         }
         let claim = memory.claim_device();
         // Another process may have done this very search while we waited.
-        if let Some(tuned) = recall(&mut memory) {
+        if !self.retune
+            && let Some(tuned) = Tuned::recall(&mut memory, queue)
+        {
             return Ok(tuned);
         }
 
+        let _in_search = InSearch::begin();
         let search = Search::new(&base, &variants);
         let files = FileHashes::of(&search.builders);
-        let show_life = || claim.iter().for_each(Claim::renew);
-        let on_progress = RefCell::new(self.on_progress);
-        let progress = |progress| {
-            show_life();
-            on_progress.borrow_mut()(progress)
+        let caller = Caller {
+            trial: &mut trial,
+            on_progress: &mut self.on_progress,
+            claim: claim.as_ref(),
         };
-        let Standings {
-            rows,
-            winning_program,
-        } = search.run(queue, &progress, &mut |turn| {
-            show_life();
-            trial(turn)
-        });
-        let Some(program) = winning_program else {
+        let standings = search.run(queue, caller)?;
+        let Some((variant, program)) = standings.winner() else {
             memory.forget();
-            return Err(none_is_left(&base.name(), &rows));
+            let rows = &standings.rows;
+            return Err(search
+                .common_error(rows)
+                .unwrap_or_else(|| none_is_left(&base.name(), rows)));
         };
 
-        let variant = rows[0].variant.clone();
         tracing::info!(program = base.name(), winner = %variant, "tuned");
-        memory.remember(&variant, &program, files);
-        let report = Report {
-            device: device.name().to_owned(),
-            notes: memory.notes,
-            rows,
-        };
+        memory.remember(&standings, files);
         Ok(Tuned {
-            variant,
-            program,
-            report: Some(report),
+            variant: variant.clone(),
+            program: program.clone(),
+            report: Some(Report {
+                device: device.name().to_owned(),
+                notes: [memory.notes, standings.overridden_defines()].concat(),
+                rows: standings.rows,
+            }),
         })
     }
 
@@ -257,6 +251,15 @@ pub struct Tuned {
 }
 
 impl Tuned {
+    fn recall(memory: &mut Memory<'_>, queue: &Queue) -> Option<Self> {
+        let (variant, program) = memory.recall(queue.context())?;
+        Some(Self {
+            variant,
+            program,
+            report: None,
+        })
+    }
+
     /// Its values.
     #[must_use]
     pub fn variant(&self) -> &Variant {

@@ -1,10 +1,11 @@
 //! A tuner on a real driver.
 
-use crate::queue;
 use crate::typed::generated::particles::{Kernels, SumArgs};
+use crate::{is, queue};
 use opencl_program::tune::{Outcome, Report, Trial};
 use opencl_program::{Buffer, LocalArray, NullBuffer, Tuner, WorkSize};
-use opencl_tests::{Folder, assert_has, need, run_on};
+use opencl_tests::{Folder, assert_has, kernel_writing, need, run_on, uncached, unsupported};
+use std::time::Duration;
 
 /// It writes 1, unless it takes no steps.
 const SOURCE: &str = "\
@@ -46,9 +47,9 @@ fn variants_that_do_not_build_launch_or_compute_are_skipped() {
     let report = tuned.report().unwrap();
     let expected = [
         ("STEPS=9 group=1", Outcome::Timed),
-        ("STEPS=0 group=1048576", Outcome::LaunchFailed),
+        ("STEPS=0 group=1048576", Outcome::TrialFailed),
         ("STEPS=0 group=1", Outcome::WrongResult),
-        ("STEPS=9 group=1048576", Outcome::LaunchFailed),
+        ("STEPS=9 group=1048576", Outcome::TrialFailed),
         ("STEPS=undeclared group=1048576", Outcome::BuildFailed),
         ("STEPS=undeclared group=1", Outcome::BuildFailed),
     ];
@@ -97,4 +98,16 @@ fn generated_kernels_are_tuned_and_a_define_that_breaks_their_types_is_skipped()
     let stored = tuner().tune(&queue, trial).unwrap();
     assert!(stored.report().is_none());
     Kernels::from_program(stored.program().clone()).unwrap();
+}
+
+#[test]
+fn define_that_the_source_replaces_gets_a_note() {
+    let queue = need!(queue());
+    let builder = uncached().source("k.cl", format!("#define V 7\n{}", kernel_writing("V")));
+    let tuned = Tuner::new(builder).define("V", [7, 8]);
+    let tuned = tuned.tune(&queue, |_| Ok(Duration::from_secs(1))).unwrap();
+    if is(queue.context(), "rusticl") && tuned.report().unwrap().notes().is_empty() {
+        return unsupported("warnings of a build that succeeds");
+    }
+    assert_has(tuned.report().unwrap(), "note: k.cl:1:9 defines `V` again");
 }

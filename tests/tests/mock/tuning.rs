@@ -110,6 +110,10 @@ fn error_groups_the_reasons_when_no_variant_is_left() {
         assert_has(&error, line);
     }
     assert!(!error.diagnostics().is_empty());
+
+    let missing = Tuner::new(uncached().file("none.cl")).define("V", [1, 2]);
+    let error = missing.tune(&queue_on(&mock), seconds).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Source);
 }
 
 #[test]

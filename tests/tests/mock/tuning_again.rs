@@ -2,7 +2,7 @@
 
 use crate::tuning::{queue_on, seconds};
 use opencl_program::tune::Tuned;
-use opencl_program::{Cache, CacheStatus, ProgramBuilder, Queue, Tuner};
+use opencl_program::{Archive, Cache, CacheStatus, ErrorKind, ProgramBuilder, Queue, Tuner};
 use opencl_tests::mock::{Mock, source};
 use opencl_tests::{Folder, assert_has, eventually, need, stdout_of};
 use std::fs;
@@ -79,6 +79,66 @@ fn edit_of_any_file_tunes_again() {
         let twice = [searches(tuner(), &queue), searches(tuner(), &queue)];
         assert_eq!(twice, [true, false], "{name}");
     }
+}
+
+#[test]
+fn header_that_a_skipped_variant_lacked_tunes_again_when_it_comes() {
+    let mock = need!(Mock::new(&[]));
+    let queue = queue_on(&mock);
+    let folder = Folder::with(&[("k.cl", &(source(1) + "#include PART\n")), ("old.h", "")]);
+    let tuner = || {
+        let tuner = Tuner::new(folder.builder("k.cl")).parameter("V", [1]);
+        // The mock looks for no header, and so fails only for this name.
+        tuner.define("PART", ["\"SYNTAX_ERROR.h\"", "\"old.h\""])
+    };
+    assert!(searches(tuner(), &queue) && !searches(tuner(), &queue));
+    folder.write("SYNTAX_ERROR.h", "");
+    assert!(searches(tuner(), &queue));
+}
+
+#[test]
+fn search_that_is_aborted_or_let_down_by_the_system_stores_nothing() {
+    let mock = need!(Mock::new(&[]));
+    let queue = queue_on(&mock);
+    let folder = project();
+    let mut trials = 0;
+    let aborted = tuner(&folder).tune(&queue, |trial| {
+        trials += 1;
+        Err(trial.abort("cancelled"))
+    });
+    assert_eq!(
+        (aborted.unwrap_err().kind(), trials),
+        (ErrorKind::Aborted, 1)
+    );
+
+    let let_down = tuner(&folder).tune(&queue, |trial| {
+        if trial.variant().value("V")? == "1" {
+            Archive::open(folder.path("none"))?;
+        }
+        seconds(trial)
+    });
+    assert_has(
+        let_down.unwrap().report().unwrap(),
+        "V=1 was skipped through no fault",
+    );
+    assert!(folder.cache_files("cltune").is_empty());
+}
+
+#[test]
+fn closure_may_tune_something_else() {
+    let mock = need!(Mock::new(&[]));
+    let queue = queue_on(&mock);
+    let folder = project();
+    let outer = tuner(&folder).tune(&queue, |trial| {
+        let inner = tune(tuner(&folder).key("inner"), &queue);
+        assert!(
+            inner
+                .report()
+                .is_none_or(|report| report.notes().is_empty())
+        );
+        seconds(trial)
+    });
+    outer.unwrap();
 }
 
 #[test]
@@ -206,7 +266,7 @@ fn printed_by(child: Child) -> String {
 fn two_processes_that_tune_at_once_search_once() {
     let mock = need!(Mock::new(&[]));
     mock.folder.write("k.cl", source(1));
-    // The search outlasts the wait limit of 2 s, and each trial does not.
+    // The search outlasts the 2 s that the other waits for a step, and each trial does not.
     let both = [start(&mock, "key", "350"), start(&mock, "key", "350")];
     let mut printed = both.map(printed_by);
     printed.sort();

@@ -90,12 +90,19 @@ fn dependencies(inputs: &[Input], programs: &[&Program]) -> Dependencies {
     let builders = inputs.iter().flat_map(|input| &input.builder);
     let resolved = builders.flat_map(ProgramBuilder::resolve);
     let mut dependencies = Dependencies {
-        files: programs.iter().flat_map(|own| own.files()).collect(),
-        folders: resolved.flat_map(|own| own.folders_to_watch()).collect(),
+        files: programs
+            .iter()
+            .flat_map(|program| program.files())
+            .collect(),
+        folders: resolved
+            .flat_map(|source| source.folders_to_watch())
+            .collect(),
         may_lack_headers: driver_includes_reason(programs).is_some(),
         ..Dependencies::default()
     };
-    inputs.iter().for_each(|own| dependencies.add_input(own));
+    inputs
+        .iter()
+        .for_each(|input| dependencies.add_input(input));
     dependencies
 }
 

@@ -1,5 +1,5 @@
-//! The lock that lets many processes compile a program once, or tune one at a time. It only saves
-//! work: every outcome is right without it.
+//! The lock that lets many processes compile a program once, or tune one at a time. Without it, work
+//! is repeated and times are disturbed, but no code is ever wrong.
 
 use super::folder;
 use std::fs::{self, File, TryLockError};

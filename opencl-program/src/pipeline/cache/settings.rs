@@ -76,7 +76,8 @@ impl Cache {
     }
 
     /// How long another process may have been compiling the same program before we stop waiting for
-    /// it and compile it too. It is 10 seconds by default.
+    /// it and compile it too. It is 10 seconds by default. A [`Tuner`](crate::Tuner) waits ten times
+    /// as long for each step of another's search.
     pub fn wait_limit(self, wait_limit: Duration) -> Self {
         Self { wait_limit, ..self }
     }

@@ -164,7 +164,8 @@ impl Store {
     pub fn claim_device(&self, identity: &DeviceIdentity) -> Result<Option<Claim>, String> {
         let path = self.path(blake3::hash(&identity_bytes(identity)), FileKind::Lock);
         let activity = "tuning on this device with no progress";
-        Claim::acquire(path, self.settings.wait_limit, activity)
+        // One build or trial may well be slow, and a search beside it spoils both.
+        Claim::acquire(path, self.settings.wait_limit.saturating_mul(10), activity)
     }
 
     fn path(&self, key: blake3::Hash, kind: FileKind) -> PathBuf {

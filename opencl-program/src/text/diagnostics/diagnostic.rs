@@ -157,7 +157,8 @@ impl Diagnostic {
     }
 
     /// The column just past what `Display` underlines, which is the word or else the character at
-    /// its [column](Location::column). `None` without a column, or if we do not have that line.
+    /// its [column](Location::column), in bytes too. At the end of a line the two are equal. `None`
+    /// without a column, or if we do not have that line.
     #[must_use]
     pub fn end_column(&self) -> Option<u32> {
         let length = self.excerpt.as_ref()?.bytes_underlined;

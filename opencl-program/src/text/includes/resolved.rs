@@ -102,8 +102,8 @@ pub struct ResolvedSource {
     text: Vec<u8>,
     files: Vec<PathBuf>,
     pub(crate) map: Arc<SourceMap>,
-    /// Folders where a header was looked for and not found.
-    pub(crate) searched_folders: BTreeSet<PathBuf>,
+    /// Where a header was looked for and not found.
+    pub(crate) absent_files: BTreeSet<PathBuf>,
     pub(crate) uncacheable: Option<Uncacheable>,
     /// Where the driver resolves the includes: whether it may read a file that we have not.
     pub(crate) may_lack_headers: bool,
@@ -135,20 +135,28 @@ impl ResolvedSource {
         if !self.asks_driver_for_header {
             return Vec::new();
         }
-        let nearest_that_exists = |searched: &PathBuf| {
+        let nearest_that_exists = |searched: &Path| {
             let found = searched.ancestors().find(|folder| folder.is_dir());
             found.unwrap_or(Path::new(".")).to_owned()
         };
         let folders: BTreeSet<_> = self
-            .searched_folders
-            .iter()
+            .searched_folders()
+            .into_iter()
             .map(nearest_that_exists)
             .collect();
         folders.into_iter().collect()
     }
 
-    /// Why the text still has `#include` lines for a driver to resolve. `None` if it is
-    /// self-contained, as it is for all but a few rare constructs.
+    /// The folders where a header was looked for and not found.
+    pub(crate) fn searched_folders(&self) -> BTreeSet<&Path> {
+        self.absent_files
+            .iter()
+            .map(|file| folder_of(file))
+            .collect()
+    }
+
+    /// Why the includes are [left to the driver](crate::ProgramBuilder::driver_includes), if they
+    /// are. With `None`, the text needs no other file.
     #[must_use]
     pub fn driver_includes_reason(&self) -> Option<&str> {
         match &self.uncacheable {
@@ -234,7 +242,7 @@ impl ResolvedSource {
             text: output.text,
             files: loaded.on_disk.into_iter().map(|(_, path)| path).collect(),
             map: Arc::new(map),
-            searched_folders: loaded.searched_folders,
+            absent_files: loaded.absent_files,
             uncacheable,
             may_lack_headers: is_left_to_driver,
             asks_driver_for_header: false,

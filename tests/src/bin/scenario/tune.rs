@@ -11,7 +11,7 @@ use std::{process, thread};
 pub fn run(key: &str, trial_ms: u64, values: &[&str], worker: Worker) -> Result<()> {
     let context = Context::for_default_device()?;
     let queue = Queue::new(&context, context.device())?;
-    let cache = Cache::from_env().wait_limit(Duration::from_secs(2));
+    let cache = Cache::from_env().wait_limit(Duration::from_millis(200));
     let mut builder = ProgramBuilder::new().file("k.cl").cache(cache);
     if values.contains(&"MOCK_HANG") {
         builder = builder.worker(worker.timeout(Duration::from_secs(2)));

@@ -196,7 +196,10 @@ impl Input {
 
     /// The sources of every program in that manifest.
     pub fn manifests_sources(&self) -> Vec<&Path> {
-        let programs = self.listing.iter().flat_map(|own| own.manifest.programs());
+        let programs = self
+            .listing
+            .iter()
+            .flat_map(|listing| listing.manifest.programs());
         programs
             .flat_map(|(_, builder)| builder.source_files())
             .collect()

@@ -16,8 +16,8 @@ pub struct Loaded {
     pub on_disk: Vec<(FileIndex, PathBuf)>,
     /// Those of them that have an overlay's text, which a driver cannot read.
     pub overlaid: Vec<FileIndex>,
-    /// Folders where a header was looked for and not found. A new file there changes the program.
-    pub searched_folders: BTreeSet<PathBuf>,
+    /// Where a header was looked for and not found. A new file there changes the program.
+    pub absent_files: BTreeSet<PathBuf>,
     /// Some files came from an archive, where a driver cannot read them.
     pub is_archived: bool,
     /// For each file, the positions of the links that were added on request.

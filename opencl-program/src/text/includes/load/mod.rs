@@ -289,9 +289,7 @@ impl<'a> Loader<'a> {
         let target = if let Some(overlay) = self.add_overlay(&path)? {
             Some(Target::File(overlay))
         } else if disk::is_absent(&metadata) {
-            self.loaded
-                .searched_folders
-                .insert(disk::folder_of(&path).to_owned());
+            self.loaded.absent_files.insert(path.clone());
             None
         } else {
             Some(match self.add_from_disk(&path, metadata)? {
