@@ -1,4 +1,4 @@
-"""Kernel Tuner on the variants of bench/tune.rs, with its defaults: every variant, 7 runs each.
+"""Kernel Tuner on the variants of bench/tune/product.rs, with its defaults: every variant, 7 runs each.
 
 Like ours, it starts its clock once the matrices are on the host, and verifies each variant. It
 prints its seconds, how many variants it timed, and the winner.

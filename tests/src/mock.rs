@@ -13,6 +13,11 @@ pub fn source(value: impl std::fmt::Display) -> String {
     format!("kernel void k(global int *o) {{ VALUE={value} }}\n")
 }
 
+/// `text` as the value of the setting `log`, which is in hex.
+pub fn log_setting(text: &str) -> String {
+    text.bytes().map(|byte| format!("{byte:02x}")).collect()
+}
+
 fn image() -> Result<Vec<u8>, String> {
     static IMAGE: OnceLock<Result<Vec<u8>, String>> = OnceLock::new();
     let compile = || {

@@ -30,10 +30,10 @@ pub(crate) use error::TextError;
 pub(crate) use includes::{
     DriverHint, Uncacheable, folder_of, is_self_contained, join_strings, load_tree, suggest_header,
 };
-#[cfg(feature = "manifest")]
-pub(crate) use nearest::nearest_name;
 pub(crate) use options::OptionItem;
 pub(crate) use source::{
     FileIndex, Headers, IncludeStyle, Input, Link, NamedText, Overlays, SourceFile, SourceTree,
     Target, decode, normalize_header_name,
 };
+#[cfg(feature = "manifest")]
+pub(crate) use {includes::absolute_if_possible, nearest::nearest_name};

@@ -39,8 +39,7 @@ struct Record {
 pub struct FileHashes(Vec<(PathBuf, Option<[u8; 32]>)>);
 
 impl FileHashes {
-    /// Take them before the builds. An edit during the search then leads to another search.
-    pub fn of(builders: &[ProgramBuilder]) -> Self {
+    fn of(builders: &[ProgramBuilder]) -> Self {
         let mut paths = BTreeSet::new();
         for builder in builders {
             // Where the includes are left to the driver, a missing header does not stop the reading.
@@ -184,6 +183,12 @@ impl<'a> Memory<'a> {
                 }
             }
         }
+    }
+
+    /// Call it before the builds, so that an edit during the search leads to another search. With no
+    /// cache it reads nothing.
+    pub fn hash_files(&self, builders: &[ProgramBuilder]) -> FileHashes {
+        FileHashes::of(if self.store.is_some() { builders } else { &[] })
     }
 
     pub fn remember(&mut self, standings: &Standings, files: FileHashes) {

@@ -1,6 +1,6 @@
 //! The tuner's settings, and its way from them to a winner.
 
-use super::memory::{FileHashes, InSearch, KeyHasher, Memory};
+use super::memory::{InSearch, KeyHasher, Memory};
 use super::reasons::none_is_left;
 use super::report::Report;
 use super::search::{Caller, Search};
@@ -192,7 +192,7 @@ impl<'a> Tuner<'a> {
 
         let _in_search = InSearch::begin();
         let search = Search::new(&base, &variants);
-        let files = FileHashes::of(&search.builders);
+        let files = memory.hash_files(&search.builders);
         let caller = Caller {
             trial: &mut trial,
             on_progress: &mut self.on_progress,

@@ -2,7 +2,7 @@
 
 use crate::{clprog, json, json_lines, on};
 use opencl_program::{Cache, CacheStatus, Context, ProgramBuilder};
-use opencl_tests::mock::{Mock, source};
+use opencl_tests::mock::{Mock, log_setting, source};
 use opencl_tests::{Folder, assert_has, failure_of, kernel_writing, need, stdout_of};
 use serde_json::json;
 use std::fs;
@@ -184,10 +184,7 @@ fn control_characters_never_reach_the_terminal() {
     mock.folder
         .write("\x1b[2J.cl", "\x1b]0;title\x07 \u{9b} SYNTAX_ERROR");
     mock.folder.write("noise.cl", "MOCK_NOISE MOCK_CRASH");
-    let log: String = "<kernel>:2:1: error: \x1b[31m\u{9b}\x7f\n\x08"
-        .bytes()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+    let log = log_setting("<kernel>:2:1: error: \x1b[31m\u{9b}\x7f\n\x08");
     for arguments in [
         "check --all-devices \x1b[2J.cl noise.cl",
         "check --json \x1b[2J.cl noise.cl",

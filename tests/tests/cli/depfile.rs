@@ -47,10 +47,7 @@ impl<'a> Project<'a> {
         arguments: &str,
         target: &str,
     ) -> Result<Self, String> {
-        Command::new(tool)
-            .arg("--version")
-            .output()
-            .map_err(|_| format!("{tool} is not installed"))?;
+        crate::tool(tool, &mock.folder)?;
         let recipe = format!(
             "echo run >> runs; '{}' build {arguments} --depfile k.d 2> warnings",
             clprog_path().display()

@@ -2,7 +2,7 @@
 
 use crate::{json, json_lines, on, two_programs, within};
 use opencl_program::{CacheStatus, Context, Manifest};
-use opencl_tests::mock::{Mock, source};
+use opencl_tests::mock::{Mock, log_setting, source};
 use opencl_tests::{assert_has, failure_of, need, run, stdout_of};
 use serde_json::{Value, json};
 use std::process::Command;
@@ -140,7 +140,7 @@ fn warning_that_several_programs_and_devices_have_is_shown_once() {
         mock.folder.write(name, source(1) + "#include \"h.h\"");
     }
     let warning = "h.h:1:1: warning: old\n";
-    let log: String = warning.bytes().map(|byte| format!("{byte:02x}")).collect();
+    let log = log_setting(warning);
     let arguments = "build a.cl b.cl --all-devices --message-format short";
     let mut build = on(&mock, arguments, &format!("devices=2,log={log}"));
     assert_eq!(failure_of(&mut build, 0), warning);

@@ -1,7 +1,7 @@
 //! The cache under faults, crowds and limits.
 
 use opencl_program::{BuildFlag, Bypass, Cache, CacheStatus, Program, ProgramBuilder, arg_info};
-use opencl_tests::mock::{Mock, source};
+use opencl_tests::mock::{Mock, log_setting, source};
 use opencl_tests::{assert_has, eventually, need, run, stdout_of};
 use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader};
@@ -79,10 +79,7 @@ fn driver_variables_are_in_the_key() {
 
 #[test]
 fn hit_has_the_log_and_arguments_that_the_binary_lost() {
-    let warning: String = "k.cl:1:13: warning: odd\0"
-        .bytes()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+    let warning = log_setting("k.cl:1:13: warning: odd\0");
     let mock = need!(Mock::new(&[("log", &warning), ("lazy_kernels", "1")]));
     let (miss, hit) = (
         build(&mock, &mock.folder.cache(), 1),

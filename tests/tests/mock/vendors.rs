@@ -1,7 +1,7 @@
 //! The manners of drivers that CI cannot run.
 
 use opencl_program::{Buffer, BuildOptions, CacheStatus, ErrorKind, Program, Queue};
-use opencl_tests::mock::{Mock, source};
+use opencl_tests::mock::{Mock, log_setting, source};
 use opencl_tests::{assert_has, need, run, run_on, stdout_of, uncached};
 
 const AMD: [(&str, &str); 2] = [
@@ -77,10 +77,7 @@ fn amd_build_for_one_device_discards_the_others() {
 
 #[test]
 fn nvidia_builds_and_caches_a_kernel_without_parameters() {
-    let log: String = "ptxas fatal   : Ptx assembly aborted"
-        .bytes()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+    let log = log_setting("ptxas fatal   : Ptx assembly aborted");
     let mock = need!(Mock::new(&[("name", "NVIDIA CUDA"), ("log", &log)]));
     let text = source(5) + "kernel void empty(void) {}";
     let builder = uncached().source("k.cl", text).cache(mock.folder.cache());

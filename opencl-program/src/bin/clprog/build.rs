@@ -57,7 +57,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     if let (Some(path), [input]) = (&args.output, &inputs[..])
         && let Ok(builder) = &input.builder
     {
-        let dependencies = dependencies(&inputs, &programs);
+        let dependencies = dependencies(args, &inputs, &programs);
         let extends_its_input =
             input.archive.is_some() && real_path(path) == real_path(&input.file);
         if !extends_its_input {
@@ -69,7 +69,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
         archive.save(path)?;
     } else if args.depfile.is_given() {
         args.depfile
-            .write(None, &dependencies(&inputs, &programs))?;
+            .write(None, &dependencies(args, &inputs, &programs))?;
     }
     Ok(true)
 }
@@ -84,25 +84,25 @@ fn chosen_cache(args: &Args) -> Cache {
     crate::cache::chosen(args.cache_dir.as_deref()).always_save(true)
 }
 
-fn dependencies(inputs: &[Input], programs: &[&Program]) -> Dependencies {
-    // A builder that does not resolve has no folders to watch: it was built from an archive's
-    // binaries, or with the driver's includes.
-    let builders = inputs.iter().flat_map(|input| &input.builder);
-    let resolved = builders.flat_map(ProgramBuilder::resolve);
+fn dependencies(args: &Args, inputs: &[Input], programs: &[&Program]) -> Dependencies {
     let mut dependencies = Dependencies {
         files: programs
             .iter()
             .flat_map(|program| program.files())
             .collect(),
-        folders: resolved
-            .flat_map(|source| source.folders_to_watch())
-            .collect(),
         may_lack_headers: driver_includes_reason(programs).is_some(),
         ..Dependencies::default()
     };
-    inputs
-        .iter()
-        .for_each(|input| dependencies.add_input(input));
+    for input in inputs {
+        dependencies.add_input(input);
+        // Only a depfile is worth resolving again for. A builder that does not resolve has no
+        // folders to watch: it was built from an archive's binaries, or with the driver's includes.
+        if args.depfile.is_given()
+            && let Ok(Ok(source)) = input.builder.as_ref().map(ProgramBuilder::resolve)
+        {
+            dependencies.folders.extend(source.folders_to_watch());
+        }
+    }
     dependencies
 }
 

@@ -6,9 +6,9 @@
 use super::clang::{LIKE_A_DRIVER, flags_for_clang, language_of};
 use crate::error::{Error, Result};
 use crate::pipeline::ProgramBuilder;
-use crate::text::BuildFlag;
+use crate::text::{BuildFlag, absolute_if_possible};
 use std::collections::HashSet;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// The most headers that one command includes ahead. Without a limit, the commands for a file with
 /// thousands of includes would fill the memory.
@@ -102,8 +102,7 @@ impl ProgramBuilder {
 
 /// Absolute, so that it cannot be taken for a flag or be looked for in the include folders.
 fn as_argument(file: &Path) -> String {
-    let absolute = path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    absolute.display().to_string()
+    absolute_if_possible(file).display().to_string()
 }
 
 /// Each file once, with the files that have ended before it begins. Those that another of them

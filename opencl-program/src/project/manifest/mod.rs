@@ -5,7 +5,7 @@ mod schema;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::pipeline::ProgramBuilder;
-use crate::text::{Diagnostic, NamedText, decode, nearest_name};
+use crate::text::{Diagnostic, NamedText, absolute_if_possible, decode, nearest_name};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -117,8 +117,7 @@ impl Manifest {
 
 /// It names the whole path, since a build script's working directory is not where cargo was run.
 fn unreadable(path: &Path, cause: io::Error) -> Error {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    Error::io("read", &whole, cause)
+    Error::io("read", &absolute_if_possible(path), cause)
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {

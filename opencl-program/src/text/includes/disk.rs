@@ -54,6 +54,10 @@ pub fn or_dot(folder: &Path) -> &Path {
     }
 }
 
+pub fn absolute_if_possible(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
 pub fn folder_of(file: &Path) -> &Path {
     or_dot(file.parent().unwrap_or(file))
 }

@@ -22,6 +22,8 @@ mod rounds;
 mod scan;
 mod writer;
 
+#[cfg(feature = "manifest")]
+pub use disk::absolute_if_possible;
 pub use disk::folder_of;
 pub use join::join_strings;
 pub use load::suggest_header;

@@ -1,6 +1,6 @@
 //! The one text that a driver gets, made from a builder's sources.
 
-use super::disk::folder_of;
+use super::disk::{absolute_if_possible, folder_of};
 use super::driver_includes;
 use super::flatten::{Defines, FOR_DRIVER, FlattenError, LEFT_OUT, UNANSWERED};
 use super::load::{Loaded, Loader, missing_header_in};
@@ -12,7 +12,7 @@ use crate::text::options::BuildOptions;
 use crate::text::source::{Headers, Input, NamedText, Overlays, SourceTree, Target, count_lines};
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tempfile::TempDir;
 
@@ -338,10 +338,6 @@ fn defines_as_input(options: &BuildOptions) -> Result<Option<Input>, TextError> 
         name: DEFINES_NAME.to_owned(),
         text,
     })))
-}
-
-fn absolute_if_possible(folder: &Path) -> PathBuf {
-    path::absolute(folder).unwrap_or_else(|_| folder.to_owned())
 }
 
 impl fmt::Debug for ResolvedSource {

@@ -49,8 +49,8 @@ impl ManifestArgs {
                     .into(),
             );
         }
-        let manifest = self.open()?;
-        let mut programs = programs_of(manifest.clone());
+        let manifest = Rc::new(self.open()?);
+        let mut programs = programs_of(&manifest);
         programs.retain(|program| program.name().is_some_and(|name| self.chooses(name)));
         if programs.is_empty() {
             let path = manifest.path().display();
@@ -63,7 +63,7 @@ impl ManifestArgs {
 /// The programs of the manifest that is nearest to `file`, if there is one.
 pub fn programs_near(file: &Path) -> Result<Vec<Input>, Failure> {
     match find_manifest(file) {
-        Some(path) => Ok(programs_of(Manifest::open(path)?)),
+        Some(path) => Ok(programs_of(&Rc::new(Manifest::open(path)?))),
         None => Ok(Vec::new()),
     }
 }
@@ -92,14 +92,13 @@ pub fn hint_for(failed: &Input, kind: ErrorKind) -> Option<String> {
     ))
 }
 
-fn programs_of(manifest: Manifest) -> Vec<Input> {
-    let manifest = Rc::new(manifest);
+fn programs_of(manifest: &Rc<Manifest>) -> Vec<Input> {
     let mut programs = Vec::new();
     for (name, builder) in manifest.programs() {
         programs.push(Input {
             file: builder.source_files().take(1).collect(),
             listing: Some(Listing {
-                manifest: Rc::clone(&manifest),
+                manifest: Rc::clone(manifest),
                 name: name.to_owned(),
             }),
             archive: None,

@@ -188,20 +188,4 @@ impl Input {
         self.name()
             .map_or_else(|| self.file.display().to_string(), str::to_owned)
     }
-
-    /// The manifest that lists it.
-    pub fn manifest(&self) -> Option<&Path> {
-        Some(self.listing.as_ref()?.manifest.path())
-    }
-
-    /// The sources of every program in that manifest.
-    pub fn manifests_sources(&self) -> Vec<&Path> {
-        let programs = self
-            .listing
-            .iter()
-            .flat_map(|listing| listing.manifest.programs());
-        programs
-            .flat_map(|(_, builder)| builder.source_files())
-            .collect()
-    }
 }

@@ -22,17 +22,18 @@ pub struct Readers<'a> {
 
 impl<'a> Readers<'a> {
     pub fn among(mut programs: Vec<Input>, files: &[&'a Path], stdin: Option<&Stdin>) -> Self {
-        let wanted: Vec<PathBuf> = files.iter().map(|file| real_path(file)).collect();
-        let mut unread = files.to_vec();
+        let wanted: Vec<(&Path, PathBuf)> =
+            files.iter().map(|&file| (file, real_path(file))).collect();
+        let mut unread = wanted.clone();
         programs.retain(|program| {
             let Ok(builder) = &program.builder else {
                 return true;
             };
             let read = FilesRead::by(builder, stdin);
-            unread.retain(|file| !read.known.contains(&real_path(file)));
-            read.may_be_more || wanted.iter().any(|file| read.known.contains(file))
+            unread.retain(|(_, real)| !read.known.contains(real));
+            read.may_be_more || wanted.iter().any(|(_, real)| read.known.contains(real))
         });
-        let unread = unread.first().copied();
+        let unread = unread.first().map(|(file, _)| *file);
         Self { programs, unread }
     }
 

@@ -2,9 +2,9 @@
 
 use super::{Output, complain, printable};
 use crate::Failure;
+use crate::input::real_path;
 use opencl_program::{Diagnostic, Error, Severity};
 use std::collections::HashSet;
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -89,7 +89,7 @@ impl Said {
     fn of(diagnostic: &Diagnostic) -> Option<Self> {
         let place = diagnostic.location()?;
         Some(Self {
-            real_file: fs::canonicalize(place.file()).unwrap_or_else(|_| place.file().to_owned()),
+            real_file: real_path(place.file()),
             line: place.line(),
             column: place.column(),
             severity: diagnostic.severity(),

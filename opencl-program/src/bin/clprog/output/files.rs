@@ -3,12 +3,13 @@
 use super::complain;
 use super::depfile::Rule;
 use crate::Failure;
-use crate::input::{Input, real_path, starts_as_archive};
-use opencl_program::ResolvedSource;
+use crate::input::{Input, Listing, real_path, starts_as_archive};
+use opencl_program::{Manifest, ResolvedSource};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 #[derive(clap::Args)]
 pub struct DepfileArgs {
@@ -26,9 +27,8 @@ pub struct Dependencies {
     pub folders: Vec<PathBuf>,
     /// The driver resolved the includes.
     pub may_lack_headers: bool,
-    /// The sources of the manifest's other programs are no dependencies, but no output may replace
-    /// them either.
-    pub listed_sources: BTreeSet<PathBuf>,
+    /// Its other programs' sources are no dependencies, but no output may replace them either.
+    pub manifest: Option<Rc<Manifest>>,
 }
 
 impl Dependencies {
@@ -45,15 +45,19 @@ impl Dependencies {
     /// Adds its FILE and its manifest.
     pub fn add_input(&mut self, input: &Input) {
         self.files.insert(input.file.clone());
-        self.files.extend(input.manifest().map(Path::to_owned));
-        if self.listed_sources.is_empty() {
-            let sources = input.manifests_sources().into_iter();
-            self.listed_sources.extend(sources.map(Path::to_owned));
+        if let Some(Listing { manifest, .. }) = &input.listing {
+            self.files.insert(manifest.path().to_owned());
+            self.manifest = Some(Rc::clone(manifest));
         }
     }
 
     fn kept_files(&self) -> impl Iterator<Item = &Path> {
-        self.files.union(&self.listed_sources).map(PathBuf::as_path)
+        let programs = self
+            .manifest
+            .iter()
+            .flat_map(|manifest| manifest.programs());
+        let listed = programs.flat_map(|(_, builder)| builder.source_files());
+        self.files.iter().map(PathBuf::as_path).chain(listed)
     }
 
     pub fn refuse_to_overwrite(&self, target: &Path) -> Result<(), Failure> {
@@ -67,8 +71,7 @@ impl Dependencies {
         // Writing an output changes its folder, so make would start again without end.
         let watched: Vec<_> = self.folders.iter().flat_map(fs::canonicalize).collect();
         let is_watched = |output: &&Path| {
-            let folder = Path::new(".").join(output).with_file_name("");
-            fs::canonicalize(folder).is_ok_and(|folder| watched.contains(&folder))
+            fs::canonicalize(folder_of(output)).is_ok_and(|folder| watched.contains(&folder))
         };
         outputs.iter().any(is_watched).then_some(
             "`__has_include` looks in an output's folder, so the depfile cannot watch for new headers",
@@ -124,12 +127,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 /// Leaves either the old file or all of the new one, so that make never takes half a file for an
 /// up-to-date one. Another name for the old file keeps its content.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = Path::new(".").join(path).with_file_name("");
     // It is made as any new file is, so that the umask decides who can read it.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let mut file =
+        tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
     file.write_all(bytes)?;
     file.persist(path)?;
     Ok(())
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    Path::new(".").join(file).with_file_name("")
 }
 
 /// `-o kernels/*.cl`, with the archive's name forgotten, must not cost the first kernel.

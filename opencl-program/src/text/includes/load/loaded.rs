@@ -33,7 +33,7 @@ impl Loaded {
         &self.scans
     }
 
-    /// Where a name leads that was [asked for](Loader::add_computed_links).
+    /// Where a name leads that was [asked for](super::Loader::add_computed_links).
     pub fn computed_target(&self, includer: FileIndex, header: &HeaderName) -> Option<&Target> {
         let position = *self.computed_links.get(&includer)?.get(header)?;
         Some(&self.tree[includer].links[position].target)
