@@ -4,6 +4,7 @@ use crate::{json, json_lines, recipe, tool, two_programs, within, without_driver
 use opencl_program::{Archive, Cache, Context};
 use opencl_tests::{Folder, assert_has, c, eventually, failure_of, need, run, stdout_of};
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -128,6 +129,21 @@ fn archive_never_replaces_a_source_and_no_output_outlives_its_depfile() {
     ] {
         fail(arguments);
         assert!(!folder.path("out").exists());
+    }
+}
+
+#[test]
+fn output_that_is_replaced_keeps_its_mode() {
+    let folder = two_programs();
+    let outputs = ["out", "out.d"].map(|name| folder.write(name, ""));
+    for path in &outputs {
+        fs::set_permissions(path, fs::Permissions::from_mode(0o600)).unwrap();
+    }
+    let arguments = "expand --program blur -o out --depfile out.d";
+    stdout_of(&mut without_driver(&folder, arguments));
+    for found in outputs.map(|path| fs::metadata(path).unwrap()) {
+        assert!(found.len() > 0);
+        assert_eq!(found.permissions().mode() & 0o777, 0o600);
     }
 }
 

@@ -130,6 +130,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // It is made as any new file is, so that the umask decides who can read it.
     let mut file =
         tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
+    if let Ok(existing) = fs::metadata(path) {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
     file.write_all(bytes)?;
     file.persist(path)?;
     Ok(())
