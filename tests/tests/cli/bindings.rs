@@ -1,7 +1,7 @@
 //! `clprog bindings`.
 
 use crate::{clprog, json, json_lines};
-use opencl_tests::{Folder, assert_has, failure_of, libclang, need, stdout_of};
+use opencl_tests::{Folder, assert_has, failure_of, need, stdout_of};
 use std::fs;
 use std::process::Command;
 
@@ -22,6 +22,17 @@ fn bindings(folder: &Folder, arguments: &str) -> Command {
     command.current_dir(folder.path("src"));
     command.env("OPENCL_DYLIB_PATH", "/none");
     command
+}
+
+/// Asks `clprog`, since other tests here start PoCL in this process, and libclang must not set up
+/// the same LLVM beside it.
+fn libclang() -> Result<(), String> {
+    let output = bindings(&project(), "").output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    if errors.contains("needs libclang") {
+        return Err(errors.into_owned());
+    }
+    Ok(())
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::text::Severity;
 use clang_sys::*;
 use std::ffi::{CStr, CString, c_int, c_uint, c_ulong};
 use std::ptr;
+use std::sync::Once;
 
 const FILE_NAME: &CStr = c"clprog-text.cl";
 
@@ -60,6 +61,15 @@ impl Unit {
             Bodies::Parse => CXTranslationUnit_DetailedPreprocessingRecord,
             Bodies::Skip => CXTranslationUnit_SkipFunctionBodies,
         };
+        // The first index fills LLVM's list of targets, with no lock. Two threads at once can make a
+        // circle of it, in which a driver that shares this LLVM, as PoCL does, then spins for good.
+        static FIRST_INDEX: Once = Once::new();
+        FIRST_INDEX.call_once(|| {
+            // SAFETY: the library is loaded.
+            let index = unsafe { clang_createIndex(0, 0) };
+            // SAFETY: it has no unit, and is not used again.
+            unsafe { clang_disposeIndex(index) };
+        });
         let mut unit = Self {
             // SAFETY: the library is loaded.
             index: unsafe { clang_createIndex(0, 0) },
