@@ -26,6 +26,9 @@ mod fresh {
         "/opt/homebrew/include",
     ];
 
+    /// The last name that OpenCL 3.0 added. Older headers would give too little to be worth using.
+    const LAST_OF_3_0: &str = "CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED";
+
     pub fn write() -> Result<()> {
         println!("cargo::rerun-if-changed=src/bindings");
         println!("cargo::rerun-if-env-changed=OPENCL_HEADERS_DIR");
@@ -55,14 +58,15 @@ mod fresh {
             core: Part::parse(include_str!("src/bindings/core.rs"))?,
             extensions: Part::parse(include_str!("src/bindings/extensions.rs"))?,
         };
-        // Names move between the headers, so a pair of parts is compared with the checked-in pair.
-        let promised = checked_in.names();
-        let all_fresh = fresh.names().is_superset(&promised);
-        if !all_fresh {
-            fresh.extensions = checked_in.extensions.without(&fresh.core);
+        let names = fresh.names();
+        if !names.contains(LAST_OF_3_0) {
+            return Err(format!("these headers are too old: they lack `{LAST_OF_3_0}`").into());
         }
-        if let Some(name) = promised.difference(&fresh.names()).next() {
-            return Err(format!("these headers are too old: they lack `{name}`").into());
+        // Names move between the headers, so a pair of parts is compared with the checked-in pair.
+        let all_fresh = names.is_superset(&checked_in.names());
+        if !all_fresh {
+            fresh.core = fresh.core.completed_by(checked_in.core);
+            fresh.extensions = checked_in.extensions.without(&fresh.core);
         }
         fs::write(out.join("core.rs"), fresh.core.print())?;
         fs::write(out.join("extensions.rs"), fresh.extensions.print())?;

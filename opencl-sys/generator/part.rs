@@ -62,6 +62,15 @@ impl Part {
         self
     }
 
+    /// This part, and whatever only `other` defines.
+    #[allow(dead_code, reason = "only `build.rs` mixes parts")]
+    pub fn completed_by(mut self, other: Self) -> Self {
+        let rest = other.without(&self);
+        self.items.extend(rest.items);
+        self.functions.extend(rest.functions);
+        self
+    }
+
     /// The part as a Rust file.
     pub fn print(&self) -> String {
         let (items, functions) = (&self.items, &self.functions);

@@ -1,4 +1,4 @@
-//! Raw OpenCL 1.0 to 3.0, with the extension, GL and EGL headers, under the C names.
+//! Raw OpenCL 1.0 to 3.1, with the extension, GL and EGL headers, under the C names.
 //!
 //! Nothing links against OpenCL: the ICD loader is opened on first use, so a program starts on a
 //! machine without one and can say so.

@@ -40,7 +40,9 @@ pub fn assertions(bindings: &str) -> syn::Result<impl ToTokens + std::fmt::Displ
                 checks.push(quote!((stringify!(#name), format!(#layout, size_of::<#name>(), align_of::<#name>()))));
                 for syn::Field { ident, ty, .. } in &definition.fields {
                     let field = ident.to_token_stream();
-                    let place = format!("offsetof({c_name}, {field}) == {{}} && SAME((({c_name} *)0)->{field}, {})", c_type(ty));
+                    // bindgen adds a `_` to a name that is a keyword in Rust.
+                    let c_field = field.to_string().trim_end_matches('_').to_owned();
+                    let place = format!("offsetof({c_name}, {c_field}) == {{}} && SAME((({c_name} *)0)->{c_field}, {})", c_type(ty));
                     checks.push(quote!((stringify!(#name), format!(#place, std::mem::offset_of!(#name, #field)))));
                 }
             }

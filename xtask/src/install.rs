@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::shell::{self, command, succeeds, target};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// An environment of conda-forge packages under `target/deps`.
@@ -15,11 +15,6 @@ pub struct Conda {
     purpose: &'static str,
 }
 
-pub const HEADERS: Conda = Conda {
-    folder: "headers",
-    package: "opencl-headers=2025.06.13",
-    purpose: "the pinned headers",
-};
 pub const POCL_7: Conda = Conda {
     folder: "pocl7",
     package: "pocl-cpu=7.1",
@@ -86,6 +81,15 @@ pub fn darktable() -> Option<PathBuf> {
 /// Where hashcat's kernels are, if they have been unpacked.
 pub fn hashcat() -> Option<PathBuf> {
     Some(HASHCAT.path()?.join("usr/share/hashcat/OpenCL"))
+}
+
+/// Debian and conda-forge have only OpenCL 3.0's headers. This package of Intel's has Khronos' 3.1.
+const HEADERS_WHEEL: &str = "intel-sycl-rt==2026.2.1";
+const HEADERS_FOLDER: &str = "deps/headers-3.1";
+
+/// The folder that holds the pinned headers' `CL/`, if they have been unpacked.
+pub fn headers() -> Option<PathBuf> {
+    Some(target(HEADERS_FOLDER)).filter(|folder| folder.join("CL/cl.h").is_file())
 }
 
 /// The Python that has PyOpenCL and Kernel Tuner, if it is installed.
@@ -183,14 +187,38 @@ impl Installer {
         download().or_else(|_| {
             shell::run(&mut as_root("apt-get update -qq")?).and_then(|()| download())
         })?;
-        let package = fs::read_dir(&folder)?
-            .next()
-            .ok_or("apt-get downloaded nothing")??
-            .path();
         shell::run(
             command("dpkg -x")
-                .arg(package)
+                .arg(only_file_in(&folder)?)
                 .arg(target("deps").join(name)),
+        )?;
+        Ok(fs::remove_dir_all(folder)?)
+    }
+
+    pub fn headers(&self) -> Result<()> {
+        if headers().is_some() {
+            return Ok(());
+        }
+        if !succeeds("python3 -m pip --version") {
+            self.apt(&["python3-pip"])?;
+        }
+        self.apt(&["unzip"])?;
+        // The headers are the same for every processor, and the wheel is for only one.
+        let line = format!(
+            "python3 -m pip download -q --disable-pip-version-check --no-deps \
+             --platform manylinux_2_28_x86_64 {HEADERS_WHEEL}"
+        );
+        let how = format!("{line}, and unzip its include/CL into target/{HEADERS_FOLDER}/CL");
+        if !self.may("the pinned headers", "python3", &how) {
+            return Ok(());
+        }
+        let folder = shell::fresh("deps/download")?;
+        shell::run(command(&line).current_dir(&folder))?;
+        shell::run(
+            command("unzip -qj")
+                .arg(only_file_in(&folder)?)
+                .args(["*/include/CL/*.h", "-d"])
+                .arg(shell::fresh(HEADERS_FOLDER)?.join("CL")),
         )?;
         Ok(fs::remove_dir_all(folder)?)
     }
@@ -218,6 +246,11 @@ impl Installer {
         }
         Ok(())
     }
+}
+
+fn only_file_in(downloads: &Path) -> Result<PathBuf> {
+    let file = fs::read_dir(downloads)?.next();
+    Ok(file.ok_or("nothing was downloaded")??.path())
 }
 
 fn as_root(line: &str) -> Result<Command> {

@@ -1,7 +1,7 @@
 //! `cargo xtask regen`.
 
 use crate::generator::{self, Bindings, Part};
-use crate::install::{HEADERS, Installer};
+use crate::install::{self, Installer};
 use crate::shell::{root, target};
 use crate::{Arguments, Result};
 use std::fs;
@@ -20,9 +20,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         installer.apt(&["libclang-dev"])?;
     }
     if headers.is_none() {
-        installer.conda(HEADERS)?;
+        installer.headers()?;
     }
-    let headers = headers.or_else(|| Some(HEADERS.path()?.join("include")));
+    let headers = headers.or_else(install::headers);
     regenerate(
         &headers.ok_or("the pinned headers are not installed: pass --install, or --headers DIR")?,
         check,

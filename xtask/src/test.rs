@@ -1,7 +1,7 @@
 //! `cargo xtask test`: every check that CI makes.
 
 use crate::drivers::{self, DRIVERS, Driver};
-use crate::install::{self, ACTIONLINT, HEADERS, INTEL, Installer, POCL_7, WINDOWS};
+use crate::install::{self, ACTIONLINT, INTEL, Installer, POCL_7, WINDOWS};
 use crate::shell::{self, command, fresh, target};
 use crate::{Arguments, Result, regen};
 use std::process::Command;
@@ -65,7 +65,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         installer.apt(&drivers::INTEL_GPU_PACKAGES)?;
         installer.unpack(install::INTEL_GPU)?;
     }
-    [ACTIONLINT, HEADERS, POCL_7, INTEL, WINDOWS]
+    installer.headers()?;
+    [ACTIONLINT, POCL_7, INTEL, WINDOWS]
         .into_iter()
         .try_for_each(|conda| installer.conda(conda))?;
 
@@ -120,11 +121,7 @@ fn take_step(name: &str) -> (bool, String) {
 /// A command that knows where the installed files are, on `driver` if that is installed.
 fn prepared(line: &str, driver: &Driver) -> Result<Command> {
     let mut command = command(line);
-    command.envs(
-        HEADERS
-            .path()
-            .map(|folder| ("OPENCL_TEST_HEADERS", folder.join("include"))),
-    );
+    command.envs(install::headers().map(|folder| ("OPENCL_TEST_HEADERS", folder)));
     command.envs(install::darktable().map(|folder| ("OPENCL_TEST_DARKTABLE", folder)));
     command.envs(install::hashcat().map(|folder| ("OPENCL_TEST_HASHCAT", folder)));
     let other = drivers::named(if driver.name == "oclgrind" {
@@ -193,10 +190,10 @@ fn windows() -> Result<Skipped> {
 }
 
 fn bindings() -> Result<Skipped> {
-    let Some(headers) = HEADERS.path() else {
+    let Some(headers) = install::headers() else {
         return Ok(Some("the pinned headers are not installed"));
     };
-    regen::regenerate(&headers.join("include"), true).map(|()| None)
+    regen::regenerate(&headers, true).map(|()| None)
 }
 
 fn docs() -> Result<Skipped> {

@@ -348,6 +348,7 @@ pub type cl_device_device_enqueue_capabilities = cl_bitfield;
 pub type cl_khronos_vendor_id = cl_uint;
 pub type cl_mem_properties = cl_properties;
 pub type cl_version = cl_uint;
+pub type cl_device_integer_dot_product_capabilities = cl_bitfield;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct _cl_image_format {
@@ -384,6 +385,17 @@ pub struct _cl_name_version {
     pub name: [c_char; 64usize],
 }
 pub type cl_name_version = _cl_name_version;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _cl_device_integer_dot_product_acceleration_properties {
+    pub signed_accelerated: cl_bool,
+    pub unsigned_accelerated: cl_bool,
+    pub mixed_signedness_accelerated: cl_bool,
+    pub accumulating_saturating_signed_accelerated: cl_bool,
+    pub accumulating_saturating_unsigned_accelerated: cl_bool,
+    pub accumulating_saturating_mixed_signedness_accelerated: cl_bool,
+}
+pub type cl_device_integer_dot_product_acceleration_properties = _cl_device_integer_dot_product_acceleration_properties;
 pub const CL_CHAR_BIT: cl_uint = 8;
 pub const CL_SCHAR_MAX: cl_char = 127;
 pub const CL_SCHAR_MIN: cl_char = -128;
@@ -548,6 +560,7 @@ pub const CL_DEVICE_MAX_COMPUTE_UNITS: cl_device_info = 4098;
 pub const CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: cl_device_info = 4099;
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE: cl_device_info = 4100;
 pub const CL_DEVICE_MAX_WORK_ITEM_SIZES: cl_device_info = 4101;
+pub const CL_DEVICE_MAX_WORK_GROUP_SIZES: cl_device_info = 4101;
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: cl_device_info = 4102;
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: cl_device_info = 4103;
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT: cl_device_info = 4104;
@@ -647,10 +660,21 @@ pub const CL_DEVICE_OPENCL_C_ALL_VERSIONS: cl_device_info = 4198;
 pub const CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: cl_device_info = 4199;
 pub const CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: cl_device_info = 4200;
 pub const CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: cl_device_info = 4201;
+pub const CL_DEVICE_UUID: cl_device_info = 4202;
+pub const CL_DRIVER_UUID: cl_device_info = 4203;
+pub const CL_DEVICE_LUID_VALID: cl_device_info = 4204;
+pub const CL_DEVICE_LUID: cl_device_info = 4205;
+pub const CL_DEVICE_NODE_MASK: cl_device_info = 4206;
 pub const CL_DEVICE_OPENCL_C_FEATURES: cl_device_info = 4207;
 pub const CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: cl_device_info = 4208;
 pub const CL_DEVICE_PIPE_SUPPORT: cl_device_info = 4209;
 pub const CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: cl_device_info = 4210;
+pub const CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES: cl_device_info = 4211;
+pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT: cl_device_info = 4212;
+pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED: cl_device_info = 4213;
+pub const CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS: cl_device_info = 4793;
+pub const CL_DEVICE_SPIRV_EXTENSIONS: cl_device_info = 4794;
+pub const CL_DEVICE_SPIRV_CAPABILITIES: cl_device_info = 4795;
 pub const CL_FP_DENORM: cl_device_fp_config = 1;
 pub const CL_FP_INF_NAN: cl_device_fp_config = 2;
 pub const CL_FP_ROUND_TO_NEAREST: cl_device_fp_config = 4;
@@ -922,6 +946,10 @@ pub const CL_VERSION_PATCH_BITS: cl_version = 12;
 pub const CL_VERSION_MAJOR_MASK: cl_version = 1023;
 pub const CL_VERSION_MINOR_MASK: cl_version = 1023;
 pub const CL_VERSION_PATCH_MASK: cl_version = 4095;
+pub const CL_UUID_SIZE: usize = 16;
+pub const CL_LUID_SIZE: usize = 8;
+pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED: cl_device_integer_dot_product_capabilities = 1;
+pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT: cl_device_integer_dot_product_capabilities = 2;
 functions! {
     pub fn clGetPlatformIDs(
         num_entries: cl_uint,
@@ -1652,6 +1680,14 @@ functions! {
         num_events_in_wait_list: cl_uint,
         event_wait_list: *const cl_event,
         event: *mut cl_event,
+    ) -> cl_int;
+    pub fn clGetKernelSuggestedLocalWorkSize(
+        command_queue: cl_command_queue,
+        kernel: cl_kernel,
+        work_dim: cl_uint,
+        global_work_offset: *const usize,
+        global_work_size: *const usize,
+        suggested_local_work_size: *mut usize,
     ) -> cl_int;
     pub fn clGetExtensionFunctionAddressForPlatform(
         platform: cl_platform_id,

@@ -4,6 +4,7 @@ pub const CL_KHR_FP16_EXTENSION_NAME: &CStr = c"cl_khr_fp16";
 pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME: &CStr = c"cl_APPLE_SetMemObjectDestructor";
 pub const CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME: &CStr = c"cl_APPLE_ContextLoggingFunctions";
 pub const CL_KHR_ICD_EXTENSION_NAME: &CStr = c"cl_khr_icd";
+pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_NAME: &CStr = c"cl_khr_icd_unloadable";
 pub const CL_KHR_IL_PROGRAM_EXTENSION_NAME: &CStr = c"cl_khr_il_program";
 pub const CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_NAME: &CStr = c"cl_khr_image2d_from_buffer";
 pub const CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME: &CStr = c"cl_khr_initialize_memory";
@@ -115,6 +116,8 @@ pub const CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME: &CStr = c"cl_ext_image
 pub const CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME: &CStr = c"cl_ext_image_unsigned_10x6_12x4_14x2";
 pub const CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME: &CStr = c"cl_ext_immutable_memory_objects";
 pub const CL_IMG_CANCEL_COMMAND_EXTENSION_NAME: &CStr = c"cl_img_cancel_command";
+pub const CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME: &CStr = c"cl_img_safety_mechanisms";
+pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME: &CStr = c"cl_intel_kernel_allocations_info";
 pub const CL_QCOM_PERF_HINT_EXTENSION_NAME: &CStr = c"cl_qcom_perf_hint";
 pub const CL_KHR_GL_SHARING_EXTENSION_NAME: &CStr = c"cl_khr_gl_sharing";
 pub const CL_KHR_GL_EVENT_EXTENSION_NAME: &CStr = c"cl_khr_gl_event";
@@ -847,6 +850,16 @@ pub type clCancelCommandsIMG_t = Option<
     ) -> cl_int,
 >;
 pub type clCancelCommandsIMG_fn = clCancelCommandsIMG_t;
+pub type cl_context_safety_properties_img = cl_bitfield;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _cl_kernel_allocation_info_intel {
+    pub base: *mut c_void,
+    pub size: usize,
+    pub type_: cl_unified_shared_memory_type_intel,
+    pub arg_index: cl_int,
+}
+pub type cl_kernel_allocation_info_intel = _cl_kernel_allocation_info_intel;
 pub type cl_perf_hint_qcom = cl_uint;
 pub type clSetPerfHintQCOM_t = Option<
     unsafe extern "system" fn(
@@ -1034,9 +1047,11 @@ pub const CL_KHR_FP16_EXTENSION_VERSION: cl_version = 4194304;
 pub const CL_DEVICE_HALF_FP_CONFIG: cl_device_info = 4147;
 pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_VERSION: cl_version = 0;
 pub const CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_VERSION: cl_version = 0;
-pub const CL_KHR_ICD_EXTENSION_VERSION: cl_version = 8388608;
+pub const CL_KHR_ICD_EXTENSION_VERSION: cl_version = 8388609;
 pub const CL_PLATFORM_ICD_SUFFIX_KHR: cl_platform_info = 2336;
 pub const CL_PLATFORM_NOT_FOUND_KHR: cl_int = -1001;
+pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_VERSION: cl_version = 4194304;
+pub const CL_PLATFORM_UNLOADABLE_KHR: cl_platform_info = 2337;
 pub const CL_KHR_IL_PROGRAM_EXTENSION_VERSION: cl_version = 4194304;
 pub const CL_DEVICE_IL_VERSION_KHR: cl_device_info = 4187;
 pub const CL_PROGRAM_IL_KHR: cl_program_info = 4457;
@@ -1520,7 +1535,7 @@ pub const CL_AVC_ME_SLICE_TYPE_BPRED_INTEL: cl_uint = 1;
 pub const CL_AVC_ME_SLICE_TYPE_INTRA_INTEL: cl_uint = 2;
 pub const CL_AVC_ME_INTERLACED_SCAN_TOP_FIELD_INTEL: cl_uint = 0;
 pub const CL_AVC_ME_INTERLACED_SCAN_BOTTOM_FIELD_INTEL: cl_uint = 1;
-pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION: cl_version = 0;
+pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION: cl_version = 4198400;
 pub const CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL: cl_device_info = 16784;
 pub const CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL: cl_device_info = 16785;
 pub const CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: cl_device_info = 16786;
@@ -1674,6 +1689,20 @@ pub const CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_VERSION: cl_version = 419430
 pub const CL_MEM_IMMUTABLE_EXT: cl_mem_flags = 64;
 pub const CL_IMG_CANCEL_COMMAND_EXTENSION_VERSION: cl_version = 0;
 pub const CL_CANCELLED_IMG: cl_int = -1126;
+pub const CL_IMG_SAFETY_MECHANISMS_EXTENSION_VERSION: cl_version = 4194304;
+pub const CL_CONTEXT_SAFETY_PROPERTIES_IMG: cl_context_properties = 16601;
+pub const CL_CONTEXT_WORKGROUP_PROTECTION_IMG: cl_context_safety_properties_img = 1;
+pub const CL_CONTEXT_ENHANCED_EVENT_EXECUTION_STATUS_IMG: cl_context_safety_properties_img = 2;
+pub const CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: cl_device_info = 16602;
+pub const CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: cl_device_info = 16603;
+pub const CL_DEVICE_SAFETY_MEM_SIZE_IMG: cl_device_info = 16604;
+pub const CL_ECC_RECOVERED_IMG: cl_uint = 16605;
+pub const CL_PAGE_FAULT_IMG: cl_int = -1127;
+pub const CL_SAFETY_FAULT_IMG: cl_int = -1128;
+pub const CL_GENERAL_FAULT_IMG: cl_int = -1129;
+pub const CL_ECC_UNRECOVERED_IMG: cl_int = -1130;
+pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_VERSION: cl_version = 4194304;
+pub const CL_KERNEL_ALLOCATIONS_INFO_INTEL: cl_uint = 16986;
 pub const CL_QCOM_PERF_HINT_EXTENSION_VERSION: cl_version = 4194309;
 pub const CL_PERF_HINT_HIGH_QCOM: cl_perf_hint_qcom = 16579;
 pub const CL_PERF_HINT_NORMAL_QCOM: cl_perf_hint_qcom = 16580;

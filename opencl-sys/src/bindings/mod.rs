@@ -47,7 +47,8 @@ pub use extension_part::*;
 pub enum BindingsSource {
     /// The files in the repository.
     CheckedIn,
-    /// The core from the installed headers; their extensions were too old, so those are checked in.
+    /// The core from the installed headers. They lack some names, so those and the extensions are
+    /// as checked in.
     GeneratedCore,
     /// Everything from the installed headers.
     Generated,

@@ -98,16 +98,17 @@ fn failures(assertions: &[(&'static str, String)]) -> Result<BTreeSet<String>, S
 }
 
 #[test]
-fn core_bindings_match_the_headers() {
+fn core_bindings_match_the_pinned_headers() {
     use opencl_sys as bindings;
+    need!(provided("OPENCL_TEST_HEADERS"));
     let assertions = include!(concat!(env!("OUT_DIR"), "/abi_core.rs"));
-    // The 113 of OpenCL 3.0, and clSetCommandQueueProperty, which 1.1 removed.
+    // The 114 of OpenCL 3.1, and clSetCommandQueueProperty, which 1.1 removed.
     assert_eq!(
         assertions
             .iter()
             .filter(|(_, condition)| condition.starts_with("SAME(&"))
             .count(),
-        114
+        115
     );
     assert_eq!(need!(failures(&assertions)), BTreeSet::new());
 }

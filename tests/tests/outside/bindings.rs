@@ -1,14 +1,15 @@
 //! Where `opencl-sys` gets its bindings from.
 
 use crate::Package;
-use opencl_tests::{Folder, assert_has, failure_of, need, provided, stdout_of};
+use opencl_tests::{Folder, assert_has, failure_of, need, provided, root, stdout_of};
+use serde_json::Value;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// It names a core function, an extension, and the two constants that move between headers.
+/// It names functions of OpenCL 1.0 and 3.1, an extension, and the two constants that move between headers.
 const APP: &str = "use opencl_sys::*;
 fn main() {
-    let _ = (clBuildProgram, CL_DEVICE_UUID_KHR, CL_DEPTH_STENCIL, CL_UNORM_INT24, CL_KHR_FP64_EXTENSION_NAME);
+    let _ = (clBuildProgram, clGetKernelSuggestedLocalWorkSize, CL_DEVICE_UUID_KHR, CL_DEPTH_STENCIL, CL_UNORM_INT24, CL_KHR_FP64_EXTENSION_NAME);
     println!(\"{BINDINGS_SOURCE:?}\");
 }";
 
@@ -25,6 +26,24 @@ fn edited(pinned: &Path, edit: impl Fn(&str, String) -> String) -> Folder {
     folder
 }
 
+/// Where `build.rs` of `opencl-sys` has written.
+fn output_folder(app: &Package) -> PathBuf {
+    let printed = stdout_of(&mut app.cargo("build -q --message-format=json"));
+    let mut messages = printed.lines().map(|line| line.parse::<Value>().unwrap());
+    let is_ours = |message: &Value| message["package_id"].to_string().contains("opencl-sys");
+    let script = messages.find(|message| message["out_dir"].is_string() && is_ours(message));
+    script.unwrap()["out_dir"].as_str().unwrap().into()
+}
+
+/// The lines of both files of bindings, in an order that does not depend on where an item stands.
+fn items_in(folder: &Path) -> Vec<String> {
+    let texts = ["core.rs", "extensions.rs"].map(|name| fs::read_to_string(folder.join(name)));
+    let text = texts.map(Result::unwrap).concat();
+    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    lines.sort();
+    lines
+}
+
 #[test]
 fn installed_headers_are_used_and_missing_tools_are_no_obstacle() {
     need!(fs::metadata("/usr/include/CL/cl.h"));
@@ -33,6 +52,11 @@ fn installed_headers_are_used_and_missing_tools_are_no_obstacle() {
         &[("src/main.rs", APP)],
     );
     assert_has(stdout_of(&mut app.cargo("run -q")), "Generated");
+    // Debian 12's are OpenCL 3.0's, and must give the same items as the checked-in files have.
+    if stdout_of(&mut app.cargo("run -q")) == "GeneratedCore\n" {
+        let checked_in = root().join("opencl-sys/src/bindings");
+        assert_eq!(items_in(&output_folder(&app)), items_in(&checked_in));
+    }
     let no_libclang = || {
         let mut command = app.cargo("run -q");
         command.env("LIBCLANG_PATH", app.folder.path("src"));
@@ -95,7 +119,7 @@ fn newer_headers_add_names_and_older_ones_remove_none() {
         failure_of(
             app.cargo("run -q").env(
                 "OPENCL_HEADERS_DIR",
-                without("CL_DEVICE_PIPE_SUPPORT").path(""),
+                without("CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED").path(""),
             ),
             101,
         ),
