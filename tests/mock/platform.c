@@ -2,7 +2,7 @@
 #include "mock.h"
 
 /* The header has no extensions. */
-enum { CL_DEVICE_UUID_KHR = 0x106A, CL_DEVICE_PCI_BUS_INFO_KHR = 0x410F, CL_DEVICE_TOPOLOGY_AMD = 0x4037 };
+enum { CL_DEVICE_PCI_BUS_INFO_KHR = 0x410F, CL_DEVICE_TOPOLOGY_AMD = 0x4037 };
 
 struct _cl_device_id mock_devices[MAX_DEVICES] = {{.index = 0}, {.index = 1}, {.index = 2}, {.index = 3}};
 static struct _cl_platform_id { int unused; } platform;
@@ -68,7 +68,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, OUT) {
     case CL_DEVICE_PARTITION_PROPERTIES:
         return answer((intptr_t[]){CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN}, 2 * sizeof(intptr_t), room, value, size);
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: return VALUE(cl_ulong, CL_DEVICE_AFFINITY_DOMAIN_NUMA);
-    case CL_DEVICE_UUID_KHR: return answer("\x01\x23\x45\x67\x89\xab\xcd\xef\0\1\2\3\4\5\6\7", 16, room, value, size);
+    case CL_DEVICE_UUID: return answer("\x01\x23\x45\x67\x89\xab\xcd\xef\0\1\2\3\4\5\6\7", 16, room, value, size);
     case CL_DEVICE_PCI_BUS_INFO_KHR: return answer((cl_uint[]){1, 0xc3, 0, 2}, 16, room, value, size);
     case CL_DEVICE_TOPOLOGY_AMD: {
         struct { cl_uint type; char unused[17], bus, device, function; } topology = {number("topology", 1), "", (char)0xc3, 4, 1};

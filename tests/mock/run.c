@@ -78,5 +78,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     return command(queue, waits, wait_list, event);
 }
 
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                                         const size_t *global, size_t *local) {
+    ENTER(31);
+    if (!kernel->argument) return CL_INVALID_KERNEL_ARGS;
+    for (cl_uint i = 0; i < dimensions; i++) local[i] = global[i] / 2;
+    return CL_SUCCESS;
+}
+
 cl_int clRetainKernel(cl_kernel kernel) { return retain(__func__, kernel); }
 cl_int clReleaseKernel(cl_kernel kernel) { return release(kernel); }

@@ -187,6 +187,15 @@ impl Context {
             .require_function(function, self.version(), since)
     }
 
+    /// The platform's extension functions. Only a device's list says which of them may be called.
+    pub(crate) fn extension_functions(&self) -> Result<opencl_sys::Extensions> {
+        self.require_function("clGetExtensionFunctionAddressForPlatform", Version::V1_2)?;
+        let platform = self.platform().as_raw();
+        // SAFETY: the platform is this library's, and has OpenCL 1.2.
+        let load = |api: &_| unsafe { opencl_sys::Extensions::load(api, platform) };
+        Ok(self.driver().call(load))
+    }
+
     /// Where the queue for our own work on `device` is kept. `None` for another context's device.
     pub(crate) fn helper_queue(&self, device: &Device) -> Option<&OnceLock<Handle>> {
         let index = self.devices().iter().position(|own| own == device)?;

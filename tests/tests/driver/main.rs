@@ -19,6 +19,7 @@ mod launch_builder;
 mod launch_limits;
 mod launching;
 mod linking;
+mod opencl_3_1;
 mod programs;
 mod queries;
 mod settings;

@@ -49,7 +49,13 @@ fn every_query_is_answered_or_refused() {
     let program = built(&context, SOURCE, "-cl-kernel-arg-info");
     let (kernel, have) = (program.kernel("k").unwrap(), device.version());
     check_all!(PlatformInfo, platform.version(), |row| platform.info(row));
-    check_all!(DeviceInfo, have, |row| device.info(row));
+    // `opencl_3_1.rs` has the later ones, which an extension can answer.
+    for &row in DeviceInfo::ALL
+        .iter()
+        .filter(|row| row.since() <= Version::new(3, 0, 0))
+    {
+        check(row.name(), row.since(), have, device.info(row));
+    }
     check_all!(ContextInfo, have, |row| context.info(row));
     check_all!(ProgramInfo, have, |row| program.info(row));
     check_all!(BuildInfo, have, |row| program.build_info(device, row));

@@ -5,7 +5,7 @@ use opencl_program::info::AffinityDomains;
 use opencl_program::{
     AddressingMode, Buffer, ChannelOrder, ChannelType, Context, Coordinates, ErrorCode, ErrorKind,
     EventStatus, FilterMode, Image1dBuffer, Image2d, ImageAccess, ImageFormat, Partition, Queue,
-    RawArg, Result, Sampler, extension_info, image_kind, profiling_info, sys,
+    RawArg, Result, Sampler, device_info, extension_info, image_kind, profiling_info, sys,
 };
 use opencl_tests::executor::{block_on, waker};
 use opencl_tests::mock::{Mock, source};
@@ -288,7 +288,7 @@ fn vendors_answers_are_read_as_their_headers_lay_them_out() {
     let extensions = "cl_khr_device_uuid cl_khr_pci_bus_info cl_amd_device_attribute_query";
     let mock = need!(Mock::new(&[("extensions", extensions)]));
     let device = mock.context().device().clone();
-    let uuid = device.extension_info(extension_info::Uuid).unwrap();
+    let uuid = device.info(device_info::Uuid).unwrap();
     assert_eq!(uuid.to_string(), "01234567-89ab-cdef-0001-020304050607");
     let address = device.extension_info(extension_info::PciBusInfo).unwrap();
     assert_eq!(address.to_string(), "0001:c3:00.2");
@@ -296,6 +296,27 @@ fn vendors_answers_are_read_as_their_headers_lay_them_out() {
     assert_eq!(topology().unwrap().to_string(), "c3:04.1");
     mock.set("topology", "0");
     assert_has(topology().unwrap_err(), "not on a PCI bus");
+}
+
+/// No loader that we can install exports the function, so real drivers use its extension.
+#[test]
+fn group_is_suggested_by_the_core_function_from_opencl_3_1_on() {
+    for (version, expected) in [("3.1", Ok([4, 3, 1])), ("3.0", Err(ErrorKind::Unsupported))] {
+        let mock = need!(Mock::new(&[("version", version)]));
+        let context = mock.context();
+        let kernel = built(&context, &source(1)).kernel("k").unwrap();
+        let buffer = Buffer::from_slice(&context, &[0]).unwrap();
+        let queue = queue(&context);
+        // SAFETY: the argument is a buffer of the parameter's type.
+        let group = unsafe {
+            queue
+                .launch_builder(&kernel, [8, 6])
+                .arg(&buffer)
+                .suggested_group()
+        };
+        assert_eq!(group.map_err(|error| error.kind()), expected);
+        assert_eq!(mock.count("clEnqueueNDRangeKernel"), 0);
+    }
 }
 
 #[test]

@@ -301,6 +301,18 @@ fn code_is_the_same_wherever_the_project_is_and_however_it_is_saved() {
 }
 
 #[test]
+fn opencl_c_3_1_is_read_by_a_libclang_that_does_not_know_it() {
+    need!(libclang());
+    let source = "void clear(int *generic_pointer); kernel void k(global int *p) { clear(p); }";
+    let builder = ProgramBuilder::new().source("k.cl", source);
+    let bindings = Bindings::new().program("p", builder.language(LanguageVersion::Cl3_1));
+    assert_has(
+        bindings.generate("unsaved.rs").unwrap().text(),
+        "-cl-std=CL3.1",
+    );
+}
+
+#[test]
 fn what_cannot_be_generated_is_refused_with_the_cause() {
     need!(libclang());
     let empty = ProgramBuilder::new().source("k.cl", "");

@@ -1,7 +1,7 @@
 //! The spec table against the groups in `cl.h`.
 
 use opencl_program::info::*;
-use opencl_tests::{c, need};
+use opencl_tests::{need, provided};
 use std::collections::BTreeMap;
 use std::fs;
 
@@ -32,7 +32,9 @@ fn group(header: &str, name: &str) -> BTreeMap<String, Version> {
             }
             ["#endif"] => since = Version::new(1, 0, 0),
             ["#define", constant, ..] if OF_AN_EXTENSION.contains(&constant) => {}
-            ["#define", constant, ..] if since <= Version::new(3, 0, 0) => {
+            // OpenCL 3.1's new name for `CL_DEVICE_MAX_WORK_ITEM_SIZES`, whose row serves any device.
+            ["#define", "CL_DEVICE_MAX_WORK_GROUP_SIZES", ..] => {}
+            ["#define", constant, ..] => {
                 rows.insert(constant.to_owned(), since);
             }
             _ => {}
@@ -59,7 +61,8 @@ macro_rules! compare {
 
 #[test]
 fn tables_have_exactly_the_headers_queries() {
-    let header = fs::read_to_string(need!(c::headers()).join("CL/cl.h")).unwrap();
+    let header =
+        fs::read_to_string(need!(provided("OPENCL_TEST_HEADERS")).join("CL/cl.h")).unwrap();
     compare!(
         &header,
         PlatformInfo = "cl_platform_info",

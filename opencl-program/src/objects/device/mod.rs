@@ -166,6 +166,16 @@ impl Device {
         Ok(extensions.iter().any(|extension| extension == name))
     }
 
+    /// Refuses `what` unless the device has `extension`.
+    pub(crate) fn require_extension(&self, what: &str, extension: &str) -> Result<()> {
+        if self.has_extension(extension)? {
+            return Ok(());
+        }
+        Err(Error::unsupported(format!(
+            "{what} needs {extension}, which `{self}` does not have"
+        )))
+    }
+
     /// The devices of `all` that are in `chosen`, or all of them. `owner` names what `all` belong
     /// to.
     ///
@@ -212,7 +222,12 @@ unsafe fn read_device_info<T: InfoType>(
 impl InfoSource<DeviceInfo> for Device {
     #[inline]
     fn answer<T: InfoType>(&self, query: DeviceInfo) -> Result<T> {
-        query.param().require_support(self.version())?;
+        match query.promoted_from() {
+            Some(extension) if self.version() < query.since() => {
+                self.require_extension(query.name(), extension)?
+            }
+            _ => query.param().require_support(self.version())?,
+        }
         match query {
             DeviceInfo::Platform => T::known(self.platform()),
             // SAFETY: `self` keeps the device alive.
@@ -223,12 +238,7 @@ impl InfoSource<DeviceInfo> for Device {
 
 impl InfoSource<ExtensionInfo> for Device {
     fn answer<T: InfoType>(&self, query: ExtensionInfo) -> Result<T> {
-        let extension = query.extension();
-        if !self.has_extension(extension)? {
-            return Err(Error::unsupported(format!(
-                "{query} needs {extension}, which `{self}` does not have"
-            )));
-        }
+        self.require_extension(query.name(), query.extension())?;
         // SAFETY: `self` keeps the device alive.
         unsafe { read_device_info(self.0.handle.driver(), self.as_raw(), query.param()) }
     }

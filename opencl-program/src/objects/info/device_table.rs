@@ -4,6 +4,9 @@ use super::*;
 use opencl_program_derive::InfoTable;
 
 /// What [`Device::info`] can ask.
+///
+/// OpenCL 3.1's queries come from extensions, and an older device that has the extension answers
+/// too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, InfoTable)]
 #[info(module = device_info)]
 #[non_exhaustive]
@@ -24,6 +27,7 @@ pub enum DeviceInfo {
     #[info(CL_DEVICE_MAX_WORK_GROUP_SIZE, usize, "1.0")]
     MaxWorkGroupSize,
     /// The largest local size in each dimension.
+    #[doc(alias = "CL_DEVICE_MAX_WORK_GROUP_SIZES")]
     #[info(CL_DEVICE_MAX_WORK_ITEM_SIZES, Vec<usize>, "1.0")]
     MaxWorkItemSizes,
     /// The best number of `char`s in a vector.
@@ -339,4 +343,50 @@ pub enum DeviceInfo {
     /// The newest conformance suite it has passed.
     #[info(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, String, "3.0")]
     LatestConformanceVersionPassed,
+    /// What names this device in every process, and in Vulkan and CUDA.
+    #[doc(alias = "CL_DEVICE_UUID_KHR")]
+    #[info(CL_DEVICE_UUID, Uuid, "3.1")]
+    Uuid,
+    /// The same for its driver.
+    #[info(CL_DRIVER_UUID, Uuid, "3.1")]
+    DriverUuid,
+    /// Whether it has a LUID, as a GPU on Windows does.
+    #[info(CL_DEVICE_LUID_VALID, bool, "3.1")]
+    LuidValid,
+    /// What names it in Direct3D, if that is valid.
+    #[info(CL_DEVICE_LUID, [u8; 8], "3.1")]
+    Luid,
+    /// Its node in Direct3D 12, as one bit, if its LUID is valid.
+    #[info(CL_DEVICE_NODE_MASK, u32, "3.1")]
+    NodeMask,
+    /// The vectors that its integer dot products take.
+    #[info(
+        CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES,
+        DotProductCapabilities,
+        "3.1"
+    )]
+    IntegerDotProductCapabilities,
+    /// Which dot products of 8-bit vectors are fast.
+    #[info(
+        CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT,
+        DotProductAcceleration,
+        "3.1"
+    )]
+    IntegerDotProductAcceleration8Bit,
+    /// The same for four bytes that are packed in a `uint`.
+    #[info(
+        CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED,
+        DotProductAcceleration,
+        "3.1"
+    )]
+    IntegerDotProductAcceleration4x8BitPacked,
+    /// The extended instruction sets that a SPIR-V module may import, such as `OpenCL.std`.
+    #[info(CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS, Vec<String>, "3.1")]
+    SpirvExtendedInstructionSets,
+    /// The extensions that a SPIR-V module may use.
+    #[info(CL_DEVICE_SPIRV_EXTENSIONS, Vec<String>, "3.1")]
+    SpirvExtensions,
+    /// The capabilities that a SPIR-V module may declare, by SPIR-V's numbers for them.
+    #[info(CL_DEVICE_SPIRV_CAPABILITIES, Vec<u32>, "3.1")]
+    SpirvCapabilities,
 }

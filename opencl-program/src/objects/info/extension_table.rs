@@ -11,12 +11,6 @@ use std::fmt;
 #[info(module = extension_info)]
 #[non_exhaustive]
 pub enum ExtensionInfo {
-    /// What names this device in every process, and in Vulkan and CUDA.
-    #[info(CL_DEVICE_UUID_KHR, Uuid, "cl_khr_device_uuid")]
-    Uuid,
-    /// The same for its driver.
-    #[info(CL_DRIVER_UUID_KHR, Uuid, "cl_khr_device_uuid")]
-    DriverUuid,
     /// Where it is on the PCI bus.
     #[info(CL_DEVICE_PCI_BUS_INFO_KHR, PciAddress, "cl_khr_pci_bus_info")]
     PciBusInfo,
@@ -49,46 +43,6 @@ pub enum ExtensionInfo {
     /// The work-items that run in step on an AMD GPU.
     #[info(CL_DEVICE_WAVEFRONT_WIDTH_AMD, u32, "cl_amd_device_attribute_query")]
     WavefrontWidthAmd,
-}
-
-/// The identifier of a device or driver. It prints as `nvidia-smi -L` shows it, less the `GPU-`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Uuid([u8; sys::CL_UUID_SIZE_KHR]);
-
-impl Uuid {
-    /// Its 16 bytes.
-    #[must_use]
-    pub const fn to_bytes(self) -> [u8; 16] {
-        self.0
-    }
-}
-
-impl InfoType for Uuid {
-    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
-        call.read_scalar().map(Self)
-    }
-
-    fn into_value(self) -> InfoValue {
-        InfoValue::Text(self.to_string())
-    }
-}
-
-impl fmt::Display for Uuid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, byte) in self.0.iter().enumerate() {
-            if matches!(index, 4 | 6 | 8 | 10) {
-                f.write_str("-")?;
-            }
-            write!(f, "{byte:02x}")?;
-        }
-        Ok(())
-    }
-}
-
-impl fmt::Debug for Uuid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
 }
 
 /// A place on the PCI bus. It prints as `lspci` shows it, such as `0000:3b:00.0`.

@@ -9,8 +9,9 @@ use crate::objects::device::Device;
 use crate::objects::platform::Platform;
 use crate::objects::program::Program;
 use crate::text::BuildLog;
+use opencl_sys as sys;
 use std::any::{Any, type_name};
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::ptr;
 
 /// A type that the spec table may name as a query's answer.
@@ -93,6 +94,16 @@ macro_rules! impl_for_numbers {
                 InfoValue::Number(self as u64)
             }
         }
+
+        impl InfoType for Vec<$number> {
+            fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+                call.read_array()
+            }
+
+            fn into_value(self) -> InfoValue {
+                list_of(self)
+            }
+        }
     )*};
 }
 impl_for_numbers!(u32, u64, usize);
@@ -108,16 +119,6 @@ impl InfoType for [usize; 3] {
     }
 }
 
-impl InfoType for Vec<usize> {
-    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
-        call.read_array()
-    }
-
-    fn into_value(self) -> InfoValue {
-        list_of(self)
-    }
-}
-
 /// A list of properties.
 impl InfoType for Vec<isize> {
     fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
@@ -126,17 +127,6 @@ impl InfoType for Vec<isize> {
 
     fn into_value(self) -> InfoValue {
         list_of(self.into_iter().map(|property| property as u64))
-    }
-}
-
-/// A list of properties, as OpenCL 2.0 and later have them.
-impl InfoType for Vec<u64> {
-    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
-        call.read_array()
-    }
-
-    fn into_value(self) -> InfoValue {
-        list_of(self)
     }
 }
 
@@ -163,6 +153,17 @@ impl InfoType for Vec<u8> {
     }
 }
 
+/// A LUID.
+impl InfoType for [u8; 8] {
+    fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        call.read_scalar()
+    }
+
+    fn into_value(self) -> InfoValue {
+        InfoValue::Bytes(self.into())
+    }
+}
+
 /// A program's binaries, which `Program` reads in its own way.
 impl InfoType for Vec<Vec<u8>> {
     fn into_value(self) -> InfoValue {
@@ -180,9 +181,24 @@ impl InfoType for String {
     }
 }
 
-/// Extensions are separated by spaces, and kernel names by semicolons.
+/// Extensions are separated by spaces, and kernel names by semicolons. SPIR-V's names come as
+/// pointers.
 impl InfoType for Vec<String> {
     fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
+        if let sys::CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS | sys::CL_DEVICE_SPIRV_EXTENSIONS =
+            call.constant()
+        {
+            let addresses = call.read_array::<usize>()?.into_iter();
+            let copy = |address| {
+                // SAFETY: these two queries give strings that end in a NUL, which the driver keeps.
+                let name = unsafe { CStr::from_ptr(ptr::with_exposed_provenance(address)) };
+                name.to_string_lossy().into_owned()
+            };
+            return Ok(addresses
+                .filter(|&address| address != 0)
+                .map(copy)
+                .collect());
+        }
         let joined = String::read(call)?;
         let names = joined.split([' ', ';']).filter(|name| !name.is_empty());
         Ok(names.map(str::to_owned).collect())

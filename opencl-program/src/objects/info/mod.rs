@@ -29,23 +29,25 @@ mod extension_table;
 mod info_type;
 mod platform_tables;
 mod program_tables;
+mod promoted;
 mod run_tables;
 mod run_types;
 mod types;
 mod value;
 
 pub use device_table::DeviceInfo;
-pub use extension_table::{ExtensionInfo, PciAddress, Uuid};
+pub use extension_table::{ExtensionInfo, PciAddress};
 pub use platform_tables::{ContextInfo, PlatformInfo};
 pub use program_tables::{
     ArgInfo, BuildInfo, KernelInfo, ProgramInfo, SubGroupInfo, WorkGroupInfo,
 };
+pub use promoted::{DotProductAcceleration, Uuid};
 pub use run_tables::{EventInfo, ImageInfo, MemInfo, ProfilingInfo, QueueInfo, SamplerInfo};
 pub use run_types::{CommandType, MemFlags, MemObjectType};
 pub use types::{
     AccessQualifier, AddressQualifier, AffinityDomains, AtomicCapabilities, BinaryType,
-    BuildStatus, DeviceEnqueueCapabilities, DeviceType, ExecCapabilities, FpConfig, LocalMemType,
-    MemCacheType, QueueProperties, SvmCapabilities, TypeQualifiers,
+    BuildStatus, DeviceEnqueueCapabilities, DeviceType, DotProductCapabilities, ExecCapabilities,
+    FpConfig, LocalMemType, MemCacheType, QueueProperties, SvmCapabilities, TypeQualifiers,
 };
 pub use value::{InfoValue, NameVersion, Version};
 

@@ -153,6 +153,11 @@ masks! {
         SUPPORTED = CL_DEVICE_QUEUE_SUPPORTED,
         REPLACEABLE_DEFAULT = CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT,
     }
+    /// The vectors that a device's integer dot products take.
+    DotProductCapabilities {
+        INPUT_4X8BIT_PACKED = CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED,
+        INPUT_4X8BIT = CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT,
+    }
     /// The qualifiers on a kernel parameter's type.
     TypeQualifiers {
         CONST = CL_KERNEL_ARG_TYPE_CONST,

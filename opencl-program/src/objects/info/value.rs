@@ -47,6 +47,7 @@ impl Version {
     pub(crate) const V2_0: Self = Self::new(2, 0, 0);
     pub(crate) const V2_1: Self = Self::new(2, 1, 0);
     pub(crate) const V2_2: Self = Self::new(2, 2, 0);
+    pub(crate) const V3_1: Self = Self::new(3, 1, 0);
 
     /// From its three numbers, which have 10, 10 and 12 bits.
     #[must_use]

@@ -322,11 +322,5 @@ fn il_extension_if_needed(context: &Context) -> Result<Option<sys::Extensions>> 
             return Err(no_core_call);
         }
     }
-    context.require_function("clGetExtensionFunctionAddressForPlatform", Version::V1_2)?;
-    let platform = context.platform().as_raw();
-    // SAFETY: the platform is this library's, and has OpenCL 1.2.
-    let extensions = context
-        .driver()
-        .call(|api| unsafe { sys::Extensions::load(api, platform) });
-    Ok(Some(extensions))
+    context.extension_functions().map(Some)
 }

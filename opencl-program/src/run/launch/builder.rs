@@ -37,8 +37,8 @@ pub struct LaunchBuilder<'a> {
     pub(super) queue: &'a Queue,
     pub(super) kernel: &'a Kernel,
     pub(super) size: WorkSize,
-    offset: Option<Offset>,
-    arguments: Vec<&'a dyn KernelArg>,
+    pub(super) offset: Option<Offset>,
+    pub(super) arguments: Vec<&'a dyn KernelArg>,
     after: Vec<&'a Event>,
 }
 

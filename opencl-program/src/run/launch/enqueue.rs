@@ -74,6 +74,22 @@ impl Queue {
     /// # Safety
     /// The rules of [`launch`](Self::launch) hold, and the place for the event is null or writable.
     pub(super) unsafe fn submit(&self, launch: &Launch<'_>) -> Result<()> {
+        // SAFETY: every argument is set by then, and the caller vouches for the kernel.
+        let enqueue = |api: &Api, size: &WorkSize| unsafe { self.enqueue(api, launch, size) };
+        // SAFETY: the caller vouches for the layouts.
+        unsafe { self.with_arguments_set(launch, enqueue) }
+    }
+
+    /// Checks a launch, and calls `action` while its arguments are set and locked.
+    ///
+    /// # Safety
+    /// Each argument has the layout of its parameter, as far as that is not checked.
+    #[inline]
+    pub(super) unsafe fn with_arguments_set<T>(
+        &self,
+        launch: &Launch<'_>,
+        action: impl FnOnce(&Api, &WorkSize) -> Result<T>,
+    ) -> Result<T> {
         let Launch {
             kernel, arguments, ..
         } = *launch;
@@ -112,8 +128,7 @@ impl Queue {
                 // SAFETY: we hold the kernel's lock, and the caller vouches for the layout.
                 unsafe { self.set_argument(api, slot, &argument.argument()) }?;
             }
-            // SAFETY: every argument is set, and the caller vouches for the kernel.
-            unsafe { self.enqueue(api, launch, &size) }
+            action(api, &size)
         })
     }
 

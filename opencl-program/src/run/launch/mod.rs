@@ -8,6 +8,7 @@ mod argument_check;
 mod builder;
 mod enqueue;
 mod set_argument;
+mod suggestion;
 mod timing;
 mod typed;
 mod work_size;

@@ -59,5 +59,6 @@ option_enum! {
         Cl3_0 = "-cl-std=CL3.0", "OpenCL C 3.0.";
         Cpp = "-cl-std=CLC++", "C++ for OpenCL 1.0, with `cl_ext_cxx_for_opencl`.";
         Cpp2021 = "-cl-std=CLC++2021", "C++ for OpenCL 2021, with `cl_ext_cxx_for_opencl`.";
+        Cl3_1 = "-cl-std=CL3.1", "OpenCL C 3.1.";
     }
 }

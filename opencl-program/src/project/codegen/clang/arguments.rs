@@ -27,7 +27,12 @@ pub fn language_of(options: &[OptionItem]) -> &str {
 
 /// The language, and the flags that matter to a parser. clang would refuse a vendor's own.
 pub fn flags_for_clang(options: &[OptionItem]) -> Vec<String> {
-    let mut flags = vec![format!("-cl-std={}", language_of(options))];
+    let language = match language_of(options) {
+        // Few releases of clang know 3.1. It adds no syntax, and our target has what it requires.
+        "CL3.1" => "CL3.0",
+        language => language,
+    };
+    let mut flags = vec![format!("-cl-std={language}")];
     for option in options {
         if let OptionItem::Flag(flag) = option
             && FLAGS_THAT_MATTER.contains(&flag.as_str())

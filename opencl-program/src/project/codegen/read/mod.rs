@@ -96,10 +96,10 @@ impl Reader {
 }
 
 fn require_opencl_c(name: &str, language: &str) -> Result<()> {
-    if !["CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"].contains(&language) {
+    if !["CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1"].contains(&language) {
         return Err(Error::unsupported(format!(
             "`{name}` has `-cl-std={language}`, and Rust is generated only for `CL1.0`, `CL1.1`, \
-             `CL1.2`, `CL2.0` and `CL3.0`"
+             `CL1.2`, `CL2.0`, `CL3.0` and `CL3.1`"
         )));
     }
     Ok(())
