@@ -1,5 +1,5 @@
-//! Writes the Rust half of the ABI check, the mock's header, and the list of documents whose
-//! examples are compiled.
+//! Compiles the mock driver, and writes the Rust half of the ABI check and the list of documents
+//! whose examples are compiled.
 
 #[path = "abi/generate.rs"]
 mod generate;
@@ -7,7 +7,7 @@ mod generate;
 mod header;
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 const CORE_BINDINGS: &str = "../opencl-sys/src/bindings/core.rs";
@@ -15,6 +15,7 @@ const CORE_BINDINGS: &str = "../opencl-sys/src/bindings/core.rs";
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     println!("cargo::rustc-env=TARGET={}", env::var("TARGET")?);
+    println!("cargo::rustc-check-cfg=cfg(wine)");
     let bindings = [
         ("core", CORE_BINDINGS),
         ("extensions", "../opencl-sys/src/bindings/extensions.rs"),
@@ -30,6 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let core = fs::read_to_string(CORE_BINDINGS)?;
     fs::write(out.join("opencl.h"), header::declarations(&core)?)?;
+    compile_mock(&out)?;
 
     println!("cargo::rerun-if-changed=../docs");
     let mut pages = vec![fs::canonicalize("../README.md")?];
@@ -52,4 +54,36 @@ fn main() -> Result<(), Box<dyn Error>> {
         out.join("pages.rs"),
         modules.collect::<String>(),
     )?)
+}
+
+/// Writes the shared library `mock.bin`. For Windows the compiler must be MinGW's.
+fn compile_mock(out: &Path) -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=mock");
+    let mut compiler = cc::Build::new()
+        .opt_level(0)
+        .extra_warnings(false)
+        .try_get_compiler()?
+        .to_command();
+    for name in ["control", "memory", "platform", "program", "queue", "run"] {
+        compiler.arg(format!("mock/{name}.c"));
+    }
+    compiler
+        .args(["-shared", "-pthread", "-Werror", "-I"])
+        .arg(out);
+    // Its own calls must stay inside it, and on Windows it must need no other library of MinGW's.
+    let is_windows = env::var_os("CARGO_CFG_WINDOWS").is_some();
+    compiler.arg(if is_windows {
+        "-static"
+    } else {
+        "-Wl,-Bsymbolic"
+    });
+    if !compiler
+        .arg("-o")
+        .arg(out.join("mock.bin"))
+        .status()?
+        .success()
+    {
+        return Err("the mock driver does not compile".into());
+    }
+    Ok(())
 }

@@ -5,6 +5,17 @@ static struct entry { char key[64], text[1024]; int is_set; long count; } entrie
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int torn_down;
 
+#ifdef _WIN32
+char *strsep(char **rest, const char *separators) {
+    char *start = *rest, *end = start ? strpbrk(start, separators) : NULL;
+    if (end) *end++ = 0;
+    *rest = end;
+    return start;
+}
+
+char *strndup(const char *text, size_t length) { return memcpy(calloc(1, length + 1), text, length); }
+#endif
+
 static struct entry *find(const char *key) {
     pthread_mutex_lock(&lock);
     struct entry *entry = entries;

@@ -18,6 +18,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+/* Its C library lacks these two. */
+char *strsep(char **rest, const char *separators);
+char *strndup(const char *text, size_t length);
+#endif
+
 #define MAX_DEVICES 4
 
 typedef struct object {

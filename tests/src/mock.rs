@@ -1,12 +1,14 @@
 //! The mock driver in `mock/`, loaded as a real library is. `mock/mock.h` says what it can do.
 
-use crate::{Folder, c, eventually, root, scenario, stdout_of};
+use crate::{Folder, eventually, scenario};
 use opencl_program::{Context, Library};
 use std::ffi::{CStr, CString, c_char, c_long};
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::OnceLock;
 use std::{fs, thread};
+
+/// The library, as `build.rs` has compiled it.
+const IMAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/mock.bin"));
 
 /// The source of a kernel `k` that writes `value` on the mock.
 pub fn source(value: impl std::fmt::Display) -> String {
@@ -16,34 +18,6 @@ pub fn source(value: impl std::fmt::Display) -> String {
 /// `text` as the value of the setting `log`, which is in hex.
 pub fn log_setting(text: &str) -> String {
     text.bytes().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn image() -> Result<Vec<u8>, String> {
-    static IMAGE: OnceLock<Result<Vec<u8>, String>> = OnceLock::new();
-    let compile = || {
-        let header = include_str!(concat!(env!("OUT_DIR"), "/opencl.h"));
-        let folder = Folder::with(&[("opencl.h", header)]);
-        let sources = [
-            "control.c",
-            "memory.c",
-            "platform.c",
-            "program.c",
-            "queue.c",
-            "run.c",
-        ]
-        .map(|name| root().join("tests/mock").join(name));
-        let flags = ["-shared", "-pthread", "-Werror", "-Wl,-Bsymbolic", "-o"];
-        stdout_of(
-            c::compiler(0)?
-                .arg("-I")
-                .arg(folder.path(""))
-                .args(sources)
-                .args(flags)
-                .arg(folder.path("mock.so")),
-        );
-        Ok(fs::read(folder.path("mock.so")).unwrap())
-    };
-    IMAGE.get_or_init(compile).clone()
 }
 
 /// A copy of the driver with a state of its own. Declare it before the objects made from it: when
@@ -57,13 +31,13 @@ pub struct Mock {
 
 impl Mock {
     /// With these settings.
-    pub fn new(settings: &[(&str, &str)]) -> Result<Self, String> {
+    pub fn new(settings: &[(&str, &str)]) -> Self {
         Self::without(&[], settings)
     }
 
     /// With these settings, and lacking these symbols.
-    pub fn without(symbols: &[&str], settings: &[(&str, &str)]) -> Result<Self, String> {
-        let mut image = image()?;
+    pub fn without(symbols: &[&str], settings: &[(&str, &str)]) -> Self {
+        let mut image = IMAGE.to_vec();
         for name in symbols.iter().map(|name| format!("{name}\0")) {
             while let Some(at) = image
                 .windows(name.len())
@@ -82,7 +56,7 @@ impl Mock {
         settings
             .iter()
             .for_each(|(key, value)| mock.set(key, value));
-        Ok(mock)
+        mock
     }
 
     /// The library's file.

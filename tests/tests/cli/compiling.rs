@@ -71,7 +71,7 @@ fn build_fills_the_cache_that_applications_use() {
 
 #[test]
 fn table_shows_errors_crashes_and_hangs_by_device() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     for (name, text) in [
         ("ok.cl", &*source(1)),
         ("crash.cl", "MOCK_CRASH"),
@@ -94,7 +94,7 @@ fn table_shows_errors_crashes_and_hangs_by_device() {
 
 #[test]
 fn archive_is_written_inspected_extended_and_built() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1) + "#include \"h.h\"\n");
     mock.folder.write("h.h", "\n");
     stdout_of(&mut on(
@@ -153,7 +153,7 @@ fn archive_is_written_inspected_extended_and_built() {
 
 #[test]
 fn bad_usage_is_status_2_and_loses_nothing() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1));
     let cases = [
         ("check", "required"),
@@ -180,7 +180,7 @@ fn bad_usage_is_status_2_and_loses_nothing() {
 
 #[test]
 fn control_characters_never_reach_the_terminal() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder
         .write("\x1b[2J.cl", "\x1b]0;title\x07 \u{9b} SYNTAX_ERROR");
     mock.folder.write("noise.cl", "MOCK_NOISE MOCK_CRASH");
@@ -199,7 +199,7 @@ fn control_characters_never_reach_the_terminal() {
 
 #[test]
 fn closed_pipe_is_no_panic() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1));
     for (arguments, code) in [
         ("devices", 0),

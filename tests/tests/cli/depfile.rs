@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 #[test]
 fn make_rebuilds_by_the_depfile() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder
         .write("k.cl", source(1) + "#include \"a b/$#.h\"\n");
     let header = mock.folder.write("a b/$#.h", "\n");
@@ -85,7 +85,7 @@ fn touch(path: &Path) {
 #[test]
 fn folder_with_an_equals_sign_is_followed() {
     for tool in ["make", "ninja"] {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         mock.folder
             .write("a=b/k.cl", source(1) + "#include \"h.h\"\n");
         let header = mock.folder.write("a=b/h.h", "\n");
@@ -108,7 +108,7 @@ fn headers_behind_macros_and_questions_are_followed() {
         ("ninja", "named.h"),
         ("make", "asked.h"),
     ] {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         mock.folder.write("k.cl", source(1) + text);
         mock.folder.write("named.h", "\n");
         mock.folder.write("asked.h", "\n");
@@ -123,7 +123,7 @@ fn headers_behind_macros_and_questions_are_followed() {
 fn header_that_has_include_missed_is_noticed_when_it_comes() {
     let text = source(1) + "#if __has_include(\"extra/new.h\")\n#endif\n";
     for tool in ["make", "ninja"] {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         mock.folder.write("src/k.cl", &text);
         let project = need!(Project::new(&mock, tool, "src/k.cl -o k.clar", "k.clar"));
         assert_eq!([project.rebuilds(), project.rebuilds()], [true, false]);
@@ -144,7 +144,7 @@ fn header_that_has_include_missed_is_noticed_when_it_comes() {
 fn target_is_never_up_to_date_when_headers_may_be_missing() {
     for tool in ["make", "ninja"] {
         for (arguments, target) in [("k.cl -o k.clar", "k.clar"), ("k.cl", "k.d")] {
-            let mock = need!(Mock::new(&[]));
+            let mock = Mock::new(&[]);
             mock.folder.write("k.cl", "#define H \"h.h\"\n#include H\n");
             let project = need!(Project::new(&mock, tool, arguments, target));
             assert!(project.rebuilds() && project.rebuilds(), "{tool} {target}");
@@ -157,7 +157,7 @@ fn target_is_never_up_to_date_when_headers_may_be_missing() {
 fn name_that_a_tool_cannot_read_is_reported_and_never_stale() {
     for tool in ["make", "ninja"] {
         for name in ["a;b.h", "it's.h", "a&b.h"] {
-            let mock = need!(Mock::new(&[]));
+            let mock = Mock::new(&[]);
             mock.folder
                 .write("k.cl", format!("{}#include \"{name}\"\n", source(1)));
             let header = mock.folder.write(name, "\n");

@@ -3,7 +3,7 @@
 use crate::{json, on, without_driver};
 use opencl_program::{Archive, ProgramBuilder};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{Folder, assert_has, failure_of, need, stdout_of};
+use opencl_tests::{Folder, assert_has, failure_of, stdout_of};
 use std::fs;
 use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
@@ -116,7 +116,7 @@ fn extracted_sources_still_find_each_other() {
 
 #[test]
 fn each_binary_is_named_after_its_device() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1));
     stdout_of(&mut on(&mock, "build k.cl -o k.clar", ""));
     stdout_of(&mut on(&mock, "build k.clar -o k.clar", "name=Other"));

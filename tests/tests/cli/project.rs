@@ -134,7 +134,7 @@ fn error_in_a_shared_header_is_shown_once() {
 
 #[test]
 fn warning_that_several_programs_and_devices_have_is_shown_once() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("h.h", "old");
     for name in ["a.cl", "b.cl"] {
         mock.folder.write(name, source(1) + "#include \"h.h\"");
@@ -160,7 +160,7 @@ fn misspelt_header_gets_a_suggestion_under_a_condition_too() {
 
 #[test]
 fn refused_flag_names_the_way_around_it() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1));
     let manifest = "[programs.k]\nfiles = ['k.cl']\noptions = '-include x.h'";
     mock.folder.write("clprog.toml", manifest);
@@ -214,7 +214,7 @@ fn bad_choice_of_programs_is_status_2() {
 
 #[test]
 fn short_format_gives_a_place_to_what_has_none() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("crash.cl", "MOCK_NOISE MOCK_CRASH");
     let arguments = "check --message-format short crash.cl none.cl";
     let printed = failure_of(&mut on(&mock, arguments, ""), 1);

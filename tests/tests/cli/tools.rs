@@ -24,7 +24,7 @@ fn devices_lists_the_real_driver() {
 
 #[test]
 fn devices_says_why_nothing_works() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let vendors = Folder::with(&[
         ("a.icd", "libmissing.so\n"),
         ("b.icd", "libc.so.6\n"),
@@ -67,7 +67,7 @@ fn devices_says_why_nothing_works() {
 
 #[test]
 fn cache_is_counted_pruned_and_cleared() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     for name in ["1.cl", "2.cl", "3.cl"] {
         mock.folder.write(name, source(1) + &" ".repeat(400_000));
     }
@@ -111,7 +111,7 @@ fn help_has_examples_and_completions_know_the_flags() {
 
 #[test]
 fn devices_reports_a_driver_that_aborts_on_loading() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let output = on(&mock, "devices --json", "platforms=abort")
         .output()
         .unwrap();
@@ -154,7 +154,7 @@ fn devices_says_what_the_loader_in_use_does() {
 
 #[test]
 fn cache_that_root_has_filled_gives_another_user_hits() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let readable = |path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
     readable(mock.folder.write("k.cl", source(1)), 0o644);
     readable(mock.folder.path(""), 0o755);

@@ -2,7 +2,7 @@
 
 use opencl_program::{Archive, ErrorKind, Origin, Program, ProgramBuilder, Result};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, need, run, run_on, uncached};
+use opencl_tests::{assert_has, run, run_on, uncached};
 
 fn saved_on(mock: &Mock, builder: &ProgramBuilder) -> Archive {
     let mut archive = Archive::new(builder).unwrap();
@@ -22,7 +22,7 @@ fn load(archive: &Archive, mock: &Mock) -> Result<Program> {
 #[test]
 fn refused_binary_falls_back_to_source() {
     for moment in ["create", "build"] {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         let archive = saved_on(&mock, &uncached().source("k.cl", source(2)));
         assert_eq!(load(&archive, &mock).unwrap().origin(), Origin::Archive);
         mock.set("refuse_binary", moment);
@@ -38,10 +38,7 @@ fn refused_binary_falls_back_to_source() {
 
 #[test]
 fn error_names_the_wanted_and_the_held_devices() {
-    let (old, new) = (
-        need!(Mock::new(&[("driver", "1")])),
-        need!(Mock::new(&[("driver", "2")])),
-    );
+    let (old, new) = (Mock::new(&[("driver", "1")]), Mock::new(&[("driver", "2")]));
     let error = load(
         &saved_on(&old, &uncached().source("k.cl", source(2))).without_source(),
         &new,
@@ -57,8 +54,8 @@ fn error_names_the_wanted_and_the_held_devices() {
 #[test]
 fn merged_archive_serves_each_device() {
     let mocks = [
-        need!(Mock::new(&[("name", "A"), ("devices", "2")])),
-        need!(Mock::new(&[("name", "B")])),
+        Mock::new(&[("name", "A"), ("devices", "2")]),
+        Mock::new(&[("name", "B")]),
     ];
     let builder = uncached().source("k.cl", source(3));
     let mut archive = saved_on(&mocks[0], &builder);
@@ -81,7 +78,7 @@ fn merged_archive_serves_each_device() {
 
 #[test]
 fn binaries_of_another_program_are_kept_out() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let builder = uncached().source("k.cl", source(1));
     for other in [
         uncached().source("k.cl", source(2)),
@@ -108,7 +105,7 @@ fn binaries_of_another_program_are_kept_out() {
 
 #[test]
 fn changed_builder_does_not_get_the_old_binaries() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let archive = saved_on(
         &mock,
         &uncached()
@@ -139,8 +136,8 @@ fn changed_builder_does_not_get_the_old_binaries() {
 #[test]
 fn saved_choice_of_devices_is_matched_on_load() {
     let (here, elsewhere) = (
-        need!(Mock::new(&[("devices", "2")])),
-        need!(Mock::new(&[("name", "Other")])),
+        Mock::new(&[("devices", "2")]),
+        Mock::new(&[("name", "Other")]),
     );
     let context = here.context();
     let chosen = ProgramBuilder::new()

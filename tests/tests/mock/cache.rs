@@ -2,7 +2,7 @@
 
 use opencl_program::{BuildFlag, Bypass, Cache, CacheStatus, Program, ProgramBuilder, arg_info};
 use opencl_tests::mock::{Mock, log_setting, source};
-use opencl_tests::{assert_has, eventually, need, run, stdout_of};
+use opencl_tests::{assert_has, eventually, run, stdout_of};
 use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
@@ -25,11 +25,11 @@ fn build(mock: &Mock, cache: &Cache, value: i32) -> Program {
 
 #[test]
 fn each_part_of_the_identity_is_in_the_key() {
-    let first = need!(Mock::new(&[]));
+    let first = Mock::new(&[]);
     let cache = first.folder.cache();
     assert_eq!(build(&first, &cache, 1).cache_status(), CacheStatus::Miss);
     assert_eq!(
-        build(&need!(Mock::new(&[])), &cache, 1).cache_status(),
+        build(&Mock::new(&[]), &cache, 1).cache_status(),
         CacheStatus::Hit
     );
     for change in [
@@ -40,7 +40,7 @@ fn each_part_of_the_identity_is_in_the_key() {
         ("devices", "2"),
     ] {
         assert_eq!(
-            build(&need!(Mock::new(&[change])), &cache, 1).cache_status(),
+            build(&Mock::new(&[change]), &cache, 1).cache_status(),
             CacheStatus::Miss,
             "{change:?}"
         );
@@ -58,7 +58,7 @@ fn each_part_of_the_identity_is_in_the_key() {
 
 #[test]
 fn driver_variables_are_in_the_key() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1));
     let with =
         |name: &str, value: &str| stdout_of(mock.scenario(&["build", "k.cl"], "").env(name, value));
@@ -80,7 +80,7 @@ fn driver_variables_are_in_the_key() {
 #[test]
 fn hit_has_the_log_and_arguments_that_the_binary_lost() {
     let warning = log_setting("k.cl:1:13: warning: odd\0");
-    let mock = need!(Mock::new(&[("log", &warning), ("lazy_kernels", "1")]));
+    let mock = Mock::new(&[("log", &warning), ("lazy_kernels", "1")]);
     let (miss, hit) = (
         build(&mock, &mock.folder.cache(), 1),
         build(&mock, &mock.folder.cache(), 1),
@@ -102,7 +102,7 @@ fn hit_has_the_log_and_arguments_that_the_binary_lost() {
 
 #[test]
 fn bad_entry_is_rebuilt_and_replaced() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let cache = mock.folder.cache();
     build(&mock, &cache, 2);
     let other = fs::read(&mock.folder.cache_files("clcache")[0]).unwrap();
@@ -139,7 +139,7 @@ fn bad_entry_is_rebuilt_and_replaced() {
 #[test]
 fn driver_that_rejects_its_own_binary_gets_the_source() {
     for moment in ["create", "build"] {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         build(&mock, &mock.folder.cache(), 1);
         mock.set("refuse_binary", moment);
         assert_eq!(
@@ -156,7 +156,7 @@ fn driver_that_rejects_its_own_binary_gets_the_source() {
 
 #[test]
 fn driver_that_gives_no_binary_still_builds() {
-    let mock = need!(Mock::new(&[("binary_size", "0")]));
+    let mock = Mock::new(&[("binary_size", "0")]);
     assert_has(
         &build(&mock, &mock.folder.cache(), 1).notes()[0],
         "gave no binary",
@@ -166,7 +166,7 @@ fn driver_that_gives_no_binary_still_builds() {
 #[test]
 fn read_only_or_full_folder_is_only_a_note() {
     for (how, mode) in [("full", 0o755), ("read-only", 0o555)] {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         for (name, value) in [("old.cl", 1), ("new.cl", 2)] {
             fs::set_permissions(
                 mock.folder.write(name, source(value)),
@@ -196,7 +196,7 @@ fn read_only_or_full_folder_is_only_a_note() {
 
 #[test]
 fn folder_that_others_can_write_is_not_trusted() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     build(&mock, &mock.folder.cache(), 1);
     assert_eq!(
         fs::metadata(mock.folder.path("cache"))
@@ -222,7 +222,7 @@ fn folder_that_others_can_write_is_not_trusted() {
 
 #[test]
 fn costly_binaries_are_saved_only_on_request() {
-    let mock = need!(Mock::new(&[("name", "Portable Computing Language")]));
+    let mock = Mock::new(&[("name", "Portable Computing Language")]);
     let default = Cache::at(mock.folder.path("cache"));
     assert_eq!(
         build(&mock, &default, 1).cache_status(),
@@ -243,7 +243,7 @@ fn costly_binaries_are_saved_only_on_request() {
 
 #[test]
 fn least_recently_used_entries_go_first_and_other_files_stay() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let cache = mock.folder.cache().max_bytes(10 * 4096);
     build(&mock, &cache, 0);
     let strangers = ["notes.txt", "short.clcache", "sub/x.clcache"]
@@ -275,7 +275,7 @@ fn least_recently_used_entries_go_first_and_other_files_stay() {
 
 #[test]
 fn sixteen_processes_compile_once() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(7));
     let outputs: Vec<String> = thread::scope(|scope| {
         let run = || stdout_of(&mut mock.scenario(&["build", "k.cl"], "build_ms=300"));
@@ -301,7 +301,7 @@ fn sixteen_processes_compile_once() {
 
 #[test]
 fn holder_that_hangs_or_dies_does_not_stop_a_build() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(7));
     let mut holder = mock.scenario(&["build", "k.cl"], "hold=1").spawn().unwrap();
     eventually(|| mock.tally().len() == 1);
@@ -327,7 +327,7 @@ fn holder_that_hangs_or_dies_does_not_stop_a_build() {
 
 #[test]
 fn writers_killed_at_random_moments_leave_a_sound_cache() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let (context, cache) = (mock.context(), mock.folder.cache().max_bytes(400_000));
     let mut random: u64 = 1;
     let mut hits = 0;
@@ -392,7 +392,7 @@ impl tracing::Subscriber for Collector {
 
 #[test]
 fn builds_cache_decisions_and_workers_are_traced() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let events = Arc::default();
     // With one subscriber in the process, tracing lets another thread's lack of one switch an event
     // off.

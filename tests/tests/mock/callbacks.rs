@@ -3,7 +3,7 @@
 use opencl_program::info::BuildStatus;
 use opencl_program::{BuildOptions, Context, ErrorKind, PendingBuild, Program, Result, build_info};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{eventually, need, run, uncached};
+use opencl_tests::{eventually, run, uncached};
 use std::panic::{self, AssertUnwindSafe};
 use std::pin::Pin;
 use std::sync::{Arc, mpsc};
@@ -40,7 +40,7 @@ fn closure_runs_once_with_the_true_outcome() {
     for behaviour in [
         "", "never", "twice", "lying", "thread", "early", "late", "silent", "after",
     ] {
-        let mock = need!(Mock::new(&[("callback", behaviour), ("devices", "2")]));
+        let mock = Mock::new(&[("callback", behaviour), ("devices", "2")]);
         for (step, good) in ["build", "compile", "link"]
             .into_iter()
             .flat_map(|step| [(step, true), (step, false)])
@@ -75,7 +75,7 @@ fn closure_runs_once_with_the_true_outcome() {
 
 #[test]
 fn call_returns_while_the_driver_still_blocks() {
-    let mock = need!(Mock::new(&[("hold", "1")]));
+    let mock = Mock::new(&[("hold", "1")]);
     let program = Program::from_sources(&mock.context(), &[source(8)]).unwrap();
     let pending = program.build_async(None, &BuildOptions::new(), |result| {
         assert_eq!(run(result.as_ref().unwrap()), 8)
@@ -95,7 +95,7 @@ fn call_returns_while_the_driver_still_blocks() {
 
 #[test]
 fn builds_of_one_program_run_in_the_order_asked() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let program = Program::from_sources(&mock.context(), &[source(1)]).unwrap();
     for _ in 0..20 {
         let pending = [1, 2, 3, 4].map(|value| {
@@ -110,7 +110,7 @@ fn builds_of_one_program_run_in_the_order_asked() {
 
 #[test]
 fn refusal_reaches_the_closure_too() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let (sender, kinds) = mpsc::channel();
     let program = Program::from_sources(&mock.context(), &[source(1)]).unwrap();
     let on_done =
@@ -122,7 +122,7 @@ fn refusal_reaches_the_closure_too() {
 
 #[test]
 fn panic_in_the_closure_resumes_in_the_waiter() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let pending = start("build", &mock.context(), true, |_| {
         panic::resume_unwind(Box::new(42))
     });
@@ -138,7 +138,7 @@ fn pending_build_is_a_future_for_any_executor() {
             self.0.send(()).unwrap();
         }
     }
-    let mock = need!(Mock::new(&[("hold", "1")]));
+    let mock = Mock::new(&[("hold", "1")]);
     let mut pending = uncached()
         .source("k.cl", source(5))
         .build_async(&mock.context(), |_| {});

@@ -1,7 +1,7 @@
 //! A batch that shares its work with workers that nobody named.
 
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, eventually, need, stdout_of};
+use opencl_tests::{assert_has, eventually, stdout_of};
 use std::process::{Command, Stdio};
 
 /// A batch of the files `0.cl`, `1.cl` and so on, with these texts.
@@ -38,7 +38,7 @@ fn work_is_shared_in_the_way_that_suits_the_driver() {
         // The parent builds each again, from the driver's own cache.
         ("Portable Computing Language", (3, 2)),
     ] {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         let all_begun = if platform == "rusticl" { 2 } else { 3 };
         let settings = format!("name={platform},parent_waits_for_compiles={all_begun}");
         let mut command = batch(&mock, "2", &padded(&[10, 3000, 200]), &settings);
@@ -59,7 +59,7 @@ fn work_is_shared_in_the_way_that_suits_the_driver() {
 
 #[test]
 fn largest_programs_go_first() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     stdout_of(&mut batch(&mock, "1", &padded(&[10, 3000, 200]), ""));
     let tally = mock.tally();
     assert_eq!(tally.len(), 3);
@@ -68,7 +68,7 @@ fn largest_programs_go_first() {
 
 #[test]
 fn worker_fills_the_cache_and_its_failures_cost_only_their_own_programs() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let mut texts = padded(&[3000, 1]);
     texts.extend(["MOCK_CRASH".into(), "SYNTAX_ERROR".into()]);
     let printed = stdout_of(&mut batch(
@@ -86,7 +86,7 @@ fn worker_fills_the_cache_and_its_failures_cost_only_their_own_programs() {
 
 #[test]
 fn program_that_is_given_twice_is_compiled_once() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let mut command = batch(
         &mock,
         "2",
@@ -103,7 +103,7 @@ fn program_that_is_given_twice_is_compiled_once() {
 
 #[test]
 fn binary_that_the_driver_refuses_is_built_again_here() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let settings = "parent_waits_for_compiles=2,refuse_binary=build";
     let printed = stdout_of(&mut batch(&mock, "2", &padded(&[3000, 1]), settings));
     assert_has(
@@ -118,7 +118,7 @@ fn batch_goes_on_when_its_workers_cannot_start_and_says_why() {
         ("build_ms=300", "as a worker"),
         ("build_ms=300,crash_in_worker=1", "while loading the driver"),
     ] {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         let mut command = batch(&mock, "2", &padded(&[1, 2, 3, 4, 5, 6]), settings);
         if reason == "as a worker" {
             command.env("TMPDIR", "/no/such/folder");
@@ -132,7 +132,7 @@ fn batch_goes_on_when_its_workers_cannot_start_and_says_why() {
 
 #[test]
 fn no_program_waits_for_a_worker_that_is_slow_to_start() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let temporary = mock.folder.write("tmp/keep", "").with_file_name("");
     let mut command = batch(
         &mock,
@@ -156,7 +156,7 @@ fn no_program_waits_for_a_worker_that_is_slow_to_start() {
 
 #[test]
 fn panic_in_the_progress_callback_ends_the_batch() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     // A batch that went on would wait for this worker.
     let mut command = mock.scenario(&["panicking-batch"], "hang_in_worker=1");
     let mut child = command.stderr(Stdio::null()).spawn().unwrap();

@@ -10,7 +10,7 @@ use opencl_program::{
 };
 use opencl_tests::executor::block_on;
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, need, run, run_on, uncached};
+use opencl_tests::{assert_has, run, run_on, uncached};
 
 /// The main paths through the API. Every driver call that it makes matters to its result.
 fn main_paths(mock: &Mock) -> Result<()> {
@@ -114,16 +114,16 @@ fn running_paths(mock: &Mock) -> Result<()> {
 
 /// Runs `paths` once for each of its driver calls, with that one failing. Returns the calls whose
 /// failure gave no error.
-fn unreported_failures(paths: fn(&Mock) -> Result<()>) -> Result<Vec<String>, String> {
+fn unreported_failures(paths: fn(&Mock) -> Result<()>) -> Vec<String> {
     let calls = {
-        let mock = Mock::new(&[])?;
+        let mock = Mock::new(&[]);
         paths(&mock).unwrap();
         mock.count("calls")
     };
     assert!(calls > 100, "{calls}");
     let mut unreported = Vec::new();
     for call in 1..=calls {
-        let mock = Mock::new(&[("fail_call", &call.to_string())])?;
+        let mock = Mock::new(&[("fail_call", &call.to_string())]);
         match paths(&mock) {
             Err(error) => {
                 assert_eq!(
@@ -141,7 +141,7 @@ fn unreported_failures(paths: fn(&Mock) -> Result<()>) -> Result<Vec<String>, St
             Ok(()) => unreported.push(mock.get("failed")),
         }
     }
-    Ok(unreported)
+    unreported
 }
 
 #[test]
@@ -149,24 +149,24 @@ fn each_failing_call_gives_an_error_and_leaks_nothing() {
     // Two links read their log in the callback in case they fail, and a queue finishes when
     // dropped.
     let expected = [&["clGetProgramBuildInfo"; 4][..], &["clFinish"]].concat();
-    assert_eq!(need!(unreported_failures(main_paths)), expected);
+    assert_eq!(unreported_failures(main_paths), expected);
 }
 
 #[test]
 fn each_failing_call_about_running_gives_an_error_and_leaks_nothing() {
     // Four queues are dropped: our two, and those that zero the buffer and the image.
-    assert_eq!(need!(unreported_failures(running_paths)), ["clFinish"; 4]);
+    assert_eq!(unreported_failures(running_paths), ["clFinish"; 4]);
 }
 
 #[test]
 fn failing_release_is_no_panic() {
-    let mock = need!(Mock::new(&[("fail", "release")]));
+    let mock = Mock::new(&[("fail", "release")]);
     assert_eq!(run(&built(&mock.context(), &source(1))), 1);
 }
 
 #[test]
 fn success_without_an_object_is_an_error() {
-    let mock = need!(Mock::new(&[("null_object", "1")]));
+    let mock = Mock::new(&[("null_object", "1")]);
     assert_has(
         Program::from_sources(&mock.context(), &["x"]).unwrap_err(),
         "returned no object",
@@ -175,7 +175,7 @@ fn success_without_an_object_is_an_error() {
 
 #[test]
 fn wrong_sizes_are_errors_or_harmless() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let context = mock.context();
     let (device, program) = (context.device(), built(&context, &source(1)));
     for size in ["3", "9", "-1", "4611686018427387904"] {
@@ -202,7 +202,7 @@ fn wrong_sizes_are_errors_or_harmless() {
 
 #[test]
 fn absurd_binary_size_is_an_error() {
-    let mock = need!(Mock::new(&[("binary_size", "-1")]));
+    let mock = Mock::new(&[("binary_size", "-1")]);
     assert_has(
         built(&mock.context(), &source(1)).binaries().unwrap_err(),
         "does not fit in memory",
@@ -211,7 +211,7 @@ fn absurd_binary_size_is_an_error() {
 
 #[test]
 fn odd_strings_and_unknown_values_are_kept() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let device = mock.context().devices()[0].clone();
     assert_eq!(device.info(device_info::Vendor).unwrap(), "caf\u{fffd}");
     assert_eq!(device.info(device_info::Profile).unwrap(), "");
@@ -228,7 +228,7 @@ fn odd_logs_are_text_with_the_bytes_available() {
         ("636166e9", b"caf\xe9", "caf\u{fffd}"),
         ("", b"", ""),
     ] {
-        let mock = need!(Mock::new(&[("log", hex)]));
+        let mock = Mock::new(&[("log", hex)]);
         let error = uncached()
             .source("k.cl", "SYNTAX_ERROR")
             .build(&mock.context())
@@ -244,7 +244,7 @@ fn odd_logs_are_text_with_the_bytes_available() {
 
 #[test]
 fn out_of_resources_in_a_build_comes_with_every_log() {
-    let mock = need!(Mock::new(&[("devices", "2"), ("build_error", "-5")]));
+    let mock = Mock::new(&[("devices", "2"), ("build_error", "-5")]);
     let program = Program::from_sources(&mock.context(), &["SYNTAX_ERROR"]).unwrap();
     let error = program
         .build(None, &BuildOptions::new().define("A", 1))
@@ -268,7 +268,7 @@ fn out_of_resources_in_a_build_comes_with_every_log() {
 
 #[test]
 fn one_failing_device_leaves_the_other_usable() {
-    let mock = need!(Mock::new(&[("devices", "2"), ("fail_device", "1")]));
+    let mock = Mock::new(&[("devices", "2"), ("fail_device", "1")]);
     let program = Program::from_sources(&mock.context(), &[source(6)]).unwrap();
     assert_eq!(
         program
@@ -303,7 +303,7 @@ fn one_failing_device_leaves_the_other_usable() {
 
 #[test]
 fn refused_binaries_have_a_status_for_each_device() {
-    let mock = need!(Mock::new(&[("devices", "2")]));
+    let mock = Mock::new(&[("devices", "2")]);
     let context = mock.context();
     let [first, second] = [0, 1].map(|index| context.devices()[index].clone());
     // SAFETY: the mock checks its binaries.

@@ -4,12 +4,12 @@ use crate::built;
 use opencl_program::{BuildOptions, ErrorKind, Program, device_info, program_info};
 use opencl_sys as sys;
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, executable, failure_of, need, run, scenario, stdout_of};
+use opencl_tests::{assert_has, executable, failure_of, run, scenario, stdout_of};
 use std::{fs, ptr};
 
 #[test]
 fn versioned_name_alone_is_enough() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder
         .write("lib/libOpenCL.so.1", fs::read(mock.path()).unwrap());
     mock.folder.write("lib/libOpenCL.so", "not a library");
@@ -26,7 +26,7 @@ fn versioned_name_alone_is_enough() {
 
 #[test]
 fn no_loader_no_driver_and_no_device_are_distinct_errors() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let printed = failure_of(
         scenario(&["device"]).env("OPENCL_DYLIB_PATH", "/no/such.so;libc.so.6"),
         1,
@@ -59,7 +59,7 @@ fn no_loader_no_driver_and_no_device_are_distinct_errors() {
 
 #[test]
 fn later_entry_of_the_path_variable_is_tried() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let list = format!("/no/such.so;{}", mock.path().display());
     assert_has(
         stdout_of(
@@ -72,7 +72,7 @@ fn later_entry_of_the_path_variable_is_tried() {
 
 #[test]
 fn device_variable_selects_or_lists_what_there_is() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let with = |selector: &str| {
         let mut command = mock.scenario(&["device"], "devices=2");
         command.env("OPENCL_PROGRAM_DEVICE", selector);
@@ -128,7 +128,7 @@ fn from_il(mock: &Mock) -> opencl_program::Result<Program> {
 
 #[test]
 fn loader_without_il_fails_only_that_call() {
-    let mock = need!(Mock::without(&["clCreateProgramWithIL"], &[]));
+    let mock = Mock::without(&["clCreateProgramWithIL"], &[]);
     let error = from_il(&mock).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unsupported);
     assert_has(error, "has no clCreateProgramWithIL");
@@ -138,13 +138,13 @@ fn loader_without_il_fails_only_that_call() {
 #[test]
 fn il_extension_serves_where_the_core_call_cannot() {
     for (missing, version) in [(&["clCreateProgramWithIL"][..], "3.0"), (&[], "1.2")] {
-        let mock = need!(Mock::without(
+        let mock = Mock::without(
             missing,
             &[
                 ("version", version),
-                ("extensions", "cl_a cl_khr_il_program")
-            ]
-        ));
+                ("extensions", "cl_a cl_khr_il_program"),
+            ],
+        );
         let program = from_il(&mock).unwrap();
         program.build(None, &BuildOptions::new()).unwrap();
         assert_eq!(
@@ -160,7 +160,7 @@ fn il_extension_serves_where_the_core_call_cannot() {
 
 #[test]
 fn calls_too_new_for_the_platform_never_reach_it() {
-    let mock = need!(Mock::new(&[("version", "1.1")]));
+    let mock = Mock::new(&[("version", "1.1")]);
     let (context, options) = (mock.context(), BuildOptions::new());
     let program = built(
         &context,
@@ -202,7 +202,7 @@ fn calls_too_new_for_the_platform_never_reach_it() {
 
 #[test]
 fn program_dropped_during_exit_is_not_released() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     assert_has(
         stdout_of(&mut mock.scenario(&["drop-at-exit"], "")),
         "dropped",
@@ -211,6 +211,6 @@ fn program_dropped_during_exit_is_not_released() {
 
 #[test]
 fn exit_waits_for_a_build_in_the_background() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     stdout_of(&mut mock.scenario(&["exit-while-building"], "build_ms=200"));
 }

@@ -6,7 +6,7 @@ use opencl_program::{
     Queue, device_info, program_info,
 };
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, need, run, stress, uncached};
+use opencl_tests::{assert_has, run, stress, uncached};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr;
@@ -14,10 +14,7 @@ use std::ptr;
 #[test]
 fn eight_threads_pass_a_hundred_rounds() {
     for round in 0..100 {
-        let mock = need!(Mock::new(&[(
-            "callback",
-            if round % 10 == 0 { "late" } else { "" }
-        )]));
+        let mock = Mock::new(&[("callback", if round % 10 == 0 { "late" } else { "" })]);
         stress::round(
             &|| {
                 mock.library().platforms().unwrap()[0]
@@ -32,14 +29,14 @@ fn eight_threads_pass_a_hundred_rounds() {
 
 #[test]
 fn children_keep_their_parents_alive() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let kernel = built(&mock.context(), &source(2)).kernel("k").unwrap();
     assert_eq!((mock.count("releases"), run(kernel.program())), (0, 2));
 }
 
 #[test]
 fn wrapping_a_handle_twice_shares_one_state() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let (context, other) = (mock.context(), mock.context());
     let program = built(&context, &source(1));
     program.set_name("debug.cl");
@@ -72,7 +69,7 @@ fn wrapping_a_handle_twice_shares_one_state() {
 
 #[test]
 fn every_owner_survives_a_trip_through_its_raw_handle() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let library = mock.library();
     // SAFETY: here and below, the handle has just been given up.
     let context =
@@ -138,7 +135,7 @@ fn every_owner_survives_a_trip_through_its_raw_handle() {
 
 #[test]
 fn options_reach_the_driver_without_added_quotes() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let program = Program::from_sources(&mock.context(), &[source(1)]).unwrap();
     let cases = [
         ("-D A={0,1} -I /plain", "-D A={0,1} -I /plain"),
@@ -170,7 +167,7 @@ fn options_reach_the_driver_without_added_quotes() {
 
 #[test]
 fn built_in_kernels_are_ready_without_a_build() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let context = mock.context();
     let program = Program::from_built_in_kernels(&context, None, &["fixed", "other"]).unwrap();
     assert_eq!(
@@ -192,7 +189,7 @@ fn built_in_kernels_are_ready_without_a_build() {
 
 #[test]
 fn objects_of_different_contexts_do_not_mix() {
-    let mock = need!(Mock::new(&[("devices", "2")]));
+    let mock = Mock::new(&[("devices", "2")]);
     let (both, options) = (mock.context(), BuildOptions::new());
     let one = Context::new(&[both.devices()[0].clone(), both.devices()[0].clone()]).unwrap();
     assert_eq!(one.devices().len(), 1);
@@ -256,7 +253,7 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn scalar_queries_and_repeated_launches_do_not_allocate() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let context = mock.context();
     let (device, program) = (context.device(), built(&context, &source(1)));
     let (kernel, queue) = (

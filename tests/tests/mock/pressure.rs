@@ -2,16 +2,14 @@
 
 use opencl_program::Worker;
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{
-    assert_has, eventually, executable, failure_of, need, run, stdout_of, uncached,
-};
+use opencl_tests::{assert_has, eventually, executable, failure_of, run, stdout_of, uncached};
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
 #[test]
 fn exit_waits_for_threads_though_the_compiler_registers_newer_handlers() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     for (how, count) in [("threads", "3"), ("batch", "1")] {
         let settings = "late_handlers=1,build_ms=40";
         failure_of(
@@ -23,7 +21,7 @@ fn exit_waits_for_threads_though_the_compiler_registers_newer_handlers() {
 
 #[test]
 fn background_builds_that_have_not_begun_at_exit_never_do() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let settings = "name=Intel(R) OpenCL,build_ms=1000";
     failure_of(
         &mut mock.scenario(&["exit", "async", "30", "300"], settings),
@@ -34,7 +32,7 @@ fn background_builds_that_have_not_begun_at_exit_never_do() {
 
 #[test]
 fn compile_that_outlasts_the_wait_does_not_change_the_status() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     failure_of(
         &mut mock.scenario(&["exit", "threads", "1", "300"], "build_ms=60000"),
         7,
@@ -43,7 +41,7 @@ fn compile_that_outlasts_the_wait_does_not_change_the_status() {
 
 #[test]
 fn batch_builds_all_with_little_address_space_or_no_threads() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     for limit in ["memory", "threads"] {
         let mut command =
             mock.scenario(&["limited", limit, "16", "200"], "name=rusticl,build_ms=2");
@@ -53,7 +51,7 @@ fn batch_builds_all_with_little_address_space_or_no_threads() {
 
 #[test]
 fn batch_tries_again_alone_what_failed_for_lack_of_resources() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let context = mock.context();
     let builder = uncached().source("k.cl", source(4));
     builder.build(&context).unwrap();
@@ -65,7 +63,7 @@ fn batch_tries_again_alone_what_failed_for_lack_of_resources() {
 
 #[test]
 fn processes_that_waited_for_a_failing_program_do_not_wait_for_each_other() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", "SYNTAX_ERROR");
     let start = |settings| {
         let mut command = mock.scenario(&["build", "k.cl"], settings);
@@ -89,7 +87,7 @@ fn processes_that_waited_for_a_failing_program_do_not_wait_for_each_other() {
 
 #[test]
 fn worker_starts_after_its_executable_has_been_replaced() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(5));
     // Another process copies it. If we did, a child of another test could inherit the open file.
     stdout_of(
@@ -104,7 +102,7 @@ fn worker_starts_after_its_executable_has_been_replaced() {
 
 #[test]
 fn interrupt_from_the_terminal_leaves_no_folder() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", "MOCK_HANG");
     let temporary = mock.folder.path("tmp");
     fs::create_dir(&temporary).unwrap();
@@ -126,7 +124,7 @@ fn interrupt_from_the_terminal_leaves_no_folder() {
 fn test_can_be_its_own_worker() {
     let worker = Worker::init_in_test();
     let description = format!("{worker:?}");
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let builder = uncached().source("k.cl", source(6)).worker(worker);
     assert_eq!(run(&builder.build(&mock.context()).unwrap()), 6);
     assert_eq!(mock.count("compiles"), 0);
@@ -139,7 +137,7 @@ fn test_can_be_its_own_worker() {
 
 #[test]
 fn entry_past_the_file_size_limit_is_only_a_note() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(2) + &" ".repeat(8000));
     let printed = stdout_of(&mut mock.scenario(&["confined", "file-size", "k.cl"], ""));
     assert_has(&printed, "value=2 cache=Miss");
@@ -148,7 +146,7 @@ fn entry_past_the_file_size_limit_is_only_a_note() {
 
 #[test]
 fn named_worker_isolates_pocl_when_its_own_cache_is_off() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(3));
     let mut command = mock.scenario(&["isolated", "k.cl"], "name=Portable Computing Language");
     command

@@ -9,7 +9,7 @@ use opencl_program::{
 };
 use opencl_tests::executor::{block_on, waker};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, eventually, need};
+use opencl_tests::{assert_has, eventually};
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{self, Poll, Wake, Waker};
@@ -30,7 +30,7 @@ fn image(context: &Context, access: ImageAccess) -> Result<Image2d<u32>> {
 
 #[test]
 fn zeroed_memory_uploads_nothing() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let context = mock.context();
     let buffer = Buffer::<[u8; 3]>::zeroed(&context, 6001).unwrap();
     let image = image(&context, ImageAccess::ReadOnly).unwrap();
@@ -42,7 +42,7 @@ fn zeroed_memory_uploads_nothing() {
 /// The mock counts a violation if a second queue uses memory whose last command has not ended.
 #[test]
 fn only_another_queue_waits_for_a_fill_whatever_view_of_the_memory_it_uses() {
-    let mock = need!(Mock::new(&[("busy", "1")]));
+    let mock = Mock::new(&[("busy", "1")]);
     let context = mock.context();
     let [first, second] = [(); 2].map(|()| queue(&context));
     let [whole, other] = [(); 2].map(|()| Buffer::from_slice(&context, &[0_u32; 8]).unwrap());
@@ -78,7 +78,7 @@ fn futures_are_woken_without_a_callback_and_despite_a_waker_that_panics() {
             std::panic::resume_unwind(Box::new(()));
         }
     }
-    let mock = need!(Mock::new(&[("busy", "1")]));
+    let mock = Mock::new(&[("busy", "1")]);
     let queue = queue(&mock.context());
     let event = queue.marker().unwrap();
     let (waker, wait_until_woken) = waker();
@@ -100,7 +100,7 @@ fn futures_are_woken_without_a_callback_and_despite_a_waker_that_panics() {
 
 #[test]
 fn failed_command_gives_its_own_code_however_it_is_waited_for() {
-    let mock = need!(Mock::new(&[("command_error", "-4")]));
+    let mock = Mock::new(&[("command_error", "-4")]);
     let context = mock.context();
     let queue = Queue::with_profiling(&context, context.device()).unwrap();
     let event = queue.marker().unwrap();
@@ -121,7 +121,7 @@ fn failed_command_gives_its_own_code_however_it_is_waited_for() {
 
 #[test]
 fn failed_fill_is_reported_to_another_queue_once() {
-    let mock = need!(Mock::new(&[("command_error", "-4")]));
+    let mock = Mock::new(&[("command_error", "-4")]);
     let context = mock.context();
     let buffer = Buffer::from_slice(&context, &[0]).unwrap();
     queue(&context).fill(&buffer, .., 1).unwrap();
@@ -134,7 +134,7 @@ fn failed_fill_is_reported_to_another_queue_once() {
 
 #[test]
 fn fill_has_ended_when_its_buffer_lives_on_as_a_raw_handle() {
-    let mock = need!(Mock::new(&[("busy", "1")]));
+    let mock = Mock::new(&[("busy", "1")]);
     let context = mock.context();
     let [first, second] = [(); 2].map(|()| queue(&context));
     let buffer = Buffer::from_slice(&context, &[0]).unwrap();
@@ -147,7 +147,7 @@ fn fill_has_ended_when_its_buffer_lives_on_as_a_raw_handle() {
 
 #[test]
 fn success_without_an_event_is_an_error() {
-    let mock = need!(Mock::new(&[("null_event", "1")]));
+    let mock = Mock::new(&[("null_event", "1")]);
     let context = mock.context();
     let buffer = Buffer::from_slice(&context, &[0]).unwrap();
     assert_has(
@@ -159,7 +159,7 @@ fn success_without_an_event_is_an_error() {
 
 #[test]
 fn timing_leaves_out_the_warm_up_and_reads_the_devices_clock() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let context = mock.context();
     let kernel = built(&context, &source(1)).kernel("k").unwrap();
     let buffer = Buffer::from_slice(&context, &[0]).unwrap();
@@ -180,7 +180,7 @@ fn timing_leaves_out_the_warm_up_and_reads_the_devices_clock() {
 #[test]
 fn old_driver_fills_by_copying_and_is_not_asked_for_what_it_lacks() {
     for version in ["1.0", "1.1"] {
-        let mock = need!(Mock::new(&[("version", version)]));
+        let mock = Mock::new(&[("version", version)]);
         let context = mock.context();
         let queue = queue(&context);
         let buffer = Buffer::<i32>::zeroed(&context, 5000).unwrap();
@@ -216,11 +216,11 @@ fn old_driver_fills_by_copying_and_is_not_asked_for_what_it_lacks() {
 
 #[test]
 fn device_without_images_is_never_given_one() {
-    let mock = need!(Mock::new(&[
+    let mock = Mock::new(&[
         ("devices", "2"),
         ("without_images", "0"),
-        ("parameter_type", "image2d_t")
-    ]));
+        ("parameter_type", "image2d_t"),
+    ]);
     let both = mock.context();
     let image = image(&both, ImageAccess::ReadOnly).unwrap();
     let kernel = opencl_tests::uncached()
@@ -271,7 +271,7 @@ fn parameter_that_needs_another_format_or_a_raw_argument_says_so() {
             ("parameter_access", &read_write),
             ("read_write_order", &other_order),
         ];
-        let mock = need!(Mock::new(&settings));
+        let mock = Mock::new(&settings);
         let context = mock.context();
         let kernel = built(&context, &source(1)).kernel("k").unwrap();
         let image = image(&context, ImageAccess::ReadWrite).unwrap();
@@ -286,7 +286,7 @@ fn parameter_that_needs_another_format_or_a_raw_argument_says_so() {
 #[test]
 fn vendors_answers_are_read_as_their_headers_lay_them_out() {
     let extensions = "cl_khr_device_uuid cl_khr_pci_bus_info cl_amd_device_attribute_query";
-    let mock = need!(Mock::new(&[("extensions", extensions)]));
+    let mock = Mock::new(&[("extensions", extensions)]);
     let device = mock.context().device().clone();
     let uuid = device.info(device_info::Uuid).unwrap();
     assert_eq!(uuid.to_string(), "01234567-89ab-cdef-0001-020304050607");
@@ -302,7 +302,7 @@ fn vendors_answers_are_read_as_their_headers_lay_them_out() {
 #[test]
 fn group_is_suggested_by_the_core_function_from_opencl_3_1_on() {
     for (version, expected) in [("3.1", Ok([4, 3, 1])), ("3.0", Err(ErrorKind::Unsupported))] {
-        let mock = need!(Mock::new(&[("version", version)]));
+        let mock = Mock::new(&[("version", version)]);
         let context = mock.context();
         let kernel = built(&context, &source(1)).kernel("k").unwrap();
         let buffer = Buffer::from_slice(&context, &[0]).unwrap();
@@ -321,7 +321,7 @@ fn group_is_suggested_by_the_core_function_from_opencl_3_1_on() {
 
 #[test]
 fn device_is_split_only_in_the_ways_that_it_lists() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let device = mock.context().device().clone();
     for partition in [
         Partition::ByCounts(&[1]),

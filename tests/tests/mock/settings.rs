@@ -2,7 +2,7 @@
 
 use opencl_program::Archive;
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, clprog_path, need, stdout_of};
+use opencl_tests::{assert_has, clprog_path, stdout_of};
 use std::fs;
 use std::process::Command;
 
@@ -16,7 +16,7 @@ fn holds(bytes: &[u8], text: &str) -> bool {
 
 #[test]
 fn no_variables_value_is_stored() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1));
     let clprog = |arguments: &[&str]| {
         let mut command = Command::new(clprog_path());
@@ -58,7 +58,7 @@ fn variables_that_change_no_code_leave_the_cache_alone() {
         ("name=Portable Computing Language", "POCL_MAX_PTHREAD_COUNT"),
     ];
     for (platform, variable) in cases {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         mock.folder.write("k.cl", source(1));
         let build = || mock.scenario(&["save", "k.cl"], platform);
         assert_has(stdout_of(&mut build()), "cache=Miss");
@@ -75,7 +75,7 @@ fn settings_files_are_in_the_key() {
         ("name=clvk", "clvk.conf"),
     ];
     for (platform, file) in cases {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         mock.folder.write("k.cl", source(1));
         for (text, status) in [
             ("A = 1", "Miss"),

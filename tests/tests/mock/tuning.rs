@@ -3,7 +3,7 @@
 use opencl_program::tune::{Outcome, Stage, Trial};
 use opencl_program::{Context, ErrorKind, Queue, Result, Tuner};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, need, stdout_of, uncached};
+use opencl_tests::{assert_has, stdout_of, uncached};
 use serde_json::json;
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ pub fn seconds(trial: Trial<'_>) -> Result<Duration> {
 
 #[test]
 fn parameters_take_no_build_and_nothing_compiles_beside_a_trial() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let tuner = tuner().parameter("group", [8, 4, 2]).define("V", [3, 1, 2]);
     let tuner = tuner.filter(|variant| Ok(variant.number("V")? != 1));
     let tuner = tuner.filter(|variant| Ok(variant.number("group")? != 2));
@@ -38,7 +38,7 @@ fn parameters_take_no_build_and_nothing_compiles_beside_a_trial() {
 
 #[test]
 fn only_the_queues_device_is_built_for() {
-    let mock = need!(Mock::new(&[("devices", "2"), ("fail_device", "0")]));
+    let mock = Mock::new(&[("devices", "2"), ("fail_device", "0")]);
     let context: Context = mock.context();
     let queue = Queue::new(&context, &context.devices()[1]).unwrap();
     tuner().define("V", [1]).tune(&queue, seconds).unwrap();
@@ -46,7 +46,7 @@ fn only_the_queues_device_is_built_for() {
 
 #[test]
 fn report_is_a_table_and_serializes() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let tuner = tuner().define("V", ["SYNTAX_ERROR", "30", "7", "10"]);
     let tuned = tuner.tune(&queue_on(&mock), |trial| {
         match trial.variant().value("V")? {
@@ -80,7 +80,7 @@ fn report_is_a_table_and_serializes() {
 #[test]
 fn variant_that_crashes_or_hangs_its_compiler_is_skipped() {
     for (value, reason) in [("MOCK_CRASH", "crashed ("), ("MOCK_HANG", "was stopped")] {
-        let mock = need!(Mock::new(&[]));
+        let mock = Mock::new(&[]);
         mock.folder.write("k.cl", source(1));
         let arguments = ["tune", "key", "0", value, "slower_but_right"];
         let printed = stdout_of(&mut mock.scenario(&arguments, ""));
@@ -94,7 +94,7 @@ fn variant_that_crashes_or_hangs_its_compiler_is_skipped() {
 
 #[test]
 fn error_groups_the_reasons_when_no_variant_is_left() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let tuner = tuner().define("V", ["1", "2", "SYNTAX_ERROR", "word"]);
     let tuner = tuner.parameter("group", [1, 2]);
     let failed = tuner.tune(&queue_on(&mock), |trial| {
@@ -118,7 +118,7 @@ fn error_groups_the_reasons_when_no_variant_is_left() {
 
 #[test]
 fn progress_goes_through_each_stage_from_start_to_end() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let mut steps = Vec::new();
     let tuner = tuner().define("V", [1, 2]).parameter("p", [1, 2]);
     let tuner = tuner.on_progress(|now| steps.push((now.stage, now.finished, now.total)));
@@ -137,7 +137,7 @@ fn progress_goes_through_each_stage_from_start_to_end() {
 
 #[test]
 fn bad_space_is_refused_before_anything_is_built() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let overflowing = (0..70).fold(tuner(), |tuner, n| tuner.define(format!("D{n}"), [0, 1]));
     let cases = [
         (overflowing, "more than 100000 combinations"),

@@ -4,7 +4,7 @@ use crate::tuning::{queue_on, seconds};
 use opencl_program::tune::Tuned;
 use opencl_program::{Archive, Cache, CacheStatus, ErrorKind, ProgramBuilder, Queue, Tuner};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{Folder, assert_has, eventually, need, stdout_of};
+use opencl_tests::{Folder, assert_has, eventually, stdout_of};
 use std::fs;
 use std::process::{Child, Stdio};
 
@@ -32,7 +32,7 @@ fn searches(tuner: Tuner<'_>, queue: &Queue) -> bool {
 
 #[test]
 fn later_run_builds_only_the_winner_and_times_nothing() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
     assert!(searches(tuner(&folder), &queue));
@@ -56,7 +56,7 @@ fn later_run_builds_only_the_winner_and_times_nothing() {
 
 #[test]
 fn edit_of_any_file_tunes_again() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
     // Only the variant that loses reads `slow.h`.
@@ -83,7 +83,7 @@ fn edit_of_any_file_tunes_again() {
 
 #[test]
 fn header_that_a_skipped_variant_lacked_tunes_again_when_it_comes() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = Folder::with(&[("k.cl", &(source(1) + "#include PART\n")), ("old.h", "")]);
     let tuner = || {
@@ -98,7 +98,7 @@ fn header_that_a_skipped_variant_lacked_tunes_again_when_it_comes() {
 
 #[test]
 fn search_that_is_aborted_or_let_down_by_the_system_stores_nothing() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
     let mut trials = 0;
@@ -126,7 +126,7 @@ fn search_that_is_aborted_or_let_down_by_the_system_stores_nothing() {
 
 #[test]
 fn closure_may_tune_something_else() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
     let outer = tuner(&folder).tune(&queue, |trial| {
@@ -143,7 +143,7 @@ fn closure_may_tune_something_else() {
 
 #[test]
 fn other_space_key_or_options_have_a_winner_of_their_own() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
     let with = |builder| Tuner::new(builder).define("V", ["2", "SYNTAX_ERROR", "1"]);
@@ -170,14 +170,14 @@ fn other_space_key_or_options_have_a_winner_of_their_own() {
 fn new_driver_tunes_again() {
     let folder = project();
     for (driver, expected) in [("1", true), ("1", false), ("2", true)] {
-        let mock = need!(Mock::new(&[("driver", driver)]));
+        let mock = Mock::new(&[("driver", driver)]);
         assert_eq!(searches(tuner(&folder), &queue_on(&mock)), expected);
     }
 }
 
 #[test]
 fn request_tunes_again_and_replaces_the_winner() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
     tune(tuner(&folder), &queue);
@@ -201,7 +201,7 @@ fn request_tunes_again_and_replaces_the_winner() {
 
 #[test]
 fn damaged_record_tunes_again_with_a_note() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
     tune(tuner(&folder).key("other"), &queue);
@@ -228,7 +228,7 @@ fn damaged_record_tunes_again_with_a_note() {
 
 #[test]
 fn winner_is_not_stored_where_an_edit_would_go_unseen_or_there_is_no_cache() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
     let in_memory = ProgramBuilder::new().source("k.cl", source(1));
@@ -264,7 +264,7 @@ fn printed_by(child: Child) -> String {
 
 #[test]
 fn two_processes_that_tune_at_once_search_once() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1));
     // The search outlasts the 2 s that the other waits for a step, and each trial does not.
     let both = [start(&mock, "key", "350"), start(&mock, "key", "350")];
@@ -277,7 +277,7 @@ fn two_processes_that_tune_at_once_search_once() {
 
 #[test]
 fn searches_on_one_device_take_turns() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1));
     for child in ["one", "two", "three"].map(|key| start(&mock, key, "20")) {
         assert!(printed_by(child).starts_with("searched"));
@@ -290,7 +290,7 @@ fn searches_on_one_device_take_turns() {
 
 #[test]
 fn search_that_hangs_or_dies_holds_nobody_up_for_good() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(1));
     let mut stuck = start(&mock, "key", "600000");
     eventually(|| mock.folder.path("trials").exists());

@@ -2,7 +2,7 @@
 
 use opencl_program::{Buffer, BuildOptions, CacheStatus, ErrorKind, Program, Queue};
 use opencl_tests::mock::{Mock, log_setting, source};
-use opencl_tests::{assert_has, need, run, run_on, stdout_of, uncached};
+use opencl_tests::{assert_has, run, run_on, stdout_of, uncached};
 
 const AMD: [(&str, &str); 2] = [
     ("name", "AMD Accelerated Parallel Processing"),
@@ -12,7 +12,7 @@ const AMD: [(&str, &str); 2] = [
 #[test]
 fn amd_runs_a_required_group_past_the_devices_limit() {
     for (settings, runs) in [(&AMD[..], true), (&[], false)] {
-        let mock = need!(Mock::new(settings));
+        let mock = Mock::new(settings);
         let context = mock.context();
         let text = format!(
             "__attribute__((reqd_work_group_size(512, 1, 1))) {}",
@@ -29,7 +29,7 @@ fn amd_runs_a_required_group_past_the_devices_limit() {
 
 #[test]
 fn amd_binaries_go_with_their_own_devices() {
-    let mock = need!(Mock::new(&AMD));
+    let mock = Mock::new(&AMD);
     let context = mock.context();
     for (device, binary) in crate::built(&context, &source(1)).binaries().unwrap() {
         assert_eq!(device.name().as_bytes().last(), binary.last());
@@ -45,7 +45,7 @@ fn amd_binaries_go_with_their_own_devices() {
 
 #[test]
 fn amd_gives_every_devices_log_for_a_syntax_error() {
-    let mock = need!(Mock::new(&AMD));
+    let mock = Mock::new(&AMD);
     let error = uncached()
         .source("k.cl", "SYNTAX_ERROR")
         .build(&mock.context())
@@ -61,7 +61,7 @@ fn amd_gives_every_devices_log_for_a_syntax_error() {
 
 #[test]
 fn amd_build_for_one_device_discards_the_others() {
-    let mock = need!(Mock::new(&AMD));
+    let mock = Mock::new(&AMD);
     let context = mock.context();
     let devices = context.devices();
     let program = Program::from_sources(&context, &[source(3)]).unwrap();
@@ -78,7 +78,7 @@ fn amd_build_for_one_device_discards_the_others() {
 #[test]
 fn nvidia_builds_and_caches_a_kernel_without_parameters() {
     let log = log_setting("ptxas fatal   : Ptx assembly aborted");
-    let mock = need!(Mock::new(&[("name", "NVIDIA CUDA"), ("log", &log)]));
+    let mock = Mock::new(&[("name", "NVIDIA CUDA"), ("log", &log)]);
     let text = source(5) + "kernel void empty(void) {}";
     let builder = uncached().source("k.cl", text).cache(mock.folder.cache());
     let [compiled, loaded] = [(); 2].map(|()| builder.build(&mock.context()).unwrap());
@@ -95,7 +95,7 @@ fn nvidia_builds_and_caches_a_kernel_without_parameters() {
 
 #[test]
 fn default_device_is_the_best_that_works() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let cases = [
         ("", 0),
         ("unavailable=0", 1),

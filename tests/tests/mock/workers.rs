@@ -2,7 +2,7 @@
 
 use opencl_program::{Batch, CacheStatus, ErrorKind, ProgramBuilder, Worker};
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, eventually, executable, need, run, stdout_of, uncached};
+use opencl_tests::{assert_has, eventually, executable, run, stdout_of, uncached};
 use std::collections::HashSet;
 use std::fs;
 use std::time::Duration;
@@ -13,7 +13,7 @@ fn worker() -> Worker {
 
 #[test]
 fn crash_and_hang_cost_only_their_own_programs() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     let sources = [
         source(0),
         "MOCK_CRASH".into(),
@@ -92,7 +92,7 @@ fn crash_and_hang_cost_only_their_own_programs() {
 #[test]
 fn batch_loads_hits_and_repairs_entries_whether_or_not_the_driver_loads_in_parallel() {
     for platform in ["Mock", "NVIDIA CUDA"] {
-        let mock = need!(Mock::new(&[("name", platform)]));
+        let mock = Mock::new(&[("name", platform)]);
         let builder = |value| {
             ProgramBuilder::new()
                 .source("k.cl", source(value))
@@ -118,7 +118,7 @@ fn batch_loads_hits_and_repairs_entries_whether_or_not_the_driver_loads_in_paral
 
 #[test]
 fn empty_batch_and_missing_file_are_fine() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     assert!(Batch::new().build(&mock.context(), &[]).is_empty());
     let results = Batch::new().build(
         &mock.context(),
@@ -138,7 +138,7 @@ fn empty_batch_and_missing_file_are_fine() {
 
 #[test]
 fn worker_does_not_outlive_a_killed_parent() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", "MOCK_HANG");
     let temporary = mock.folder.write("tmp/keep", "").with_file_name("");
     let mut parent = mock
@@ -165,7 +165,7 @@ fn worker_does_not_outlive_a_killed_parent() {
 
 #[test]
 fn worker_sees_every_driver_though_the_loader_cuts_their_list() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(3));
     assert_has(
         stdout_of(
@@ -178,7 +178,7 @@ fn worker_sees_every_driver_though_the_loader_cuts_their_list() {
 
 #[test]
 fn executable_that_is_no_worker_is_a_clear_error() {
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     // Under valgrind a failed `exec` shows only as an exit status, so the system's reason is not
     // checked.
     let reasons = [

@@ -2,7 +2,7 @@
 
 use opencl_program::{Archive, BuildOptions, ErrorKind, ProgramBuilder};
 use opencl_tests::mock::Mock;
-use opencl_tests::{Folder, assert_has, need, run, uncached};
+use opencl_tests::{Folder, assert_has, run, uncached};
 use std::fs;
 
 /// Written by the first release, on the mock driver. It must never change.
@@ -29,7 +29,7 @@ fn version_1_opens_whole() {
         "k.cl -cl-mad-enable -D N=2 -UOLD -I include [device mock device 0]"
     );
 
-    let mock = need!(Mock::new(&[]));
+    let mock = Mock::new(&[]);
     // SAFETY: it is our own file.
     let loaded = unsafe { archive.builder_with_binaries() }
         .build(&mock.context())

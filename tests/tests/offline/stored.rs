@@ -4,7 +4,7 @@
 use opencl_program::info::TypeQualifiers;
 use opencl_program::{Archive, BuildOptions, Origin, ProgramBuilder, arg_info};
 use opencl_tests::mock::Mock;
-use opencl_tests::{assert_has, need, root, run};
+use opencl_tests::{assert_has, root, run};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt::Debug;
@@ -86,7 +86,7 @@ fn archive_with_source_keeps_each_binary() {
 #[test]
 fn archived_binaries_run_with_their_logs_and_parameters() {
     for name in ["version-1-source.clar", "version-1-binaries.clar"] {
-        let mock = need!(Mock::new(&FIRST_DEVICE));
+        let mock = Mock::new(&FIRST_DEVICE);
         let context = mock.context();
         // SAFETY: it is our own file.
         let builder = unsafe { archive(name).builder_with_binaries() };

@@ -142,7 +142,7 @@ fn refuse_doubling_headers() -> f64 {
 }
 
 pub fn run() {
-    let mock = Mock::new(&[]).unwrap();
+    let mock = Mock::new(&[]);
     let context = mock.context();
     let labels = [
         "fill, 500 and 5000 programs",
