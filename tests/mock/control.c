@@ -38,7 +38,7 @@ const char *setting(const char *key, const char *otherwise) {
     return entry->is_set ? entry->text : otherwise;
 }
 
-long number(const char *key, long otherwise) { return setting(key, NULL) ? atol(setting(key, "")) : otherwise; }
+long long number(const char *key, long otherwise) { return setting(key, NULL) ? atoll(setting(key, "")) : otherwise; }
 int is(const char *key, const char *value) { return !strcmp(setting(key, ""), value); }
 int is_amd(void) { return is("name", "AMD Accelerated Parallel Processing"); }
 long count(const char *key, long by) { return __atomic_add_fetch(&find(key)->count, by, __ATOMIC_SEQ_CST); }

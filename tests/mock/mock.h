@@ -22,6 +22,8 @@
 /* Its C library lacks these two. */
 char *strsep(char **rest, const char *separators);
 char *strndup(const char *text, size_t length);
+/* Its abort() only exits, where a real driver's crash would bring up Windows' error report. */
+#define abort() (fflush(stderr), __builtin_trap())
 #endif
 
 #define MAX_DEVICES 4
@@ -66,7 +68,7 @@ struct _cl_mem {
 extern struct _cl_device_id mock_devices[MAX_DEVICES];
 
 const char *setting(const char *key, const char *otherwise);
-long number(const char *key, long otherwise);
+long long number(const char *key, long otherwise);
 int is(const char *key, const char *value);
 void mock_set(const char *key, const char *value);
 long count(const char *key, long by);

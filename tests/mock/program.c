@@ -83,7 +83,7 @@ static int compile(const job *work) {
         FILE *tally = fopen(setting("tally", "/dev/null"), "a");
         if (tally) fprintf(tally, "%d %zu\n", getpid(), strlen(program->source)), fclose(tally);
         if (strstr(program->source, "MOCK_NOISE"))
-            for (int i = 0; i < 20000; i++) fputs("\211CLPROG\ndone \033[2J", i % 2 ? stdout : stderr);
+            for (int i = 0; i < 20000; i++) fputs("\211CLPROG\ndone \033[2J", i % 2 ? stdout : stderr), fflush(stderr);
         if (strstr(program->source, "MOCK_CRASH")) fputs("mock: last words\n", stderr), abort();
         while (strstr(program->source, "MOCK_HANG") || is("hold", "1")) usleep(1000);
         while (!getenv("OPENCL_PROGRAM_WORKER") && count_tally() < number("parent_waits_for_compiles", 0)) usleep(1000);

@@ -8,6 +8,7 @@ pub mod layouts;
 pub mod mock;
 pub mod properties;
 pub mod stress;
+pub mod unix;
 
 use opencl_program::{
     Bindings, Buffer, Cache, Context, Device, ErrorKind, Program, ProgramBuilder, Queue, Result,
@@ -88,7 +89,7 @@ pub fn executable(name: &str) -> PathBuf {
     let own = env::current_exe().unwrap();
     let folders = own.ancestors().skip(1).take(2);
     let found = folders
-        .map(|folder| folder.join(name))
+        .map(|folder| folder.join(format!("{name}{}", env::consts::EXE_SUFFIX)))
         .find(|path| path.is_file());
     found.unwrap_or_else(|| panic!("`{name}` is not beside {}", own.display()))
 }
@@ -96,11 +97,11 @@ pub fn executable(name: &str) -> PathBuf {
 /// The `clprog` of the code as it is now.
 ///
 /// It belongs to another package, so `cargo test` does not build it, and we do. On a machine to
-/// which the tests were copied there is no cargo, and it must be beside them.
+/// which the tests were copied, and under Wine, there is no cargo, and it must be beside them.
 pub fn clprog_path() -> &'static Path {
     static PATH: OnceLock<PathBuf> = OnceLock::new();
     PATH.get_or_init(|| {
-        if env::var_os("CARGO").is_none() {
+        if cfg!(wine) || env::var_os("CARGO").is_none() {
             return executable("clprog");
         }
         let mut build = escargot::CargoBuild::new()
@@ -117,6 +118,14 @@ pub fn clprog_path() -> &'static Path {
         }
         build.run().unwrap().path().to_owned()
     })
+}
+
+/// The variable that names the folder for temporary files.
+pub const TEMP_VARIABLE: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+
+/// `text` with each `/` as this system writes it between folders.
+pub fn native(text: &str) -> String {
+    text.replace('/', std::path::MAIN_SEPARATOR_STR)
 }
 
 /// The helper that plays an application in a process of its own.

@@ -10,13 +10,14 @@ mod install;
 mod regen;
 mod shell;
 mod test;
+mod wine;
 
 use generator::Result;
 use std::process::ExitCode;
 
 const USAGE: &str = "\
 cargo xtask demo [--install]                    build, run and verify a kernel
-cargo xtask test [--install] [STEP...]          run every check, or the named steps
+cargo xtask test [--install] [STEP...]          run every check but `wine`, or the named steps
 cargo xtask regen [--install] [--check] [--headers DIR]
                                                 write the checked-in bindings, or compare them
 cargo xtask bench [--install] [--runs N] [--stage] [DRIVER...]

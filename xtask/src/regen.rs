@@ -20,7 +20,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         installer.apt(&["libclang-dev"])?;
     }
     if headers.is_none() {
-        installer.headers()?;
+        installer.wheels(install::HEADERS)?;
     }
     let headers = headers.or_else(install::headers);
     regenerate(

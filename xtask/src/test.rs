@@ -3,7 +3,7 @@
 use crate::drivers::{self, DRIVERS, Driver};
 use crate::install::{self, ACTIONLINT, INTEL, Installer, POCL_7, WINDOWS};
 use crate::shell::{self, command, fresh, target};
-use crate::{Arguments, Result, regen};
+use crate::{Arguments, Result, regen, wine};
 use std::process::Command;
 use std::time::Instant;
 use std::{env, panic, thread};
@@ -28,10 +28,10 @@ const BUILD: &str =
     "cargo build -q --locked --workspace --exclude xtask --all-features --examples --tests";
 
 /// Why a step did not run, if it did not.
-type Skipped = Option<&'static str>;
+pub type Skipped = Option<&'static str>;
 type Step = (&'static str, fn() -> Result<Skipped>);
 
-const STEPS: [Step; 11] = [
+const STEPS: [Step; 12] = [
     ("lint", lint),
     ("workflow", workflow),
     ("windows", windows),
@@ -43,7 +43,10 @@ const STEPS: [Step; 11] = [
     ("cli", || tests("--test cli")),
     ("examples", examples),
     ("peers", peers),
+    (WINE, wine::test),
 ];
+/// This step runs only when it is named, since it installs 2 GB.
+const WINE: &str = "wine";
 /// Most tests keep one core busy, so these run beside the others. Neither writes to the workspace's
 /// build.
 const BESIDE: [&str; 2] = ["outside", "valgrind"];
@@ -57,7 +60,11 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         .map(|(name, _)| *name)
         .chain(DRIVERS.iter().map(|driver| driver.name))
         .collect();
-    let chosen = arguments.choose(&names)?;
+    let none_is_named = arguments.0.is_empty();
+    let mut chosen = arguments.choose(&names)?;
+    if none_is_named {
+        chosen.retain(|name| *name != WINE);
+    }
     installer.apt(&[&TOOLS[..], &drivers::PACKAGES].concat())?;
     installer.unpack(install::DARKTABLE)?;
     installer.unpack(install::HASHCAT)?;
@@ -65,10 +72,13 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         installer.apt(&drivers::INTEL_GPU_PACKAGES)?;
         installer.unpack(install::INTEL_GPU)?;
     }
-    installer.headers()?;
+    installer.wheels(install::HEADERS)?;
     [ACTIONLINT, POCL_7, INTEL, WINDOWS]
         .into_iter()
         .try_for_each(|conda| installer.conda(conda))?;
+    if chosen.contains(&WINE) {
+        wine::install(&installer)?;
+    }
 
     let (first, later) = chosen.split_at(
         chosen

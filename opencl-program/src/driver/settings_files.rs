@@ -1,6 +1,7 @@
 //! The files from which a driver reads settings that can change its code.
 
 use opencl_sys::{Api, cl_platform_id};
+use std::ffi::c_void;
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -52,32 +53,53 @@ pub fn read_settings(files: &[PathBuf]) -> Vec<u8> {
 ///
 /// # Safety
 /// `platform` is a platform of `api`, and has OpenCL 1.2.
-#[cfg(unix)]
 unsafe fn driver_file(api: &Api, platform: cl_platform_id) -> Option<PathBuf> {
-    use std::ffi::{CStr, OsStr};
-    use std::mem::MaybeUninit;
-    use std::os::unix::ffi::OsStrExt;
-
     if !api.has("clGetExtensionFunctionAddressForPlatform") {
         return None;
     }
     let name = c"clIcdGetPlatformIDsKHR".as_ptr();
     // SAFETY: the caller vouches for the platform, and the name ends in a NUL.
     let address = unsafe { api.clGetExtensionFunctionAddressForPlatform(platform, name) };
+    if address.is_null() {
+        return None;
+    }
+    // Intel's runtime follows links to find its own folder.
+    fs::canonicalize(library_at(address)?).ok()
+}
+
+#[cfg(unix)]
+fn library_at(address: *const c_void) -> Option<PathBuf> {
+    use std::ffi::{CStr, OsStr};
+    use std::mem::MaybeUninit;
+    use std::os::unix::ffi::OsStrExt;
+
     let mut info = MaybeUninit::uninit();
     // SAFETY: the call takes any address, and `info` has room for its answer.
-    if address.is_null() || unsafe { libc::dladdr(address, info.as_mut_ptr()) } == 0 {
+    if unsafe { libc::dladdr(address, info.as_mut_ptr()) } == 0 {
         return None;
     }
     // SAFETY: the call has succeeded, so it has filled in `info`.
     let file = unsafe { info.assume_init() }.dli_fname;
     // SAFETY: a name that is not null ends in a NUL, and lasts while the driver is loaded.
     let file = (!file.is_null()).then(|| unsafe { CStr::from_ptr(file) })?;
-    // Intel's runtime follows links to find its own folder.
-    fs::canonicalize(OsStr::from_bytes(file.to_bytes())).ok()
+    Some(OsStr::from_bytes(file.to_bytes()).into())
 }
 
-#[cfg(not(unix))]
-unsafe fn driver_file(_: &Api, _: cl_platform_id) -> Option<PathBuf> {
-    None
+#[cfg(windows)]
+fn library_at(address: *const c_void) -> Option<PathBuf> {
+    use std::os::windows::ffi::OsStringExt;
+    use windows_sys::Win32::System::LibraryLoader::*;
+    const LONGEST_PATH: u32 = 1 << 15;
+
+    let flags =
+        GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+    let mut module = std::ptr::null_mut();
+    // SAFETY: with these flags the call takes any address, and `module` is writable.
+    if unsafe { GetModuleHandleExW(flags, address.cast(), &mut module) } == 0 {
+        return None;
+    }
+    let mut name = vec![0; LONGEST_PATH as usize];
+    // SAFETY: `name` has room for that many characters.
+    let length = unsafe { GetModuleFileNameW(module, name.as_mut_ptr(), LONGEST_PATH) };
+    Some(std::ffi::OsString::from_wide(&name[..length as usize]).into())
 }

@@ -6,7 +6,7 @@ use crate::driver::limits;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint};
 use crate::objects::{DeviceBinary, Program, WithCode};
-use crate::text::{BuildLog, BuildOptions, SourceTree, folder_of};
+use crate::text::{BuildLog, BuildOptions, SourceTree, decode, folder_of};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -273,7 +273,7 @@ fn require_regular_file(metadata: &fs::Metadata) -> io::Result<()> {
 
 /// The file and its size. It looks before it opens, since opening a FIFO blocks.
 fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
-    require_regular_file(&fs::metadata(path)?)?;
+    require_regular_file(&decode::metadata_of(path)?)?;
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     Ok((file, size))

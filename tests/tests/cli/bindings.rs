@@ -1,7 +1,7 @@
 //! `clprog bindings`.
 
 use crate::{clprog, json, json_lines};
-use opencl_tests::{Folder, assert_has, failure_of, need, stdout_of};
+use opencl_tests::{Folder, assert_has, failure_of, native, need, stdout_of};
 use std::fs;
 use std::process::Command;
 
@@ -53,7 +53,7 @@ fn check_fails_until_the_file_is_written_and_after_each_edit() {
     let warning = &written["diagnostics"][0];
     assert_eq!(
         (&warning["file"], &warning["line"]),
-        (&"../two.cl".into(), &2.into())
+        (&native("../two.cl").into(), &2.into())
     );
     assert_eq!(json(&mut bindings(&folder, ""))["written"], false);
 
@@ -94,7 +94,7 @@ fn mistake_in_a_kernel_leaves_the_file_as_it_was() {
     folder.write("one.cl", "kernel void first(void) {\n  nope;\n}");
     assert_has(
         failure_of(&mut bindings(&folder, ""), 1),
-        "--> ../one.cl:2:3",
+        &native("--> ../one.cl:2:3"),
     );
     let failed = json_lines(&failure_of(&mut bindings(&folder, "--json"), 1)).remove(0);
     assert_eq!(
@@ -115,7 +115,7 @@ fn missing_libclang_or_manifest_is_explained() {
     folder.write("clprog.toml", "\n[program.one]");
     assert_has(
         failure_of(&mut bindings(&folder, ""), 2),
-        "--> ../clprog.toml:2:2",
+        &native("--> ../clprog.toml:2:2"),
     );
     fs::remove_file(folder.path("clprog.toml")).unwrap();
     assert_has(

@@ -3,7 +3,7 @@
 use crate::{clprog, json, json_lines, on};
 use opencl_program::{Cache, CacheStatus, Context, ProgramBuilder};
 use opencl_tests::mock::{Mock, log_setting, source};
-use opencl_tests::{Folder, assert_has, failure_of, kernel_writing, need, stdout_of};
+use opencl_tests::{Folder, assert_has, failure_of, kernel_writing, native, need, stdout_of};
 use serde_json::json;
 use std::fs;
 use std::process::Stdio;
@@ -25,7 +25,7 @@ fn check_reports_each_file_in_text_and_json() {
     let text = failure_of(&mut check(), 1);
     assert_has(
         &text,
-        " --> in c/b.h:3:22\n  |\n3 | int f(void) { return nope; }\n",
+        &native(" --> in c/b.h:3:22\n  |\n3 | int f(void) { return nope; }\n"),
     );
     assert!(
         text.contains("ok      good.cl") && !text.contains('\x1b'),
@@ -39,7 +39,7 @@ fn check_reports_each_file_in_text_and_json() {
     let lines =
         json_lines(&String::from_utf8(check().arg("--json").output().unwrap().stdout).unwrap());
     let message = "use of undeclared identifier 'nope'";
-    let typo = json!({"severity": "error", "file": "in c/b.h", "line": 3, "column": 22, "end_column": 26,
+    let typo = json!({"severity": "error", "file": native("in c/b.h"), "line": 3, "column": 22, "end_column": 26,
                       "message": message, "included_from": [{"file": "a.cl", "line": 1}]});
     assert!(
         lines[0]["diagnostics"].as_array().unwrap().contains(&typo) && lines[0]["ok"] == false,
@@ -181,15 +181,19 @@ fn bad_usage_is_status_2_and_loses_nothing() {
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let mock = Mock::new(&[]);
+    // Windows allows only the 8-bit form of this escape in a file's name.
+    let name = if cfg!(windows) {
+        "\u{9b}2J.cl"
+    } else {
+        "\x1b[2J.cl"
+    };
     mock.folder
-        .write("\x1b[2J.cl", "\x1b]0;title\x07 \u{9b} SYNTAX_ERROR");
+        .write(name, "\x1b]0;title\x07 \u{9b} SYNTAX_ERROR");
     mock.folder.write("noise.cl", "MOCK_NOISE MOCK_CRASH");
     let log = log_setting("<kernel>:2:1: error: \x1b[31m\u{9b}\x7f\n\x08");
-    for arguments in [
-        "check --all-devices \x1b[2J.cl noise.cl",
-        "check --json \x1b[2J.cl noise.cl",
-    ] {
-        let printed = failure_of(&mut on(&mock, arguments, &format!("log={log}")), 1);
+    for flag in ["--all-devices", "--json"] {
+        let arguments = format!("check {flag} {name} noise.cl");
+        let printed = failure_of(&mut on(&mock, &arguments, &format!("log={log}")), 1);
         assert!(
             printed.contains("[31m") && !printed.contains(|c: char| c.is_control() && c != '\n'),
             "{printed:?}"

@@ -9,6 +9,7 @@ use std::process::Command;
 use std::time::{Duration, SystemTime};
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs make and ninja for Windows")]
 fn make_rebuilds_by_the_depfile() {
     let mock = Mock::new(&[]);
     mock.folder
@@ -83,6 +84,7 @@ fn touch(path: &Path) {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs make and ninja for Windows")]
 fn folder_with_an_equals_sign_is_followed() {
     for tool in ["make", "ninja"] {
         let mock = Mock::new(&[]);
@@ -101,6 +103,7 @@ fn folder_with_an_equals_sign_is_followed() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs make and ninja for Windows")]
 fn headers_behind_macros_and_questions_are_followed() {
     let text = "#define H \"named.h\"\n#include H\n#if __has_include(\"asked.h\")\n#endif\n";
     for (tool, header) in [
@@ -120,6 +123,7 @@ fn headers_behind_macros_and_questions_are_followed() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs make and ninja for Windows")]
 fn header_that_has_include_missed_is_noticed_when_it_comes() {
     let text = source(1) + "#if __has_include(\"extra/new.h\")\n#endif\n";
     for tool in ["make", "ninja"] {
@@ -141,6 +145,7 @@ fn header_that_has_include_missed_is_noticed_when_it_comes() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs make and ninja for Windows")]
 fn target_is_never_up_to_date_when_headers_may_be_missing() {
     for tool in ["make", "ninja"] {
         for (arguments, target) in [("k.cl -o k.clar", "k.clar"), ("k.cl", "k.d")] {
@@ -154,6 +159,7 @@ fn target_is_never_up_to_date_when_headers_may_be_missing() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs make and ninja for Windows")]
 fn name_that_a_tool_cannot_read_is_reported_and_never_stale() {
     for tool in ["make", "ninja"] {
         for name in ["a;b.h", "it's.h", "a&b.h"] {

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 const NONE: [&str; 0] = [];
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs Vim for Windows")]
 fn vims_quickfix_lands_on_each_error() {
     need!(Context::for_default_device());
     let folder = two_programs();
@@ -73,6 +74,7 @@ fn copy_of(original: &Path, keep: impl Fn(&str) -> bool) -> Folder {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs clangd for Windows")]
 fn clangd_completes_and_navigates_in_the_second_file_of_nbody() {
     let folder = copy_of(&root().join("opencl-program/examples/nbody"), |_| true);
     let (mut server, files) = need!(clangd(&folder, "compile-commands"));
@@ -91,6 +93,7 @@ fn clangd_completes_and_navigates_in_the_second_file_of_nbody() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs clangd for Windows")]
 fn clangd_sees_the_defines_of_the_chosen_program_and_real_errors() {
     let folder = two_programs();
     folder.write("in c/common.h", "int one(void) { return N; }");
@@ -113,6 +116,7 @@ fn clangd_sees_the_defines_of_the_chosen_program_and_real_errors() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs clangd for Windows")]
 fn clangd_finds_nothing_wrong_in_darktable() {
     let folder = copy_of(&need!(provided("OPENCL_TEST_DARKTABLE")), |_| true);
     let list = fs::read_to_string(folder.path("programs.conf")).unwrap();
@@ -129,6 +133,7 @@ fn clangd_finds_nothing_wrong_in_darktable() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs clangd for Windows")]
 fn clangd_follows_hashcats_includes_through_macros() {
     let is_needed = |name: &str| name.starts_with("inc_") || name == "m00000_a3-pure.cl";
     let folder = copy_of(&need!(provided("OPENCL_TEST_HASHCAT")), is_needed);

@@ -2,9 +2,9 @@
 
 use crate::{json, json_lines, recipe, tool, two_programs, within, without_driver};
 use opencl_program::{Archive, Cache, Context};
+use opencl_tests::unix::{mode_of, set_mode};
 use opencl_tests::{Folder, assert_has, c, eventually, failure_of, need, run, stdout_of};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -21,6 +21,7 @@ fn c_host(folder: &Folder) -> Result<PathBuf, String> {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs a C compiler for Windows")]
 fn c_program_runs_the_expanded_text_and_the_extracted_binary() {
     let context = need!(Context::for_default_device());
     let project = two_programs();
@@ -133,21 +134,23 @@ fn archive_never_replaces_a_source_and_no_output_outlives_its_depfile() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only Unix has modes")]
 fn output_that_is_replaced_keeps_its_mode() {
     let folder = two_programs();
     let outputs = ["out", "out.d"].map(|name| folder.write(name, ""));
     for path in &outputs {
-        fs::set_permissions(path, fs::Permissions::from_mode(0o600)).unwrap();
+        set_mode(path, 0o600);
     }
     let arguments = "expand --program blur -o out --depfile out.d";
     stdout_of(&mut without_driver(&folder, arguments));
-    for found in outputs.map(|path| fs::metadata(path).unwrap()) {
-        assert!(found.len() > 0);
-        assert_eq!(found.permissions().mode() & 0o777, 0o600);
+    for path in outputs {
+        assert!(fs::metadata(&path).unwrap().len() > 0);
+        assert_eq!(mode_of(path), 0o600);
     }
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "it needs make and ninja for Windows")]
 fn make_and_ninja_rebuild_exactly_when_they_should() {
     for (name, language, file) in [
         ("make", "make", "Makefile"),

@@ -3,10 +3,11 @@
 use crate::{json, on, without_driver};
 use opencl_program::{Archive, ProgramBuilder};
 use opencl_tests::mock::{Mock, source};
+use opencl_tests::unix::symlink;
 use opencl_tests::{Folder, assert_has, failure_of, stdout_of};
 use std::fs;
-use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 /// Saves `k.clar`, with a source of each name. Its text is a comment with its position.
 fn save_archive(folder: &Folder, names: &[&str]) {
@@ -70,12 +71,13 @@ fn every_file_is_written_inside_the_folder_whatever_its_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine makes no symbolic links")]
 fn link_in_the_folder_is_never_followed() {
     for (link, target) in [("out/sub", "../kept"), ("out/sub/k.cl", "../../kept/k.cl")] {
         let folder = Folder::with(&[("kept/k.cl", "mine")]);
         save_archive(&folder, &["first.cl", "sub/k.cl"]);
         fs::create_dir_all(folder.path(link).parent().unwrap()).unwrap();
-        symlink(target, folder.path(link)).unwrap();
+        symlink(target, folder.path(link));
         let mut extract = without_driver(&folder, "extract k.clar -o out --force");
         assert_has(failure_of(&mut extract, 2), "is a link");
         assert_eq!(fs::read(folder.path("kept/k.cl")).unwrap(), b"mine");
@@ -97,10 +99,13 @@ fn file_that_differs_is_replaced_only_by_force() {
     assert_eq!(fs::read(folder.path("out/k.cl")).unwrap(), b"// 1\n");
     assert_eq!(fs::read(folder.path("kept.cl")).unwrap(), b"mine");
 
-    let inode = || fs::metadata(folder.path("out/k.cl")).unwrap().ino();
-    let before = inode();
+    let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30);
+    let path = folder.path("out/k.cl");
+    let file = fs::File::options().write(true).open(&path);
+    file.unwrap().set_modified(long_ago).unwrap();
     stdout_of(&mut extract());
-    assert_eq!(inode(), before, "a file that is the same is left alone");
+    let modified = fs::metadata(path).unwrap().modified().unwrap();
+    assert_eq!(modified, long_ago, "a file that is the same is left alone");
 }
 
 #[test]

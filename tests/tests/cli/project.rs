@@ -119,8 +119,9 @@ fn error_in_a_shared_header_is_shown_once() {
     assert_has(printed, "--> src/edges.cl:2:22");
     assert_eq!(
         failure_of(&mut within(&folder, "check --message-format short"), 1),
-        "in c/common.h:2:24: error: use of undeclared identifier 'undeclared'\n\
-         src/edges.cl:2:22: error: use of undeclared identifier 'only_in_edges'\n"
+        opencl_tests::native(
+            "in c/common.h:2:24: error: use of undeclared identifier 'undeclared'\n"
+        ) + "src/edges.cl:2:22: error: use of undeclared identifier 'only_in_edges'\n"
     );
 
     let lines = json_lines(&failure_of(&mut within(&folder, "check --json"), 1));

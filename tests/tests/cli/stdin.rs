@@ -85,12 +85,13 @@ fn text_may_be_utf_16_or_an_archive() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine makes no symbolic links")]
 fn manifest_is_found_through_a_link_and_for_a_header_that_was_never_saved() {
     need!(Context::for_default_device());
     let folder = two_programs();
     let elsewhere = Folder::with(&[]);
     std::fs::rename(folder.path("in c"), elsewhere.path("real")).unwrap();
-    std::os::unix::fs::symlink(elsewhere.path("real"), folder.path("in c")).unwrap();
+    opencl_tests::unix::symlink(elsewhere.path("real"), folder.path("in c"));
     folder.write("src/first.cl", "#include <common.h>\n#include <new.h>");
     let text = "int twice(int x) { return N * one(); }";
     assert_eq!(lint(&folder, "in~c/new.h", text, 0), "");

@@ -2,9 +2,9 @@
 
 use crate::{clprog, json, json_lines, on};
 use opencl_tests::mock::{Mock, source};
+use opencl_tests::unix::set_mode;
 use opencl_tests::{Folder, assert_has, failure_of, need, provided, stdout_of};
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 
 #[test]
 fn devices_lists_the_real_driver() {
@@ -23,6 +23,7 @@ fn devices_lists_the_real_driver() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only Unix has `.icd` files")]
 fn devices_says_why_nothing_works() {
     let mock = Mock::new(&[]);
     let vendors = Folder::with(&[
@@ -121,6 +122,7 @@ fn devices_reports_a_driver_that_aborts_on_loading() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only Unix has `.icd` files")]
 fn devices_says_what_the_loader_in_use_does() {
     need!(opencl_program::Device::preferred());
     let folder = need!(provided("OPENCL_TEST_OTHER_VENDORS"));
@@ -153,11 +155,11 @@ fn devices_says_what_the_loader_in_use_does() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only Unix has root and modes")]
 fn cache_that_root_has_filled_gives_another_user_hits() {
     let mock = Mock::new(&[]);
-    let readable = |path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
-    readable(mock.folder.write("k.cl", source(1)), 0o644);
-    readable(mock.folder.path(""), 0o755);
+    set_mode(mock.folder.write("k.cl", source(1)), 0o644);
+    set_mode(mock.folder.path(""), 0o755);
     stdout_of(&mut on(&mock, "build k.cl --cache-dir cache", ""));
     assert_has(
         stdout_of(&mut mock.scenario(&["confined", "user", "k.cl"], "")),

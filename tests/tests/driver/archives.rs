@@ -57,6 +57,7 @@ fn archive_works_with_its_files_gone() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "there is only one driver")]
 fn archive_from_another_driver_loads_from_its_source() {
     let (context, folder) = (need!(context()), sources());
     let mut clprog = Command::new(clprog_path());

@@ -105,7 +105,7 @@ fn darktables_programs_build_as_in_c() {
     };
     for file in &files {
         let case = Case {
-            file: fs::canonicalize(file).unwrap(),
+            file: std::path::absolute(file).unwrap(),
             options: options.to_owned(),
             runs: false,
         };

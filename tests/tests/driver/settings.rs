@@ -5,15 +5,12 @@ use opencl_tests::{
     Folder, assert_has, context, failure_of, kernel_writing, need, scenario, stdout_of,
 };
 use std::fs;
-use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-#[test]
-fn intels_settings_file_beside_the_runtime_gives_new_code() {
-    if !applies(is(&need!(context()), "Intel")) {
-        return;
-    }
-    // A runtime of our own: its settings, a copy of its library, and links to all else.
+/// Makes a runtime of our own in `own_home`: a copy of its library, and links to all else but its
+/// settings.
+#[cfg(not(windows))]
+fn copy_of_intels_runtime(own_home: &Path) -> PathBuf {
     let maps = fs::read_to_string("/proc/self/maps").unwrap();
     let line = maps
         .lines()
@@ -21,6 +18,40 @@ fn intels_settings_file_beside_the_runtime_gives_new_code() {
         .unwrap();
     let runtime = Path::new(&line[line.find('/').unwrap()..]);
     let home = runtime.parent().unwrap();
+    for (from, to) in [
+        (home, own_home),
+        (home.parent().unwrap(), own_home.parent().unwrap()),
+    ] {
+        for entry in fs::read_dir(from)
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_name() != "cl.cfg")
+        {
+            opencl_tests::unix::symlink(entry.path(), to.join(entry.file_name()));
+        }
+    }
+    let copy = own_home.join(runtime.file_name().unwrap());
+    fs::remove_file(&copy).unwrap();
+    fs::copy(runtime, &copy).unwrap();
+    copy
+}
+
+#[cfg(windows)]
+fn copy_of_intels_runtime(own_home: &Path) -> PathBuf {
+    let library = "intelocl64.dll";
+    let folders = std::env::var_os("PATH").unwrap();
+    let home = std::env::split_paths(&folders).find(|folder| folder.join(library).exists());
+    for entry in fs::read_dir(home.unwrap()).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), own_home.join(entry.file_name())).unwrap();
+    }
+    own_home.join(library)
+}
+
+#[test]
+fn intels_settings_file_beside_the_runtime_gives_new_code() {
+    if !applies(is(&need!(context()), "Intel")) {
+        return;
+    }
     let source = format!(
         "#ifdef __FAST_RELAXED_MATH__\n#define V 2\n#else\n#define V 1\n#endif\n{}",
         kernel_writing("V")
@@ -30,22 +61,8 @@ fn intels_settings_file_beside_the_runtime_gives_new_code() {
     let own = tempfile::tempdir().unwrap();
     let own_home = own.path().join("runtime");
     fs::create_dir(&own_home).unwrap();
-    for (from, to) in [
-        (home, own_home.as_path()),
-        (home.parent().unwrap(), own.path()),
-    ] {
-        for entry in fs::read_dir(from)
-            .unwrap()
-            .map(Result::unwrap)
-            .filter(|entry| entry.file_name() != "cl.cfg")
-        {
-            symlink(entry.path(), to.join(entry.file_name())).unwrap();
-        }
-    }
-    let copy = own_home.join(runtime.file_name().unwrap());
-    fs::remove_file(&copy).unwrap();
-    fs::copy(runtime, &copy).unwrap();
-    folder.write("vendors/own.icd", format!("{}\n", copy.display()));
+    let runtime = copy_of_intels_runtime(&own_home);
+    folder.write("vendors/own.icd", format!("{}\n", runtime.display()));
 
     for (relaxed, expected) in [
         ("False", "value=1 cache=Miss"),
@@ -59,6 +76,10 @@ fn intels_settings_file_beside_the_runtime_gives_new_code() {
             .current_dir(folder.path(""))
             .env("OPENCL_PROGRAM_CACHE", "cache")
             .env("OCL_ICD_VENDORS", folder.path("vendors"));
+        if cfg!(windows) {
+            // The loader reads no variable for an administrator, as every user of Wine is.
+            command.env("OPENCL_DYLIB_PATH", &runtime);
+        }
         assert_has(stdout_of(&mut command), expected);
     }
 }

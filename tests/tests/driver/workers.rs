@@ -12,11 +12,17 @@ use std::time::Duration;
 fn batch_survives_a_compiler_that_crashes_and_one_that_hangs() {
     let (context, worker) = (need!(context()), Worker::at(clprog_path()));
     let folder = Folder::with(&[("a.cl", &kernel_writing(1)), ("b.cl", &kernel_writing(2))]);
-    // We read no FIFO, and leave this one to the compiler, which blocks on opening it.
-    let hang = format!(
-        "#define F \"{}\"\n#include F\n",
-        folder.fifo("fifo").display()
-    );
+    let hang = if cfg!(windows) {
+        // This takes 2⁶⁰ expansions to come to nothing.
+        let doubling = (0..60).map(|n| format!("#define M{n} M{0} M{0}\n", n + 1));
+        doubling.collect::<String>() + "#define M60\nM0\n"
+    } else {
+        // We read no FIFO, and leave this one to the compiler, which blocks on opening it.
+        format!(
+            "#define F \"{}\"\n#include F\n",
+            folder.fifo("fifo").display()
+        )
+    };
     let builders = [
         folder.builder("a.cl"),
         uncached().source(

@@ -2,10 +2,10 @@
 
 use opencl_program::{BuildFlag, Bypass, Cache, CacheStatus, Program, ProgramBuilder, arg_info};
 use opencl_tests::mock::{Mock, log_setting, source};
+use opencl_tests::unix::{mode_of, set_mode};
 use opencl_tests::{assert_has, eventually, run, stdout_of};
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{BufRead, BufReader};
-use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -117,10 +117,11 @@ fn bad_entry_is_rebuilt_and_replaced() {
         &|| fs::write(&entry, &good[..good.len() - 1]).unwrap(),
         &|| fs::write(&entry, &altered).unwrap(),
         &|| fs::write(&entry, &other).unwrap(),
-        &|| fs::set_permissions(&entry, Permissions::from_mode(0o666)).unwrap(),
+        &|| set_mode(&entry, 0o666),
         &|| fs::rename(mock.folder.fifo("fifo"), &entry).unwrap(),
     ];
-    for damage in damages {
+    // Windows has neither of the last two.
+    for damage in &damages[..if cfg!(unix) { 6 } else { 4 }] {
         damage();
         let program = build(&mock, &cache, 1);
         assert_eq!(
@@ -164,15 +165,12 @@ fn driver_that_gives_no_binary_still_builds() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only Unix has modes")]
 fn read_only_or_full_folder_is_only_a_note() {
     for (how, mode) in [("full", 0o755), ("read-only", 0o555)] {
         let mock = Mock::new(&[]);
         for (name, value) in [("old.cl", 1), ("new.cl", 2)] {
-            fs::set_permissions(
-                mock.folder.write(name, source(value)),
-                Permissions::from_mode(0o644),
-            )
-            .unwrap();
+            set_mode(mock.folder.write(name, source(value)), 0o644);
         }
         stdout_of(&mut mock.scenario(&["build", "old.cl"], ""));
         for (path, mode) in [
@@ -180,7 +178,7 @@ fn read_only_or_full_folder_is_only_a_note() {
             (mock.folder.path("cache"), mode),
             (mock.folder.path(""), 0o755),
         ] {
-            fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+            set_mode(path, mode);
         }
         assert_has(
             stdout_of(&mut mock.scenario(&["confined", how, "old.cl"], "")),
@@ -190,23 +188,17 @@ fn read_only_or_full_folder_is_only_a_note() {
         assert_has(&printed, "value=2 cache=Miss");
         assert_has(&printed, "was not saved in the cache");
         assert_eq!(mock.folder.cache_files("cltemp").len(), 0);
-        fs::set_permissions(mock.folder.path("cache"), Permissions::from_mode(0o700)).unwrap();
+        set_mode(mock.folder.path("cache"), 0o700);
     }
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only Unix has modes")]
 fn folder_that_others_can_write_is_not_trusted() {
     let mock = Mock::new(&[]);
     build(&mock, &mock.folder.cache(), 1);
-    assert_eq!(
-        fs::metadata(mock.folder.path("cache"))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o700
-    );
-    fs::set_permissions(mock.folder.path("cache"), Permissions::from_mode(0o777)).unwrap();
+    assert_eq!(mode_of(mock.folder.path("cache")), 0o700);
+    set_mode(mock.folder.path("cache"), 0o777);
     for (cache, reason) in [
         (mock.folder.cache(), "other users can write"),
         (Cache::at(mock.path()), "not a directory"),
@@ -345,9 +337,10 @@ fn writers_killed_at_random_moments_leave_a_sound_cache() {
             .unwrap();
         thread::sleep(Duration::from_micros((random >> 33) % 12_000));
         writer.kill().unwrap();
+        let code_of_a_kill = cfg!(windows).then_some(1);
         assert_eq!(
             writer.wait().unwrap().code(),
-            None,
+            code_of_a_kill,
             "the writer found a wrong program"
         );
         for value in [round % 24, (round + 13) % 24] {

@@ -114,14 +114,20 @@ fn binary_that_the_driver_refuses_is_built_again_here() {
 
 #[test]
 fn batch_goes_on_when_its_workers_cannot_start_and_says_why() {
+    // Windows turns a library's crash on loading into an error.
+    let crash = if cfg!(windows) {
+        "could not load the driver"
+    } else {
+        "while loading the driver"
+    };
     for (settings, reason) in [
         ("build_ms=300", "as a worker"),
-        ("build_ms=300,crash_in_worker=1", "while loading the driver"),
+        ("build_ms=300,crash_in_worker=1", crash),
     ] {
         let mock = Mock::new(&[]);
         let mut command = batch(&mock, "2", &padded(&[1, 2, 3, 4, 5, 6]), settings);
         if reason == "as a worker" {
-            command.env("TMPDIR", "/no/such/folder");
+            command.env(opencl_tests::TEMP_VARIABLE, "/no/such/folder");
         }
         let printed = stdout_of(&mut command);
         assert_eq!(printed.matches("cache=Miss").count(), 6, "{printed}");
@@ -140,7 +146,7 @@ fn no_program_waits_for_a_worker_that_is_slow_to_start() {
         &padded(&[1, 2, 3, 4]),
         "build_ms=200,hang_in_worker=1",
     );
-    let printed = stdout_of(command.env("TMPDIR", &temporary));
+    let printed = stdout_of(command.env(opencl_tests::TEMP_VARIABLE, &temporary));
     // A program that had waited out the worker's time limit would have a note.
     assert_eq!(
         printed.matches("cache=Miss notes=[]").count(),

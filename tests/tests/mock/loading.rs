@@ -8,6 +8,7 @@ use opencl_tests::{assert_has, executable, failure_of, run, scenario, stdout_of}
 use std::{fs, ptr};
 
 #[test]
+#[cfg_attr(windows, ignore = "it is about Linux's shared libraries")]
 fn versioned_name_alone_is_enough() {
     let mock = Mock::new(&[]);
     mock.folder
@@ -25,7 +26,8 @@ fn versioned_name_alone_is_enough() {
 }
 
 #[test]
-fn no_loader_no_driver_and_no_device_are_distinct_errors() {
+#[cfg_attr(windows, ignore = "it is about Linux's shared libraries")]
+fn missing_loader_is_told_from_a_library_that_is_no_loader() {
     let mock = Mock::new(&[]);
     let printed = failure_of(
         scenario(&["device"]).env("OPENCL_DYLIB_PATH", "/no/such.so;libc.so.6"),
@@ -46,7 +48,11 @@ fn no_loader_no_driver_and_no_device_are_distinct_errors() {
         ),
         "ocl-icd-libopencl1",
     );
+}
 
+#[test]
+fn no_driver_and_no_device_are_distinct_errors() {
+    let mock = Mock::new(&[]);
     assert_has(
         failure_of(&mut mock.scenario(&["device"], "platforms=0"), 1),
         "found no driver\nhelp: install",
@@ -93,6 +99,7 @@ fn device_variable_selects_or_lists_what_there_is() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it is about Linux's shared libraries")]
 fn executable_does_not_link_the_loader() {
     let libraries = stdout_of(std::process::Command::new("ldd").arg(executable("scenario")));
     assert!(

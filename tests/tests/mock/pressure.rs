@@ -4,7 +4,6 @@ use opencl_program::Worker;
 use opencl_tests::mock::{Mock, source};
 use opencl_tests::{assert_has, eventually, executable, failure_of, run, stdout_of, uncached};
 use std::fs;
-use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
 #[test]
@@ -40,6 +39,7 @@ fn compile_that_outlasts_the_wait_does_not_change_the_status() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only Unix has `ulimit`")]
 fn batch_builds_all_with_little_address_space_or_no_threads() {
     let mock = Mock::new(&[]);
     for limit in ["memory", "threads"] {
@@ -86,6 +86,7 @@ fn processes_that_waited_for_a_failing_program_do_not_wait_for_each_other() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows does not let a running file be removed")]
 fn worker_starts_after_its_executable_has_been_replaced() {
     let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(5));
@@ -101,21 +102,26 @@ fn worker_starts_after_its_executable_has_been_replaced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only Unix has signals")]
 fn interrupt_from_the_terminal_leaves_no_folder() {
     let mock = Mock::new(&[]);
     mock.folder.write("k.cl", "MOCK_HANG");
     let temporary = mock.folder.path("tmp");
     fs::create_dir(&temporary).unwrap();
     let mut command = mock.scenario(&["isolated", "k.cl"], "");
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut parent = command
-        .env("TMPDIR", &temporary)
-        .process_group(0)
+        .env(opencl_tests::TEMP_VARIABLE, &temporary)
         .spawn()
         .unwrap();
     eventually(|| mock.tally().len() == 1);
     // A terminal signals the whole group. Unlike `SIGINT`, no shell has made us ignore `SIGTERM`.
+    #[cfg(unix)]
     // SAFETY: the group is the child's own.
-    unsafe { libc::killpg(parent.id() as i32, libc::SIGTERM) };
+    unsafe {
+        libc::killpg(parent.id() as i32, libc::SIGTERM)
+    };
     parent.wait().unwrap();
     eventually(|| fs::read_dir(&temporary).unwrap().count() == 0);
 }
@@ -136,6 +142,7 @@ fn test_can_be_its_own_worker() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only Unix has `ulimit`")]
 fn entry_past_the_file_size_limit_is_only_a_note() {
     let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(2) + &" ".repeat(8000));

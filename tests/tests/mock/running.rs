@@ -298,7 +298,7 @@ fn vendors_answers_are_read_as_their_headers_lay_them_out() {
     assert_has(topology().unwrap_err(), "not on a PCI bus");
 }
 
-/// No loader that we can install exports the function, so real drivers use its extension.
+/// The real drivers that have the function have its extension too, which comes first.
 #[test]
 fn group_is_suggested_by_the_core_function_from_opencl_3_1_on() {
     for (version, expected) in [("3.1", Ok([4, 3, 1])), ("3.0", Err(ErrorKind::Unsupported))] {

@@ -5,6 +5,7 @@ use opencl_tests::mock::{Mock, source};
 use opencl_tests::{assert_has, eventually, executable, run, stdout_of, uncached};
 use std::collections::HashSet;
 use std::fs;
+use std::process::Command;
 use std::time::Duration;
 
 fn worker() -> Worker {
@@ -52,7 +53,12 @@ fn crash_and_hang_cost_only_their_own_programs() {
                 Ok(5)
             ]
         );
-        assert_has(results[1].as_ref().unwrap_err(), "(SIGABRT)");
+        let status = if cfg!(windows) {
+            "0xc000001d"
+        } else {
+            "(SIGABRT)"
+        };
+        assert_has(results[1].as_ref().unwrap_err(), status);
         assert_has(
             results[1].as_ref().unwrap_err(),
             "it printed:\nmock: last words",
@@ -136,6 +142,14 @@ fn empty_batch_and_missing_file_are_fine() {
     );
 }
 
+fn is_running(process: i32) -> bool {
+    if cfg!(wine) {
+        let list = stdout_of(Command::new("winedbg").args(["--command", "info proc"]));
+        return list.contains(&format!(" {process:08x} "));
+    }
+    fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
 #[test]
 fn worker_does_not_outlive_a_killed_parent() {
     let mock = Mock::new(&[]);
@@ -143,19 +157,15 @@ fn worker_does_not_outlive_a_killed_parent() {
     let temporary = mock.folder.write("tmp/keep", "").with_file_name("");
     let mut parent = mock
         .scenario(&["isolated", "k.cl"], "")
-        .env("TMPDIR", &temporary)
+        .env(opencl_tests::TEMP_VARIABLE, &temporary)
         .spawn()
         .unwrap();
     eventually(|| mock.tally().len() == 1);
-    let state = || {
-        fs::read_to_string(format!("/proc/{}/stat", mock.tally()[0].0))
-            .ok()
-            .filter(|stat| !stat.contains(") Z "))
-    };
-    assert!(state().is_some());
+    let worker_runs = || is_running(mock.tally()[0].0);
+    assert!(worker_runs());
     parent.kill().unwrap();
     parent.wait().unwrap();
-    eventually(|| state().is_none());
+    eventually(|| !worker_runs());
     assert_eq!(
         fs::read_dir(temporary).unwrap().count(),
         1,
@@ -186,7 +196,10 @@ fn executable_that_is_no_worker_is_a_clear_error() {
             "/no/such/clprog",
             "cannot use `/no/such/clprog` as a worker",
         ),
-        ("true", "(exit status: 0). Does it call `Worker::init`?"),
+        (
+            if cfg!(windows) { "hostname" } else { "true" },
+            ": 0). Does it call `Worker::init`?",
+        ),
     ];
     for (executable, reason) in reasons {
         let error = uncached()

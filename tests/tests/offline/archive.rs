@@ -97,7 +97,7 @@ fn files_that_are_no_archive_are_refused_by_cause() {
 #[test]
 fn saving_replaces_the_file_whole_and_follows_a_link() {
     let folder = Folder::with(&[("real", "old")]);
-    std::os::unix::fs::symlink("real", folder.path("link")).unwrap();
+    opencl_tests::unix::symlink("real", folder.path("link"));
     fs::hard_link(folder.path("real"), folder.path("reader")).unwrap();
     let configuration = ProgramBuilder::new()
         .define("A", 1)

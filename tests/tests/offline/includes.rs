@@ -2,10 +2,10 @@
 
 use crate::clang::{clang, preprocess, words};
 use opencl_program::ProgramBuilder;
+use opencl_tests::unix::symlink;
 use opencl_tests::{Folder, assert_has, need};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
-use std::os::unix::fs::symlink;
 
 /// Compares the two for `root.cl`. `external` macros are ones that only the driver knows of.
 /// Returns the tokens, or `None` where both fail.
@@ -215,7 +215,7 @@ fn generated_trees_preprocess_as_their_originals_do() {
                     .replace('$', &body),
             );
         }
-        symlink("in c", folder.path("link")).unwrap();
+        symlink("in c", folder.path("link"));
         let text = ProgramBuilder::new()
             .file(folder.path("root.cl"))
             .include_dir(folder.path("in c"))
@@ -326,7 +326,7 @@ fn linked_header_is_one_file_with_the_siblings_of_its_link() {
         ("in c/sibling.h", "wrong"),
         ("other/sibling.h", "right"),
     ]);
-    symlink(folder.path("in c/real.h"), folder.path("other/link.h")).unwrap();
+    symlink(folder.path("in c/real.h"), folder.path("other/link.h"));
     assert_eq!(compare(&need!(clang()), &folder, &[]).unwrap(), ["right"]);
 }
 

@@ -145,6 +145,7 @@ fn assert_stored_as<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: 
     );
 
     let style = ron::ser::PrettyConfig::new()
+        .new_line("\n")
         .struct_names(true)
         .compact_arrays(true);
     assert_eq!(ron::from_str::<T>(&text("ron")).unwrap(), *value);

@@ -61,6 +61,10 @@ fn warn_if_headers_are_left_out(input: &Input, builder: &ProgramBuilder) {
 
 /// With no `..` in it. A file that is a link keeps its own name.
 fn as_an_editor_names_it(file: &Path) -> PathBuf {
+    // A real path there starts with `\\?\`, which clangd would never match.
+    if cfg!(windows) {
+        return std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    }
     let in_real_folder = || {
         Some(
             fs::canonicalize(file.parent()?)

@@ -161,13 +161,13 @@ impl Device {
         })
     }
 
-    pub(super) fn has_extension(&self, name: &str) -> Result<bool> {
+    pub(crate) fn has_extension(&self, name: &str) -> Result<bool> {
         let extensions = self.info(device_info::Extensions)?;
         Ok(extensions.iter().any(|extension| extension == name))
     }
 
     /// Refuses `what` unless the device has `extension`.
-    pub(crate) fn require_extension(&self, what: &str, extension: &str) -> Result<()> {
+    fn require_extension(&self, what: &str, extension: &str) -> Result<()> {
         if self.has_extension(extension)? {
             return Ok(());
         }

@@ -18,6 +18,8 @@ pub fn serve_if_worker() {
     let Some(folder) = env::var_os(FOLDER_VARIABLE).map(PathBuf::from) else {
         return;
     };
+    #[cfg(windows)]
+    crash_without_a_dialog();
     if let Ok(requests) = read_requests(folder.clone()) {
         let mut server = Server {
             folder: &folder,
@@ -29,6 +31,20 @@ pub fn serve_if_worker() {
         }
     }
     exit(&folder)
+}
+
+/// Otherwise a crashed worker waits for the user to close a dialog, and looks to us as if it hung.
+#[cfg(windows)]
+fn crash_without_a_dialog() {
+    use windows_sys::Win32::System::Diagnostics::Debug::*;
+    extern "system" fn end_the_process(_: *const EXCEPTION_POINTERS) -> i32 {
+        EXCEPTION_EXECUTE_HANDLER
+    }
+    // SAFETY: the call takes any flags.
+    unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
+    // Wine 8 starts its debugger whatever the mode.
+    // SAFETY: the filter ignores its argument, and never unwinds.
+    unsafe { SetUnhandledExceptionFilter(Some(end_the_process)) };
 }
 
 /// Reads standard input on a thread of its own, and ends the process when that closes. The thread
@@ -148,6 +164,15 @@ fn exit(folder: &Path) -> ! {
     // The variable might name any folder, so only what a worker puts there is removed.
     let _ = fs::remove_file(folder.join(REPLY_FILE));
     let _ = fs::remove_dir(folder);
+    // On Windows even `_exit` runs each DLL's handlers.
+    #[cfg(windows)]
+    {
+        use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
+        // SAFETY: the call takes nothing and cannot fail.
+        let this_process = unsafe { GetCurrentProcess() };
+        // SAFETY: that handle is always valid.
+        unsafe { TerminateProcess(this_process, 0) };
+    }
     // SAFETY: the call takes any status, and does not return.
     unsafe { libc::_exit(0) }
 }

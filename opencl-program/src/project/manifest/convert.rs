@@ -2,8 +2,7 @@
 
 use super::schema::{Defaults, Document, Program};
 use crate::pipeline::ProgramBuilder;
-use crate::text::{BuildOptions, OptionItem};
-use std::fs;
+use crate::text::{BuildOptions, OptionItem, decode};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
@@ -95,7 +94,7 @@ fn builder_of(
 
 fn existing_source(file: &Spanned<PathBuf>, folder: &Path) -> Result<PathBuf, Mistake> {
     let path = folder.join(file.get_ref());
-    let fault = match fs::metadata(&path) {
+    let fault = match decode::metadata_of(&path) {
         Ok(metadata) if metadata.is_file() => return Ok(path),
         Ok(_) => "it is not a regular file".to_owned(),
         Err(_) if file.get_ref().to_string_lossy().contains('*') => {

@@ -7,7 +7,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::pipeline::ProgramBuilder;
 use crate::text::{Diagnostic, NamedText, absolute_if_possible, decode, nearest_name};
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, io};
 
 pub const FILE_NAME: &str = "clprog.toml";
 
@@ -121,7 +121,7 @@ fn unreadable(path: &Path, cause: io::Error) -> Error {
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let text = decode::read_file(path, &fs::metadata(path)?)?;
+    let text = decode::read_file(path, &decode::metadata_of(path)?)?;
     if text.len() > decode::MAX_TEXT_BYTES {
         return Err(io::ErrorKind::FileTooLarge.into());
     }

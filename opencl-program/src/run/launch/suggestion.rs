@@ -10,6 +10,7 @@ use opencl_sys::Api;
 use std::ptr;
 
 const FUNCTION: &str = "clGetKernelSuggestedLocalWorkSize";
+const EXTENSION: &str = "cl_khr_suggested_local_work_size";
 
 impl LaunchBuilder<'_> {
     /// The groups that the driver would choose for this launch if its size named none. Dimensions
@@ -28,15 +29,17 @@ impl LaunchBuilder<'_> {
             return Err(Error::invalid("a launch with no work-items has no groups"));
         }
         let context = self.queue.context();
-        // Even a driver that has OpenCL 3.1 may be behind a loader that lacks the function.
-        let extension = match context.require_function(FUNCTION, Version::V3_1) {
-            Ok(()) => None,
-            Err(_) => {
-                let what = format!("without OpenCL 3.1 in the driver and the loader, {FUNCTION}");
-                let device = self.queue.device();
-                device.require_extension(&what, "cl_khr_suggested_local_work_size")?;
-                Some(context.extension_functions()?)
-            }
+        // The extension comes first. Intel's CPU runtime has OpenCL 3.1, but a loader that calls
+        // its core function crashes.
+        let extension = if self.queue.device().has_extension(EXTENSION)? {
+            Some(context.extension_functions()?)
+        } else {
+            let no_way =
+                |cause| Error::unsupported(format!("{cause}, and the device lacks {EXTENSION}"));
+            context
+                .require_function(FUNCTION, Version::V3_1)
+                .map_err(no_way)?;
+            None
         };
         let ask = |api: &Api, size: &WorkSize| {
             let queue = self.queue.as_raw();

@@ -38,10 +38,12 @@ impl DiskId {
 pub fn is_absent(metadata: &io::Result<Metadata>) -> bool {
     match metadata {
         Ok(metadata) => metadata.is_dir(),
-        Err(error) => matches!(
-            error.kind(),
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-        ),
+        Err(error) => match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => true,
+            // No file there can have a `?` or the like in its name.
+            io::ErrorKind::InvalidFilename => cfg!(windows),
+            _ => false,
+        },
     }
 }
 

@@ -1,7 +1,7 @@
 //! Turns a file as it was saved into the bytes that a compiler expects.
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::fs::{File, Metadata};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
@@ -9,6 +9,18 @@ use std::path::Path;
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
 
 const LARGEST_READ_BUFFER: u64 = 1 << 20;
+
+/// `fs::metadata` for a path that a user has named.
+pub fn metadata_of(path: &Path) -> io::Result<Metadata> {
+    fs::metadata(path).map_err(|cause| {
+        // Windows takes `NUL` or `aux.h` for a device, in any folder, and says "Invalid parameter".
+        let absolute = std::path::absolute(path).unwrap_or_default();
+        if cfg!(windows) && absolute.to_string_lossy().starts_with(r"\\.\") {
+            return io::Error::other("it is a device's name on Windows, not a regular file");
+        }
+        cause
+    })
+}
 
 /// Reads the source file that `metadata` describes.
 ///

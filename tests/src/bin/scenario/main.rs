@@ -1,8 +1,10 @@
 //! Plays an application, for tests that need a process of their own. It is also their worker.
 
+mod confine;
 mod exit;
 mod tune;
 
+use confine::confine;
 use opencl_program::{
     Archive, Batch, BuildOptions, Cache, Context, Device, Program, ProgramBuilder, Result, Worker,
 };
@@ -132,36 +134,6 @@ fn report(result: &Result<Program>) {
             )
         }
         Err(error) => println!("error={:?} {:?}", error.kind(), error.to_string()),
-    }
-}
-
-/// Puts this process under a limit, in a way that binds root too.
-fn confine(how: &str) {
-    let set_limit = |resource, value| {
-        let limit = libc::rlimit {
-            rlim_cur: value,
-            rlim_max: value,
-        };
-        // SAFETY: the limit outlives the call.
-        assert_eq!(unsafe { libc::setrlimit(resource, &limit) }, 0);
-    };
-    // SAFETY: the call has no preconditions. It fails unless we are root, and then is not needed.
-    let become_another_user = || unsafe { libc::setuid(65534) };
-    match how {
-        "full" => {
-            // SAFETY: ignoring a signal has no preconditions.
-            unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
-            set_limit(libc::RLIMIT_FSIZE, 16);
-        }
-        "file-size" => set_limit(libc::RLIMIT_FSIZE, 4096),
-        "memory" => set_limit(libc::RLIMIT_AS, 2_000_000 << 10),
-        "threads" => {
-            become_another_user();
-            set_limit(libc::RLIMIT_NPROC, 1);
-        }
-        _ => {
-            become_another_user();
-        }
     }
 }
 

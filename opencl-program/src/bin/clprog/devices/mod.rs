@@ -1,7 +1,11 @@
 //! `clprog devices`.
 
+#[cfg(not(windows))]
+mod icd_files;
 pub mod probe;
 mod registered;
+#[cfg(windows)]
+mod registry;
 
 use crate::Failure;
 use crate::output::Output;

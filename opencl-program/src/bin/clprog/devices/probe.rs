@@ -55,6 +55,13 @@ fn probe_in_child(library: Option<&str>) -> io::Result<Option<String>> {
 
 /// The child's side: does what a loader does with a driver.
 pub fn probe_here(library: Option<&Path>, out: &mut Output) -> bool {
+    // Windows would show a dialog for a crash or a missing DLL, and wait for the user.
+    #[cfg(windows)]
+    {
+        use windows_sys::Win32::System::Diagnostics::Debug::*;
+        // SAFETY: the call takes any flags.
+        unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
+    }
     let verdict = match library.map(count_platforms) {
         Some(Ok(0)) => Err("it loads, but finds no hardware that it supports".to_owned()),
         Some(counted) => counted.map(drop),

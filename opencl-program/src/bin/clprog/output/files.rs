@@ -114,10 +114,15 @@ impl DepfileArgs {
 /// Writes an output, through a link if it is one.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let real = real_path(path);
-    // Such as `/dev/stdout`.
-    let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file());
+    // Such as `/dev/stdout`, or `NUL` on Windows.
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file())
+        || (cfg!(windows) && absolute.to_string_lossy().starts_with(r"\\.\"));
     let written = if is_special {
-        fs::write(path, bytes)
+        File::options()
+            .write(true)
+            .open(path)
+            .and_then(|mut file| file.write_all(bytes))
     } else {
         replace(&real, bytes)
     };

@@ -180,7 +180,7 @@ impl<'a> Loader<'a> {
         if let Some(overlay) = self.add_overlay(path)? {
             return Ok(overlay);
         }
-        let added = self.add_from_disk(path, fs::metadata(path))?;
+        let added = self.add_from_disk(path, decode::metadata_of(path))?;
         added.map_err(|cause| unreadable_source(path, cause))
     }
 
@@ -285,7 +285,7 @@ impl<'a> Loader<'a> {
         if let Some(known) = self.tried_paths.get(&path) {
             return Ok(known.clone());
         }
-        let metadata = fs::metadata(&path);
+        let metadata = decode::metadata_of(&path);
         let target = if let Some(overlay) = self.add_overlay(&path)? {
             Some(Target::File(overlay))
         } else if disk::is_absent(&metadata) {
