@@ -64,7 +64,9 @@ fn compile_mock(out: &Path) -> Result<(), Box<dyn Error>> {
         .extra_warnings(false)
         .try_get_compiler()?
         .to_command();
-    for name in ["control", "memory", "platform", "program", "queue", "run"] {
+    for name in [
+        "control", "memory", "platform", "program", "queue", "run", "systems",
+    ] {
         compiler.arg(format!("mock/{name}.c"));
     }
     compiler

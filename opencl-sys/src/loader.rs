@@ -2,7 +2,7 @@
 
 use crate::bindings::{core_part, extension_part};
 use crate::cl_platform_id;
-use core::ffi::{CStr, c_void};
+use core::ffi::{CStr, c_char, c_void};
 use libloading::Library;
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,9 @@ use std::{env, fmt, ptr};
 
 const PATH_VARIABLE: &str = "OPENCL_DYLIB_PATH";
 
+/// The library of Google's phones. It must be switched on, and hands out its functions itself.
+const PIXEL_NAME: &str = "libOpenCL-pixel.so";
+
 const SYSTEM_NAMES: &[&str] = if cfg!(windows) {
     &["OpenCL.dll"]
 } else if cfg!(target_vendor = "apple") {
@@ -18,6 +21,7 @@ const SYSTEM_NAMES: &[&str] = if cfg!(windows) {
 } else if cfg!(all(target_os = "android", target_pointer_width = "64")) {
     &[
         "libOpenCL.so",
+        PIXEL_NAME,
         "libGLES_mali.so",
         "libPVROCL.so",
         "/vendor/lib64/libOpenCL.so",
@@ -27,6 +31,7 @@ const SYSTEM_NAMES: &[&str] = if cfg!(windows) {
 } else if cfg!(target_os = "android") {
     &[
         "libOpenCL.so",
+        PIXEL_NAME,
         "libGLES_mali.so",
         "libPVROCL.so",
         "/vendor/lib/libOpenCL.so",
@@ -99,6 +104,21 @@ fn open_system() -> Result<Api, LoadError> {
     Err(LoadError { attempts, advice })
 }
 
+type LookUp = unsafe extern "C" fn(name: *const c_char) -> *const c_void;
+
+/// Returns the function that gives the others, if the library has it.
+///
+/// # Safety
+/// Its `enableOpenCL` and `loadOpenCLPointer` are Android's, and it is never closed.
+unsafe fn enable_pixel(library: &Library) -> Option<LookUp> {
+    // SAFETY: the caller vouches for the symbol.
+    let enable = unsafe { library.get::<unsafe extern "C" fn()>(c"enableOpenCL") }.ok()?;
+    // SAFETY: it takes nothing, and has no preconditions.
+    unsafe { enable() };
+    // SAFETY: the caller vouches for the symbol.
+    Some(*unsafe { library.get::<LookUp>(c"loadOpenCLPointer") }.ok()?)
+}
+
 /// The core functions of one OpenCL library, as methods with the C names.
 #[derive(Clone)]
 pub struct Api {
@@ -113,7 +133,8 @@ impl Api {
     ///
     /// # Safety
     /// - Its initialisers are sound to run.
-    /// - Each symbol that has the name of an OpenCL function is that function.
+    /// - Each symbol that has the name of an OpenCL function is that function. In a file named
+    ///   `libOpenCL-pixel.so`, so are Android's `enableOpenCL` and `loadOpenCLPointer`.
     ///
     /// # Errors
     /// When the system cannot open it.
@@ -130,7 +151,15 @@ impl Api {
         })?;
         // Drivers keep threads and exit handlers, so unloading one crashes the process.
         let library = std::mem::ManuallyDrop::new(library);
+        // SAFETY: the caller vouches for the symbols.
+        let pixel = path
+            .ends_with(PIXEL_NAME)
+            .then(|| unsafe { enable_pixel(&library) });
         let resolve = |name: &CStr| {
+            if let Some(Some(look_up)) = pixel {
+                // SAFETY: the name ends in a NUL.
+                return unsafe { look_up(name.as_ptr()) };
+            }
             // SAFETY: only the symbol's address is read.
             let symbol = unsafe { library.get::<*const c_void>(name) };
             symbol.map_or(ptr::null(), |address| *address)

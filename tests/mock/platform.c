@@ -57,7 +57,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, OUT) {
     case CL_DEVICE_IL_VERSION: return TEXT("SPIR-V_1.2");
     case CL_DEVICE_BUILT_IN_KERNELS: return TEXT("fixed;other");
     case CL_DEVICE_PLATFORM: return VALUE(cl_platform_id, &platform);
-    case CL_DEVICE_TYPE: return VALUE(cl_device_type, CL_DEVICE_TYPE_GPU);
+    case CL_DEVICE_TYPE: return VALUE(cl_device_type, is("type", "cpu") ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_AVAILABLE: return VALUE(cl_bool, number("unavailable", -1) != device->index);
     case CL_DEVICE_HOST_UNIFIED_MEMORY: return VALUE(cl_bool, number("integrated", -1) == device->index);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return VALUE(size_t, is_amd() ? 256 : 64);

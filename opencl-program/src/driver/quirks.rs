@@ -69,6 +69,8 @@ pub(crate) struct Quirks {
     pub binary_needs_no_kernels: bool,
     /// Asking for a binary costs more than the build, and the driver has a sound cache of its own.
     pub binary_is_costly: bool,
+    /// Its CPU device fails to build a program from a binary that it gave itself.
+    pub cpu_refuses_binaries: bool,
     /// Creating a kernel is a large part of its work, and one that threads can share.
     pub compiles_at_kernel_creation: bool,
     /// Threads compile side by side, so worker processes gain nothing.
@@ -125,6 +127,7 @@ const UNKNOWN: Quirks = Quirks {
     binary_query_spoils_variables: false,
     binary_needs_no_kernels: false,
     binary_is_costly: false,
+    cpu_refuses_binaries: false,
     compiles_at_kernel_creation: false,
     compiles_in_parallel: false,
     max_compile_threads: usize::MAX,
@@ -163,7 +166,7 @@ const KNOWN: Quirks = Quirks {
 };
 
 /// By the start of the platform's name.
-static DRIVERS: [(&str, Quirks); 7] = [
+static DRIVERS: [(&str, Quirks); 8] = [
     (
         "Portable Computing Language",
         Quirks {
@@ -254,7 +257,15 @@ static DRIVERS: [(&str, Quirks); 7] = [
             ..KNOWN
         },
     ),
-    // We have not run these two. What is said of them comes from their sources.
+    // We have not run these three. What is said of them comes from their sources, or for Apple from
+    // its users' reports.
+    (
+        "Apple",
+        Quirks {
+            cpu_refuses_binaries: true,
+            ..UNKNOWN
+        },
+    ),
     (
         "AMD Accelerated Parallel Processing",
         Quirks {

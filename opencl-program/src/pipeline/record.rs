@@ -34,10 +34,11 @@ pub enum Bypass {
     /// One of the driver's environment variables names a file for the compiler to read, or they or
     /// its settings files have changed since the driver was loaded.
     DriverVariable(String),
-    /// The folder is missing and cannot be made, or others can write to it.
+    /// The folder is missing and cannot be made, others can write to it, or the user has none.
     Folder(String),
-    /// There was no entry, and saving one costs this driver more than building. It has a cache of
-    /// its own. [`Cache::always_save`](crate::Cache::always_save) saves anyway.
+    /// There was no entry, and saving one costs this driver more than building, or it would refuse
+    /// the binary. It has a cache of its own. [`Cache::always_save`](crate::Cache::always_save) saves
+    /// anyway.
     LeftToDriver,
     /// The driver is a debugger that quotes the source, which a binary lacks.
     /// [`Cache::always_save`](crate::Cache::always_save) uses the cache anyway.

@@ -10,6 +10,7 @@ mod objects;
 mod pressure;
 mod running;
 mod settings;
+mod systems;
 mod tuning;
 mod tuning_again;
 mod vendors;

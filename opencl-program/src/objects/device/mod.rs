@@ -11,8 +11,8 @@ pub use identity::DeviceIdentity;
 pub use partition::Partition;
 
 use super::info::{
-    DeviceInfo, ExtensionInfo, InfoParam, InfoSource, InfoType, Query, Version, device_info,
-    read_info,
+    DeviceInfo, DeviceType, ExtensionInfo, InfoParam, InfoSource, InfoType, Query, Version,
+    device_info, read_info,
 };
 use super::platform::Platform;
 use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
@@ -164,6 +164,14 @@ impl Device {
     pub(crate) fn has_extension(&self, name: &str) -> Result<bool> {
         let extensions = self.info(device_info::Extensions)?;
         Ok(extensions.iter().any(|extension| extension == name))
+    }
+
+    /// Whether it would fail to build a program from a binary that it gave itself.
+    pub(crate) fn refuses_own_binaries(&self) -> bool {
+        self.platform().driver().quirks().cpu_refuses_binaries
+            && self
+                .info(device_info::Type)
+                .is_ok_and(|kind| kind.contains(DeviceType::CPU))
     }
 
     /// Refuses `what` unless the device has `extension`.

@@ -37,7 +37,7 @@ impl Claim {
         let mut start = Instant::now();
         let mut last_stamp = stamp_of(&file);
         loop {
-            let attempt = file.try_lock();
+            let attempt = folder::try_lock(&file);
             let stamp = stamp_of(&file);
             if stamp == Some(FINISHED) {
                 return Ok(None);

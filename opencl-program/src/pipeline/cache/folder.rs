@@ -1,6 +1,6 @@
 //! The names of the cache's files, and who may be trusted to have written them.
 
-use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, TryLockError};
 use std::io;
 use std::path::Path;
 
@@ -142,4 +142,25 @@ pub fn open_or_create(path: &Path) -> io::Result<File> {
         .create(true)
         .truncate(false)
         .open(path)
+}
+
+/// Takes the file's lock, unless another has it.
+#[cfg(not(any(target_os = "android", target_os = "linux")))]
+pub fn try_lock(file: &File) -> Result<(), TryLockError> {
+    file.try_lock()
+}
+
+/// Rust's own `try_lock` is this call too, but on Android it only says that it is unsupported. Linux
+/// comes this way so that the code is tested.
+#[cfg(any(target_os = "android", target_os = "linux"))]
+pub fn try_lock(file: &File) -> Result<(), TryLockError> {
+    use std::os::fd::AsRawFd;
+    // SAFETY: `file` keeps the descriptor open.
+    if unsafe { libc::flock(file.as_raw_fd(), libc::LOCK_EX | libc::LOCK_NB) } == 0 {
+        return Ok(());
+    }
+    Err(match io::Error::last_os_error() {
+        cause if cause.kind() == io::ErrorKind::WouldBlock => TryLockError::WouldBlock,
+        cause => TryLockError::Error(cause),
+    })
 }

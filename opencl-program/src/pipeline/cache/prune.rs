@@ -145,7 +145,7 @@ impl CacheFile {
     fn is_unlocked(&self) -> bool {
         // NFS locks only a file that is open for writing.
         let opened = folder::open_options().write(true).open(&self.path);
-        opened.is_ok_and(|file| file.try_lock().is_ok())
+        opened.is_ok_and(|file| folder::try_lock(&file).is_ok())
     }
 
     fn is_abandoned(&self) -> bool {

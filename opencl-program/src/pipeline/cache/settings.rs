@@ -2,6 +2,7 @@
 
 use super::prune::{self, CacheUsage};
 use crate::error::Result;
+use crate::pipeline::record::Bypass;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -32,6 +33,8 @@ const CACHE_VARIABLE: &str = "OPENCL_PROGRAM_CACHE";
 #[must_use]
 pub struct Cache {
     folder: Option<PathBuf>,
+    /// It is off only because the user has no cache folder.
+    lacks_home: bool,
     pub(super) max_bytes: u64,
     pub(super) wait_limit: Duration,
     always_save: bool,
@@ -39,15 +42,21 @@ pub struct Cache {
 
 impl Cache {
     /// What builders use by default: the folder in `OPENCL_PROGRAM_CACHE`, no cache if that is
-    /// `off`, and otherwise `opencl-program` in the user's cache folder.
+    /// `off`, and otherwise `opencl-program` in the user's cache folder. An Android app has
+    /// none, so give it [`at`](Self::at) its own.
     pub fn from_env() -> Self {
         match env::var_os(CACHE_VARIABLE).filter(|value| !value.is_empty()) {
             Some(value) if value.eq_ignore_ascii_case("off") => Self::off(),
             Some(folder) => Self::at(folder),
-            None => match dirs::cache_dir() {
-                Some(folder) => Self::at(folder.join("opencl-program")),
-                None => Self::off(),
-            },
+            None => Self::in_users_folder(dirs::cache_dir()),
+        }
+    }
+
+    fn in_users_folder(folder: Option<PathBuf>) -> Self {
+        Self {
+            lacks_home: folder.is_none(),
+            folder: folder.map(|folder| folder.join("opencl-program")),
+            ..Self::off()
         }
     }
 
@@ -64,6 +73,7 @@ impl Cache {
     pub fn off() -> Self {
         Self {
             folder: None,
+            lacks_home: false,
             max_bytes: 1 << 30,
             wait_limit: Duration::from_secs(10),
             always_save: false,
@@ -94,6 +104,17 @@ impl Cache {
 
     pub(in crate::pipeline) fn always_saves(&self) -> bool {
         self.always_save
+    }
+
+    /// The folder, or why there is none.
+    pub(super) fn folder_to_use(&self) -> Result<&Path, Bypass> {
+        match self.folder() {
+            Some(folder) => Ok(folder),
+            None if self.lacks_home => Err(Bypass::Folder(format!(
+                "this user has no home folder for a cache: set {CACHE_VARIABLE}, or use `Cache::at`"
+            ))),
+            None => Err(Bypass::Off),
+        }
     }
 
     /// The folder, unless the cache is off.
@@ -137,5 +158,17 @@ impl Cache {
 impl Default for Cache {
     fn default() -> Self {
         Self::from_env()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn user_with_no_home_is_told_from_one_who_turned_the_cache_off() {
+        let reason = Cache::in_users_folder(None).folder_to_use().unwrap_err();
+        assert!(matches!(&reason, Bypass::Folder(text) if text.contains(CACHE_VARIABLE)));
+        assert_eq!(Cache::off().folder_to_use(), Err(Bypass::Off));
     }
 }

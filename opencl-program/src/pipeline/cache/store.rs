@@ -43,7 +43,7 @@ pub struct Store {
 impl Store {
     /// Makes the folder if it is missing. The error says why there is no cache to use.
     pub fn open(settings: Cache) -> Result<Self, Bypass> {
-        let folder = settings.folder().ok_or(Bypass::Off)?.to_owned();
+        let folder = settings.folder_to_use()?.to_owned();
         folder::prepare(&folder).map_err(|cause| {
             Bypass::Folder(format!(
                 "the cache folder `{}` cannot be used: {cause}",

@@ -94,8 +94,12 @@ impl Job<'_> {
     ///
     /// Where saving is left to the driver, it bypasses the cache from here on, and claims nothing.
     pub(super) fn claim_cache_entry(&mut self) -> Option<Claim> {
-        if policy::leaves_saving_to_driver(self.quirks(), self.store()?, self.removed_damaged_entry)
-        {
+        if policy::leaves_saving_to_driver(
+            self.quirks(),
+            &self.devices,
+            self.store()?,
+            self.removed_damaged_entry,
+        ) {
             self.cache = CacheUse::Bypassed(Bypass::LeftToDriver);
         }
         let key = self.cache_keys().next()?;

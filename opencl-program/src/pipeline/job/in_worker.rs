@@ -49,7 +49,7 @@ impl Job<'_> {
     }
 
     fn ask(&self, worker: &Worker, slot: &mut WorkerSlot) -> Result<Delivery> {
-        let with_code = policy::worker_returns_code(self.quirks(), self.store());
+        let with_code = policy::worker_returns_code(self.quirks(), &self.devices, self.store());
         let text = self.text_for_driver();
         let request = Request::new(&self.devices, &text, &self.options, with_code);
         Ok(Delivery {

@@ -4,7 +4,7 @@
 //! the flags and the device's identity.
 
 use crate::driver::Quirks;
-use crate::objects::{Platform, WithCode};
+use crate::objects::{Device, Platform, WithCode};
 use crate::pipeline::cache::{Cache, Store};
 use crate::pipeline::record::Bypass;
 use crate::text::{BuildOptions, ResolvedSource, Uncacheable};
@@ -58,21 +58,25 @@ pub fn bypass_for_driver(quirks: &Quirks, cache: &Cache) -> Option<Bypass> {
 ///
 /// On PoCL, getting a binary costs several builds. So we save one there only if the caller asks for
 /// that, or if a damaged entry was removed, which shows that somebody once asked.
+/// Apple's CPU device would refuse the entry, so there only the caller's wish counts.
 pub fn leaves_saving_to_driver(
     quirks: &Quirks,
+    devices: &[Device],
     store: &Store,
     removed_damaged_entry: bool,
 ) -> bool {
-    quirks.binary_is_costly && !store.always_saves() && !removed_damaged_entry
+    let is_too_costly = quirks.binary_is_costly && !removed_damaged_entry;
+    !store.always_saves() && (is_too_costly || devices.iter().any(Device::refuses_own_binaries))
 }
 
 /// Whether a worker hands back the code.
 ///
-/// Where a binary is costly and we will not save it, the worker only fills the driver's own cache.
+/// Where a binary is costly or useless, and we will not save it, the worker only fills the driver's own cache.
 /// The parent then builds the same text, and the driver answers from that cache. With that
 /// cache off it would compile again, with no time limit.
-pub fn worker_returns_code(quirks: &Quirks, store: Option<&Store>) -> WithCode {
-    if quirks.binary_is_costly && store.is_none() && !quirks.own_cache_is_off() {
+pub fn worker_returns_code(quirks: &Quirks, devices: &[Device], store: Option<&Store>) -> WithCode {
+    let is_of_no_use = quirks.binary_is_costly || devices.iter().any(Device::refuses_own_binaries);
+    if is_of_no_use && store.is_none() && !quirks.own_cache_is_off() {
         WithCode::No
     } else {
         WithCode::Yes

@@ -77,6 +77,7 @@ fn main() -> Result<ExitCode> {
             builder.resolve()?;
             println!("{}", peak_memory());
         }
+        ["prune"] => println!("{:?}", Cache::from_env().prune()?),
         ["churn", first] => churn(first.parse().unwrap())?,
         ["thin", file] => {
             let program =
