@@ -50,6 +50,10 @@ pub(crate) struct Quirks {
     pub max_launch_offset: usize,
     /// It can crash if a sub-buffer is released while its buffer is in use.
     pub sub_buffers_must_stay: bool,
+    /// `clFinish` and a blocking copy do not wait for commands that have been flushed already.
+    pub finish_misses_flushed_work: bool,
+    /// A command on an image crashes in the queue of a sub-device.
+    pub image_commands_need_root_device: bool,
     /// It frees a released sampler even while a queued kernel needs it.
     pub frees_samplers_in_use: bool,
     /// It knows an image parameter by its type's name, and so runs on garbage if that is a
@@ -118,6 +122,8 @@ const UNKNOWN: Quirks = Quirks {
     large_launches_since: 0,
     max_launch_offset: usize::MAX,
     sub_buffers_must_stay: false,
+    finish_misses_flushed_work: false,
+    image_commands_need_root_device: false,
     frees_samplers_in_use: false,
     mistakes_typedef_images: false,
     mistakes_typedef_samplers: false,
@@ -178,6 +184,7 @@ static DRIVERS: [(&str, Quirks); 8] = [
             binary_query_spoils_variables: true,
             local_memory_is_unchecked: true,
             sub_buffers_must_stay: true,
+            image_commands_need_root_device: true,
             frees_samplers_in_use: true,
             mistakes_typedef_images: true,
             mistakes_typedef_samplers: true,
@@ -192,6 +199,7 @@ static DRIVERS: [(&str, Quirks); 8] = [
         "rusticl",
         Quirks {
             builds_once: true,
+            finish_misses_flushed_work: true,
             large_launches_since: 24,
             embedded_header_folder: Some(|| env::temp_dir().join("openclon12")),
             include_folder_wins: true,

@@ -85,9 +85,35 @@ impl Queue {
         Ok(queue)
     }
 
+    /// The queue for a command on an image, which follows the work so far. That is this one, except
+    /// for a sub-device of PoCL. There it is one of the whole device, which PoCL takes to be in the
+    /// context.
+    pub(super) fn for_image_command(&self) -> Result<Self> {
+        if self
+            .context()
+            .driver()
+            .quirks()
+            .image_commands_need_root_device
+            && let Some(root) = self.device().with_ancestors().skip(1).last()
+        {
+            self.finish()?;
+            return Self::create_on_any(self.context(), &root, QueueProperties::empty());
+        }
+        Ok(self.clone())
+    }
+
     fn create(context: &Context, device: &Device, properties: QueueProperties) -> Result<Self> {
         Device::subset(context.devices(), Some(slice::from_ref(device)), "context")?;
-        // SAFETY: the device is the context's, and every version of OpenCL has this call.
+        Self::create_on_any(context, device, properties)
+    }
+
+    /// It is left to the driver to refuse a device of its platform that is not the context's.
+    fn create_on_any(
+        context: &Context,
+        device: &Device,
+        properties: QueueProperties,
+    ) -> Result<Self> {
+        // SAFETY: both are live objects of one platform, and every version of OpenCL has this call.
         let create = |api: &Api, status: &mut i32| unsafe {
             api.clCreateCommandQueue(context.as_raw(), device.as_raw(), properties.bits(), status)
         };

@@ -1,9 +1,10 @@
 //! The part of a queue that its events need too.
 
-use crate::driver::{Handle, RawHandle, SingleThreadGuard};
+use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard};
 use crate::error::{Result, check_status};
 use crate::objects::{Context, Device, QueuedWork};
 use opencl_sys::Api;
+use std::ptr;
 
 /// A driver's queue, and the way to call it. Unlike a `Queue`, it waits for nothing when dropped.
 pub struct QueueHandle {
@@ -43,10 +44,31 @@ impl QueueHandle {
         let status = self.call(|api| unsafe { api.clFlush(self.raw()) });
         check_status("clFlush", status)
     }
+
+    /// What `clFinish` should do, for Rusticl 22.3. Its own returns at once after a flush, even one
+    /// by another thread, and the driver would then write to host memory that is gone.
+    fn wait_for_a_marker(&self) -> Result<()> {
+        let function = "clEnqueueMarkerWithWaitList";
+        let mut raw = ptr::null_mut();
+        // SAFETY: the queue is live, the wait list is empty, and Rusticl has the call.
+        let status = self.call(|api| unsafe {
+            api.clEnqueueMarkerWithWaitList(self.raw(), 0, ptr::null(), &mut raw)
+        });
+        check_status(function, status)?;
+        let driver = self.handle.driver();
+        // SAFETY: the driver has just given this event.
+        let marker = unsafe { Handle::adopt_new(driver, ObjectKind::Event, function, raw) }?;
+        // SAFETY: `marker` keeps the event alive.
+        let status = self.call(|api| unsafe { api.clWaitForEvents(1, &marker.raw()) });
+        check_status("clWaitForEvents", status)
+    }
 }
 
 impl QueuedWork for QueueHandle {
     fn finish(&self) -> Result<()> {
+        if self.handle.driver().quirks().finish_misses_flushed_work {
+            return self.wait_for_a_marker();
+        }
         // SAFETY: the handle keeps the queue alive.
         let status = self.call(|api| unsafe { api.clFinish(self.raw()) });
         check_status("clFinish", status)

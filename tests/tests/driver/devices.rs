@@ -3,7 +3,8 @@
 use crate::assert_refused;
 use opencl_program::info::{AffinityDomains, ExtensionInfo};
 use opencl_program::{
-    CacheStatus, Context, Device, ErrorKind, Partition, device_info, extension_info,
+    CacheStatus, ChannelOrder, ChannelType, Context, Device, ErrorKind, Image2d, ImageAccess,
+    ImageFormat, Partition, Queue, device_info, extension_info,
 };
 use opencl_tests::{Folder, context, kernel_writing, need, run, unsupported};
 
@@ -67,6 +68,22 @@ fn partition_has_the_units_that_were_asked_for_or_is_refused() {
     ] {
         assert_refused(device.partition(partition), words);
     }
+}
+
+#[test]
+fn image_is_zeroed_written_and_read_on_a_sub_device() {
+    let Some(device) = device_to_split(&need!(context())) else {
+        return;
+    };
+    let context = Context::new(&device.partition(Partition::ByCounts(&[1])).unwrap()).unwrap();
+    let queue = Queue::new(&context, context.device()).unwrap();
+    let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::UNORM_INT8);
+    let image = Image2d::<u32>::zeroed(&context, ImageAccess::WriteOnly, format, [3, 1]).unwrap();
+    queue.write_image(&image, [1, 0], [1, 1], &[5]).unwrap();
+    let source = "kernel void k(write_only image2d_t out) { write_imagef(out, (int2)(2, 0), 1); }";
+    // SAFETY: the pixel is inside the image.
+    unsafe { queue.launch(&crate::kernel(&context, source), 1, &[&image]) }.unwrap();
+    assert_eq!(queue.read_image(&image).unwrap(), [0, 5, u32::MAX]);
 }
 
 #[test]

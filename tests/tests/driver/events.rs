@@ -206,3 +206,41 @@ fn timing_runs_the_kernel_as_often_as_it_says_on_any_queue() {
         assert_refused(time(0, 1), "of one work-item");
     }
 }
+
+/// Rusticl 22.3's `clFinish` and blocking reads wait only for what has not been flushed.
+#[test]
+fn finish_waits_for_work_that_was_flushed() {
+    let queue = need!(queue());
+    let source = "kernel void k(global uint *o) {
+        for (int i = 0; i < 20000; i++) o[get_global_id(0)] = o[get_global_id(0)] * 3 + i;
+    }";
+    let kernel = kernel(queue.context(), source);
+    let buffer = Buffer::<u32>::zeroed(queue.context(), 8).unwrap();
+    let launch = queue.launch_builder(&kernel, 8).arg(&buffer);
+    // SAFETY: each work-item touches only its own element.
+    let event = unsafe { launch.launch_with_event() }.unwrap();
+    queue.flush().unwrap();
+    queue.finish().unwrap();
+    assert_eq!(
+        event
+            .info(opencl_program::event_info::CommandExecutionStatus)
+            .unwrap(),
+        EventStatus::COMPLETE
+    );
+}
+
+#[test]
+fn read_is_whole_while_another_thread_flushes() {
+    let queue = need!(queue());
+    let buffer = Buffer::from_slice(queue.context(), &[7_u32; 1 << 16]).unwrap();
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(|| {
+            for _ in 0..2000 {
+                assert_eq!(queue.read(&buffer).unwrap().last(), Some(&7));
+            }
+        });
+        while !reader.is_finished() {
+            queue.flush().unwrap();
+        }
+    });
+}

@@ -46,7 +46,11 @@ struct Shared {
     parent: OnceLock<Device>,
 }
 
-raw_handle_methods!(Device wraps cl_device_id, belongs to library: Library);
+raw_handle_methods!(
+    Device wraps cl_device_id,
+    belongs to library: Library,
+    safety: "- The devices that it was split from outlive this value and its clones."
+);
 
 impl Device {
     /// # Safety
@@ -149,7 +153,7 @@ impl Device {
     }
 
     /// The device, then the one that it was partitioned from, and so on.
-    pub(super) fn with_ancestors(&self) -> impl Iterator<Item = Self> {
+    pub(crate) fn with_ancestors(&self) -> impl Iterator<Item = Self> {
         // It is lazy, so that a root device that matches costs no query.
         let mut last: Option<Self> = None;
         iter::from_fn(move || {

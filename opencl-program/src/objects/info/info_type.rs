@@ -261,7 +261,8 @@ impl InfoType for Platform {
 
 impl InfoType for Option<Device> {
     fn read(call: &InfoCall<impl GetInfo>) -> Result<Self> {
-        // SAFETY: the driver has just given this handle, as part of an object that keeps it alive.
+        // SAFETY: the driver has just given this handle. A queue keeps its device alive, and so do
+        // we a sub-device's parent, unless the caller of `retain_raw` has promised to.
         unsafe { device_at(call.library(), call.read_scalar()?) }
     }
 

@@ -73,7 +73,7 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         context.require_function("clEnqueueFillImage", Version::V1_2)?;
         // SAFETY: the layout is checked, and nobody else sees the image until it has been filled.
         let image = unsafe { Self::create(context, layout, Pixels::Undefined) }?;
-        let queue = Queue::helper(context, &device)?;
+        let queue = Queue::helper(context, &device)?.for_image_command()?;
         // These bits are zero as floats and as integers.
         let colour = [0_u32; 4];
         let origin = [0_usize; 3];

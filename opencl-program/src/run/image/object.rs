@@ -60,7 +60,9 @@ raw_handle_methods!(
     belongs to context: &Context,
     safety: "- All of it has been written, and no `Buffer` or `Image` with another handle overlaps \
                it.\n\
-             - Other code does not write it while one of our queues reads or writes it."
+             - Other code does not write it, or have it mapped, while one of our queues reads or \
+               writes it.\n\
+             - Host memory that it uses outlives this value and its clones."
 );
 
 impl<K: ImageKind, P: Pod> Image<K, P> {
@@ -81,6 +83,10 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         let flags = unsafe { Memory::read_info(driver, raw, MemInfo::Flags) }?;
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::retain(driver, ObjectKind::Memory, raw) }?;
+        // A driver would read a level from past the end of our origins.
+        if read_image_info(&handle, ImageInfo::NumMipLevels).is_ok_and(|levels: u32| levels > 1) {
+            return Err(Error::unsupported("the image has mipmaps"));
+        }
         let layout = ImageLayout {
             kind,
             format: read_image_info(&handle, ImageInfo::Format)?,

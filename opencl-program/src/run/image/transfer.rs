@@ -52,10 +52,11 @@ impl Queue {
         if let Some(buffer) = buffer_behind(image) {
             return self.read_into(&buffer, region.origin[0], pixels);
         }
+        let queue = self.for_image_command()?;
         // SAFETY: the region is inside the image, `pixels` has room for it, and the call blocks.
         let read = |api: &Api| unsafe {
             api.clEnqueueReadImage(
-                self.as_raw(),
+                queue.as_raw(),
                 image.as_raw(),
                 sys::CL_TRUE,
                 region.origin.as_ptr(),
@@ -68,7 +69,7 @@ impl Queue {
                 ptr::null_mut(),
             )
         };
-        self.run_transfer("clEnqueueReadImage", image.memory(), read)
+        queue.run_transfer("clEnqueueReadImage", image.memory(), read)
     }
 
     /// Waits for the work so far, and copies `pixels` to the region of `size` that starts at
@@ -91,10 +92,11 @@ impl Queue {
         if let Some(buffer) = buffer_behind(image) {
             return self.write(&buffer, region.origin[0], pixels);
         }
+        let queue = self.for_image_command()?;
         // SAFETY: the region is inside the image, `pixels` has as many as it, and the call blocks.
         let write = |api: &Api| unsafe {
             api.clEnqueueWriteImage(
-                self.as_raw(),
+                queue.as_raw(),
                 image.as_raw(),
                 sys::CL_TRUE,
                 region.origin.as_ptr(),
@@ -107,7 +109,7 @@ impl Queue {
                 ptr::null_mut(),
             )
         };
-        self.run_transfer("clEnqueueWriteImage", image.memory(), write)
+        queue.run_transfer("clEnqueueWriteImage", image.memory(), write)
     }
 
     /// The region, if this queue can reach it and it has `host_pixels` pixels.

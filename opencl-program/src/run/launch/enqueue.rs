@@ -46,6 +46,8 @@ impl Queue {
     ///   raw memory count as buffers, and a buffer counts as one with its slices and images.
     /// - It does not write through one such view of a buffer if it is given another that overlaps.
     ///   Nor does it write an image that it reads through another parameter.
+    /// - It has finished when the process exits, as in C. Dropping the queue sees to that, and
+    ///   `process::exit` does not.
     ///
     /// # Errors
     /// If an argument, the size or the local memory does not fit, the kernel is not built for this

@@ -52,8 +52,9 @@ raw_handle_methods!(
     belongs to context: &Context,
     safety: "- It is a buffer, all of it has been written, and no `Buffer` or `Image` with \
                another handle overlaps it.\n\
-             - Other code does not write it while one of our queues reads or writes it. Nor \
-               does it read it before a fill or copy of ours to it has ended."
+             - Other code does not write it, or have it mapped, while one of our queues reads or \
+               writes it. Nor does it read it before a fill or copy of ours to it has ended.\n\
+             - Host memory that it uses outlives this value, its clones, slices and images."
 );
 
 impl<T: Pod> Buffer<T> {

@@ -121,8 +121,8 @@ impl Queue {
     ) -> Result<()> {
         let mut last_command = self.take_turn(memory)?;
         let status = self.call(copy);
-        // A blocking write may return before the memory has changed, and a failed copy before the
-        // driver has let go of the host's memory.
+        // A blocking write may return before the memory has changed, and a failed copy, or any
+        // on Rusticl, before the driver has let go of the host's memory.
         let finished = self.finish();
         check_status(function, status)?;
         finished?;

@@ -189,6 +189,8 @@ impl Queue {
         };
         // SAFETY: `write` queues a command here.
         let mut event = unsafe { self.enqueue_with_event("clEnqueueWriteBuffer", write) }?;
+        // Rusticl's call may not have blocked, if another thread has flushed the queue.
+        event.wait()?;
         let mut done = value.len();
         while done < bytes.len() {
             let step = done.min(bytes.len() - done);

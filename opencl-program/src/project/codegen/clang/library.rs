@@ -5,6 +5,7 @@ use super::unit::{Bodies, Unit};
 use crate::error::{Error, ErrorKind, Result};
 use clang_sys::{SharedLibrary, Version};
 use std::fs;
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -13,6 +14,8 @@ const HEADER: &str = "opencl-c-base.h";
 /// A libclang that can parse OpenCL C on this thread.
 pub struct Clang {
     arguments: Vec<String>,
+    /// clang-sys knows the library only on the thread that was given it.
+    _not_send: PhantomData<*const ()>,
 }
 
 impl Clang {
@@ -29,7 +32,10 @@ impl Clang {
             let mut arguments = vec!["-xcl".to_owned()];
             arguments.extend(LIKE_A_DRIVER.map(str::to_owned));
             arguments.extend(folder.map(|folder| format!("-isystem{}", folder.display())));
-            let clang = Self { arguments };
+            let clang = Self {
+                arguments,
+                _not_send: PhantomData,
+            };
             let probe = b"float4 f(float4 x) { return sin(x); }";
             match clang.parse(probe, &[], Bodies::Parse)?.errors().first() {
                 Some(error) => objection.clone_from(&error.text),
@@ -52,6 +58,8 @@ impl Clang {
 fn load_on_this_thread() -> Result<Arc<SharedLibrary>> {
     static LOADED: OnceLock<Arc<SharedLibrary>> = OnceLock::new();
     if let Some(library) = clang_sys::get_library() {
+        // Other code has loaded it, and may let go of it.
+        LOADED.get_or_init(|| Arc::clone(&library));
         return Ok(library);
     }
     let library = match LOADED.get() {
