@@ -12,7 +12,7 @@ const N: usize = 256;
 fn main() -> Result<()> {
     Worker::init();
     let context = Context::for_default_device()?;
-    let queue = Queue::with_profiling(&context, context.device())?;
+    let queue = Queue::new(&context, context.device())?;
     let matrix = Buffer::from_slice(&context, &numbers())?;
     let square = Buffer::<f32>::zeroed(&context, N * N)?;
     let expected = square_on_host(&numbers());

@@ -84,8 +84,7 @@ pub use text::{
     BuildFlag, BuildLog, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue,
     ResolvedSource, Severity, TableValue, Typed,
 };
-#[doc(inline)]
-pub use tune::Tuner;
+pub use tune::tuner::Tuner;
 
 /// For `Pod`, the bound on what a [`Buffer`] holds and a kernel takes by value.
 pub use bytemuck;

@@ -63,6 +63,8 @@ enum Cause {
     Devices(Box<dyn DeviceFailure>),
     #[error(transparent)]
     Diagnosed(diagnosed::Diagnosed),
+    #[error("there is no axis `{}`. There are {axes:?}", printable(name))]
+    NoSuchAxis { name: String, axes: Vec<String> },
 }
 
 /// A driver call that returned an error status.
@@ -92,7 +94,9 @@ impl Error {
             Cause::Message { kind, .. } => *kind,
             Cause::Call(_) => ErrorKind::Driver,
             Cause::Text(TextError::Source(..)) => ErrorKind::Source,
-            Cause::Text(TextError::Options(_)) => ErrorKind::InvalidInput,
+            Cause::Text(TextError::Options(_)) | Cause::NoSuchAxis { .. } => {
+                ErrorKind::InvalidInput
+            }
             Cause::Io { .. } => ErrorKind::Io,
             Cause::Devices(failure) => failure.kind(),
             Cause::Diagnosed(diagnosed) => diagnosed.kind,
@@ -127,6 +131,16 @@ impl Error {
             Cause::Diagnosed(diagnosed) => &mut diagnosed.diagnostics,
             _ => &mut [],
         }
+    }
+
+    pub(crate) fn no_such_axis(name: &str, axes: Vec<String>) -> Self {
+        let name = name.to_owned();
+        Self(Box::new(Cause::NoSuchAxis { name, axes }))
+    }
+
+    /// Whether a tuner's trial that returns it ends the search, and does not just skip its variant.
+    pub(crate) fn ends_search(&self) -> bool {
+        self.kind() == ErrorKind::Aborted || matches!(*self.0, Cause::NoSuchAxis { .. })
     }
 
     /// Whether the same call might work once other threads have let go of what they hold.

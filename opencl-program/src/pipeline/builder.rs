@@ -172,9 +172,9 @@ impl ProgramBuilder {
     }
 
     /// Adds options after those so far. Their defines and include folders count as the builder's
-    /// own.
+    /// own, and their language replaces an earlier one.
     pub fn options(self, extra: &BuildOptions) -> Self {
-        self.map_options(|options| options.and(extra))
+        self.map_options(|options| options.yielding_language_to(extra).and(extra))
     }
 
     /// Builds only for these of the context's devices.

@@ -1,4 +1,4 @@
-//! Picking the fastest variant of a kernel, and remembering it. Start at [`Tuner`].
+//! Picking the fastest variant of a kernel, and remembering it. Start at [`Tuner`](crate::Tuner).
 
 // `tuner` is the way in. It makes the variants of a `space`, and asks `memory` for a stored winner.
 // Without one, a `search` builds them all and has them `race`, each turn of which is a `trial`. The
@@ -10,9 +10,9 @@ mod report;
 mod search;
 mod space;
 mod trial;
-mod tuner;
+pub(crate) mod tuner;
 
 pub use report::{Outcome, Report, Row};
 pub use space::Variant;
 pub use trial::{SearchProgress, Stage, Trial};
-pub use tuner::{Tuned, Tuner};
+pub use tuner::Tuned;

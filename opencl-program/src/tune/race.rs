@@ -6,7 +6,7 @@
 //! they had seemed, the next best have a final too.
 
 use super::trial::{SearchProgress, Stage};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use std::time::Duration;
 
 /// A device that has idled through the builds needs this much work to raise its clock.
@@ -132,7 +132,7 @@ impl<T: Track> Race<'_, T> {
                 entrant.fastest = Some(entrant.fastest.map_or(time, |before| before.min(time)));
                 Ok(Some(time))
             }
-            Err(error) if error.kind() == ErrorKind::Aborted => Err(error),
+            Err(error) if error.ends_search() => Err(error),
             Err(error) => {
                 entrant.failure = Some(error);
                 entrant.final_time = None;

@@ -73,8 +73,10 @@ pub enum Outcome {
     Timed,
     /// It did not build.
     BuildFailed,
-    /// Its compiler crashed, or passed the worker's time limit.
+    /// Its compiler crashed.
     CompilerCrashed,
+    /// Its compiler passed the worker's time limit.
+    CompilerTimedOut,
     /// The closure gave an error, as it does when a launch is refused.
     TrialFailed,
     /// The closure [rejected](super::Trial::reject) its result.
@@ -94,7 +96,8 @@ impl Row {
         match &self.result {
             Ok(_) => Outcome::Timed,
             Err(Skipped::InBuild(error)) => match error.kind() {
-                ErrorKind::Crashed | ErrorKind::TimedOut => Outcome::CompilerCrashed,
+                ErrorKind::Crashed => Outcome::CompilerCrashed,
+                ErrorKind::TimedOut => Outcome::CompilerTimedOut,
                 _ => Outcome::BuildFailed,
             },
             Err(Skipped::InTrial(error)) => match error.kind() {
@@ -172,6 +175,7 @@ impl fmt::Display for Outcome {
             Self::Timed => "timed",
             Self::BuildFailed => "did not build",
             Self::CompilerCrashed => "crashed the compiler",
+            Self::CompilerTimedOut => "took too long to compile",
             Self::TrialFailed => "did not run",
             Self::WrongResult => "gave a wrong result",
         })

@@ -183,8 +183,8 @@ impl Standings {
                 .find(|warning| warning.message().contains(&sign));
             if let Some(place) = found.and_then(Diagnostic::location) {
                 notes.push(format!(
-                    "{place} defines `{name}` again, so that axis may do nothing: put it under \
-                     `#ifndef {name}`"
+                    "{place} defines `{name}` again, so that axis may do nothing, and the winner was \
+                     not stored: put it under `#ifndef {name}`"
                 ));
             }
         }

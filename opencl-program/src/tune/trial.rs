@@ -49,7 +49,7 @@ impl<'a> Trial<'a> {
 }
 
 /// How far a search has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SearchProgress {
     /// What it is doing.

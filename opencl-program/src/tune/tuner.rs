@@ -26,7 +26,7 @@ type Filter<'a> = Box<dyn FnMut(&Variant) -> Result<bool> + 'a>;
 /// fn main() -> opencl_program::Result<()> {
 ///     Worker::init(); // builds on all cores, and survives a compiler's crash
 ///     let context = Context::for_default_device()?;
-///     let queue = Queue::with_profiling(&context, context.device())?;
+///     let queue = Queue::new(&context, context.device())?;
 ///     let values = Buffer::<f32>::zeroed(&context, 1 << 24)?;
 ///
 ///     // In `ones.cl`, each work-item sets PER_ITEM values to 1.
@@ -150,7 +150,7 @@ impl<'a> Tuner<'a> {
     /// `trial` runs one variant, and gives the time of one run. Take that from
     /// [`LaunchBuilder::time`](crate::LaunchBuilder::time), which warms the kernel up first, and add
     /// the times up if there are several kernels. It is called again for the variants that may win.
-    /// An error skips that variant, unless it is from [`Trial::abort`].
+    /// An error skips that variant, unless it is from [`Trial::abort`] or for a misspelt axis.
     ///
     /// To verify a result, reset the output first, or a variant that writes nothing passes with that
     /// of the one before. `time` launches more often than it is asked to, so verify a kernel that
@@ -208,13 +208,19 @@ impl<'a> Tuner<'a> {
         };
 
         tracing::info!(program = base.name(), winner = %variant, "tuned");
-        memory.remember(&standings, files);
+        // With an axis that does nothing, any of its values wins. Each run then has the note.
+        let overridden = standings.overridden_defines();
+        if overridden.is_empty() {
+            memory.remember(&standings, files);
+        } else {
+            memory.forget();
+        }
         Ok(Tuned {
             variant: variant.clone(),
             program: program.clone(),
             report: Some(Report {
                 device: device.name().to_owned(),
-                notes: [memory.notes, standings.overridden_defines()].concat(),
+                notes: [memory.notes, overridden].concat(),
                 rows: standings.rows,
             }),
         })

@@ -50,6 +50,8 @@ fn clangd(folder: &Folder, arguments: &str) -> Result<(LanguageServer, Vec<PathB
         .iter()
         .map(|entry| entry["file"].as_str().unwrap().into());
     let mut command = tool("clangd", folder)?;
+    // It would leave large files behind when it is killed.
+    command.arg("--pch-storage=memory");
     command.args([
         "--background-index=false",
         "--enable-config=false",

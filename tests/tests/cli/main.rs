@@ -14,7 +14,7 @@ mod tools;
 mod windows;
 
 use opencl_tests::mock::Mock;
-use opencl_tests::{Folder, TEMP_VARIABLE, clprog_path, root, stdout_of};
+use opencl_tests::{Folder, clprog_path, root, stdout_of};
 use serde_json::Value;
 use std::process::Command;
 use std::{env, fs};
@@ -65,8 +65,6 @@ fn tool(name: &str, folder: &Folder) -> Result<Command, String> {
     folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
     let mut command = Command::new(name);
     command.env("PATH", env::join_paths(folders).unwrap());
-    // clangd leaves large files there when it is killed.
-    command.env(TEMP_VARIABLE, folder.path(""));
     command.current_dir(folder.path(""));
     Ok(command)
 }

@@ -164,4 +164,9 @@ fn halves_fit_half_and_integer_parameters_but_not_floats() {
         launch(&[&values, &halves, &values]),
         "takes a `Buffer<f32>`",
     );
+
+    let in_vectors = "kernel void k(global float4 *p) { *p = p->wzyx; }";
+    let eight = Buffer::from_slice(queue.context(), &[halves; 4].concat()).unwrap();
+    // SAFETY: eight halves fill one `float4`.
+    unsafe { queue.launch(&crate::kernel(queue.context(), in_vectors), 1, &[&eight]) }.unwrap();
 }

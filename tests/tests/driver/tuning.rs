@@ -101,13 +101,15 @@ fn generated_kernels_are_tuned_and_a_define_that_breaks_their_types_is_skipped()
 }
 
 #[test]
-fn define_that_the_source_replaces_gets_a_note() {
+fn define_that_the_source_replaces_gets_a_note_and_no_stored_winner() {
     let queue = need!(queue());
     let builder = uncached().source("k.cl", format!("#define V 7\n{}", kernel_writing("V")));
-    let tuned = Tuner::new(builder).define("V", [7, 8]);
+    let folder = Folder::with(&[]);
+    let tuned = Tuner::new(builder.cache(folder.cache())).define("V", [7, 8]);
     let tuned = tuned.tune(&queue, |_| Ok(Duration::from_secs(1))).unwrap();
     if is(queue.context(), "rusticl") && tuned.report().unwrap().notes().is_empty() {
         return unsupported("warnings of a build that succeeds");
     }
     assert_has(tuned.report().unwrap(), "note: k.cl:1:9 defines `V` again");
+    assert_eq!(folder.cache_files("cltune").len(), 0);
 }

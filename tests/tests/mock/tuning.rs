@@ -37,6 +37,18 @@ fn parameters_take_no_build_and_nothing_compiles_beside_a_trial() {
 }
 
 #[test]
+fn misspelt_axis_ends_the_search_though_only_one_variant_reads_it() {
+    let mock = Mock::new(&[]);
+    let tuned = tuner().define("V", [1, 2]).tune(&queue_on(&mock), |trial| {
+        if trial.variant().number("V")? == 1 {
+            trial.variant().number("gruop")?;
+        }
+        seconds(trial)
+    });
+    assert_has(tuned.unwrap_err(), "there is no axis `gruop`");
+}
+
+#[test]
 fn only_the_queues_device_is_built_for() {
     let mock = Mock::new(&[("devices", "2"), ("fail_device", "0")]);
     let context: Context = mock.context();
@@ -79,16 +91,19 @@ fn report_is_a_table_and_serializes() {
 
 #[test]
 fn variant_that_crashes_or_hangs_its_compiler_is_skipped() {
-    for (value, reason) in [("MOCK_CRASH", "crashed ("), ("MOCK_HANG", "was stopped")] {
+    for (value, reason) in [
+        ("MOCK_CRASH", "crashed the compiler: the compiler crashed ("),
+        (
+            "MOCK_HANG",
+            "took too long to compile: the compiler was stopped",
+        ),
+    ] {
         let mock = Mock::new(&[]);
         mock.folder.write("k.cl", source(1));
         let arguments = ["tune", "key", "0", value, "slower_but_right"];
         let printed = stdout_of(&mut mock.scenario(&arguments, ""));
         assert_has(&printed, "searched V=slower_but_right");
-        assert_has(
-            printed,
-            &format!("{value}  crashed the compiler: the compiler {reason}"),
-        );
+        assert_has(printed, &format!("{value}  {reason}"));
     }
 }
 

@@ -301,6 +301,24 @@ fn code_is_the_same_wherever_the_project_is_and_however_it_is_saved() {
 }
 
 #[test]
+fn typo_gets_a_suggestion_and_another_unknown_name_a_note() {
+    need!(libclang());
+    let error_for = |name: &str| {
+        let source = format!("kernel void k(global int *scratch) {{ scratch[0] = {name}[1]; }}");
+        bindings_of(source)
+            .generate("unsaved.rs")
+            .unwrap_err()
+            .to_string()
+    };
+    let typo = error_for("scrach");
+    assert!(
+        typo.contains("did you mean 'scratch'") && !typo.contains("if a driver"),
+        "{typo}"
+    );
+    assert_has(error_for("PER_ITEM"), "a default for a run-time define");
+}
+
+#[test]
 fn opencl_c_3_1_is_read_by_a_libclang_that_does_not_know_it() {
     need!(libclang());
     let source = "void clear(int *generic_pointer); kernel void k(global int *p) { clear(p); }";

@@ -17,6 +17,17 @@ fn full() -> ProgramBuilder {
 }
 
 #[test]
+fn later_options_replace_a_builders_language() {
+    let later: BuildOptions = "-cl-std=CL3.0".parse().unwrap();
+    let first = ProgramBuilder::new().language(LanguageVersion::Cl1_2);
+    assert_eq!(
+        first.clone().options(&later),
+        ProgramBuilder::new().options(&later)
+    );
+    assert_eq!(first.clone().options(&BuildOptions::new()), first);
+}
+
+#[test]
 fn builder_is_a_value_that_prints_and_resets() {
     assert_eq!(
         full().to_string(),

@@ -119,7 +119,7 @@ fn current_api(package: &str) -> Result<BTreeSet<String>, public_api::Error> {
     let library = package.replace('-', "_");
     // Only rustdoc's JSON is unstable here, and it is only read.
     let features = match package {
-        "opencl-program" => " --features codegen",
+        "opencl-program" => " --features codegen,half",
         _ => "",
     };
     let arguments = format!(

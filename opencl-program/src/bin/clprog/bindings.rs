@@ -70,7 +70,7 @@ fn is_fault_of_source(kind: ErrorKind) -> bool {
 
 fn json_line(args: &Args, error: Option<String>, diagnostics: &[Diagnostic]) -> Value {
     json!({
-        "file": args.output.to_string_lossy(),
+        "output": args.output.to_string_lossy(),
         "ok": error.is_none(),
         "written": false,
         "error": error,

@@ -56,8 +56,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
     let usage = cache.usage()?;
     let describe = |usage: CacheUsage| {
         format!(
-            "{} entries, {:.1} MiB",
+            "{} {}, {:.1} MiB",
             usage.entries,
+            if usage.entries == 1 {
+                "entry"
+            } else {
+                "entries"
+            },
             usage.bytes as f64 / f64::from(1 << 20)
         )
     };

@@ -167,7 +167,7 @@ impl ImageFormat {
 
     /// Which channels there are.
     #[must_use]
-    pub const fn order(self) -> ChannelOrder {
+    pub const fn channel_order(self) -> ChannelOrder {
         self.order
     }
 

@@ -1,4 +1,4 @@
-//! What generated Rust calls. You need none of it to use that code.
+//! What generated Rust calls. Your own code needs at most [`Padding`].
 //!
 //! Projects check generated files in, so this module stays compatible as the rest of the crate
 //! does.

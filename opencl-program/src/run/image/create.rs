@@ -152,7 +152,7 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
             }
         }
         let format = sys::cl_image_format {
-            image_channel_order: layout.format.order().to_raw(),
+            image_channel_order: layout.format.channel_order().to_raw(),
             image_channel_data_type: layout.format.channel_type().to_raw(),
         };
         // SAFETY: the caller vouches for the pixels. The driver only reads the host's, and only

@@ -137,7 +137,7 @@ impl Pixel {
             Type::FLOAT => ("f32", 4),
             _ => return None,
         };
-        let lanes = match (format.channel_type(), format.order()) {
+        let lanes = match (format.channel_type(), format.channel_order()) {
             // These pack all channels into one number, and each has its own orders.
             (Type::UNORM_SHORT_565 | Type::UNORM_SHORT_555 | Type::UNORM_INT_101010, order) => {
                 matches!(order, Order::RGB | Order::RGBX).then_some(1)?

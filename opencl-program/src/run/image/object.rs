@@ -84,7 +84,7 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::retain(driver, ObjectKind::Memory, raw) }?;
         // A driver would read a level from past the end of our origins.
-        if read_image_info(&handle, ImageInfo::NumMipLevels).is_ok_and(|levels: u32| levels > 1) {
+        if read_image_info::<u32>(&handle, ImageInfo::NumMipLevels)? > 1 {
             return Err(Error::unsupported("the image has mipmaps"));
         }
         let layout = ImageLayout {

@@ -68,8 +68,9 @@ impl<'a> RawArg<'a> {
     /// The bytes of `value`, which go to the driver unchecked.
     ///
     /// # Safety
-    /// They are what `clSetKernelArg` takes for the parameter. If they are a handle, it is of the
-    /// queue's context, and lives until the kernel has finished.
+    /// They are what `clSetKernelArg` takes for the parameter, and do not change while the result
+    /// lives. If they are a handle, it is of the queue's context, and lives until the kernel has
+    /// finished.
     #[must_use]
     pub unsafe fn value<T: ?Sized>(value: &'a T) -> Self {
         let raw = Raw::Value {

@@ -25,7 +25,7 @@ pub fn fits(argument: &Argument<'_>, parameter: &ParameterType) -> bool {
         (Argument::Value { bytes, .. }, Kind::Value(None) | Kind::Unknown) => !bytes.is_empty(),
         (Argument::Buffer { element, .. }, Kind::Buffer(Some(wanted))) => element
             .shape
-            .is_none_or(|given| elements_match(given, wanted)),
+            .is_none_or(|given| elements_match(given, wanted) || is_packed_in(element, wanted)),
         (Argument::Buffer { .. }, Kind::Buffer(None) | Kind::Unknown) => true,
         (Argument::Local { bytes }, Kind::Local | Kind::Unknown) => {
             (1..=u32::MAX as usize).contains(bytes)
@@ -49,7 +49,7 @@ pub fn fits(argument: &Argument<'_>, parameter: &ParameterType) -> bool {
 
 /// "this, not that", if the image does not suit the parameter.
 fn image_mismatch(given: &ImageLayout, wanted: ImageParameter) -> Option<String> {
-    let is_depth = given.format.order() == ChannelOrder::DEPTH;
+    let is_depth = given.format.channel_order() == ChannelOrder::DEPTH;
     let needed_access = match wanted.access {
         AccessQualifier::WRITE_ONLY => ImageAccess::WriteOnly,
         AccessQualifier::READ_WRITE => ImageAccess::ReadWrite,
@@ -105,7 +105,16 @@ fn value_fits(bytes: &[u8], rust_type: &RustType, wanted: NumberShape) -> bool {
     bytes.len() == wanted.lane_bytes * wanted.lanes
         && rust_type
             .shape
-            .is_none_or(|given| lanes_match(given, wanted))
+            .is_none_or(|given| lanes_match(given, wanted) || is_packed_in(rust_type, wanted))
+}
+
+/// Whether the vector `wanted` may carry the type's bits in other lanes, as a `float4` does eight
+/// `half`s, or a `uint2` a `usize`. Launches that pass these must keep working, with or without the
+/// feature `half`.
+#[cold]
+fn is_packed_in(rust_type: &RustType, wanted: NumberShape) -> bool {
+    let is_half = rust_type.shape.is_some_and(NumberShape::is_half);
+    wanted.lanes > 1 && (is_half || (rust_type.has_address_width && !wanted.is_float))
 }
 
 /// A `typedef` may stand for packed bits, as in `typedef uint rgba`, so its lanes are not compared.
@@ -151,7 +160,7 @@ pub fn describe_mismatch(argument: &Argument<'_>, parameter: &ParameterType) -> 
         ParameterKind::Unknown => "something that is not empty".to_owned(),
         ParameterKind::Buffer(None) => "a `Buffer`".to_owned(),
         ParameterKind::Buffer(Some(shape)) => format!("a `Buffer<{}>`", in_rust(shape)),
-        ParameterKind::Local => "a `Local` that is not empty".to_owned(),
+        ParameterKind::Local => "a `Local` or `LocalArray` that is not empty".to_owned(),
         ParameterKind::Value(None) if parameter.meanings.is_empty() => "a value".to_owned(),
         ParameterKind::Value(None) => {
             let names = parameter
@@ -171,7 +180,7 @@ pub fn describe_mismatch(argument: &Argument<'_>, parameter: &ParameterType) -> 
         Argument::Image { layout, .. } => image_name(layout.kind).to_owned(),
         Argument::Sampler { .. } => "a `Sampler`".to_owned(),
         Argument::Raw(_) => "a pointer to shared virtual memory".to_owned(),
-        Argument::Local { bytes } => format!("a `Local` of {bytes} bytes"),
+        Argument::Local { bytes } => format!("local memory of {bytes} bytes"),
         Argument::Value { rust_type, .. } => format!("`{}`", rust_type.name),
     };
     format!("takes {wanted}, not {given}")

@@ -42,6 +42,13 @@ pub struct LaunchBuilder<'a> {
     after: Vec<&'a Event>,
 }
 
+// SAFETY: all but the arguments is `Sync`. No other crate can add a kind of argument, and of each
+// kind a launch only reads handles, or bytes that do not change: `Pod` has no interior mutability,
+// and `RawArg::value` asks for the same.
+unsafe impl Send for LaunchBuilder<'_> {}
+// SAFETY: the same holds, and no method that takes `&self` changes the builder.
+unsafe impl Sync for LaunchBuilder<'_> {}
+
 impl Queue {
     /// Begins a launch of `kernel` on this queue, with no arguments so far.
     #[inline]

@@ -173,10 +173,12 @@ fn check_local_memory(name: &str, arguments: &[&dyn KernelArg], free_bytes: i128
         Argument::Local { bytes } => bytes as i128,
         _ => 0,
     };
-    let excess = arguments.iter().map(bytes_of).sum::<i128>() - free_bytes;
+    let given = arguments.iter().map(bytes_of).sum::<i128>();
+    let excess = given - free_bytes;
     if excess > 0 {
         return Err(Error::invalid(format!(
-            "`{name}` needs {excess} bytes more local memory than the device has"
+            "`{name}` needs {excess} bytes more local memory than the device has, with {given} \
+             in its arguments"
         )));
     }
     Ok(())
@@ -198,9 +200,10 @@ fn wrong_argument_count(name: &str, parameters: &[ParameterType], given: usize) 
 
 #[cold]
 fn refused_launch(name: &str, size: &WorkSize, status: i32) -> Error {
-    let mut call = format!("{LAUNCH_FUNCTION} for `{name}` on {:?}", size.global);
+    let used = ..size.dimensions as usize;
+    let mut call = format!("{LAUNCH_FUNCTION} for `{name}` on {:?}", &size.global[used]);
     if let Some(group) = size.local {
-        call += &format!(" in groups of {group:?}");
+        call += &format!(" in groups of {:?}", &group[used]);
     }
     Error::failed_call(call, status)
 }

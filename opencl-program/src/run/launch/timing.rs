@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 const LAUNCHES_AT_ONCE: usize = 64;
 
 /// How long a kernel took, over several runs. [`LaunchBuilder::time`] measures it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Timing {
     median: Duration,
     fastest: Duration,

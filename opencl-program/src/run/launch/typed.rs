@@ -6,6 +6,7 @@ use crate::run::image::image_kind::ImageKind;
 use crate::run::memory::Buffer;
 use bytemuck::Pod;
 use std::fmt::{self, Debug};
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 /// What a generated kernel takes for a `global` or `constant` pointer to `T`.
@@ -119,6 +120,20 @@ impl<T: Pod> LocalArray<T> {
 impl<T: Pod> Sealed for LocalArray<T> {
     fn argument(&self) -> Argument<'_> {
         self.0.argument()
+    }
+}
+
+impl<T> PartialEq for LocalArray<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T> Eq for LocalArray<T> {}
+
+impl<T> Hash for LocalArray<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
     }
 }
 

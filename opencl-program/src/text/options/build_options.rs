@@ -87,6 +87,15 @@ impl BuildOptions {
         self
     }
 
+    /// These, less their language if `later` chooses one. Given two, PoCL takes the first, and other
+    /// drivers the last.
+    pub(crate) fn yielding_language_to(mut self, later: &Self) -> Self {
+        if later.items.0.iter().any(|item| item.language().is_some()) {
+            self.items.0.retain(|item| item.language().is_none());
+        }
+        self
+    }
+
     pub(crate) fn from_items(items: Vec<OptionItem>) -> Self {
         Self {
             items: Items(items),

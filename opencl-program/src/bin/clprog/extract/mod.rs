@@ -30,8 +30,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
         Ok(archive) => archive,
         Err(error) => {
             output::complain("error", &error.to_string());
-            let none =
-                json!({ "options": null, "files": [], "binaries": [], "error": error.to_string() });
+            let none = json!({ "ok": false, "options": null, "files": [], "binaries": [], "error": error.to_string() });
             out.only_as_json(&none);
             return Ok(false);
         }
@@ -96,6 +95,6 @@ fn report(archive: &Archive, written: &[String], out: &mut Output) {
             "path": path,
         }));
     }
-    let json = json!({ "options": options, "files": files, "binaries": binaries, "error": null });
+    let json = json!({ "ok": true, "options": options, "files": files, "binaries": binaries, "error": null });
     out.result(&json, &text);
 }

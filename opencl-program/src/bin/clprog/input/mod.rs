@@ -13,7 +13,7 @@ pub use options::flags_of;
 use crate::Failure;
 use file::{Stdin, is_stdin};
 use opencl_program::{Archive, Error, Manifest, ProgramBuilder};
-use options::{OptionArgs, override_with};
+use options::OptionArgs;
 use readers::Readers;
 use std::fs;
 use std::path::{self, Path, PathBuf};
@@ -68,7 +68,7 @@ impl Args {
         let stdin = stdin.as_ref();
 
         let with_options = |programs: Vec<Input>| -> Vec<Input> {
-            let add = |input: Input| input.map(|builder| override_with(&options, builder));
+            let add = |input: Input| input.map(|builder| builder.options(&options));
             programs.into_iter().map(add).collect()
         };
         let alone = |file: &Path, archive| {
@@ -85,6 +85,9 @@ impl Args {
         } else {
             for file in &self.files {
                 match stdin.filter(|_| is_stdin(file)) {
+                    None if file.ends_with("clprog.toml") => {
+                        return Err(format!("give `{}` after `--manifest`", file.display()).into());
+                    }
                     None => inputs.push(alone(file, file::open_archive(file))),
                     // An editor has one command for every file, in a manifest or not.
                     Some(text) => {

@@ -59,21 +59,6 @@ impl OptionArgs {
     }
 }
 
-/// Adds the command line's options to a manifest's program. As in the manifest, a language replaces
-/// an earlier one: given two, PoCL takes the first, and other drivers the last.
-pub fn override_with(options: &BuildOptions, builder: ProgramBuilder) -> ProgramBuilder {
-    let is_language = |flag: &str| flag.starts_with("-cl-std=");
-    let given = flags_of(&ProgramBuilder::new().options(options));
-    if !given.split(' ').any(is_language) {
-        return builder.options(options);
-    }
-    let own = flags_of(&builder);
-    let others: Vec<&str> = own.split(' ').filter(|flag| !is_language(flag)).collect();
-    // The manifest's flags came from parsing, so they parse again.
-    let others = others.join(" ").parse().unwrap_or_default();
-    builder.without_flags().options(&others).options(options)
-}
-
 /// The options that a program's text cannot hold, as `clBuildProgram` takes them.
 pub fn flags_of(builder: &ProgramBuilder) -> String {
     let configuration = builder.clone().without_sources().without_devices();

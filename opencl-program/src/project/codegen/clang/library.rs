@@ -29,7 +29,7 @@ impl Clang {
         let folders = header_folders(path).into_iter().map(Some);
         let mut objection = String::new();
         for folder in [None].into_iter().chain(folders) {
-            let mut arguments = vec!["-xcl".to_owned()];
+            let mut arguments = vec!["-xcl".to_owned(), "-fspell-checking".to_owned()];
             arguments.extend(LIKE_A_DRIVER.map(str::to_owned));
             arguments.extend(folder.map(|folder| format!("-isystem{}", folder.display())));
             let clang = Self {

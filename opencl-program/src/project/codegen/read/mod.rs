@@ -21,9 +21,9 @@ use draft::Draft;
 use parsed::Parsed;
 use trial::Trial;
 
-const IF_A_DRIVER_KNOWS_IT: &str = "if a driver knows this name: the language here is OpenCL C 1.2 \
-    unless the options have a `-cl-std`, a define that is given at run time needs a default here, \
-    and a vendor's own function needs `--skip-bodies` or `Bindings::skip_bodies`";
+const IF_A_DRIVER_KNOWS_IT: &str = "if a driver knows this name, the program may need \
+    `options = \"-cl-std=CL3.0\"` (the default here is 1.2), a default for a run-time define, or \
+    `skip_bodies` (`--skip-bodies`) for a vendor's function";
 
 /// Reads one program after another.
 pub struct Reader {
@@ -109,6 +109,7 @@ fn rejected(name: &str, source: &ResolvedSource, errors: Vec<Message>) -> Error 
     let is_unknown_name = |message: &Message| {
         let signs = ["undeclared", "unknown type", "implicit declaration"];
         signs.iter().any(|sign| message.text.contains(sign))
+            && !message.text.contains("did you mean")
     };
     let remark = errors.iter().any(is_unknown_name);
     let remark = remark.then(|| (Severity::Note, IF_A_DRIVER_KNOWS_IT.to_owned(), None));
