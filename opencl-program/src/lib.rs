@@ -35,6 +35,9 @@
 //!
 //! Builds, cache decisions and workers emit [`tracing`](https://docs.rs/tracing) events.
 
+// On docs.rs, each item that needs a feature says so.
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 // The folders are layered. `docs/architecture.md` gives their order, and what each is for.
 mod driver;
 mod error;

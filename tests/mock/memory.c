@@ -123,6 +123,7 @@ cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_form
 cl_int clGetImageInfo(cl_mem image, cl_image_info name, OUT) {
     ENTER(10);
     if (name == CL_IMAGE_FORMAT) return answer(&only_format, sizeof only_format, room, value, size);
+    if (name == CL_IMAGE_NUM_MIP_LEVELS) return VALUE(cl_uint, number("mip_levels", 0));
     return VALUE(size_t, image->extent[name == CL_IMAGE_HEIGHT]);
 }
 

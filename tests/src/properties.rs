@@ -1,6 +1,7 @@
 //! What must hold for any input to our parsers. The fuzzers and the seeded tests both call these.
 
-use opencl_program::{Archive, BuildOptions, ProgramBuilder, Severity};
+use opencl_program::{Archive, BuildOptions, Manifest, ProgramBuilder, Severity};
+use std::fs;
 
 fn assert_printable(text: &str) {
     assert!(
@@ -126,5 +127,38 @@ pub fn archive(data: &[u8]) {
     match archive.builder().without_includes().resolve() {
         Ok(resolved) => assert!(resolved.files().is_empty(), "an archive read a file"),
         Err(error) => assert_printable(&error.to_string()),
+    }
+}
+
+/// `data` is a `clprog.toml`, beside `a.cl`, `b.cl` and `inc/h.h`.
+pub fn manifest(data: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("inc")).unwrap();
+    for (name, text) in [
+        ("a.cl", &b"#include <h.h>"[..]),
+        ("b.cl", b""),
+        ("inc/h.h", b""),
+        ("clprog.toml", data),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let manifest = match Manifest::open(folder.path().join("clprog.toml")) {
+        Ok(manifest) => manifest,
+        Err(error) => {
+            let place = error
+                .diagnostics()
+                .first()
+                .and_then(|mistake| mistake.location());
+            assert!(place.is_some(), "no line is named: {error}");
+            return assert_printable(&error.to_string());
+        }
+    };
+    // Other paths would read this machine's files.
+    let stays_inside = !data.iter().any(|byte| matches!(byte, b'/' | b'\\'));
+    for (name, builder) in manifest.programs() {
+        assert_eq!(manifest.program(name).unwrap(), *builder);
+        if stays_inside && let Err(error) = builder.resolve() {
+            assert_printable(&error.to_string());
+        }
     }
 }

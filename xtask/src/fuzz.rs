@@ -13,7 +13,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let seconds: u32 = arguments
         .value("--seconds")?
         .map_or(Ok(600), |seconds| seconds.parse())?;
-    let parsers = arguments.choose(&["includes", "options", "logs", "archive"])?;
+    let parsers = arguments.choose(&["includes", "options", "logs", "archive", "manifest"])?;
     // Naming the target keeps the flags away from build scripts.
     let host = shell::rustc("host")?;
     let line =
@@ -29,6 +29,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         if parser == "archive" {
             let fixture = fs::read(root().join("tests/fixtures/version-1.clar"))?;
             fs::write(corpus.join("payload"), &fixture[20..fixture.len() - 32])?;
+        }
+        if parser == "manifest" {
+            fs::copy(
+                root().join("tests/fuzz/clprog.toml"),
+                corpus.join("every-key"),
+            )?;
         }
         let mut fuzzer = Command::new(target("fuzz").join(&host).join("release/opencl-fuzz"));
         fuzzer

@@ -7,7 +7,9 @@ mod fuzz;
 #[path = "../../opencl-sys/generator/mod.rs"]
 mod generator;
 mod install;
+mod package;
 mod regen;
+mod released;
 mod shell;
 mod test;
 mod wine;
@@ -17,12 +19,14 @@ use std::process::ExitCode;
 
 const USAGE: &str = "\
 cargo xtask demo [--install]                    build, run and verify a kernel
-cargo xtask test [--install] [STEP...]          run every check but `wine`, or the named steps
+cargo xtask test [--install] [STEP...]          run the named steps, or all but `wine` and `released`
 cargo xtask regen [--install] [--check] [--headers DIR]
                                                 write the checked-in bindings, or compare them
 cargo xtask bench [--install] [--runs N] [--stage] [DRIVER...]
                                                 time start-up and calls beside C and other libraries
-cargo xtask fuzz [--seconds N] [PARSER...]      fuzz includes, options, logs and archive
+cargo xtask fuzz [--seconds N] [PARSER...]      fuzz includes, options, logs, archive and manifest
+cargo xtask package [--repository URL] [--no-verify]
+                                                write crates for crates.io, and publish nothing
 
 --install installs what the command needs, and says what. Without it, the command prints what to install.";
 
@@ -76,6 +80,7 @@ fn main() -> ExitCode {
         Some("demo") => demo::run(arguments),
         Some("test") => test::run(arguments),
         Some("regen") => regen::run(arguments),
+        Some("package") => package::run(arguments),
         Some("bench") => bench::run(arguments),
         Some("fuzz") => fuzz::run(arguments),
         None | Some("help" | "--help" | "-h") => {

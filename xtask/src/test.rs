@@ -3,7 +3,7 @@
 use crate::drivers::{self, DRIVERS, Driver};
 use crate::install::{self, ACTIONLINT, INTEL, Installer, POCL_7, WINDOWS};
 use crate::shell::{self, command, fresh, target};
-use crate::{Arguments, Result, regen, wine};
+use crate::{Arguments, Result, regen, released, wine};
 use std::process::Command;
 use std::time::Instant;
 use std::{env, panic, thread};
@@ -31,7 +31,7 @@ const BUILD: &str =
 pub type Skipped = Option<&'static str>;
 type Step = (&'static str, fn() -> Result<Skipped>);
 
-const STEPS: [Step; 12] = [
+const STEPS: [Step; 13] = [
     ("lint", lint),
     ("workflow", workflow),
     ("windows", windows),
@@ -43,10 +43,11 @@ const STEPS: [Step; 12] = [
     ("cli", || tests("--test cli")),
     ("examples", examples),
     ("peers", peers),
-    (WINE, wine::test),
+    ("released", released::test),
+    ("wine", wine::test),
 ];
-/// This step runs only when it is named, since it installs 2 GB.
-const WINE: &str = "wine";
+/// One needs the repository's history, and the other installs 2 GB.
+const ONLY_WHEN_NAMED: [&str; 2] = ["released", "wine"];
 /// Most tests keep one core busy, so these run beside the others. Neither writes to the workspace's
 /// build.
 const BESIDE: [&str; 2] = ["outside", "valgrind"];
@@ -63,7 +64,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let none_is_named = arguments.0.is_empty();
     let mut chosen = arguments.choose(&names)?;
     if none_is_named {
-        chosen.retain(|name| *name != WINE);
+        chosen.retain(|name| !ONLY_WHEN_NAMED.contains(name));
     }
     installer.apt(&[&TOOLS[..], &drivers::PACKAGES].concat())?;
     installer.unpack(install::DARKTABLE)?;
@@ -76,7 +77,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     [ACTIONLINT, POCL_7, INTEL, WINDOWS]
         .into_iter()
         .try_for_each(|conda| installer.conda(conda))?;
-    if chosen.contains(&WINE) {
+    if chosen.contains(&"wine") {
         wine::install(&installer)?;
     }
 

@@ -13,7 +13,8 @@ static TARGET: LazyLock<fn(&[u8])> =
         Ok("options") => properties::options,
         Ok("logs") => properties::logs,
         Ok("archive") => properties::archive,
-        _ => panic!("set FUZZ_TARGET to includes, options, logs or archive"),
+        Ok("manifest") => properties::manifest,
+        _ => panic!("set FUZZ_TARGET to includes, options, logs, archive or manifest"),
     });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| TARGET(data));

@@ -320,6 +320,16 @@ fn group_is_suggested_by_the_core_function_from_opencl_3_1_on() {
 }
 
 #[test]
+fn raw_image_with_mipmaps_is_refused() {
+    let mock = Mock::new(&[("mip_levels", "2")]);
+    let context = mock.context();
+    let image = image(&context, ImageAccess::ReadOnly).unwrap();
+    // SAFETY: the handle is that of a live image of this context.
+    let wrapped = unsafe { Image2d::<u32>::retain_raw(&context, image.as_raw()) };
+    assert_has(wrapped.unwrap_err(), "mipmaps");
+}
+
+#[test]
 fn device_is_split_only_in_the_ways_that_it_lists() {
     let mock = Mock::new(&[]);
     let device = mock.context().device().clone();

@@ -35,6 +35,16 @@ proptest! {
     }
 
     #[test]
+    fn any_manifest_opens_or_names_its_mistake(cut in (any::<prop::sample::Index>(), 0..12_usize), words in soup(&[
+        "\n", "[", "]", "{", "}", "=", ",", ".", "\"", "'", "\\u0000", "\\n", "programs", "files", "defines", "1", "nan", "-D", "é", "\u{feff}",
+    ])) {
+        let mut data = include_bytes!("../../fuzz/clprog.toml").to_vec();
+        let start = cut.0.index(data.len());
+        data.splice(start..data.len().min(start + cut.1), words.into_iter().take(cut.1));
+        properties::manifest(&data);
+    }
+
+    #[test]
     fn any_forged_archive_opens_or_fails_cleanly(changes in prop::collection::vec((any::<prop::sample::Index>(), 0..6_u8), 0..4)) {
         let fixture = include_bytes!("../../fixtures/version-1.clar");
         let mut payload = fixture[20..fixture.len() - 32].to_vec();

@@ -1,6 +1,6 @@
 //! Depending on the crates, installing `clprog`, and bundling kernels.
 
-use crate::{Package, cargo, git_url, project_file, repository, scratch};
+use crate::{Package, cargo, git_url, project_file, readme_block, repository, scratch};
 use opencl_program::Device;
 use opencl_tests::{Folder, assert_has, failure_of, kernel_writing, need, stdout_of};
 use std::fs;
@@ -15,21 +15,11 @@ fn run_both(sys: &str, program: &str) {
     assert_has(stdout_of(&mut raw.cargo("run -q")), "built kernel `twice`");
     drop(raw);
 
-    let readme = project_file("README.md");
-    let block = |language: &str| {
-        readme
-            .split(&format!("```{language}\n"))
-            .nth(1)
-            .unwrap()
-            .split("```")
-            .next()
-            .unwrap()
-    };
     let app = Package::new(
         program,
         &[
-            ("src/main.rs", block("rust,no_run")),
-            ("scale.cl", block("c")),
+            ("src/main.rs", &readme_block("rust,no_run")),
+            ("scale.cl", &readme_block("c")),
         ],
     );
     assert_eq!(stdout_of(&mut app.cargo("run -q")), "[3.0, 6.0, 9.0]\n");

@@ -3,6 +3,7 @@
 mod api;
 mod bindings;
 mod installing;
+mod publishing;
 mod typed;
 
 use opencl_tests::{Folder, root, stdout_of};
@@ -34,20 +35,33 @@ fn repository() -> &'static Path {
     REPOSITORY.get_or_init(|| {
         let copy = scratch("repository");
         let _ = fs::remove_dir_all(&copy);
-        let files = stdout_of(Command::new("git").args(["ls-files", "-co", "--exclude-standard"]).current_dir(root()));
+        let files = stdout_of(
+            Command::new("git")
+                .args(["ls-files", "-co", "--exclude-standard"])
+                .current_dir(root()),
+        );
         for file in files.lines().filter(|file| root().join(file).is_file()) {
             fs::create_dir_all(copy.join(file).parent().unwrap()).unwrap();
             fs::copy(root().join(file), copy.join(file)).unwrap();
         }
-        for line in [
-            "init -q",
-            "add -A",
-            "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm copy",
-        ] {
-            stdout_of(Command::new("git").args(line.split(' ')).current_dir(&copy));
-        }
+        commit_all(&copy);
         copy
     })
+}
+
+/// Makes `folder` a git repository.
+fn commit_all(folder: &Path) {
+    for line in [
+        "init -q",
+        "add -A",
+        "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm copy",
+    ] {
+        stdout_of(
+            Command::new("git")
+                .args(line.split(' '))
+                .current_dir(folder),
+        );
+    }
 }
 
 fn git_url() -> String {
@@ -86,4 +100,11 @@ impl Package {
 
 fn project_file(path: &str) -> String {
     fs::read_to_string(root().join(path)).unwrap()
+}
+
+/// The README's first block of code in this language.
+fn readme_block(language: &str) -> String {
+    let readme = project_file("README.md");
+    let (_, rest) = readme.split_once(&format!("```{language}\n")).unwrap();
+    rest.split_once("```").unwrap().0.to_owned()
 }
