@@ -11,7 +11,7 @@ const FILES: &str =
     "Cargo.toml Cargo.lock README.md opencl-sys opencl-program opencl-program-derive";
 
 /// A file, a text in it, and what takes its place.
-const EDITS: [(&str, &str, &str); 6] = [
+const EDITS: [(&str, &str, &str); 7] = [
     ("Cargo.toml", r#", "xtask", "tests"]"#, "]"),
     (
         "Cargo.toml",
@@ -30,6 +30,7 @@ const EDITS: [(&str, &str, &str); 6] = [
     ),
     ("README.md", r#"git = "URL""#, r#"version = "{SAFE}""#),
     ("README.md", "--git URL ", ""),
+    ("README.md", ", with this repository's URL", ""),
 ];
 
 pub fn run(mut arguments: Arguments) -> Result<()> {

@@ -11,6 +11,7 @@ mod includes;
 mod layout;
 mod limits;
 mod manifest;
+mod manual;
 mod messages;
 mod parsers;
 mod spec_table;
