@@ -28,6 +28,9 @@ mod fresh {
 
     /// The last name that OpenCL 3.0 added. Older headers would give too little to be worth using.
     const LAST_OF_3_0: &str = "CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED";
+    /// Headers that have this are from June 2025 or later. Their own extensions, such as a vendor's,
+    /// are added to ours. Older ones would add drafts that have changed since.
+    const NEW_IN_2025: &str = "clIcdGetFunctionAddressForPlatformKHR";
 
     pub fn write() -> Result<()> {
         println!("cargo::rerun-if-changed=src/bindings");
@@ -66,7 +69,11 @@ mod fresh {
         let all_fresh = names.is_superset(&checked_in.names());
         if !all_fresh {
             fresh.core = fresh.core.completed_by(checked_in.core);
-            fresh.extensions = checked_in.extensions.without(&fresh.core);
+            let mut extensions = checked_in.extensions;
+            if names.contains(NEW_IN_2025) {
+                extensions = extensions.completed_by(fresh.extensions);
+            }
+            fresh.extensions = extensions.without(&fresh.core);
         }
         fs::write(out.join("core.rs"), fresh.core.print())?;
         fs::write(out.join("extensions.rs"), fresh.extensions.print())?;

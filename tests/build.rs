@@ -59,11 +59,16 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// Writes the shared library `mock.bin`. For Windows the compiler must be MinGW's.
 fn compile_mock(out: &Path) -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=mock");
-    let mut compiler = cc::Build::new()
+    let tool = cc::Build::new()
         .opt_level(0)
         .extra_warnings(false)
-        .try_get_compiler()?
-        .to_command();
+        .try_get_compiler()?;
+    if tool.is_like_msvc() {
+        // The workspace still builds, and only the tests that load the mock fail.
+        println!("cargo::warning=the mock driver needs MinGW's gcc, so it is left empty");
+        return Ok(fs::write(out.join("mock.bin"), "")?);
+    }
+    let mut compiler = tool.to_command();
     for name in [
         "control", "memory", "platform", "program", "queue", "run", "systems",
     ] {
@@ -73,11 +78,11 @@ fn compile_mock(out: &Path) -> Result<(), Box<dyn Error>> {
         .args(["-shared", "-pthread", "-Werror", "-I"])
         .arg(out);
     // Its own calls must stay inside it, and on Windows it must need no other library of MinGW's.
-    let is_windows = env::var_os("CARGO_CFG_WINDOWS").is_some();
-    compiler.arg(if is_windows {
-        "-static"
-    } else {
-        "-Wl,-Bsymbolic"
+    // Apple's linker sees to the first by itself.
+    compiler.args(match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
+        "windows" => Some("-static"),
+        "macos" => None,
+        _ => Some("-Wl,-Bsymbolic"),
     });
     if !compiler
         .arg("-o")

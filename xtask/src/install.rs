@@ -259,7 +259,11 @@ impl Installer {
             return Ok(());
         }
         let downloads = shell::fresh("deps/download")?;
-        shell::run(command(&line).current_dir(&downloads))?;
+        // What needs them is then skipped.
+        if let Err(error) = shell::run(command(&line).current_dir(&downloads)) {
+            println!("leaving out {purpose}: {error}");
+            return Ok(());
+        }
         let unzip = format!("unzip -qjo *.whl {files} -d files");
         shell::read(command(&unzip).current_dir(&downloads))?;
         // The folder appears only when it is whole.

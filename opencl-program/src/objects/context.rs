@@ -45,7 +45,12 @@ pub trait QueuedWork: Send + Sync {
     fn finish(&self) -> Result<()>;
 }
 
-raw_handle_methods!(Context wraps cl_context, belongs to library: Library);
+raw_handle_methods!(
+    Context wraps cl_context,
+    belongs to library: Library,
+    safety: "- The devices that its own were split from outlive this value and all that is made \
+               from it."
+);
 
 impl Context {
     /// A context for [`Device::preferred`]: a GPU if there is one, unless `OPENCL_PROGRAM_DEVICE`

@@ -282,6 +282,7 @@ fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
 /// Writes a new file beside `path`, and renames it.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     limits::check_file_size(bytes.len() as u64)?;
+    decode::refuse_device_name(path)?;
     // A rename would replace a link, or a device such as /dev/null, and not write through it.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&path).ok();

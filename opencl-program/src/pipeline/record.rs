@@ -54,7 +54,7 @@ impl fmt::Display for Bypass {
             Self::UncheckedOptions => f.write_str("the options hold unchecked text"),
             Self::DriverVariable(reason) | Self::Folder(reason) => f.write_str(reason),
             Self::SourceWanted => f.write_str("this driver needs the source to report faults"),
-            Self::LeftToDriver => f.write_str("this driver's own cache is cheaper to fill"),
+            Self::LeftToDriver => f.write_str("this driver's own cache serves it better"),
         }
     }
 }

@@ -65,6 +65,7 @@ fn names_of_devices_are_no_sources_but_take_an_output() {
         ("expand includes.cl", 1),
         ("inspect CON", 1),
         ("expand", 2),
+        ("pack asks.cl -o NUL", 2),
     ] {
         let printed = failure_of(&mut without_driver(&folder, arguments), code);
         assert_has(printed, "a device's name on Windows");

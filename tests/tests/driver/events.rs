@@ -217,16 +217,18 @@ fn finish_waits_for_work_that_was_flushed() {
     let kernel = kernel(queue.context(), source);
     let buffer = Buffer::<u32>::zeroed(queue.context(), 8).unwrap();
     let launch = queue.launch_builder(&kernel, 8).arg(&buffer);
-    // SAFETY: each work-item touches only its own element.
-    let event = unsafe { launch.launch_with_event() }.unwrap();
-    queue.flush().unwrap();
-    queue.finish().unwrap();
-    assert_eq!(
-        event
-            .info(opencl_program::event_info::CommandExecutionStatus)
-            .unwrap(),
-        EventStatus::COMPLETE
-    );
+    for _ in 0..10 {
+        // SAFETY: each work-item touches only its own element.
+        let event = unsafe { launch.launch_with_event() }.unwrap();
+        queue.flush().unwrap();
+        queue.finish().unwrap();
+        assert_eq!(
+            event
+                .info(opencl_program::event_info::CommandExecutionStatus)
+                .unwrap(),
+            EventStatus::COMPLETE
+        );
+    }
 }
 
 #[test]
@@ -241,6 +243,10 @@ fn read_is_whole_while_another_thread_flushes() {
         });
         while !reader.is_finished() {
             queue.flush().unwrap();
+            // With no pause NVIDIA starves the reader, and fills the host's memory, as it does in C.
+            if !is(queue.context(), "rusticl") {
+                std::thread::sleep(Duration::from_micros(20));
+            }
         }
     });
 }

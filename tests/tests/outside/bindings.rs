@@ -105,6 +105,22 @@ fn newer_headers_add_names_and_older_ones_remove_none() {
         "Generated\n"
     );
 
+    // A vendor's headers that stop at OpenCL 3.0 keep the extension that it has added.
+    let vendors = edited(&pinned, |name, text| match name {
+        "cl_version.h" => format!("#define CL_TARGET_OPENCL_VERSION 300\n{text}"),
+        "cl_ext.h" => text + "\n/* cl_device_info */\n#define CL_DEVICE_OF_A_VENDOR 0x4FFF\n",
+        _ => text,
+    });
+    app.folder.write(
+        "src/main.rs",
+        format!("{APP}\nconst _: u32 = CL_DEVICE_OF_A_VENDOR;"),
+    );
+    let mut run = app.cargo("run -q");
+    assert_eq!(
+        stdout_of(run.env("OPENCL_HEADERS_DIR", vendors.path(""))),
+        "GeneratedCore\n"
+    );
+
     app.folder.write("src/main.rs", APP);
     let without =
         |word: &'static str| edited(&pinned, move |_, text| text.replace(word, "CL_RENAMED"));

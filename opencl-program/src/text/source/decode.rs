@@ -3,7 +3,7 @@
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The most text that one program may have, with its includes.
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
@@ -12,14 +12,21 @@ const LARGEST_READ_BUFFER: u64 = 1 << 20;
 
 /// `fs::metadata` for a path that a user has named.
 pub fn metadata_of(path: &Path) -> io::Result<Metadata> {
-    fs::metadata(path).map_err(|cause| {
-        // Windows takes `NUL` or `aux.h` for a device, in any folder, and says "Invalid parameter".
-        let absolute = std::path::absolute(path).unwrap_or_default();
-        if cfg!(windows) && absolute.to_string_lossy().starts_with(r"\\.\") {
-            return io::Error::other("it is a device's name on Windows, not a regular file");
-        }
-        cause
+    fs::metadata(path).or_else(|cause| {
+        refuse_device_name(path)?;
+        Err(cause)
     })
+}
+
+/// Windows takes `NUL` or `aux.h` for a device, in any folder, and says "Invalid parameter".
+pub fn refuse_device_name(path: &Path) -> io::Result<()> {
+    let is_device = |absolute: PathBuf| absolute.to_string_lossy().starts_with(r"\\.\");
+    if cfg!(windows) && std::path::absolute(path).is_ok_and(is_device) {
+        return Err(io::Error::other(
+            "it is a device's name on Windows, not a regular file",
+        ));
+    }
+    Ok(())
 }
 
 /// Reads the source file that `metadata` describes.
