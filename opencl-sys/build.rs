@@ -28,8 +28,8 @@ mod fresh {
 
     /// The last name that OpenCL 3.0 added. Older headers would give too little to be worth using.
     const LAST_OF_3_0: &str = "CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED";
-    /// Headers that have this are from June 2025 or later. Their own extensions, such as a vendor's,
-    /// are added to ours. Older ones would add drafts that have changed since.
+    /// Headers that have this are from June 2025 or later. Their own extensions, such as a
+    /// vendor's, are added to ours. Older ones would add drafts that have changed since.
     const NEW_IN_2025: &str = "clIcdGetFunctionAddressForPlatformKHR";
 
     pub fn write() -> Result<()> {

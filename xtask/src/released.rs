@@ -1,4 +1,5 @@
-//! `cargo xtask test released`: what users could copy from the last release, against today's crates.
+//! `cargo xtask test released`: what users could copy from the last release, against today's
+//! crates.
 
 use crate::shell::{self, command, fresh, root, target};
 use crate::test::Skipped;

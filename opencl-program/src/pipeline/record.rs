@@ -37,8 +37,8 @@ pub enum Bypass {
     /// The folder is missing and cannot be made, others can write to it, or the user has none.
     Folder(String),
     /// There was no entry, and saving one costs this driver more than building, or it would refuse
-    /// the binary. It has a cache of its own. [`Cache::always_save`](crate::Cache::always_save) saves
-    /// anyway.
+    /// the binary. It has a cache of its own. [`Cache::always_save`](crate::Cache::always_save)
+    /// saves anyway.
     LeftToDriver,
     /// The driver is a debugger that quotes the source, which a binary lacks.
     /// [`Cache::always_save`](crate::Cache::always_save) uses the cache anyway.

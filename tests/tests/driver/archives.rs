@@ -78,10 +78,13 @@ fn archive_from_another_driver_loads_from_its_source() {
         .find(|device| device.platform() != context.platform())
     {
         Some(other) => clprog.env("OPENCL_PROGRAM_DEVICE", other.platform().name()),
-        None => clprog.env(
-            "OCL_ICD_VENDORS",
-            need!(provided("OPENCL_TEST_OTHER_VENDORS")),
-        ),
+        None => clprog
+            .env_remove("OCL_ICD_FILENAMES")
+            .env_remove("OPENCL_PROGRAM_DEVICE")
+            .env(
+                "OCL_ICD_VENDORS",
+                need!(provided("OPENCL_TEST_OTHER_VENDORS")),
+            ),
     };
     stdout_of(&mut clprog);
     let archive = Archive::open(folder.path("k.clar")).unwrap();

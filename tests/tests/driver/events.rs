@@ -243,7 +243,8 @@ fn read_is_whole_while_another_thread_flushes() {
         });
         while !reader.is_finished() {
             queue.flush().unwrap();
-            // With no pause NVIDIA starves the reader, and fills the host's memory, as it does in C.
+            // With no pause NVIDIA starves the reader, and fills the host's memory, as it does in
+            // C.
             if !is(queue.context(), "rusticl") {
                 std::thread::sleep(Duration::from_micros(20));
             }

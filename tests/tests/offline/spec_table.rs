@@ -32,7 +32,8 @@ fn group(header: &str, name: &str) -> BTreeMap<String, Version> {
             }
             ["#endif"] => since = Version::new(1, 0, 0),
             ["#define", constant, ..] if OF_AN_EXTENSION.contains(&constant) => {}
-            // OpenCL 3.1's new name for `CL_DEVICE_MAX_WORK_ITEM_SIZES`, whose row serves any device.
+            // OpenCL 3.1's new name for `CL_DEVICE_MAX_WORK_ITEM_SIZES`, whose row serves any
+            // device.
             ["#define", "CL_DEVICE_MAX_WORK_GROUP_SIZES", ..] => {}
             ["#define", constant, ..] => {
                 rows.insert(constant.to_owned(), since);

@@ -6,7 +6,8 @@ use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// It names functions of OpenCL 1.0 and 3.1, an extension, and the two constants that move between headers.
+/// It names functions of OpenCL 1.0 and 3.1, an extension, and the two constants that move between
+/// headers.
 const APP: &str = "use opencl_sys::*;
 fn main() {
     let _ = (clBuildProgram, clGetKernelSuggestedLocalWorkSize, CL_DEVICE_UUID_KHR, CL_DEPTH_STENCIL, CL_UNORM_INT24, CL_KHR_FP64_EXTENSION_NAME);

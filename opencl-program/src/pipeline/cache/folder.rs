@@ -150,8 +150,8 @@ pub fn try_lock(file: &File) -> Result<(), TryLockError> {
     file.try_lock()
 }
 
-/// Rust's own `try_lock` is this call too, but on Android it only says that it is unsupported. Linux
-/// comes this way so that the code is tested.
+/// Rust's own `try_lock` is this call too, but on Android it only says that it is unsupported.
+/// Linux comes this way so that the code is tested.
 #[cfg(any(target_os = "android", target_os = "linux"))]
 pub fn try_lock(file: &File) -> Result<(), TryLockError> {
     use std::os::fd::AsRawFd;

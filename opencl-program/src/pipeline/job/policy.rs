@@ -71,9 +71,9 @@ pub fn leaves_saving_to_driver(
 
 /// Whether a worker hands back the code.
 ///
-/// Where a binary is costly or useless, and we will not save it, the worker only fills the driver's own cache.
-/// The parent then builds the same text, and the driver answers from that cache. With that
-/// cache off it would compile again, with no time limit.
+/// Where a binary is costly or useless, and we will not save it, the worker only fills the driver's
+/// own cache. The parent then builds the same text, and the driver answers from that cache. With
+/// that cache off it would compile again, with no time limit.
 pub fn worker_returns_code(quirks: &Quirks, devices: &[Device], store: Option<&Store>) -> WithCode {
     let is_of_no_use = quirks.binary_is_costly || devices.iter().any(Device::refuses_own_binaries);
     if is_of_no_use && store.is_none() && !quirks.own_cache_is_off() {

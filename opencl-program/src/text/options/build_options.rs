@@ -87,8 +87,8 @@ impl BuildOptions {
         self
     }
 
-    /// These, less their language if `later` chooses one. Given two, PoCL takes the first, and other
-    /// drivers the last.
+    /// These, less their language if `later` chooses one. Given two, PoCL takes the first, and
+    /// other drivers the last.
     pub(crate) fn yielding_language_to(mut self, later: &Self) -> Self {
         if later.items.0.iter().any(|item| item.language().is_some()) {
             self.items.0.retain(|item| item.language().is_none());
