@@ -66,7 +66,10 @@ pub fn why_loader_may_skip(driver: &Driver) -> &'static str {
         "OCL_ICD_FILENAMES" => {
             "Some loaders, such as ocl-icd, ignore that variable: use OCL_ICD_VENDORS"
         }
-        _ => "Some loaders need a folder of `.icd` files that have one line each",
+        _ => {
+            "Some loaders need a folder of `.icd` files that have one line each, and some a `/` at \
+             the end of OCL_ICD_VENDORS"
+        }
     }
 }
 
