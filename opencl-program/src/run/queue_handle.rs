@@ -67,6 +67,9 @@ impl QueueHandle {
 impl QueuedWork for QueueHandle {
     fn finish(&self) -> Result<()> {
         if self.handle.driver().quirks().finish_misses_flushed_work {
+            // The work has ended after the first wait. Its events are marked as complete on the
+            // driver's thread, which does that before it begins on a second marker.
+            self.wait_for_a_marker()?;
             return self.wait_for_a_marker();
         }
         // SAFETY: the handle keeps the queue alive.

@@ -231,6 +231,20 @@ fn finish_waits_for_work_that_was_flushed() {
     }
 }
 
+/// Rusticl 22.3 marks an event as complete a moment after a later one has been waited for.
+#[test]
+fn every_event_is_complete_after_finish() {
+    let queue = need!(queue());
+    let buffer = Buffer::<u32>::zeroed(queue.context(), 8).unwrap();
+    for _ in 0..1000 {
+        let events = [1, 2].map(|value| queue.fill(&buffer, .., value).unwrap());
+        queue.finish().unwrap();
+        for event in events {
+            assert_eq!(event.status().unwrap(), EventStatus::COMPLETE);
+        }
+    }
+}
+
 #[test]
 fn read_is_whole_while_another_thread_flushes() {
     let queue = need!(queue());
