@@ -107,8 +107,9 @@ impl<'a> Batch<'a> {
 
         let mut misses = load_all(context, &builders, max_threads, &mut results);
 
-        // The longest compile starts first, so that it does not run on alone at the end.
-        misses.sort_by_key(|miss| Reverse(miss.job.text_size()));
+        // The longest compile starts first, so that it does not run on alone at the end. Equal
+        // ones keep the caller's order, and not that in which the threads found them missing.
+        misses.sort_by_key(|miss| (Reverse(miss.job.text_size()), miss.index));
         let quirks = context.driver().quirks();
         let unasked = unasked_worker(quirks, max_threads.min(misses.len()));
         let named_for = |index: usize| builders[index].worker.as_ref().or(self.worker.as_ref());
