@@ -68,6 +68,13 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+/// The first block of code in this language on one of the project's pages, such as `README.md`.
+pub fn code_block(page: &str, language: &str) -> String {
+    let text = fs::read_to_string(root().join(page)).unwrap();
+    let (_, rest) = text.split_once(&format!("```{language}\n")).unwrap();
+    rest.split_once("```").unwrap().0.to_owned()
+}
+
 /// The path in this variable, which leads to something that `cargo xtask test --install` provides.
 pub fn provided(variable: &str) -> Result<PathBuf, String> {
     let path = env::var_os(variable).map(PathBuf::from);

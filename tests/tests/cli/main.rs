@@ -14,10 +14,10 @@ mod tools;
 mod windows;
 
 use opencl_tests::mock::Mock;
-use opencl_tests::{Folder, clprog_path, root, stdout_of};
+use opencl_tests::{Folder, clprog_path, code_block, stdout_of};
 use serde_json::Value;
+use std::env;
 use std::process::Command;
-use std::{env, fs};
 
 /// `arguments` are parted by spaces; `~` stands for a space inside one.
 fn clprog(arguments: &str) -> Command {
@@ -71,9 +71,7 @@ fn tool(name: &str, folder: &Folder) -> Result<Command, String> {
 
 /// The block of code in this language that the manual gives.
 fn recipe(language: &str) -> String {
-    let page = fs::read_to_string(root().join("docs/clprog.md")).unwrap();
-    let (_, rest) = page.split_once(&format!("```{language}\n")).unwrap();
-    rest.split_once("```").unwrap().0.to_owned()
+    code_block("docs/clprog.md", language)
 }
 
 /// A project whose files build only as its manifest puts them together. `blur` writes 42.

@@ -1,8 +1,8 @@
 //! Depending on the crates, installing `clprog`, and bundling kernels.
 
-use crate::{Package, cargo, git_url, project_file, readme_block, repository, scratch};
+use crate::{Package, cargo, git_url, project_file, repository, scratch};
 use opencl_program::Device;
-use opencl_tests::{Folder, assert_has, failure_of, kernel_writing, need, stdout_of};
+use opencl_tests::{Folder, assert_has, code_block, failure_of, kernel_writing, need, stdout_of};
 use std::fs;
 use std::process::Command;
 
@@ -18,8 +18,8 @@ fn run_both(sys: &str, program: &str) {
     let app = Package::new(
         program,
         &[
-            ("src/main.rs", &readme_block("rust,no_run")),
-            ("scale.cl", &readme_block("c")),
+            ("src/main.rs", &code_block("README.md", "rust,no_run")),
+            ("scale.cl", &code_block("README.md", "c")),
         ],
     );
     assert_eq!(stdout_of(&mut app.cargo("run -q")), "[3.0, 6.0, 9.0]\n");

@@ -101,10 +101,3 @@ impl Package {
 fn project_file(path: &str) -> String {
     fs::read_to_string(root().join(path)).unwrap()
 }
-
-/// The README's first block of code in this language.
-fn readme_block(language: &str) -> String {
-    let readme = project_file("README.md");
-    let (_, rest) = readme.split_once(&format!("```{language}\n")).unwrap();
-    rest.split_once("```").unwrap().0.to_owned()
-}

@@ -2,7 +2,7 @@
 
 use crate::{Package, cargo, project_file, repository, scratch};
 use opencl_program::Device;
-use opencl_tests::{Folder, assert_has, need, stdout_of};
+use opencl_tests::{Folder, assert_has, code_block, need, stdout_of};
 use serde_json::{Value, json};
 use std::fs;
 use std::process::Command;
@@ -119,8 +119,8 @@ fn crates_are_used_and_documented_from_a_registry() {
                 "src/bin/raw.rs",
                 &project_file("opencl-sys/examples/raw.rs"),
             ),
-            ("src/main.rs", &crate::readme_block("rust,no_run")),
-            ("scale.cl", &crate::readme_block("c")),
+            ("src/main.rs", &code_block("README.md", "rust,no_run")),
+            ("scale.cl", &code_block("README.md", "c")),
             // It compiles only if both names lead to one crate.
             (
                 "src/lib.rs",
