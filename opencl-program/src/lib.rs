@@ -31,7 +31,7 @@
 //! | time a kernel, or order two queues | [`LaunchBuilder`] and [`Event`] |
 //! | pick the fastest variant of a kernel, and remember it | [`Tuner`] |
 //! | ask the driver something | [`info`] |
-//! | call anything else | [`sys`] |
+//! | call anything else | [`sys`], and [`check_status`] for its result |
 //!
 //! Builds, cache decisions and workers emit [`tracing`](https://docs.rs/tracing) events.
 
@@ -51,7 +51,7 @@ mod text;
 pub mod tune;
 
 pub use driver::Library;
-pub use error::{Error, ErrorCode, ErrorKind, Result};
+pub use error::{Error, ErrorCode, ErrorKind, Result, check_status};
 pub use format::ArchivedBinary;
 #[doc(inline)]
 pub use objects::info;

@@ -76,7 +76,7 @@ cl_int enter(const char *function, int since) {
     if ((version[0] - '0') * 10 + version[2] - '0' < since) return violation(function);
     if (count("calls", 1) == number("fail_call", 0) || is("fail", function)) {
         mock_set("failed", function);
-        return CL_OUT_OF_RESOURCES;
+        return number("fail_status", CL_OUT_OF_RESOURCES);
     }
     return CL_SUCCESS;
 }

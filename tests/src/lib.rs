@@ -11,8 +11,10 @@ pub mod stress;
 pub mod unix;
 
 use opencl_program::{
-    Bindings, Buffer, Cache, Context, Device, ErrorKind, Program, ProgramBuilder, Queue, Result,
+    Bindings, Buffer, Cache, Context, Device, Error, ErrorKind, Program, ProgramBuilder, Queue,
+    Result,
 };
+use std::fmt::Debug;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -86,7 +88,7 @@ pub fn provided(variable: &str) -> Result<PathBuf, String> {
 pub fn libclang() -> Result<()> {
     let empty = ProgramBuilder::new().source("empty.cl", "");
     match Bindings::new().program("empty", empty).generate("none.rs") {
-        Err(error) if error.kind() == ErrorKind::NoLibrary => Err(error),
+        Err(error) if error.kind() == ErrorKind::NoLibclang => Err(error),
         _ => Ok(()),
     }
 }
@@ -175,6 +177,23 @@ pub fn failure_of(command: &mut Command, code: i32) -> String {
 pub fn assert_has(value: impl ToString, part: &str) {
     let text = value.to_string();
     assert!(text.contains(part), "expected `{part}` in:\n{text}");
+}
+
+/// Asserts that `result` is an error of this kind, and returns that error.
+#[track_caller]
+pub fn assert_kind<T: Debug>(result: Result<T>, kind: ErrorKind) -> Error {
+    let error = result.unwrap_err();
+    assert_eq!(error.kind(), kind, "{error}");
+    error
+}
+
+/// Asserts that a launch of `k` was refused for its argument at `index`, and returns that error.
+#[track_caller]
+pub fn assert_wrong_argument<T: Debug>(result: Result<T>, index: usize) -> Error {
+    let error = assert_kind(result, ErrorKind::KernelArgument);
+    let place = (error.kernel(), error.parameter_index());
+    assert_eq!(place, (Some("k"), Some(index as u32)), "{error}");
+    error
 }
 
 /// Polls until `condition` holds. The limit only keeps a broken test from hanging.

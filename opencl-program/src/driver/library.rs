@@ -112,7 +112,7 @@ impl Library {
 }
 
 fn no_library(error: sys::LoadError) -> Error {
-    Error::caused_by(ErrorKind::NoLibrary, error.to_string(), error)
+    Error::new(ErrorKind::NoLibrary, error.to_string()).caused_by(error)
 }
 
 /// The name and value of the variable that lists drivers, as it was at the first call of this

@@ -1,6 +1,4 @@
 //! Options as one particular driver needs them.
-//!
-//! Two parts of [`BuildOptions`] are here too, since `text` has no `unsafe` and no [`Error`].
 
 use super::quirks::Quirks;
 use crate::error::{Error, Result};
@@ -8,31 +6,7 @@ use crate::text::{BuildFlag, BuildOptions};
 use std::ffi::{CString, c_char};
 use std::path::{self, Path, PathBuf};
 use std::ptr;
-use std::str::FromStr;
 use tempfile::TempDir;
-
-impl BuildOptions {
-    /// Adds text that goes to the driver as it is, after all other options.
-    ///
-    /// With it, a [`ProgramBuilder`](crate::ProgramBuilder) leaves includes to the driver and does
-    /// not use the cache, and the options cannot be saved.
-    ///
-    /// # Safety
-    /// Every driver that gets these options can parse the text. A stray word, an unquoted space or
-    /// a dangling `-D` crashes some.
-    pub unsafe fn unchecked(self, text: impl Into<String>) -> Self {
-        self.with_unchecked(text.into())
-    }
-}
-
-/// Words are split at white space. Double quotes group, `\"` is a quote, and all else is literal.
-impl FromStr for BuildOptions {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Self::parse(text).map_err(Error::from_text)
-    }
-}
 
 /// The string for one build, compile or link. Keep it until the call has ended.
 pub struct DriverOptions {
@@ -57,9 +31,7 @@ impl DriverOptions {
             }
             folder.to_owned()
         };
-        let text = options
-            .to_driver_string(map_folder)
-            .map_err(Error::from_text)?;
+        let text = options.to_driver_string(map_folder)?;
         let text =
             CString::new(text).map_err(|_| Error::invalid("the unchecked options hold a NUL"))?;
         Ok(Self { text, links })

@@ -1,5 +1,6 @@
 //! OpenCL's status codes.
 
+use super::kind::ErrorKind;
 use crate::open_enum::open_enum;
 
 open_enum! {
@@ -73,6 +74,23 @@ open_enum! {
 }
 
 impl ErrorCode {
+    /// The kind of the error for a call that returns it.
+    pub(crate) fn kind(self) -> ErrorKind {
+        match self {
+            Self::MEM_OBJECT_ALLOCATION_FAILURE => ErrorKind::OutOfDeviceMemory,
+            Self::INVALID_ARG_INDEX
+            | Self::INVALID_ARG_VALUE
+            | Self::INVALID_ARG_SIZE
+            | Self::INVALID_KERNEL_ARGS => ErrorKind::KernelArgument,
+            Self::INVALID_WORK_DIMENSION
+            | Self::INVALID_WORK_GROUP_SIZE
+            | Self::INVALID_WORK_ITEM_SIZE
+            | Self::INVALID_GLOBAL_WORK_SIZE
+            | Self::INVALID_GLOBAL_OFFSET => ErrorKind::WorkSize,
+            _ => ErrorKind::Driver,
+        }
+    }
+
     /// What most often lies behind the code, ready to follow its name.
     pub(crate) fn likely_cause(self) -> &'static str {
         match self {

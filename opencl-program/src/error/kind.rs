@@ -10,12 +10,28 @@ pub enum ErrorKind {
     NoPlatform,
     /// There is no device, or none that matches.
     NoDevice,
-    /// A driver call failed, or gave an answer that cannot be right.
+    /// Generating Rust needs libclang, and there is none that works.
+    NoLibclang,
+    /// A driver call failed in a way that has no kind of its own, or gave an answer that cannot be
+    /// right.
     Driver,
     /// The platform or device lacks the feature. The call did not reach the driver.
     Unsupported,
-    /// An argument or the object's state rules the call out. It did not reach the driver.
+    /// An argument or the object's state rules the call out, in a way that has no kind of its own.
+    /// The call did not reach the driver.
     InvalidInput,
+    /// A launch has too few or too many arguments, or one that its parameter does not take.
+    /// [`Error::kernel`](crate::Error::kernel) and
+    /// [`Error::parameter_index`](crate::Error::parameter_index) say which.
+    KernelArgument,
+    /// A launch's size, group size or offset does not suit the kernel or the device.
+    WorkSize,
+    /// A buffer, image, sampler, event, kernel, program or device is of another context.
+    WrongContext,
+    /// The device has no room for a buffer or image. Some drivers say so only at its first use.
+    OutOfDeviceMemory,
+    /// A manifest has a mistake or lacks the program, or none was found.
+    Manifest,
     /// A source or header is missing, unreadable, malformed or too large.
     Source,
     /// The compiler or linker rejected the program.

@@ -1,21 +1,26 @@
-//! The one error type, which every folder but `text` returns.
+//! The one error type.
+//!
+//! This folder stands outside the order of the others. All of them return an [`Error`], and an
+//! error carries facts of their types, such as a [`Diagnostic`] or a [`Device`].
 
+mod build_failure;
 mod code;
-mod diagnosed;
 mod kind;
 
+pub use build_failure::BuildFailure;
 pub use code::ErrorCode;
 pub use kind::ErrorKind;
 
-use crate::text::{Diagnostic, TextError, printable};
-use std::any::Any;
-use std::path::{Path, PathBuf};
-use std::{fmt, io, slice};
+use crate::objects::Device;
+use crate::text::{BuildLog, Diagnostic, Severity, printable, write_diagnostics};
+use std::path::Path;
+use std::{fmt, io};
 
 /// The result of a call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Any failure, with its cause in words.
+/// Any failure. Its [`kind`](Self::kind) and its other methods give the facts, for code to act on.
+/// Its text is for people, and may be worded differently in any release.
 ///
 /// `Debug` prints what `Display` does, so the error reads well when `main` returns it. The
 /// alternate form of `Display`, `{:#}`, draws diagnostics in colour. Where the operating system
@@ -36,111 +41,135 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// }
 /// # Ok::<(), opencl_program::Error>(())
 /// ```
-#[derive(thiserror::Error)]
-#[error(transparent)]
-pub struct Error(Box<Cause>);
+pub struct Error(Box<Facts>);
 
-#[derive(Debug, thiserror::Error)]
-enum Cause {
-    #[error("{}", printable(message))]
-    Message {
-        kind: ErrorKind,
-        message: String,
-        source: Option<Box<dyn std::error::Error + Send + Sync>>,
-    },
-    #[error(transparent)]
-    Call(FailedCall),
-    #[error(transparent)]
-    Text(TextError),
-    #[error("cannot {action} `{}`: {cause}", printable(&path.to_string_lossy()))]
-    Io {
-        action: &'static str,
-        path: PathBuf,
-        #[source]
-        cause: io::Error,
-    },
-    #[error(fmt = fmt::Display::fmt)]
-    Devices(Box<dyn DeviceFailure>),
-    #[error(transparent)]
-    Diagnosed(diagnosed::Diagnosed),
-    #[error("there is no axis `{}`. There are {axes:?}", printable(name))]
-    NoSuchAxis { name: String, axes: Vec<String> },
+/// An error's text is its subject, its summary, its details and then its diagnostics.
+struct Facts {
+    kind: ErrorKind,
+    /// What the text calls a program that did not build.
+    subject: Option<String>,
+    summary: String,
+    /// Lines that follow the summary, such as what a crashed compiler printed.
+    details: Vec<String>,
+    diagnostics: Vec<Diagnostic>,
+    code: Option<ErrorCode>,
+    kernel: Option<String>,
+    parameter_index: Option<u32>,
+    parameter_name: Option<String>,
+    build_failure: Option<BuildFailure>,
+    binary_statuses: Vec<(Device, ErrorCode)>,
+    source: Option<Box<dyn std::error::Error + Send + Sync>>,
+    ends_search: bool,
 }
 
-/// A driver call that returned an error status.
-#[derive(Debug, thiserror::Error)]
-#[error("{} failed with {code}{}", printable(function), code.likely_cause())]
-pub(crate) struct FailedCall {
-    pub function: String,
-    pub code: ErrorCode,
-}
-
-/// A failure with something to say of each device, such as a build's logs.
+/// Turns the status of a raw call into a result. `function` names the call in the error's text.
 ///
-/// Devices are defined in `objects`, which uses this folder. So such failures are defined there, in
-/// `program/failure.rs`, with the methods of [`Error`] that read them.
-pub(crate) trait DeviceFailure: Any + std::error::Error + Send + Sync {
-    fn kind(&self) -> ErrorKind;
-    fn code(&self) -> ErrorCode;
-    fn diagnostics(&self) -> &[Diagnostic];
-    fn diagnostics_mut(&mut self) -> &mut [Diagnostic];
+/// ```no_run
+/// use opencl_program::{Queue, Result, check_status};
+///
+/// fn flush(queue: &Queue) -> Result<()> {
+///     let api = queue.context().platform().library().api();
+///     // SAFETY: the queue is live.
+///     check_status("clFlush", unsafe { api.clFlush(queue.as_raw()) })
+/// }
+/// ```
+///
+/// # Errors
+/// Unless `status` is `CL_SUCCESS`. The error has it as its [`code`](Error::code).
+#[inline]
+pub fn check_status(function: impl fmt::Display, status: i32) -> Result<()> {
+    if status == opencl_sys::CL_SUCCESS {
+        return Ok(());
+    }
+    Err(Error::failed_call(function, status))
 }
 
 impl Error {
     /// What sort of thing went wrong.
     #[must_use]
     pub fn kind(&self) -> ErrorKind {
-        match &*self.0 {
-            Cause::Message { kind, .. } => *kind,
-            Cause::Call(_) => ErrorKind::Driver,
-            Cause::Text(TextError::Source(..)) => ErrorKind::Source,
-            Cause::Text(TextError::Options(_)) | Cause::NoSuchAxis { .. } => {
-                ErrorKind::InvalidInput
-            }
-            Cause::Io { .. } => ErrorKind::Io,
-            Cause::Devices(failure) => failure.kind(),
-            Cause::Diagnosed(diagnosed) => diagnosed.kind,
-        }
+        self.0.kind
     }
 
     /// The status from the driver, if a driver call failed.
     #[must_use]
     pub fn code(&self) -> Option<ErrorCode> {
-        match &*self.0 {
-            Cause::Call(call) => Some(call.code),
-            Cause::Devices(failure) => Some(failure.code()),
-            _ => None,
+        self.0.code
+    }
+
+    /// What is wrong with the source or the manifest, in the user's own files.
+    #[must_use]
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    /// For a launch that was refused: the kernel's name.
+    #[must_use]
+    pub fn kernel(&self) -> Option<&str> {
+        self.0.kernel.as_deref()
+    }
+
+    /// For an argument that was refused: the position of its parameter, from 0.
+    #[must_use]
+    pub fn parameter_index(&self) -> Option<u32> {
+        self.0.parameter_index
+    }
+
+    /// The name of that parameter, if the driver has [argument info](crate::Kernel::arg_info).
+    #[must_use]
+    pub fn parameter_name(&self) -> Option<&str> {
+        self.0.parameter_name.as_deref()
+    }
+
+    /// For a failed build: each device's log, as the driver wrote it.
+    #[must_use]
+    pub fn logs(&self) -> &[(Device, BuildLog)] {
+        self.build_failure().map_or(&[], |failure| &failure.logs)
+    }
+
+    /// For a failed build: the options that the driver was given.
+    #[must_use]
+    pub fn options(&self) -> Option<&str> {
+        Some(&self.build_failure()?.options)
+    }
+
+    /// For binaries that a driver refused: what it said of each device's.
+    #[must_use]
+    pub fn binary_statuses(&self) -> &[(Device, ErrorCode)] {
+        &self.0.binary_statuses
+    }
+
+    /// The error as `Display` draws it, but with only these of its diagnostics. If it is a failed
+    /// build, `subject` replaces what it calls the program. This is for a tool that builds many
+    /// programs, and shows a shared header's mistake once.
+    pub fn render<'a>(
+        &'a self,
+        subject: Option<&'a str>,
+        diagnostics: Vec<&'a Diagnostic>,
+    ) -> impl fmt::Display + 'a {
+        Rendered {
+            facts: &self.0,
+            subject,
+            diagnostics,
         }
     }
 
-    /// What is wrong with the source, in the user's own files.
-    #[must_use]
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        match &*self.0 {
-            Cause::Text(TextError::Source(diagnostic, _)) => slice::from_ref(diagnostic),
-            Cause::Devices(failure) => failure.diagnostics(),
-            Cause::Diagnosed(diagnosed) => &diagnosed.diagnostics,
-            _ => &[],
-        }
+    /// What went wrong, without the subject, the details or the diagnostics.
+    pub(crate) fn summary(&self) -> &str {
+        &self.0.summary
     }
 
     pub(crate) fn diagnostics_mut(&mut self) -> &mut [Diagnostic] {
-        match &mut *self.0 {
-            Cause::Text(TextError::Source(diagnostic, _)) => slice::from_mut(diagnostic),
-            Cause::Devices(failure) => failure.diagnostics_mut(),
-            Cause::Diagnosed(diagnosed) => &mut diagnosed.diagnostics,
-            _ => &mut [],
-        }
+        &mut self.0.diagnostics
     }
 
-    pub(crate) fn no_such_axis(name: &str, axes: Vec<String>) -> Self {
-        let name = name.to_owned();
-        Self(Box::new(Cause::NoSuchAxis { name, axes }))
+    pub(crate) fn build_failure(&self) -> Option<&BuildFailure> {
+        self.0.build_failure.as_ref()
     }
 
     /// Whether a tuner's trial that returns it ends the search, and does not just skip its variant.
     pub(crate) fn ends_search(&self) -> bool {
-        self.kind() == ErrorKind::Aborted || matches!(*self.0, Cause::NoSuchAxis { .. })
+        self.0.ends_search
     }
 
     /// Whether the same call might work once other threads have let go of what they hold.
@@ -151,93 +180,143 @@ impl Error {
         );
         driver_ran_out || matches!(self.kind(), ErrorKind::Io | ErrorKind::Worker)
     }
+}
 
+/// The ways to make an error, and to add facts to it.
+impl Error {
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Cause::Message {
+    pub(crate) fn new(kind: ErrorKind, summary: impl Into<String>) -> Self {
+        Self(Box::new(Facts {
             kind,
-            message,
+            subject: None,
+            summary: summary.into(),
+            details: Vec::new(),
+            diagnostics: Vec::new(),
+            code: None,
+            kernel: None,
+            parameter_index: None,
+            parameter_name: None,
+            build_failure: None,
+            binary_statuses: Vec::new(),
             source: None,
+            ends_search: false,
         }))
     }
 
-    /// An error whose message tells of `cause`, which is its `source` too.
-    #[cold]
-    pub(crate) fn caused_by(
-        kind: ErrorKind,
-        message: String,
-        cause: impl std::error::Error + Send + Sync + 'static,
-    ) -> Self {
-        let source = Some(cause.into());
-        Self(Box::new(Cause::Message {
-            kind,
-            message,
-            source,
-        }))
+    pub(crate) fn invalid(summary: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidInput, summary)
     }
 
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::InvalidInput, message)
+    pub(crate) fn invalid_options(fault: impl fmt::Display) -> Self {
+        Self::invalid(format!("invalid build options: {fault}"))
     }
 
-    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Unsupported, message)
+    pub(crate) fn unsupported(summary: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, summary)
+    }
+
+    /// A fault of a source as a whole, with no line to point at.
+    pub(crate) fn in_source(summary: impl Into<String>) -> Self {
+        let diagnostic = Diagnostic::new(Severity::Error, summary);
+        Self::new(ErrorKind::Source, diagnostic.message()).with_diagnostics(vec![diagnostic])
+    }
+
+    /// A fault at one place of a source.
+    pub(crate) fn at(diagnostic: Diagnostic) -> Self {
+        Self::new(ErrorKind::Source, "the source cannot be used").with_diagnostics(vec![diagnostic])
     }
 
     /// The driver's `function` returned `status`.
     #[cold]
     pub(crate) fn failed_call(function: impl fmt::Display, status: i32) -> Self {
-        Self(Box::new(Cause::Call(FailedCall {
-            function: function.to_string(),
-            code: ErrorCode::from_raw(status),
-        })))
+        let code = ErrorCode::from_raw(status);
+        let summary = format!("{function} failed with {code}{}", code.likely_cause());
+        let mut error = Self::new(code.kind(), summary);
+        error.0.code = Some(code);
+        error
     }
 
     /// It reads "cannot `action` `path`: `cause`".
-    pub(crate) fn io(action: &'static str, path: &Path, cause: io::Error) -> Self {
-        let path = path.to_owned();
-        Self(Box::new(Cause::Io {
-            action,
-            path,
-            cause,
-        }))
+    pub(crate) fn io(action: &str, path: &Path, cause: io::Error) -> Self {
+        let summary = format!("cannot {action} `{}`: {cause}", path.display());
+        Self::new(ErrorKind::Io, summary).caused_by(cause)
     }
 
-    pub(crate) fn from_text(error: TextError) -> Self {
-        Self(Box::new(Cause::Text(error)))
+    /// For a status whose meaning only the caller knows.
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
     }
 
-    pub(crate) fn from_devices(failure: impl DeviceFailure) -> Self {
-        Self(Box::new(Cause::Devices(Box::new(failure))))
+    pub(crate) fn with_details(mut self, details: impl IntoIterator<Item = String>) -> Self {
+        self.0.details.extend(details);
+        self
     }
 
-    /// It reads `headline`, and then draws the diagnostics.
-    pub(crate) fn diagnosed(
-        kind: ErrorKind,
-        headline: String,
-        diagnostics: Vec<Diagnostic>,
+    pub(crate) fn with_diagnostics(mut self, diagnostics: Vec<Diagnostic>) -> Self {
+        self.0.diagnostics = diagnostics;
+        self
+    }
+
+    pub(crate) fn with_binary_statuses(mut self, statuses: Vec<(Device, ErrorCode)>) -> Self {
+        self.0.binary_statuses = statuses;
+        self
+    }
+
+    pub(crate) fn in_kernel(mut self, name: &str) -> Self {
+        self.0.kernel = Some(name.to_owned());
+        self
+    }
+
+    /// `name` is empty if the driver does not say.
+    pub(crate) fn at_parameter(mut self, index: u32, name: &str) -> Self {
+        self.0.parameter_index = Some(index);
+        self.0.parameter_name = (!name.is_empty()).then(|| name.to_owned());
+        self
+    }
+
+    /// The summary should tell of `cause` too, since few callers print an error's `source`.
+    pub(crate) fn caused_by(
+        mut self,
+        cause: impl std::error::Error + Send + Sync + 'static,
     ) -> Self {
-        Self(Box::new(Cause::Diagnosed(diagnosed::Diagnosed {
-            kind,
-            headline,
-            diagnostics,
-        })))
+        self.0.source = Some(cause.into());
+        self
     }
 
-    /// What [`from_devices`](Self::from_devices) was given, if that was a `T`.
-    pub(crate) fn device_failure<T: DeviceFailure>(&self) -> Option<&T> {
-        let Cause::Devices(failure) = &*self.0 else {
-            return None;
-        };
-        <dyn Any>::downcast_ref(failure.as_ref())
+    pub(crate) fn ending_search(mut self) -> Self {
+        self.0.ends_search = true;
+        self
     }
+}
 
-    pub(crate) fn device_failure_mut<T: DeviceFailure>(&mut self) -> Option<&mut T> {
-        let Cause::Devices(failure) = &mut *self.0 else {
-            return None;
-        };
-        <dyn Any>::downcast_mut(failure.as_mut())
+struct Rendered<'a> {
+    facts: &'a Facts,
+    subject: Option<&'a str>,
+    diagnostics: Vec<&'a Diagnostic>,
+}
+
+impl fmt::Display for Rendered<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let facts = self.facts;
+        if let Some(own) = &facts.subject {
+            write!(f, "{} ", printable(self.subject.unwrap_or(own)))?;
+        }
+        f.write_str(&printable(&facts.summary))?;
+        for line in &facts.details {
+            write!(f, "\n{}", printable(line))?;
+        }
+        // The summary has said all that there is to say of a source as a whole.
+        let adds_something =
+            |shown: &&Diagnostic| facts.kind != ErrorKind::Source || shown.location().is_some();
+        write_diagnostics(f, self.diagnostics.iter().copied().filter(adds_something))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.render(None, self.diagnostics().iter().collect())
+            .fmt(f)
     }
 }
 
@@ -247,11 +326,8 @@ impl fmt::Debug for Error {
     }
 }
 
-/// Turns the status that a driver's `function` returned into a result.
-#[inline]
-pub(crate) fn check_status(function: impl fmt::Display, status: i32) -> Result<()> {
-    if status == opencl_sys::CL_SUCCESS {
-        return Ok(());
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.source.as_deref()?)
     }
-    Err(Error::failed_call(function, status))
 }

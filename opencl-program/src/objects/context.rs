@@ -174,6 +174,14 @@ impl Context {
         query.ask(self)
     }
 
+    /// Those of its devices that are in `chosen`, or all of them, each once and in its own order.
+    pub(crate) fn devices_among(&self, chosen: Option<&[Device]>) -> Result<Vec<Device>> {
+        Device::subset(self.devices(), chosen, |stranger| {
+            let summary = format!("the device `{stranger}` is not one of the context's");
+            Error::new(ErrorKind::WrongContext, summary)
+        })
+    }
+
     /// The version of OpenCL that all its devices implement.
     #[inline]
     pub(crate) fn version(&self) -> Version {

@@ -26,4 +26,4 @@ pub(crate) use kernel::{
     GroupLimits, ImageParameter, KernelSignature, NumberShape, Parameter, ParameterKind,
     ParameterType,
 };
-pub(crate) use program::{BuildFailure, DeviceBinary, Provenance, WithCode};
+pub(crate) use program::{DeviceBinary, Provenance, WithCode};

@@ -282,7 +282,7 @@ impl ProgramBuilder {
             options,
             driver_reason,
         )
-        .map_err(|error| self.with_suggestions(Error::from_text(error)))
+        .map_err(|error| self.with_suggestions(error))
     }
 
     /// Adds to the first errors about a missing header what may have been meant.
@@ -320,7 +320,6 @@ impl ProgramBuilder {
             &self.overlays,
             &config.options,
         )
-        .map_err(Error::from_text)
     }
 
     #[cfg(feature = "codegen")]

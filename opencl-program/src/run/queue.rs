@@ -3,7 +3,7 @@
 use super::queue_handle::QueueHandle;
 use crate::driver::exit::InDriver;
 use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::objects::info::{InfoSource, InfoType, Query, QueueInfo, QueueProperties, read_info};
 use crate::objects::{Context, Device, QueuedWork};
 use opencl_sys::Api;
@@ -103,7 +103,7 @@ impl Queue {
     }
 
     fn create(context: &Context, device: &Device, properties: QueueProperties) -> Result<Self> {
-        Device::subset(context.devices(), Some(slice::from_ref(device)), "context")?;
+        context.devices_among(Some(slice::from_ref(device)))?;
         Self::create_on_any(context, device, properties)
     }
 
@@ -221,9 +221,8 @@ impl Queue {
         if context == self.context() {
             return Ok(());
         }
-        Err(Error::invalid(format!(
-            "{what} and the queue are of different contexts"
-        )))
+        let summary = format!("{what} and the queue are of different contexts");
+        Err(Error::new(ErrorKind::WrongContext, summary))
     }
 }
 

@@ -5,15 +5,13 @@
 //!
 //! 1. [`source`] reads a file, splits it into tokens, and describes a tree of files.
 //! 2. [`diagnostics`] turns a compiler's log into messages in the user's own files.
-//! 3. [`error`] says what is wrong with a source or an option.
-//! 4. [`options`] parses, checks and spells build options.
-//! 5. [`nearest`] finds what a misspelt name was meant to be.
-//! 6. [`includes`] makes one text of a program's sources, headers and defines.
+//! 3. [`options`] parses, checks and spells build options.
+//! 4. [`nearest`] finds what a misspelt name was meant to be.
+//! 5. [`includes`] makes one text of a program's sources, headers and defines.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod diagnostics;
-mod error;
 mod includes;
 mod nearest;
 mod options;
@@ -24,9 +22,8 @@ pub use includes::ResolvedSource;
 pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, TableValue, Typed};
 
 pub(crate) use diagnostics::{
-    CHECKS_NAME, Listing, SourceMap, check_line, printable, write_diagnostics,
+    CHECKS_NAME, Listing, SourceMap, check_line, printable, printable_line, write_diagnostics,
 };
-pub(crate) use error::TextError;
 pub(crate) use includes::{
     DriverHint, Uncacheable, folder_of, is_self_contained, join_strings, load_tree, suggest_header,
 };

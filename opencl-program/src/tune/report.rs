@@ -2,7 +2,7 @@
 
 use super::space::Variant;
 use crate::error::{Error, ErrorKind};
-use crate::text::{Severity, printable};
+use crate::text::{Diagnostic, Severity, printable, printable_line};
 use serde::{Serialize, Serializer};
 use std::fmt;
 use std::sync::Arc;
@@ -131,13 +131,17 @@ impl Row {
     #[must_use]
     pub fn reason(&self) -> Option<String> {
         let error = self.error()?;
-        let mut diagnostics = error.diagnostics().iter();
-        let Some(first) = diagnostics.find(|found| found.severity() == Severity::Error) else {
-            return Some(error.to_string().lines().next().unwrap_or("").to_owned());
+        let Some(first) = first_error_in(error) else {
+            return Some(printable_line(error.summary()));
         };
         let place = first.location().map(|place| format!("{place}: "));
-        Some(place.unwrap_or_default() + &printable(first.message()))
+        Some(place.unwrap_or_default() + &printable_line(first.message()))
     }
+}
+
+pub(super) fn first_error_in(error: &Error) -> Option<&Diagnostic> {
+    let mut diagnostics = error.diagnostics().iter();
+    diagnostics.find(|found| found.severity() == Severity::Error)
 }
 
 impl Serialize for Row {

@@ -148,8 +148,10 @@ impl<'a> Search<'a> {
     /// The error that has kept every variant from its compiler, as a missing source does.
     pub fn common_error(&self, rows: &[Row]) -> Option<Error> {
         let error = self.builders.first()?.resolve().err()?;
-        let text = error.to_string();
-        let has_it = |row: &Row| row.error().is_some_and(|other| other.to_string() == text);
+        let is_same = |other: &Error| {
+            other.kind() == error.kind() && other.diagnostics() == error.diagnostics()
+        };
+        let has_it = |row: &Row| row.error().is_some_and(is_same);
         rows.iter().all(has_it).then_some(error)
     }
 }

@@ -72,8 +72,9 @@ impl Variant {
     pub fn value(&self, axis: &str) -> Result<&str> {
         let found = self.values().find(|(name, _)| *name == axis);
         found.map(|(_, value)| value).ok_or_else(|| {
-            let names = self.axes.iter().map(|axis| axis.name.clone());
-            Error::no_such_axis(axis, names.collect())
+            let names: Vec<&str> = self.values().map(|(name, _)| name).collect();
+            Error::invalid(format!("there is no axis `{axis}`. There are {names:?}"))
+                .ending_search()
         })
     }
 

@@ -44,7 +44,7 @@ impl<'a> Trial<'a> {
     /// nothing.
     #[must_use = "only returning it ends the search"]
     pub fn abort(&self, reason: impl fmt::Display) -> Error {
-        Error::new(ErrorKind::Aborted, reason.to_string())
+        Error::new(ErrorKind::Aborted, reason.to_string()).ending_search()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::{assert_refused, kernel, queue, second_queue};
 use opencl_program::bytemuck::Pod;
-use opencl_program::{Buffer, Queue, device_info, mem_info};
-use opencl_tests::need;
+use opencl_program::{Buffer, ErrorKind, Queue, device_info, mem_info};
+use opencl_tests::{assert_kind, need};
 use std::fmt::Debug;
 use std::thread;
 
@@ -122,14 +122,14 @@ fn wrong_range_or_context_is_refused() {
     assert_refused(queue.fill(&buffer, ..=usize::MAX, 0), "do not fit");
     assert_refused(queue.fill(&buffer, 9000.., 0), "do not fit");
     assert_refused(queue.fill(&buffer, 3..2, 0), "3..2 runs backwards");
-    assert_refused(queue.fill(&stranger, .., 0), "different contexts");
-    assert_refused(
+    assert_kind(queue.fill(&stranger, .., 0), ErrorKind::WrongContext);
+    assert_kind(
         queue.copy(&stranger, .., &buffer, 0),
-        "the source buffer and the queue",
+        ErrorKind::WrongContext,
     );
-    assert_refused(
+    assert_kind(
         queue.copy(&buffer, ..4, &stranger, 0),
-        "the target buffer and the queue",
+        ErrorKind::WrongContext,
     );
     assert_refused(queue.copy(&buffer, ..4, &buffer, usize::MAX), "do not fit");
     assert_refused(queue.copy(&buffer, ..4, &buffer, 3), "overlap");

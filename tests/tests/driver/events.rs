@@ -2,9 +2,11 @@
 
 use crate::{assert_refused, is, kernel, queue, second_queue};
 use opencl_program::info::CommandType;
-use opencl_program::{Buffer, Event, EventStatus, Kernel, Queue, event_info, profiling_info, sys};
+use opencl_program::{
+    Buffer, ErrorKind, Event, EventStatus, Kernel, Queue, event_info, profiling_info, sys,
+};
 use opencl_tests::executor::{block_on, waker};
-use opencl_tests::{eventually, need, unsupported};
+use opencl_tests::{assert_kind, eventually, need, unsupported};
 use std::pin::pin;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
@@ -119,15 +121,14 @@ fn event_of_another_context_is_refused() {
     let queue = need!(queue());
     let (kernel, state) = slow(&queue);
     let stranger = crate::queue().unwrap().marker().unwrap();
-    let words = "an event to wait for and the queue are of different contexts";
-    assert_refused(queue.wait_for(&[&stranger]), words);
+    assert_kind(queue.wait_for(&[&stranger]), ErrorKind::WrongContext);
     let launch = queue
         .launch_builder(&kernel, 1)
         .arg(&state)
         .arg(&1)
         .after(&stranger);
     // SAFETY: it is refused.
-    assert_refused(unsafe { launch.launch() }, words);
+    assert_kind(unsafe { launch.launch() }, ErrorKind::WrongContext);
 }
 
 #[test]

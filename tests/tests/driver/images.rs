@@ -4,11 +4,11 @@ use crate::{assert_refused, kernel, queue, second_queue};
 use opencl_program::bytemuck::{self, Pod};
 use opencl_program::image_kind::{D1, D1Array, D1Buffer, D2, D2Array, D3, ImageKind};
 use opencl_program::{
-    AddressingMode, Buffer, ChannelOrder, ChannelType, Coordinates, FilterMode, Image,
+    AddressingMode, Buffer, ChannelOrder, ChannelType, Coordinates, ErrorKind, FilterMode, Image,
     Image1dBuffer, Image2d, Image3d, ImageAccess, ImageFormat, KernelArg, LanguageVersion,
     NullBuffer, Queue, Sampler, device_info, image_info,
 };
-use opencl_tests::{need, uncached, unsupported};
+use opencl_tests::{assert_has, assert_kind, assert_wrong_argument, need, uncached, unsupported};
 
 /// Every device with images has these.
 const RGBA_INT: ImageFormat = ImageFormat::new(ChannelOrder::RGBA, ChannelType::SIGNED_INT32);
@@ -219,9 +219,9 @@ fn wrong_size_region_format_or_context_is_refused() {
         queue.read_image_into(&image, [0, 0], [3, 2], &mut pixels),
         "has 6 pixels, not 4",
     );
-    assert_refused(
+    assert_kind(
         crate::queue().unwrap().read_image(&image),
-        "different contexts",
+        ErrorKind::WrongContext,
     );
     queue.write_image(&image, [4, 0], [0, 3], &[]).unwrap();
     assert_eq!(queue.read_image(&image).unwrap(), [[0.0; 4]; 12]);
@@ -342,7 +342,7 @@ fn launch_knows_an_images_kind_access_and_context() {
         Image3d::<[f32; 4]>::zeroed(context, ImageAccess::ReadOnly, RGBA_FLOAT, [2; 3]).unwrap();
     let buffer = Buffer::<f32>::zeroed(context, 4).unwrap();
     let good: [&dyn KernelArg; 4] = [&input, &out, &sampler(context), &0_f32];
-    let wrong: [(usize, &dyn KernelArg, &str); 10] = [
+    let wrong: [(usize, &dyn KernelArg, &str); 8] = [
         (
             0,
             &volume,
@@ -360,14 +360,8 @@ fn launch_knows_an_images_kind_access_and_context() {
         ),
         (0, &buffer, "takes an `Image2d`, not a `Buffer<f32>`"),
         (0, &NullBuffer, "not a `NullBuffer`"),
-        (
-            0,
-            &image(other.context(), ImageAccess::ReadOnly),
-            "an image of another context",
-        ),
         (2, &0_u64, "takes a `Sampler`, not `u64`"),
         (2, &input, "takes a `Sampler`, not an `Image2d`"),
-        (2, &sampler(other.context()), "a sampler of another context"),
         (3, good[2], "takes `f32`, not a `Sampler`"),
     ];
     let kernel = kernel(context, SAMPLE);
@@ -377,7 +371,17 @@ fn launch_knows_an_images_kind_access_and_context() {
     for (index, argument, words) in wrong {
         let mut arguments = good;
         arguments[index] = argument;
-        assert_refused(launch(&arguments), words);
+        assert_has(assert_wrong_argument(launch(&arguments), index), words);
+    }
+    let strangers: [(u32, &dyn KernelArg); 2] = [
+        (0, &image(other.context(), ImageAccess::ReadOnly)),
+        (2, &sampler(other.context())),
+    ];
+    for (index, stranger) in strangers {
+        let mut arguments = good;
+        arguments[index as usize] = stranger;
+        let error = assert_kind(launch(&arguments), ErrorKind::WrongContext);
+        assert_eq!(error.parameter_index(), Some(index));
     }
 }
 
@@ -417,11 +421,11 @@ fn image_or_sampler_behind_a_typedef_works_or_is_refused() {
         let out = Buffer::<[i32; 4]>::zeroed(context, 1).unwrap();
         // SAFETY: the sampler defines every place, and the kernel writes one element.
         let launch = |arguments: &[&dyn KernelArg]| unsafe { queue.launch(&kernel, 1, arguments) };
-        assert_refused(launch(&[&out, &sampler, &out]), "not a `Buffer<[i32; 4]>`");
+        assert_wrong_argument(launch(&[&out, &sampler, &out]), 0);
         if is_mistaken {
             assert_refused(launch(&[&image, &sampler, &out]), "behind the `typedef`");
         } else {
-            assert_refused(launch(&[&image, &0_u64, &out]), "takes a `Sampler`");
+            assert_wrong_argument(launch(&[&image, &0_u64, &out]), 1);
             launch(&[&image, &sampler, &out]).unwrap();
             assert_eq!(queue.read(&out).unwrap(), [[2; 4]], "{parameters}");
         }
@@ -454,6 +458,6 @@ fn read_write_parameter_takes_only_an_image_with_both_accesses() {
         queue.read_image(&image)
     };
     assert_eq!(run(ImageAccess::ReadWrite).unwrap(), [[5; 4]]);
-    assert_refused(run(ImageAccess::ReadOnly), "that it can read and write");
-    assert_refused(run(ImageAccess::WriteOnly), "that it can read and write");
+    assert_wrong_argument(run(ImageAccess::ReadOnly), 0);
+    assert_wrong_argument(run(ImageAccess::WriteOnly), 0);
 }

@@ -1,9 +1,11 @@
 //! Offsets, and the arguments that are neither buffers nor plain values.
 
-use crate::{assert_refused, kernel, queue};
+use crate::{kernel, queue};
 use opencl_program::half::f16;
-use opencl_program::{Buffer, KernelArg, NullBuffer, RawArg, WorkSize, device_info, sys};
-use opencl_tests::{need, unsupported};
+use opencl_program::{
+    Buffer, ErrorKind, KernelArg, NullBuffer, RawArg, WorkSize, device_info, sys,
+};
+use opencl_tests::{assert_kind, assert_wrong_argument, need, unsupported};
 use std::ptr;
 
 #[test]
@@ -33,22 +35,13 @@ fn offset_moves_the_global_ids() {
             }
             refusal => {
                 assert!(x >= 1 << 31, "{refusal:?}");
-                assert_refused(refusal, "further than this driver can count");
+                assert_kind(refusal, ErrorKind::WorkSize);
             }
         }
     }
-    for (wrong, words) in [
-        (
-            launch().offset([1]),
-            "the offset [1] and the size [2, 2] differ",
-        ),
-        (
-            launch().offset([0, usize::MAX - 1]),
-            "further than this driver can count",
-        ),
-    ] {
+    for wrong in [launch().offset([1]), launch().offset([0, usize::MAX - 1])] {
         // SAFETY: it is refused.
-        assert_refused(unsafe { wrong.launch() }, words);
+        assert_kind(unsafe { wrong.launch() }, ErrorKind::WorkSize);
     }
 }
 
@@ -76,10 +69,7 @@ fn null_and_raw_arguments_arrive_while_the_rest_stay_checked() {
     assert_eq!(run(&[&two, &two, &3]).unwrap(), 223);
     assert_eq!(run(&[&NullBuffer, &two, &3]).unwrap(), -77);
     assert_eq!(run(&[&two, &NullBuffer, &3]).unwrap(), 193);
-    assert_refused(
-        run(&[&two, &two, &NullBuffer]),
-        "takes `i32`, not a `NullBuffer`",
-    );
+    assert_wrong_argument(run(&[&two, &two, &NullBuffer]), 3);
 
     let handle = two.as_raw();
     // SAFETY: it goes to a pointer, and `two` keeps the handle alive.
@@ -88,10 +78,7 @@ fn null_and_raw_arguments_arrive_while_the_rest_stay_checked() {
     // SAFETY: it goes to an `int`.
     let raw_number = unsafe { RawArg::value(&bytes[..]) };
     assert_eq!(run(&[&raw_buffer, &NullBuffer, &raw_number]).unwrap(), 194);
-    assert_refused(
-        run(&[&raw_buffer, &two, &1.5_f32]),
-        "takes `i32`, not `f32`",
-    );
+    assert_wrong_argument(run(&[&raw_buffer, &two, &1.5_f32]), 3);
 }
 
 #[test]
@@ -106,7 +93,10 @@ fn shared_virtual_memory_is_an_argument_where_the_device_has_it() {
     if !capabilities.is_ok_and(|kinds| !kinds.is_empty()) {
         // SAFETY: it is refused.
         let pointer = unsafe { RawArg::svm(ptr::null::<i32>()) };
-        assert_refused(launch(&[&out, &pointer, &NullBuffer, &0]), "");
+        assert_kind(
+            launch(&[&out, &pointer, &NullBuffer, &0]),
+            ErrorKind::Unsupported,
+        );
         return unsupported("shared virtual memory");
     }
 
@@ -122,10 +112,7 @@ fn shared_virtual_memory_is_an_argument_where_the_device_has_it() {
     unsafe { queue.launch(&writer, 1, &[&pointer, &NullBuffer, &NullBuffer, &115]) }.unwrap();
     launch(&[&out, &pointer, &NullBuffer, &0]).unwrap();
     assert_eq!(queue.read(&out).unwrap(), [490]);
-    assert_refused(
-        launch(&[&out, &pointer, &out, &pointer]),
-        "not a pointer to shared virtual memory",
-    );
+    assert_wrong_argument(launch(&[&out, &pointer, &out, &pointer]), 3);
     // SAFETY: the kernels have finished.
     unsafe { api.clSVMFree(context.as_raw(), memory) };
 }
@@ -156,14 +143,8 @@ fn halves_fit_half_and_integer_parameters_but_not_floats() {
     launch(&[&values, &halves, &last]).unwrap();
     assert_eq!(queue.read(&values).unwrap()[1], f16::from_f32(1.75));
     assert_eq!(queue.read(&last).unwrap(), [1.75]);
-    assert_refused(
-        launch(&[&last, &halves, &last]),
-        "takes a `Buffer<f16>`, not a `Buffer<f32>`",
-    );
-    assert_refused(
-        launch(&[&values, &halves, &values]),
-        "takes a `Buffer<f32>`",
-    );
+    assert_wrong_argument(launch(&[&last, &halves, &last]), 0);
+    assert_wrong_argument(launch(&[&values, &halves, &values]), 2);
 
     let in_vectors = "kernel void k(global float4 *p) { *p = p->wzyx; }";
     let eight = Buffer::from_slice(queue.context(), &[halves; 4].concat()).unwrap();

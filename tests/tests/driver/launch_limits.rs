@@ -1,8 +1,10 @@
 //! Launches that a driver would run wrongly, or end the process for.
 
 use crate::is;
-use opencl_program::{Buffer, Context, KernelArg, Local, Queue, Result, WorkSize, device_info};
-use opencl_tests::{assert_has, context, need, uncached};
+use opencl_program::{
+    Buffer, Context, ErrorKind, KernelArg, Local, Queue, Result, WorkSize, device_info,
+};
+use opencl_tests::{assert_kind, assert_wrong_argument, context, need, uncached};
 
 /// Runs the kernel `k`, whose first parameter points at one `int`, and returns that.
 fn launch(
@@ -59,9 +61,9 @@ fn local_memory_past_the_limit_is_an_error_or_runs() {
 fn more_work_items_than_the_driver_can_count_are_refused() {
     let context = need!(context());
     let source = "kernel void k(global int *o) {}";
-    assert_has(
-        launch(&context, source, [1 << 32; 3], &[]).unwrap_err(),
-        "more than this driver can count",
+    assert_kind(
+        launch(&context, source, [1 << 32; 3], &[]),
+        ErrorKind::WorkSize,
     );
     if is(&context, "rusticl") {
         assert!(launch(&context, source, (1 << 32) + 64, &[]).is_err());
@@ -73,10 +75,7 @@ fn launch_needs_every_dimension_of_the_required_group() {
     let context = need!(context());
     let source = "kernel __attribute__((reqd_work_group_size(4, 4, 1))) void k(global int *o) { if (!get_global_id(0) && !get_global_id(1)) *o = get_local_size(1); }";
     assert_eq!(launch(&context, source, [4, 4], &[]).unwrap(), 4);
-    assert_has(
-        launch(&context, source, 16, &[]).unwrap_err(),
-        "only 1 of their dimensions",
-    );
+    assert_kind(launch(&context, source, 16, &[]), ErrorKind::WorkSize);
 }
 
 #[test]
@@ -84,10 +83,7 @@ fn number_that_no_meaning_of_a_typedef_takes_is_refused() {
     let context = need!(context());
     let source = "#ifdef NEVER\ntypedef double real;\n#else\ntypedef float real;\n#endif\nkernel void k(global int *o, real x) { *o = x; }";
     assert_eq!(launch(&context, source, 1, &[&2_f32]).unwrap(), 2);
-    assert_has(
-        launch(&context, source, 1, &[&2_i32]).unwrap_err(),
-        "`f32`, not `i32`",
-    );
+    assert_wrong_argument(launch(&context, source, 1, &[&2_i32]), 1);
     let packed = "typedef uint rgba;\nkernel void k(global int *o, rgba x) { *o = x & 255; }";
     assert_eq!(launch(&context, packed, 1, &[&[7_u8; 4]]).unwrap(), 7);
 }
@@ -101,8 +97,5 @@ fn buffer_of_usize_is_one_of_integers() {
     assert_eq!(launch(&context, &taking("ulong"), 1, &[&sizes]).unwrap(), 7);
     let in_halves = taking("uint2").replace("= *p", "= p->x");
     assert_eq!(launch(&context, &in_halves, 1, &[&sizes]).unwrap(), 7);
-    assert_has(
-        launch(&context, &taking("float"), 1, &[&sizes]).unwrap_err(),
-        "not a `Buffer<usize>`",
-    );
+    assert_wrong_argument(launch(&context, &taking("float"), 1, &[&sizes]), 1);
 }

@@ -1,8 +1,15 @@
 //! Queues, buffers and the checks on a launch.
 
 use crate::built;
-use opencl_program::{Buffer, ErrorKind, KernelArg, Local, Origin, Queue, WorkSize};
-use opencl_tests::{Folder, assert_has, context, kernel_writing, need};
+use opencl_program::{
+    Buffer, ErrorCode, ErrorKind, KernelArg, Local, Origin, Queue, WorkSize, check_status,
+    device_info,
+};
+use opencl_tests::{
+    Folder, assert_has, assert_kind, assert_wrong_argument, context, kernel_writing, need,
+};
+use std::ffi::c_void;
+use std::ptr;
 
 const SOURCE: &str = "
 kernel void k(global float *o, constant float *c, local float *tmp, float4 v, uchar n) {
@@ -41,10 +48,12 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
         launch(&good).unwrap();
         assert_eq!(queue.read(&out).unwrap(), [123., 123., 124., 124.]);
 
-        assert_has(
-            launch(&good[..4]).unwrap_err(),
-            "float4 v, uchar n)` takes 5 arguments, not 4",
+        let too_few = assert_kind(launch(&good[..4]), ErrorKind::KernelArgument);
+        assert_eq!(
+            (too_few.kernel(), too_few.parameter_index()),
+            (Some("k"), None)
         );
+        assert_has(too_few, "float4 v, uchar n)` takes 5 arguments, not 4");
         let (doubles, triples) = (
             out.cast::<f64>().unwrap(),
             Buffer::<[f32; 3]>::zeroed(&context, 4).unwrap(),
@@ -66,18 +75,23 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
         for (index, argument, message) in wrong {
             let mut arguments = good;
             arguments[index] = argument;
-            assert_has(launch(&arguments).unwrap_err(), message);
+            let error = assert_wrong_argument(launch(&arguments), index);
+            assert_eq!(
+                error.parameter_name(),
+                Some(["o", "c", "tmp", "v", "n"][index])
+            );
+            assert_has(error, message);
         }
         let vectors = program.kernel("vectors").unwrap();
         // SAFETY: the kernel does nothing.
         let launch = |buffer: &dyn KernelArg, x: &dyn KernelArg| unsafe {
             queue.launch(&vectors, 1, &[buffer, x])
         };
-        assert_has(launch(&out, &2).unwrap_err(), "takes `f32`, not `i32`");
-        assert_has(
-            launch(&triples, &2_f32).unwrap_err(),
-            "takes a `Buffer<[f32; 4]>`",
-        );
+        for (refusal, parameter) in [(launch(&out, &2), "x"), (launch(&triples, &2_f32), "v")] {
+            let error = assert_kind(refusal, ErrorKind::KernelArgument);
+            let place = (error.kernel(), error.parameter_name());
+            assert_eq!(place, (Some("vectors"), Some(parameter)));
+        }
         launch(&out, &2_f32)
             .and_then(|()| launch(&doubles.cast::<u8>()?, &2_f32))
             .unwrap();
@@ -102,14 +116,21 @@ fn groups_are_those_that_the_kernel_requires() {
         .and_then(|()| launch("k", WorkSize::covering([5], [2])))
         .unwrap();
     assert_eq!(queue.read(&buffer).unwrap(), [2, 2, 2, 2, 2, 2, 0, 0]);
-    assert_has(
-        launch("k", WorkSize::grouped([4], [4])).unwrap_err(),
-        "groups of [4, 1, 1]: it requires [2, 1, 1]",
+    let error = assert_kind(
+        launch("k", WorkSize::grouped([4], [4])),
+        ErrorKind::WorkSize,
     );
+    assert_eq!((error.kernel(), error.code()), (Some("k"), None));
+    assert_has(error, "groups of [4, 1, 1]: it requires [2, 1, 1]");
     for local in [[0, 1], [1 << 16, 1 << 16]] {
-        assert_has(
-            launch("unbound", WorkSize::covering([1, 1], local)).unwrap_err(),
-            "a group has 1 to",
+        let size = WorkSize::covering([1, 1], local);
+        assert_kind(launch("unbound", size), ErrorKind::WorkSize);
+    }
+    // This one is left to the driver, and a device with uneven groups runs it.
+    if let Err(error) = launch("unbound", WorkSize::grouped([5], [2])) {
+        assert_eq!(
+            (error.kind(), error.kernel()),
+            (ErrorKind::WorkSize, Some("unbound"))
         );
     }
 }
@@ -132,13 +153,45 @@ fn copies_stay_inside_the_buffer() {
     let refusals = [
         queue.write(&buffer, 3, &[1, 2]).err(),
         queue.read_into(&buffer, usize::MAX, &mut part).err(),
-        Buffer::<u32>::zeroed(&context, usize::MAX / 2).err(),
         Buffer::<u32>::zeroed(&context, 0).err(),
         Buffer::from_slice(&context, &[(); 3]).err(),
     ];
     for refusal in refusals {
         assert_eq!(refusal.unwrap().kind(), ErrorKind::InvalidInput);
     }
+}
+
+#[test]
+fn buffer_that_no_device_can_hold_is_a_lack_of_memory() {
+    let context = need!(context());
+    let largest = context.device().info(device_info::MaxMemAllocSize).unwrap() as usize;
+    for len in [largest / 4 + 1, usize::MAX / 2] {
+        let buffer = Buffer::<u32>::zeroed(&context, len);
+        assert_kind(buffer, ErrorKind::OutOfDeviceMemory);
+    }
+}
+
+#[test]
+fn status_of_a_raw_call_becomes_an_error() {
+    let context = need!(context());
+    let kernel = crate::kernel(&context, &kernel_writing(1));
+    let api = context.platform().library().api();
+    let set_null = |index| {
+        let null = ptr::null_mut::<c_void>();
+        // SAFETY: no other thread has the kernel, and a null buffer is a handle's size.
+        let status = unsafe {
+            api.clSetKernelArg(
+                kernel.as_raw(),
+                index,
+                size_of_val(&null),
+                (&raw const null).cast(),
+            )
+        };
+        check_status("clSetKernelArg", status)
+    };
+    set_null(0).unwrap();
+    let error = assert_kind(set_null(7), ErrorKind::KernelArgument);
+    assert_eq!(error.code(), Some(ErrorCode::INVALID_ARG_INDEX));
 }
 
 #[test]

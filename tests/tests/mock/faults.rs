@@ -10,7 +10,7 @@ use opencl_program::{
 };
 use opencl_tests::executor::block_on;
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, run, run_on, uncached};
+use opencl_tests::{assert_has, assert_kind, run, run_on, uncached};
 
 /// The main paths through the API. Every driver call that it makes matters to its result.
 fn main_paths(mock: &Mock) -> Result<()> {
@@ -239,6 +239,39 @@ fn odd_logs_are_text_with_the_bytes_available() {
             &error,
             text.lines().last().unwrap_or("the driver's log is empty"),
         );
+    }
+}
+
+#[test]
+fn drivers_status_gives_the_kind_and_a_launch_adds_its_kernel() {
+    use ErrorKind::{Driver, KernelArgument, OutOfDeviceMemory, WorkSize};
+    let (create, set, launch) = ("clCreateBuffer", "clSetKernelArg", "clEnqueueNDRangeKernel");
+    for (function, code, kind) in [
+        (
+            create,
+            ErrorCode::MEM_OBJECT_ALLOCATION_FAILURE,
+            OutOfDeviceMemory,
+        ),
+        (create, ErrorCode::OUT_OF_RESOURCES, OutOfDeviceMemory),
+        (set, ErrorCode::INVALID_ARG_SIZE, KernelArgument),
+        (set, ErrorCode::INVALID_MEM_OBJECT, KernelArgument),
+        (set, ErrorCode::OUT_OF_HOST_MEMORY, Driver),
+        (launch, ErrorCode::INVALID_WORK_GROUP_SIZE, WorkSize),
+        (
+            launch,
+            ErrorCode::MEM_OBJECT_ALLOCATION_FAILURE,
+            OutOfDeviceMemory,
+        ),
+        (launch, ErrorCode::OUT_OF_RESOURCES, Driver),
+    ] {
+        let status = code.to_raw().to_string();
+        let mock = Mock::new(&[("fail", function), ("fail_status", &status)]);
+        let context = mock.context();
+        let program = built(&context, &source(1));
+        let error = assert_kind(run_on(&program, context.device()), kind);
+        assert_eq!(error.code(), Some(code));
+        assert_eq!(error.kernel(), (function != create).then_some("k"));
+        assert_eq!(error.parameter_index(), (function == set).then_some(0));
     }
 }
 

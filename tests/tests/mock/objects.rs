@@ -6,7 +6,7 @@ use opencl_program::{
     Queue, device_info, program_info,
 };
 use opencl_tests::mock::{Mock, source};
-use opencl_tests::{assert_has, run, stress, uncached};
+use opencl_tests::{assert_has, assert_kind, run, stress, uncached};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr;
@@ -214,18 +214,19 @@ fn objects_of_different_contexts_do_not_mix() {
                 .launch(&kernel, 1, &[&stranger])
         }
         .err(),
-        objects[0].build(Some(&both.devices()[1..]), &options).err(),
         Program::link(&objects, None, &options).err(),
         uncached()
             .source("k.cl", "")
             .devices(&both.devices()[1..])
             .build(&one)
             .err(),
-        Context::new(&[]).err(),
     ];
     for refusal in refusals {
-        assert_eq!(refusal.unwrap().kind(), ErrorKind::InvalidInput);
+        assert_eq!(refusal.unwrap().kind(), ErrorKind::WrongContext);
     }
+    let other_device = objects[0].build(Some(&both.devices()[1..]), &options);
+    assert_kind(other_device, ErrorKind::InvalidInput);
+    assert_kind(Context::new(&[]), ErrorKind::InvalidInput);
 }
 
 struct Counting;

@@ -1,7 +1,7 @@
 //! What is generated for a source. The driver tests and `outside` run such code.
 
 use opencl_program::{Bindings, ErrorKind, GeneratedCode, LanguageVersion, ProgramBuilder};
-use opencl_tests::{Folder, assert_has, libclang, need, root};
+use opencl_tests::{Folder, assert_has, libclang, need, root, scenario, stdout_of};
 use std::fs;
 
 fn bindings_of(source: impl Into<Vec<u8>>) -> Bindings {
@@ -16,6 +16,12 @@ fn generate(source: &str) -> GeneratedCode {
 fn lines_starting<'a>(code: &'a GeneratedCode, start: &str) -> Vec<&'a str> {
     let lines = code.text().lines().map(str::trim_start);
     lines.filter(|line| line.starts_with(start)).collect()
+}
+
+#[test]
+fn missing_libclang_has_a_kind_of_its_own() {
+    let printed = stdout_of(scenario(&["libclang"]).env("LIBCLANG_PATH", "/none"));
+    assert_eq!(printed, "Err(NoLibclang)\n");
 }
 
 #[test]

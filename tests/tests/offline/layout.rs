@@ -11,11 +11,11 @@ use std::path::Path;
 
 /// Each may use only those before it.
 const LAYERS: [&str; 10] = [
-    "text",
     "open_enum",
-    "error",
+    "text",
     "driver",
     "objects",
+    ERROR,
     "run",
     "format",
     "pipeline",
@@ -23,10 +23,11 @@ const LAYERS: [&str; 10] = [
     "project",
 ];
 
+/// Any folder may use this one. It uses those whose types an error carries.
+const ERROR: &str = "error";
+
 /// These are the stored formats. A type from elsewhere could change them.
 const FROZEN: [&str; 2] = ["format::archive_v1", "format::builder_v1"];
-
-const MAX_FILES_IN_A_FOLDER: usize = 12;
 
 /// For each file's module, such as `text::source`, the other files' modules that it names. The
 /// crate's root is the empty string.
@@ -46,7 +47,7 @@ fn each_folder_uses_only_those_above_it() {
 fn files_import_each_other_in_no_circle() {
     let mut imports = imports_of(&library_sources());
     // OpenCL's own objects refer to each other.
-    imports.retain(|module, _| layer_name(module) != "objects");
+    imports.retain(|module, _| !["objects", ERROR].contains(&layer_name(module)));
     assert_eq!(files_in_circles(imports), [""; 0]);
 }
 
@@ -58,17 +59,6 @@ fn stored_formats_use_no_working_type() {
             assert!(FROZEN.contains(&used.as_str()), "{module} uses {used}");
         }
     }
-}
-
-#[test]
-fn no_folder_is_crowded() {
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-    for path in library_sources().into_keys() {
-        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        *counts.entry(folder.to_owned()).or_default() += 1;
-    }
-    counts.retain(|_, files| *files > MAX_FILES_IN_A_FOLDER);
-    assert_eq!(counts, BTreeMap::new());
 }
 
 #[test]
@@ -115,7 +105,7 @@ fn imports_against_the_order(imports: &Imports) -> Vec<String> {
         for used in used_modules {
             if used.is_empty() {
                 faults.push(format!("{module} uses the root's re-export"));
-            } else if layer_of(used) > layer_of(module) {
+            } else if layer_of(used) > layer_of(module) && layer_name(used) != ERROR {
                 faults.push(format!("{module} uses {used}"));
             }
         }

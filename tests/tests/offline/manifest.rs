@@ -1,7 +1,7 @@
 //! `clprog.toml`.
 
 use opencl_program::{BuildFlag, ErrorKind, LanguageVersion, Manifest, ProgramBuilder};
-use opencl_tests::{Folder, assert_has};
+use opencl_tests::{Folder, assert_has, assert_kind};
 
 const MANIFEST: &str = r#"
 [defaults]
@@ -49,7 +49,7 @@ fn manifest_gives_the_builders_that_one_would_write() {
     assert_eq!(programs, [("nbody", &nbody), ("blur", &blur)]);
     assert_eq!(manifest.program("blur").unwrap(), blur);
     assert_has(
-        manifest.program("blurr").unwrap_err(),
+        assert_kind(manifest.program("blurr"), ErrorKind::Manifest),
         r#"has no program `blurr`. It has ["nbody", "blur"]. Did you mean `blur`?"#,
     );
 }
@@ -102,7 +102,7 @@ fn each_mistake_is_an_error_at_its_line() {
     for (text, line, words) in cases {
         let path = folder.write("clprog.toml", &text);
         let error = Manifest::open(&path).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::InvalidInput);
+        assert_eq!(error.kind(), ErrorKind::Manifest);
         let diagnostic = &error.diagnostics()[0];
         assert_has(diagnostic.message(), words);
         let location = diagnostic.location().unwrap();

@@ -58,7 +58,7 @@ pub fn build_thread<T>(
 
 pub fn no_thread_error(cause: io::Error) -> Error {
     let message = format!("cannot get a thread or stack for the compiler: {cause}");
-    Error::caused_by(ErrorKind::Io, message, cause)
+    Error::new(ErrorKind::Io, message).caused_by(cause)
 }
 
 /// The calling thread switches stacks. A new thread costs NVIDIA about as much as loading a binary.

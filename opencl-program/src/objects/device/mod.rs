@@ -188,12 +188,16 @@ impl Device {
         )))
     }
 
-    /// The devices of `all` that are in `chosen`, or all of them. `owner` names what `all` belong
-    /// to.
+    /// The devices of `all` that are in `chosen`, or all of them. `refusal` makes the error for
+    /// one that is not of `all`.
     ///
     /// The order of `all` is kept and repeats are dropped: PoCL orders binaries as a build lists
     /// devices, and crashes on a repeat.
-    pub(crate) fn subset(all: &[Self], chosen: Option<&[Self]>, owner: &str) -> Result<Vec<Self>> {
+    pub(super) fn subset(
+        all: &[Self],
+        chosen: Option<&[Self]>,
+        refusal: fn(&Self) -> Error,
+    ) -> Result<Vec<Self>> {
         let Some(chosen) = chosen else {
             return Ok(all.to_vec());
         };
@@ -201,9 +205,7 @@ impl Device {
             return Err(Error::invalid("the list of devices is empty"));
         }
         if let Some(stranger) = chosen.iter().find(|device| !all.contains(device)) {
-            return Err(Error::invalid(format!(
-                "the device `{stranger}` is not one of the {owner}'s"
-            )));
+            return Err(refusal(stranger));
         }
         Ok(all
             .iter()

@@ -9,8 +9,9 @@ pub struct ParameterType {
     pub kind: ParameterKind,
     /// For a value whose type is a `typedef` of a number: each number that it may be.
     pub meanings: Vec<Meaning>,
-    /// As in the source, such as `float4* pixels`. Empty if the driver does not say.
-    pub declaration: String,
+    /// As in the source, such as `float4*` and `pixels`. Both are empty if the driver does not say.
+    pub type_name: String,
+    pub name: String,
     /// If it takes an image or sampler, its type has another name than OpenCL's own for that.
     pub is_renamed_object: bool,
 }
@@ -69,9 +70,15 @@ impl ParameterType {
         Self {
             kind,
             meanings: meanings.unwrap_or_default(),
-            declaration: format!("{} {}", parameter.type_name, parameter.name),
+            type_name: parameter.type_name.clone(),
+            name: parameter.name.clone(),
             is_renamed_object: own_object.is_none(),
         }
+    }
+
+    /// Such as `float4* pixels`, if the driver says.
+    pub fn declaration(&self) -> Option<String> {
+        (!self.type_name.is_empty()).then(|| format!("{} {}", self.type_name, self.name))
     }
 }
 

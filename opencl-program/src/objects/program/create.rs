@@ -1,11 +1,10 @@
 //! The ways to make a program, apart from linking.
 
 use super::Program;
-use super::failure::RefusedBinaries;
 use super::labels::Origin;
 use super::state::Stage;
 use crate::driver::{Handle, ObjectKind, RawHandle, on_large_stack};
-use crate::error::{Error, ErrorCode, FailedCall, Result, check_status};
+use crate::error::{Error, ErrorCode, Result, check_status};
 use crate::objects::context::Context;
 use crate::objects::device::Device;
 use crate::objects::info::{Version, device_info};
@@ -29,7 +28,7 @@ impl Program {
         if sources.is_empty() {
             return Err(Error::invalid("a program needs at least one source string"));
         }
-        let (text, map) = join_strings(sources).map_err(Error::from_text)?;
+        let (text, map) = join_strings(sources)?;
         let program = Self::from_text(context, &text)?;
         program.0.labels.lock().strings_map = Arc::new(map);
         Ok(program)
@@ -89,7 +88,7 @@ impl Program {
         let listed: Vec<Device> = binaries.iter().map(|(device, _)| device.clone()).collect();
         // The caller's `as_ref` runs once for each, so what we check is what the driver gets.
         let given: Vec<&[u8]> = binaries.iter().map(|(_, binary)| binary.as_ref()).collect();
-        let devices = Device::subset(context.devices(), Some(&listed), "context")?;
+        let devices = context.devices_among(Some(&listed))?;
         if devices.len() < listed.len() {
             return Err(Error::invalid("a device has more than one binary"));
         }
@@ -139,13 +138,8 @@ impl Program {
             .clone()
             .find(|&status| status != ErrorCode::SUCCESS);
         if let Some(code) = call_failure.or(device_failure) {
-            return Err(Error::from_devices(RefusedBinaries {
-                call: FailedCall {
-                    function: function.to_owned(),
-                    code,
-                },
-                statuses: devices.into_iter().zip(statuses).collect(),
-            }));
+            let statuses = devices.into_iter().zip(statuses).collect();
+            return Err(Error::failed_call(function, code.to_raw()).with_binary_statuses(statuses));
         }
         Ok(Self::register(created?, context, devices, Origin::Binary))
     }
@@ -243,7 +237,7 @@ impl Program {
     ) -> Result<Self> {
         let function = "clCreateProgramWithBuiltInKernels";
         context.require_function(function, Version::V1_2)?;
-        let devices = Device::subset(context.devices(), devices, "context")?;
+        let devices = context.devices_among(devices)?;
         for device in &devices {
             require_built_in_kernels(device, names)?;
         }

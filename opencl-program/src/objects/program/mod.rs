@@ -6,7 +6,6 @@ mod binaries;
 mod build;
 mod create;
 mod device_binary;
-mod failure;
 mod labels;
 mod query;
 mod stand_in;
@@ -15,7 +14,6 @@ mod state;
 pub use attachment::Attachment;
 pub use build::PendingBuild;
 pub use device_binary::{DeviceBinary, WithCode};
-pub use failure::BuildFailure;
 pub use labels::{Origin, Provenance};
 
 use super::context::Context;

@@ -85,12 +85,8 @@ impl Program {
     }
 
     pub(super) fn stage_on(&self, state: &BuildState, device: &Device) -> Result<Stage> {
-        let Some(index) = self.devices().iter().position(|own| own == device) else {
-            return Err(Error::invalid(format!(
-                "the device `{device}` is not one of the program's"
-            )));
-        };
-        Ok(self.stages(state)?[index])
+        let index = self.devices().iter().position(|own| own == device);
+        Ok(self.stages(state)?[index.ok_or_else(|| not_the_programs(device))?])
     }
 
     /// The devices whose stage passes `test`.
@@ -117,4 +113,8 @@ impl Program {
         }
         Ok(devices)
     }
+}
+
+pub fn not_the_programs(device: &Device) -> Error {
+    Error::invalid(format!("the device `{device}` is not one of the program's"))
 }

@@ -288,7 +288,7 @@ fn choose_devices(
         );
         return Ok(all.to_vec());
     }
-    Device::subset(all, Some(&found), "context")
+    context.devices_among(Some(&found))
 }
 
 fn options_for_driver(

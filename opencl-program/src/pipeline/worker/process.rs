@@ -66,9 +66,8 @@ impl WorkerProcess {
         };
         let refusal = format!("cannot use `{}` as a worker", executable.display());
         let unusable = |reason: String| worker_error(format!("{refusal}: {reason}"));
-        let mut process = Self::spawn(worker, &executable, devices).map_err(|cause| {
-            Error::caused_by(ErrorKind::Worker, format!("{refusal}: {cause}"), cause)
-        })?;
+        let mut process = Self::spawn(worker, &executable, devices)
+            .map_err(|cause| unusable(cause.to_string()).caused_by(cause))?;
         let pid = process.child.id();
         tracing::debug!(pid, executable = %executable.display(), "started a worker");
 
@@ -82,10 +81,8 @@ impl WorkerProcess {
             Err(NoSignal::Ended(status)) => format!("it ended with no answer ({status})"),
             Err(NoSignal::TimedOut(limit)) => format!("it did not answer in {limit:?}"),
         };
-        let output = process.output_for_message();
-        Err(unusable(format!(
-            "{silence}. Does it call `Worker::init`?{output}"
-        )))
+        let error = unusable(format!("{silence}. Does it call `Worker::init`?"));
+        Err(error.with_details(process.printed_output()))
     }
 
     fn spawn(worker: &Worker, executable: &Path, devices: &[Device]) -> io::Result<Self> {
@@ -175,11 +172,8 @@ impl WorkerProcess {
             program = name,
             "the worker {what_happened}"
         );
-        let output = self.output_for_message();
-        Err(Error::new(
-            kind,
-            format!("the compiler {what_happened} while building `{name}`{output}"),
-        ))
+        let summary = format!("the compiler {what_happened} while building `{name}`");
+        Err(Error::new(kind, summary).with_details(self.printed_output()))
     }
 
     fn no_driver_error(&mut self, silence: &NoSignal) -> Error {
@@ -187,10 +181,8 @@ impl WorkerProcess {
             NoSignal::Ended(status) => format!("crashed ({status})"),
             NoSignal::TimedOut(limit) => format!("was stopped after {limit:?}"),
         };
-        let output = self.output_for_message();
-        worker_error(format!(
-            "the worker {what_happened} while loading the driver{output}"
-        ))
+        let summary = format!("the worker {what_happened} while loading the driver");
+        worker_error(summary).with_details(self.printed_output())
     }
 
     /// Removes the file too, so that it cannot pass for the reply to the next request.
@@ -244,13 +236,13 @@ impl WorkerProcess {
         self.printed.drain(..excess);
     }
 
-    /// What it has printed, ready to end a message.
-    fn output_for_message(&mut self) -> String {
+    /// What it has printed, as an error's details.
+    fn printed_output(&mut self) -> Option<String> {
         let unread = self.lines.try_iter().take(MAX_QUEUED_LINES);
         self.printed.extend(unread.flatten());
         match String::from_utf8_lossy(self.printed.make_contiguous()).trim() {
-            "" => String::new(),
-            printed => format!("\nit printed:\n{printed}"),
+            "" => None,
+            printed => Some(format!("it printed:\n{printed}")),
         }
     }
 }

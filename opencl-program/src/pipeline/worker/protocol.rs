@@ -78,10 +78,11 @@ impl Request {
         Self::new(devices, &[], &BuildOptions::new(), WithCode::No)
     }
 
-    /// The parent's options. Its caller has vouched for the unchecked text.
+    /// The parent's options.
     pub(super) fn options(&self) -> BuildOptions {
-        let unchecked = self.unchecked_text.iter().cloned();
-        unchecked.fold(self.checked_options.clone(), BuildOptions::with_unchecked)
+        // SAFETY: the parent's caller has vouched for the text.
+        let add = |options: BuildOptions, text| unsafe { options.unchecked(text) };
+        (self.unchecked_text.iter()).fold(self.checked_options.clone(), add)
     }
 
     pub(super) fn with_code(&self) -> WithCode {

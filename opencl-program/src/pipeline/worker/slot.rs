@@ -3,8 +3,8 @@
 use super::process::WorkerProcess;
 use super::protocol::{Reply, Request};
 use super::settings::Worker;
-use crate::error::{Error, ErrorCode, ErrorKind, Result};
-use crate::objects::{BuildFailure, Device, DeviceBinary};
+use crate::error::{BuildFailure, Error, ErrorCode, ErrorKind, Result};
+use crate::objects::{Device, DeviceBinary};
 use crate::text::{BuildLog, SourceMap};
 
 /// A place for one worker process, which serves program after program.

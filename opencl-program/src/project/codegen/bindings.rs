@@ -135,7 +135,7 @@ impl Bindings {
     /// manifest has changed, it does not compile until it is generated again.
     ///
     /// # Errors
-    /// - [`NoLibrary`](crate::ErrorKind::NoLibrary) if there is no libclang that works.
+    /// - [`NoLibclang`](crate::ErrorKind::NoLibclang) if there is no libclang that works.
     /// - [`Build`](crate::ErrorKind::Build) for a mistake in a kernel, with
     ///   [diagnostics](Error::diagnostics) in your own files.
     /// - [`Source`](crate::ErrorKind::Source) if a program cannot be

@@ -4,7 +4,7 @@
 //! command has an `-include` for what a driver has read by the time it gets there.
 
 use super::clang::{LIKE_A_DRIVER, flags_for_clang, language_of};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::pipeline::ProgramBuilder;
 use crate::text::{BuildFlag, absolute_if_possible};
 use std::collections::HashSet;
@@ -95,7 +95,7 @@ impl ProgramBuilder {
         if options.has_flag(BuildFlag::NoWarnings) {
             arguments.push(BuildFlag::NoWarnings.to_string());
         }
-        arguments.extend(options.preprocessor_arguments().map_err(Error::from_text)?);
+        arguments.extend(options.preprocessor_arguments()?);
         Ok(arguments)
     }
 }

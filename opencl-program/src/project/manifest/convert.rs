@@ -116,7 +116,7 @@ fn add_settings(
     }
     if let Some(text) = settings.options {
         let at_text = |error| Mistake::at(&text, error);
-        let options = BuildOptions::parse(text.get_ref()).map_err(at_text)?;
+        let options: BuildOptions = text.get_ref().parse().map_err(at_text)?;
         options.defines_as_source().map_err(at_text)?;
         for item in options.into_items() {
             add_option(items, item, folder);

@@ -45,8 +45,8 @@ impl Manifest {
     /// Reads the manifest at `path`. It reads none of the sources.
     ///
     /// # Errors
-    /// If it cannot be read, or has a mistake, such as an unknown key or a source that does not
-    /// exist. The error's [diagnostic](Error::diagnostics) then points at that line.
+    /// [`ErrorKind::Io`] if it cannot be read. [`ErrorKind::Manifest`] for a mistake, such as an
+    /// unknown key or a source that does not exist, with a [diagnostic](Error::diagnostics) there.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let file = NamedText {
@@ -56,8 +56,8 @@ impl Manifest {
         let folder = path.parent().unwrap_or(Path::new(""));
         let programs = convert::builders(&file.text, folder).map_err(|mistake| {
             let diagnostic = Diagnostic::error_at(&file, mistake.offset, &mistake.message);
-            let headline = format!("the manifest `{}` has a mistake", file.name);
-            Error::diagnosed(ErrorKind::InvalidInput, headline, vec![diagnostic])
+            let summary = format!("the manifest `{}` has a mistake", file.name);
+            Error::new(ErrorKind::Manifest, summary).with_diagnostics(vec![diagnostic])
         })?;
         Ok(Self {
             path: path.to_owned(),
@@ -78,10 +78,13 @@ impl Manifest {
             }
             way_up.push("..");
         }
-        Err(Error::invalid(format!(
-            "there is no `{FILE_NAME}` in `{}` or in a folder above it",
-            start.display()
-        )))
+        Err(Error::new(
+            ErrorKind::Manifest,
+            format!(
+                "there is no `{FILE_NAME}` in `{}` or in a folder above it",
+                start.display()
+            ),
+        ))
     }
 
     /// Where it was read from.
@@ -111,7 +114,7 @@ impl Manifest {
         if let Some(nearest) = nearest_name(name, names) {
             message += &format!(". Did you mean `{nearest}`?");
         }
-        Err(Error::invalid(message))
+        Err(Error::new(ErrorKind::Manifest, message))
     }
 }
 

@@ -112,7 +112,7 @@ fn start_thread() -> Result<()> {
     let builder = thread::Builder::new().name("opencl-events".to_owned());
     builder.spawn(run).map(drop).map_err(|cause| {
         let message = format!("cannot start the thread that watches events: {cause}");
-        Error::caused_by(ErrorKind::Io, message, cause)
+        Error::new(ErrorKind::Io, message).caused_by(cause)
     })
 }
 

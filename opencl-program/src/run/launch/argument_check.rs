@@ -40,7 +40,7 @@ pub fn fits(argument: &Argument<'_>, parameter: &ParameterType) -> bool {
         (Argument::Sampler { .. }, Kind::Sampler | Kind::Unknown) => true,
         // A name that we cannot follow may stand for `sampler_t`.
         (Argument::Sampler { .. }, Kind::Value(None)) => {
-            parameter.meanings.is_empty() && !parameter.declaration.starts_with("struct ")
+            parameter.meanings.is_empty() && !parameter.type_name.starts_with("struct ")
         }
         (Argument::Raw(Raw::Value { .. }), _) => true,
         _ => false,
@@ -155,7 +155,7 @@ pub fn describe_mismatch(argument: &Argument<'_>, parameter: &ParameterType) -> 
     {
         return format!("takes {mismatch}");
     }
-    let in_rust = |shape| rust_name(shape, &parameter.declaration);
+    let in_rust = |shape| rust_name(shape, &parameter.type_name);
     let wanted = match parameter.kind {
         ParameterKind::Unknown => "something that is not empty".to_owned(),
         ParameterKind::Buffer(None) => "a `Buffer`".to_owned(),
@@ -186,12 +186,12 @@ pub fn describe_mismatch(argument: &Argument<'_>, parameter: &ParameterType) -> 
     format!("takes {wanted}, not {given}")
 }
 
-/// The Rust type to pass for a parameter, such as `[f32; 4]` for `float4 colour`.
-fn rust_name(shape: NumberShape, declaration: &str) -> String {
+/// The Rust type to pass for a parameter, such as `[f32; 4]` for `float4`.
+fn rust_name(shape: NumberShape, type_name: &str) -> String {
     let letter = match shape.is_float {
         true if shape.is_half() && !cfg!(feature = "half") => 'u',
         true => 'f',
-        false if declaration.starts_with('u') => 'u',
+        false if type_name.starts_with('u') => 'u',
         false => 'i',
     };
     let lane = format!("{letter}{}", 8 * shape.lane_bytes);

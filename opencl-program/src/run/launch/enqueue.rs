@@ -4,7 +4,7 @@ use super::argument::{Argument, KernelArg};
 use super::set_argument::Slot;
 use super::work_size::{Offset, WorkSize};
 use crate::driver::RawHandle;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::objects::{Kernel, ParameterType};
 use crate::run::event::WaitList;
 use crate::run::queue::Queue;
@@ -50,8 +50,9 @@ impl Queue {
     ///   `process::exit` does not.
     ///
     /// # Errors
-    /// If an argument, the size or the local memory does not fit, the kernel is not built for this
-    /// device or is of another context, or the driver refuses the launch.
+    /// [`KernelArgument`](ErrorKind::KernelArgument), [`WorkSize`](ErrorKind::WorkSize) or
+    /// [`WrongContext`](ErrorKind::WrongContext) if the launch does not fit the kernel. Another if
+    /// the local memory does not fit, the kernel is not built for this device, or the driver fails.
     #[doc(alias = "clEnqueueNDRangeKernel", alias = "clSetKernelArg")]
     pub unsafe fn launch(
         &self,
@@ -82,7 +83,8 @@ impl Queue {
         unsafe { self.with_arguments_set(launch, enqueue) }
     }
 
-    /// Checks a launch, and calls `action` while its arguments are set and locked.
+    /// Checks a launch, and calls `action` while its arguments are set and locked. Any error names
+    /// the kernel.
     ///
     /// # Safety
     /// Each argument has the layout of its parameter, as far as that is not checked.
@@ -92,6 +94,31 @@ impl Queue {
         launch: &Launch<'_>,
         action: impl FnOnce(&Api, &WorkSize) -> Result<T>,
     ) -> Result<T> {
+        let Launch {
+            kernel, arguments, ..
+        } = *launch;
+        let in_kernel = |error: Error| error.in_kernel(kernel.name());
+        let (size, parameters) = self.check_launch(launch).map_err(in_kernel)?;
+        let _arguments = kernel.lock_arguments();
+        self.call(|api| {
+            for (index, (argument, parameter)) in arguments.iter().zip(parameters).enumerate() {
+                let slot = Slot {
+                    kernel,
+                    index,
+                    parameter,
+                };
+                // SAFETY: we hold the kernel's lock, and the caller vouches for the layout.
+                unsafe { self.set_argument(api, slot, &argument.argument()) }
+                    .map_err(|error| error.at_parameter(index as u32, &parameter.name))?;
+            }
+            action(api, &size)
+        })
+        .map_err(in_kernel)
+    }
+
+    /// Checks all but the single arguments. It returns the size with its group, and the parameters.
+    #[inline]
+    fn check_launch<'a>(&self, launch: &Launch<'a>) -> Result<(WorkSize, &'a [ParameterType])> {
         let Launch {
             kernel, arguments, ..
         } = *launch;
@@ -112,26 +139,12 @@ impl Queue {
         if arguments.len() != parameters.len() {
             return Err(wrong_argument_count(name, parameters, arguments.len()));
         }
-
         if let Some(free) = limits.free_local_bytes
             && !size.is_empty()
         {
             check_local_memory(name, arguments, free)?;
         }
-
-        let _arguments = kernel.lock_arguments();
-        self.call(|api| {
-            for (index, (argument, parameter)) in arguments.iter().zip(parameters).enumerate() {
-                let slot = Slot {
-                    kernel,
-                    index,
-                    parameter,
-                };
-                // SAFETY: we hold the kernel's lock, and the caller vouches for the layout.
-                unsafe { self.set_argument(api, slot, &argument.argument()) }?;
-            }
-            action(api, &size)
-        })
+        Ok((size, parameters))
     }
 
     /// # Safety
@@ -186,16 +199,12 @@ fn check_local_memory(name: &str, arguments: &[&dyn KernelArg], free_bytes: i128
 
 #[cold]
 fn wrong_argument_count(name: &str, parameters: &[ParameterType], given: usize) -> Error {
-    let declarations: Vec<&str> = parameters
-        .iter()
-        .map(|parameter| parameter.declaration.as_str())
-        .filter(|declaration| !declaration.is_empty())
+    let declarations: Vec<String> = (parameters.iter())
+        .filter_map(ParameterType::declaration)
         .collect();
-    Error::invalid(format!(
-        "`{name}({})` takes {} arguments, not {given}",
-        declarations.join(", "),
-        parameters.len()
-    ))
+    let (declarations, count) = (declarations.join(", "), parameters.len());
+    let summary = format!("`{name}({declarations})` takes {count} arguments, not {given}");
+    Error::new(ErrorKind::KernelArgument, summary)
 }
 
 #[cold]

@@ -3,11 +3,11 @@
 use super::argument::{Argument, Raw};
 use super::argument_check::{describe_mismatch, fits};
 use crate::driver::RawHandle;
-use crate::error::{Error, Result, check_status};
+use crate::error::{Error, ErrorKind, Result, check_status};
 use crate::objects::info::{Version, device_info};
 use crate::objects::{Context, Kernel, ParameterKind, ParameterType};
 use crate::run::queue::Queue;
-use opencl_sys::{Api, CL_INVALID_ARG_SIZE};
+use opencl_sys::{Api, CL_INVALID_ARG_SIZE, CL_INVALID_MEM_OBJECT, CL_INVALID_SAMPLER, CL_SUCCESS};
 use std::ffi::c_void;
 use std::{fmt, ptr};
 
@@ -35,7 +35,10 @@ impl Queue {
     ) -> Result<()> {
         if !fits(argument, slot.parameter) {
             let mismatch = describe_mismatch(argument, slot.parameter);
-            return Err(Error::invalid(format!("{slot} {mismatch}")));
+            return Err(Error::new(
+                ErrorKind::KernelArgument,
+                format!("{slot} {mismatch}"),
+            ));
         }
         let handle = |raw: &RawHandle| (size_of::<RawHandle>(), ptr::from_ref(raw).cast());
         let (size, value) = match argument {
@@ -70,21 +73,29 @@ impl Queue {
         // SAFETY: `value` is null or has `size` bytes, and the caller vouches for the rest.
         let status =
             unsafe { api.clSetKernelArg(slot.kernel.as_raw(), slot.index as u32, size, value) };
-        if status == CL_INVALID_ARG_SIZE {
-            return Err(self.wrong_size(slot));
+        if status != CL_SUCCESS {
+            return Err(self.refused_argument(slot, status));
         }
-        check_status(format_args!("clSetKernelArg for {slot}"), status)
+        Ok(())
     }
 
     #[cold]
-    fn wrong_size(&self, slot: Slot<'_>) -> Error {
+    fn refused_argument(&self, slot: Slot<'_>, status: i32) -> Error {
         let mut call = format!("clSetKernelArg for {slot}");
         let may_be_struct = matches!(slot.parameter.kind, ParameterKind::Value(None));
-        if may_be_struct && self.context().driver().quirks().miscounts_padded_structs {
+        let may_miscount = self.context().driver().quirks().miscounts_padded_structs;
+        if status == CL_INVALID_ARG_SIZE && may_be_struct && may_miscount {
             call += " (this driver may miscount a struct that ends in padding: fill that with a \
                      field, or pass the struct in a buffer)";
         }
-        Error::failed_call(call, CL_INVALID_ARG_SIZE)
+        let error = Error::failed_call(call, status);
+        match status {
+            // From other calls, these say nothing of an argument.
+            CL_INVALID_MEM_OBJECT | CL_INVALID_SAMPLER => {
+                error.with_kind(ErrorKind::KernelArgument)
+            }
+            _ => error,
+        }
     }
 
     #[inline]
@@ -92,9 +103,8 @@ impl Queue {
         if context == self.context() {
             return Ok(());
         }
-        Err(Error::invalid(format!(
-            "{slot} is given {what} of another context"
-        )))
+        let summary = format!("{slot} is given {what} of another context");
+        Err(Error::new(ErrorKind::WrongContext, summary))
     }
 
     /// # Safety
@@ -136,9 +146,9 @@ impl Slot<'_> {
 impl fmt::Display for Slot<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.kernel.name();
-        match self.parameter.declaration.as_str() {
-            "" => write!(f, "the parameter at index {} of `{name}`", self.index),
-            declaration => write!(f, "`{declaration}` of `{name}`"),
+        match self.parameter.declaration() {
+            None => write!(f, "the parameter at index {} of `{name}`", self.index),
+            Some(declaration) => write!(f, "`{declaration}` of `{name}`"),
         }
     }
 }

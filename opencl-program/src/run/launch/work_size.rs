@@ -1,6 +1,6 @@
 //! The size of a launch, and where it starts.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::objects::info::{Version, device_info, work_group_info};
 use crate::objects::{Device, GroupLimits, Kernel};
 
@@ -82,7 +82,7 @@ impl WorkSize {
                 .iter()
                 .all(|&size| size <= limits.max_global_size);
         if !fits && !is_empty {
-            return Err(Error::invalid(format!(
+            return Err(refusal(format!(
                 "`{kernel_name}` cannot run on {:?} work-items: that is more than this driver can count",
                 self.global
             )));
@@ -111,10 +111,14 @@ impl WorkSize {
         } else {
             return Ok(self);
         };
-        Err(Error::invalid(format!(
+        Err(refusal(format!(
             "`{kernel_name}` cannot run in groups of {group:?}: {fault}"
         )))
     }
+}
+
+fn refusal(summary: String) -> Error {
+    Error::new(ErrorKind::WorkSize, summary)
 }
 
 /// AMD runs groups past the device's limit, for a kernel that asks for them.
@@ -175,7 +179,7 @@ impl Offset {
         let offset = &self.first_id[..self.dimensions];
         let global = &size.global[..size.dimensions as usize];
         if offset.len() != global.len() {
-            return Err(Error::invalid(format!(
+            return Err(refusal(format!(
                 "the offset {offset:?} and the size {global:?} differ in their dimensions"
             )));
         }
@@ -188,7 +192,7 @@ impl Offset {
             first <= max_offset && first.checked_add(count).is_some_and(|end| end <= limit)
         };
         if !offset.iter().zip(global).all(fits) {
-            return Err(Error::invalid(format!(
+            return Err(refusal(format!(
                 "{global:?} work-items from {offset:?} on go further than this driver can count"
             )));
         }

@@ -7,7 +7,7 @@
 use crate::driver::exit::InDriver;
 use crate::driver::locks::{Guard, Lock, LockRank};
 use crate::driver::{Driver, Handle, RawHandle};
-use crate::error::{Error, Result, check_status};
+use crate::error::{Error, ErrorKind, Result, check_status};
 use crate::objects::info::{InfoSource, InfoType, MemInfo, device_info, read_info};
 use crate::objects::{Context, Device};
 use crate::run::event::Event;
@@ -183,7 +183,7 @@ pub fn device_with_room<'a>(
             _ => largest = largest.max(limit),
         }
     }
-    Err(Error::invalid(format!(
-        "{len} values pass the largest buffer or image, which has {largest} bytes"
-    )))
+    let summary =
+        format!("{len} values pass the largest buffer or image, which has {largest} bytes");
+    Err(Error::new(ErrorKind::OutOfDeviceMemory, summary))
 }

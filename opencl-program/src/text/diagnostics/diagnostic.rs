@@ -103,7 +103,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(in crate::text) fn new(severity: Severity, message: impl Into<String>) -> Self {
+    pub(crate) fn new(severity: Severity, message: impl Into<String>) -> Self {
         Self {
             severity,
             message: message.into(),

@@ -20,6 +20,6 @@ pub use checks::{CHECKS_NAME, check_line};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use file_names::{SOURCE_LIST_NAME, Spelling, name_for_compiler};
 pub use listing::Listing;
-pub use printable::printable;
+pub use printable::{printable, printable_line};
 pub use render::write_diagnostics;
 pub use source_map::{IncludeSite, InclusionIndex, LineTable, SourceMap};

@@ -16,6 +16,12 @@ pub fn printable(text: &str) -> String {
     text.chars().map(show).collect()
 }
 
+/// The same on one line, where a semicolon parts what were lines.
+pub fn printable_line(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().filter(|line| !line.is_empty()).collect();
+    printable(&lines.join("; "))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -43,7 +43,10 @@ impl Display for Diagnostic {
 ///
 /// One forgotten define gives the same error at every use, so each message is drawn once for a
 /// file, and its repeats are only counted. But each "expected `;`" is a mistake of its own.
-pub fn write_diagnostics(f: &mut fmt::Formatter<'_>, diagnostics: &[Diagnostic]) -> fmt::Result {
+pub fn write_diagnostics<'a>(
+    f: &mut fmt::Formatter<'_>,
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+) -> fmt::Result {
     let mut seen = HashSet::new();
     let mut repeated_places = 0;
     let mut is_repeat = false;

@@ -2,8 +2,8 @@
 
 use super::load::{Loaded, decode_in_memory};
 use super::writer::{Writer, quote_name};
+use crate::error::{Error, Result};
 use crate::text::diagnostics::{Diagnostic, SOURCE_LIST_NAME};
-use crate::text::error::TextError;
 use crate::text::options::BuildOptions;
 use crate::text::source::{Headers, IncludeStyle, Link, NamedText, Target, normalize_header_name};
 use std::path::Path;
@@ -14,7 +14,7 @@ use tempfile::TempDir;
 /// not the working directory. Sources that have no file, or an overlay, are written out.
 ///
 /// So is the file that `options` tell the driver to take the text for, which would include itself.
-pub fn write_text(loaded: &Loaded, options: &BuildOptions) -> Result<Writer, TextError> {
+pub fn write_text(loaded: &Loaded, options: &BuildOptions) -> Result<Writer> {
     refuse_shadowed_headers(loaded)?;
     refuse_overlaid_headers(loaded)?;
     let spelling = loaded.spelling();
@@ -27,14 +27,18 @@ pub fn write_text(loaded: &Loaded, options: &BuildOptions) -> Result<Writer, Tex
     for &root in &loaded.tree.roots {
         let content = &loaded.tree[root].content;
         if let Some(defect) = loaded.scan(root).defect {
-            return Err(Diagnostic::error_at(content, defect.offset, defect.message).into());
+            return Err(Error::at(Diagnostic::error_at(
+                content,
+                defect.offset,
+                defect.message,
+            )));
         }
         let on_disk = loaded
             .path(root)
             .filter(|_| !loaded.overlaid.contains(&root));
         if let Some(file) = on_disk.filter(|file| !is_the_text(file)) {
             let operand = include_operand(file).ok_or_else(|| {
-                TextError::in_source(format!(
+                Error::in_source(format!(
                     "the driver must include {file:?}, but no `#include` can spell that path"
                 ))
             })?;
@@ -60,7 +64,7 @@ fn include_operand(file: &Path) -> Option<String> {
 }
 
 /// We put an in-memory header before a file's sibling, and a driver would do the reverse.
-fn refuse_shadowed_headers(loaded: &Loaded) -> Result<(), TextError> {
+fn refuse_shadowed_headers(loaded: &Loaded) -> Result<()> {
     let is_quoted_and_in_memory = |link: &&Link| {
         link.style == IncludeStyle::Quoted
             && matches!(link.target, Target::File(header) if loaded.path(header).is_none())
@@ -79,7 +83,7 @@ fn refuse_shadowed_headers(loaded: &Loaded) -> Result<(), TextError> {
             };
             let sibling = folder.join(name);
             if sibling.is_file() {
-                return Err(TextError::in_source(format!(
+                return Err(Error::in_source(format!(
                     "the driver must resolve this program's includes, and would read `{}` in place \
                      of the in-memory header: rename one",
                     sibling.display()
@@ -91,12 +95,12 @@ fn refuse_shadowed_headers(loaded: &Loaded) -> Result<(), TextError> {
 }
 
 /// A driver would read the saved file, and so compile old code.
-fn refuse_overlaid_headers(loaded: &Loaded) -> Result<(), TextError> {
+fn refuse_overlaid_headers(loaded: &Loaded) -> Result<()> {
     for link in loaded.tree.files.iter().flat_map(|file| &file.links) {
         if let Target::File(header) = link.target
             && loaded.overlaid.contains(&header)
         {
-            return Err(TextError::in_source(format!(
+            return Err(Error::in_source(format!(
                 "the driver must resolve this program's includes, and can read `{}` only once it \
                  is saved",
                 loaded.tree[header].content.name
@@ -107,12 +111,12 @@ fn refuse_overlaid_headers(loaded: &Loaded) -> Result<(), TextError> {
 }
 
 /// Puts the in-memory headers where a driver can find them. `None` if there are none.
-pub fn write_headers(headers: &Headers) -> Result<Option<TempDir>, TextError> {
+pub fn write_headers(headers: &Headers) -> Result<Option<TempDir>> {
     if headers.is_empty() {
         return Ok(None);
     }
     let failed = |error: io::Error| {
-        TextError::in_source(format!(
+        Error::in_source(format!(
             "cannot write the in-memory headers for the driver: {error}"
         ))
     };

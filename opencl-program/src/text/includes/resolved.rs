@@ -6,8 +6,8 @@ use super::flatten::{Defines, FOR_DRIVER, FlattenError, LEFT_OUT, UNANSWERED};
 use super::load::{Loaded, Loader, missing_header_in};
 use super::rounds::flatten_in_rounds;
 use super::writer::Writer;
+use crate::error::{Error, Result};
 use crate::text::diagnostics::{Diagnostic, Severity, SourceMap};
-use crate::text::error::TextError;
 use crate::text::options::BuildOptions;
 use crate::text::source::{Headers, Input, NamedText, Overlays, SourceTree, Target, count_lines};
 use std::collections::BTreeSet;
@@ -179,7 +179,7 @@ impl ResolvedSource {
         overlays: &Overlays,
         options: &BuildOptions,
         driver_reason: Option<&str>,
-    ) -> Result<Self, TextError> {
+    ) -> Result<Self> {
         let defines = defines_as_input(options)?;
         let mut loader = Loader::load(defines.iter().chain(inputs), headers, overlays, options)?;
         let flattened = flatten_in_rounds(&mut loader, Defines::Fixed)?;
@@ -202,7 +202,7 @@ impl ResolvedSource {
                 Ok(source)
             }
             Err(FlattenError::Source(error)) => Err(error),
-            Err(FlattenError::NeedsDriver(reason)) if is_archived => Err(TextError::in_source(
+            Err(FlattenError::NeedsDriver(reason)) if is_archived => Err(Error::in_source(
                 format!("the driver cannot read an archive's headers, and it must: {reason}"),
             )),
             Err(FlattenError::NeedsDriver(reason)) => {
@@ -216,7 +216,7 @@ impl ResolvedSource {
         headers: &Headers,
         options: &BuildOptions,
         reason: String,
-    ) -> Result<Self, TextError> {
+    ) -> Result<Self> {
         let output = driver_includes::write_text(&loaded, options)?;
         let header_folder = driver_includes::write_headers(headers)?;
         let uncacheable = Some(Uncacheable::DriverIncludes(reason));
@@ -305,7 +305,7 @@ pub fn load_tree(
     headers: &Headers,
     overlays: &Overlays,
     options: &BuildOptions,
-) -> Result<SourceTree, TextError> {
+) -> Result<SourceTree> {
     let defines = defines_as_input(options)?;
     let mut loader = Loader::load(defines.iter().chain(inputs), headers, overlays, options)?;
     // Flattening finds the headers that macros name. Its faults are for `resolve` to report.
@@ -329,7 +329,7 @@ fn has_unavailable_header(loaded: &Loaded) -> bool {
 
 /// The defines, and then the tables, as a source that comes before all others. `None` if there are
 /// none.
-fn defines_as_input(options: &BuildOptions) -> Result<Option<Input>, TextError> {
+fn defines_as_input(options: &BuildOptions) -> Result<Option<Input>> {
     let text = (options.defines_as_source()? + &options.tables_as_source()?).into_bytes();
     if text.is_empty() {
         return Ok(None);

@@ -5,7 +5,7 @@
 
 use super::flatten::{Defines, Findings, FlattenError, Flattened, flatten};
 use super::load::Loader;
-use crate::text::error::TextError;
+use crate::error::Error;
 use crate::text::source::MAX_TEXT_BYTES;
 use std::mem;
 
@@ -17,7 +17,7 @@ const MAX_BYTES_WRITTEN: usize = 4 * MAX_TEXT_BYTES;
 pub fn flatten_in_rounds(
     loader: &mut Loader<'_>,
     defines: Defines,
-) -> Result<Result<Flattened, FlattenError>, TextError> {
+) -> Result<Result<Flattened, FlattenError>, Error> {
     let mut findings = Findings::default();
     for _ in 0..MAX_ROUNDS {
         let flattened = flatten(loader.loaded(), defines, &mut findings);

@@ -87,6 +87,20 @@ impl BuildOptions {
         self
     }
 
+    /// Adds text that goes to the driver as it is, after all other options.
+    ///
+    /// With it, a [`ProgramBuilder`](crate::ProgramBuilder) leaves includes to the driver and does
+    /// not use the cache, and the options cannot be saved.
+    ///
+    /// # Safety
+    /// Every driver that gets these options can parse the text. A stray word, an unquoted space or
+    /// a dangling `-D` crashes some.
+    #[allow(unsafe_code, reason = "it only asks the caller for a promise")]
+    pub unsafe fn unchecked(mut self, text: impl Into<String>) -> Self {
+        self.unchecked.push(text.into());
+        self
+    }
+
     /// These, less their language if `later` chooses one. Given two, PoCL takes the first, and
     /// other drivers the last.
     pub(crate) fn yielding_language_to(mut self, later: &Self) -> Self {
@@ -115,13 +129,6 @@ impl BuildOptions {
 
     fn with_item(mut self, item: OptionItem) -> Self {
         self.items.0.push(item);
-        self
-    }
-
-    /// The body of [`unchecked`](Self::unchecked), which cannot be in this folder as it is
-    /// `unsafe`.
-    pub(crate) fn with_unchecked(mut self, text: String) -> Self {
-        self.unchecked.push(text);
         self
     }
 

@@ -4,11 +4,11 @@
 use super::build_options::BuildOptions;
 use super::items::OptionItem;
 use super::validate::{check_macro_name, check_macro_value, check_table};
-use crate::text::error::TextError;
+use crate::error::{Error, Result};
 
 impl BuildOptions {
     /// A `#define` or `#undef` line for each macro.
-    pub(crate) fn defines_as_source(&self) -> Result<String, TextError> {
+    pub(crate) fn defines_as_source(&self) -> Result<String> {
         let mut text = String::new();
         for item in self.effective_items() {
             match item {
@@ -31,13 +31,13 @@ impl BuildOptions {
     }
 
     /// The declaration of each table.
-    pub(in crate::text) fn tables_as_source(&self) -> Result<String, TextError> {
+    pub(in crate::text) fn tables_as_source(&self) -> Result<String> {
         let mut text = String::new();
         for item in self.effective_items() {
             if let OptionItem::Table { name, declaration } = item {
                 check_table(name, declaration)?;
                 if self.leaves_defined(name) {
-                    return Err(TextError::Options(format!(
+                    return Err(Error::invalid_options(format!(
                         "`{name}` is both a define and a table"
                     )));
                 }

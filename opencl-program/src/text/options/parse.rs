@@ -3,11 +3,14 @@
 use super::build_options::BuildOptions;
 use super::items::OptionItem;
 use super::validate::{check_flag, check_macro_name, takes_argument};
-use crate::text::error::TextError;
+use crate::error::{Error, Result};
+use std::str::FromStr;
 
-impl BuildOptions {
-    /// The body of `FromStr`, whose error type this folder cannot see.
-    pub(crate) fn parse(text: &str) -> Result<Self, TextError> {
+/// Words are split at white space. Double quotes group, `\"` is a quote, and all else is literal.
+impl FromStr for BuildOptions {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
         let mut items = Vec::new();
         let mut words = split_words(text)?.into_iter().peekable();
         while let Some(word) = words.next() {
@@ -29,7 +32,9 @@ impl BuildOptions {
         }
         Ok(Self::from_items(items))
     }
+}
 
+impl BuildOptions {
     /// The operand of an unchecked `-s`, which makes Intel's compiler take the text for that file.
     pub(in crate::text) fn path_given_to_text(&self) -> Option<String> {
         let words = split_words(&self.unchecked_text().join(" ")).ok()?;
@@ -38,9 +43,9 @@ impl BuildOptions {
 }
 
 /// `option` is `-D`, `-U` or `-I`.
-fn with_operand(option: &str, operand: &str) -> Result<OptionItem, TextError> {
+fn with_operand(option: &str, operand: &str) -> Result<OptionItem> {
     if operand.is_empty() || operand.starts_with('-') {
-        return Err(TextError::Options(format!(
+        return Err(Error::invalid_options(format!(
             "`{option}` has nothing after it"
         )));
     }
@@ -59,7 +64,7 @@ fn with_operand(option: &str, operand: &str) -> Result<OptionItem, TextError> {
 }
 
 /// Splits at white space. Double quotes group, `\"` is a quote, and all else is literal.
-fn split_words(text: &str) -> Result<Vec<String>, TextError> {
+fn split_words(text: &str) -> Result<Vec<String>> {
     let mut words = Vec::new();
     // `None` between words. `""` makes a word that is empty.
     let mut word: Option<String> = None;
@@ -69,7 +74,7 @@ fn split_words(text: &str) -> Result<Vec<String>, TextError> {
         match c {
             '\0' => {
                 let fault = "they hold a NUL, at which a driver would stop reading";
-                return Err(TextError::Options(fault.into()));
+                return Err(Error::invalid_options(fault));
             }
             '\\' if chars.next_if_eq(&'"').is_some() => word.get_or_insert_default().push('"'),
             '"' => {
@@ -81,7 +86,7 @@ fn split_words(text: &str) -> Result<Vec<String>, TextError> {
         }
     }
     if in_quotes {
-        return Err(TextError::Options("a double quote is never closed".into()));
+        return Err(Error::invalid_options("a double quote is never closed"));
     }
     words.extend(word);
     Ok(words)
@@ -104,7 +109,7 @@ mod tests {
             .define("B", "x=y")
             .include_dir("c");
         for text in ["-DA -DB=x=y -Ic", "-D A -D B=x=y -I c"] {
-            assert_eq!(BuildOptions::parse(text).unwrap(), expected);
+            assert_eq!(BuildOptions::from_str(text).unwrap(), expected);
         }
     }
 }

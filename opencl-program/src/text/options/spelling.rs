@@ -3,7 +3,7 @@
 use super::build_options::BuildOptions;
 use super::items::{OptionItem, without_replaced_defines};
 use super::validate::{check_flag, check_macro_name, check_macro_value};
-use crate::text::error::TextError;
+use crate::error::{Error, Result};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ impl BuildOptions {
     pub(crate) fn to_driver_string(
         &self,
         mut map_folder: impl FnMut(&Path) -> PathBuf,
-    ) -> Result<String, TextError> {
+    ) -> Result<String> {
         let mut words = Vec::new();
         for item in without_replaced_defines(without_cancelled_defines(self.items())) {
             words.push(match item {
@@ -23,13 +23,13 @@ impl BuildOptions {
                 OptionItem::Define { name, value } => spell_define(name, value)?,
                 OptionItem::Undefine(name) => format!("-U{}", check_macro_name(name)?),
                 OptionItem::Table { name, .. } => {
-                    return Err(TextError::Options(format!(
+                    return Err(Error::invalid_options(format!(
                         "no option can spell the table `{name}`: build with `ProgramBuilder`"
                     )));
                 }
                 OptionItem::IncludeDir(folder) => spell_include_dir(&map_folder(folder))
                     .ok_or_else(|| {
-                        TextError::Options(format!("no option can spell the folder {folder:?}"))
+                        Error::invalid_options(format!("no option can spell the folder {folder:?}"))
                     })?,
             });
         }
@@ -39,7 +39,7 @@ impl BuildOptions {
 
     /// The defines and include folders for a compiler's command line, where nothing needs quotes.
     #[cfg(feature = "codegen")]
-    pub(crate) fn preprocessor_arguments(&self) -> Result<Vec<String>, TextError> {
+    pub(crate) fn preprocessor_arguments(&self) -> Result<Vec<String>> {
         let mut words = Vec::new();
         for item in self.effective_items() {
             words.push(match item {
@@ -77,11 +77,11 @@ fn defines(item: &OptionItem, identifier: &str) -> bool {
 }
 
 /// Always with `=`: Rusticl crashes on `-D Y`.
-fn spell_define(name: &str, value: &str) -> Result<String, TextError> {
+fn spell_define(name: &str, value: &str) -> Result<String> {
     check_macro_name(name)?;
     let body = check_macro_value(name, value)?;
     if body.contains(['"', '\'', '\\']) {
-        return Err(TextError::Options(format!(
+        return Err(Error::invalid_options(format!(
             "the value of `{name}` has a quote or backslash, which drivers do not take as an \
              option; `ProgramBuilder` takes any value"
         )));
@@ -141,7 +141,7 @@ impl fmt::Display for BuildOptions {
 mod tests {
     use super::*;
 
-    fn for_driver(options: &BuildOptions) -> Result<String, TextError> {
+    fn for_driver(options: &BuildOptions) -> Result<String> {
         options.to_driver_string(Path::to_owned)
     }
 
@@ -156,7 +156,7 @@ mod tests {
 
     #[test]
     fn undefine_goes_with_the_define_that_it_cancels() {
-        let options = BuildOptions::parse("-DF(x)=x -w -UF -UG").unwrap();
+        let options: BuildOptions = "-DF(x)=x -w -UF -UG".parse().unwrap();
         assert_eq!(for_driver(&options).unwrap(), "-w -UG");
     }
 

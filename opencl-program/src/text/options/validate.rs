@@ -1,6 +1,6 @@
 //! Refuses the options that would crash a driver, or hide from the cache what a build depends on.
 
-use crate::text::error::TextError;
+use crate::error::{Error, Result};
 use crate::text::source::lexer::{is_word, to_single_line};
 
 /// Flags that take the next word as their argument, or make the compiler do something other than
@@ -62,7 +62,7 @@ pub fn takes_argument(flag: &str, argument: &str) -> bool {
     FLAGS_WITH_ARGUMENT.contains(&flag) && !argument.is_empty() && argument.bytes().all(is_plain)
 }
 
-pub fn check_flag(flag: &str) -> Result<(), TextError> {
+pub fn check_flag(flag: &str) -> Result<()> {
     if flag
         .split_once(' ')
         .is_some_and(|(flag, argument)| takes_argument(flag, argument))
@@ -79,30 +79,30 @@ pub fn check_flag(flag: &str) -> Result<(), TextError> {
         "has a space, quote or other character that drivers do not take in a flag"
     } else if is_refused {
         "can crash a driver or hide a file from the cache. \
-         `BuildOptions::unchecked` passes it anyway"
+         `BuildOptions::unchecked` or clprog's `--unchecked-options` passes it anyway"
     } else {
         return Ok(());
     };
-    Err(TextError::Options(format!(
+    Err(Error::invalid_options(format!(
         "`{}` {fault}",
         flag.escape_debug()
     )))
 }
 
 /// Checks `NAME` or `NAME(PARAMETERS)`, and returns `NAME`.
-pub fn check_macro_name(name: &str) -> Result<&str, TextError> {
+pub fn check_macro_name(name: &str) -> Result<&str> {
     let (identifier, after_parenthesis) = name.split_once('(').unwrap_or((name, ")"));
     let parameters = after_parenthesis.strip_suffix(')');
     if is_identifier(identifier) && parameters.is_some_and(is_parameter_list) {
         return Ok(identifier);
     }
-    Err(TextError::Options(format!(
+    Err(Error::invalid_options(format!(
         "`{}` is not a macro name, such as `SIZE` or `MIN(a, b)`",
         name.escape_debug()
     )))
 }
 
-pub fn check_table(name: &str, declaration: &str) -> Result<(), TextError> {
+pub fn check_table(name: &str, declaration: &str) -> Result<()> {
     let fault = if !is_identifier(name) {
         "needs a name such as `WEIGHTS`"
     } else if declaration.is_empty() {
@@ -110,7 +110,7 @@ pub fn check_table(name: &str, declaration: &str) -> Result<(), TextError> {
     } else {
         return Ok(());
     };
-    Err(TextError::Options(format!(
+    Err(Error::invalid_options(format!(
         "the table `{}` {fault}",
         name.escape_debug()
     )))
@@ -126,8 +126,9 @@ fn is_parameter_list(text: &str) -> bool {
 }
 
 /// Checks the value of the macro `name`, and returns it on one line and without comments.
-pub fn check_macro_value(name: &str, value: &str) -> Result<String, TextError> {
-    let refusal = |fault: &str| TextError::Options(format!("the value of `{name}` has {fault}"));
+pub fn check_macro_value(name: &str, value: &str) -> Result<String> {
+    let refusal =
+        |fault: &str| Error::invalid_options(format!("the value of `{name}` has {fault}"));
     if value.contains('\0') {
         return Err(refusal("a NUL"));
     }

@@ -1,5 +1,6 @@
 //! Turns a file as it was saved into the bytes that a compiler expects.
 
+use crate::error::Error;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufReader, Read};
@@ -9,6 +10,13 @@ use std::path::{Path, PathBuf};
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
 
 const LARGEST_READ_BUFFER: u64 = 1 << 20;
+
+/// The error for the file that takes a program past [`MAX_TEXT_BYTES`].
+pub fn too_large(name: &str) -> Error {
+    Error::in_source(format!(
+        "`{name}` takes the program past the limit of 64 MiB of text, includes counted"
+    ))
+}
 
 /// `fs::metadata` for a path that a user has named.
 pub fn metadata_of(path: &Path) -> io::Result<Metadata> {

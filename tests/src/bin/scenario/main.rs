@@ -8,7 +8,7 @@ use confine::confine;
 use opencl_program::{
     Archive, Batch, BuildOptions, Cache, Context, Device, Program, ProgramBuilder, Result, Worker,
 };
-use opencl_tests::{kernel_writing, mock, run, stress, uncached};
+use opencl_tests::{kernel_writing, libclang, mock, run, stress, uncached};
 use std::process::ExitCode;
 
 use std::time::Duration;
@@ -77,6 +77,7 @@ fn main() -> Result<ExitCode> {
             builder.resolve()?;
             println!("{}", peak_memory());
         }
+        ["libclang"] => println!("{:?}", libclang().map_err(|error| error.kind())),
         ["prune"] => println!("{:?}", Cache::from_env().prune()?),
         ["churn", first] => churn(first.parse().unwrap())?,
         ["thin", file] => {

@@ -6,11 +6,10 @@ use super::turns::Turn;
 use crate::driver::exit::{self, InDriver};
 use crate::driver::locks::Guard;
 use crate::driver::{DriverOptions, Handle, ObjectKind, on_large_stack};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{BuildFailure, Error, ErrorCode, ErrorKind, Result};
 use crate::objects::device::Device;
 use crate::objects::info::{BuildInfo, BuildStatus, Version, device_info};
 use crate::objects::program::Program;
-use crate::objects::program::failure::BuildFailure;
 use crate::objects::program::labels::Origin;
 use crate::objects::program::state::{BuildState, Stage};
 use crate::text::{BuildFlag, BuildLog, BuildOptions, SourceMap};
@@ -105,9 +104,8 @@ fn check_inputs(
     let mut default_devices = None;
     for LockedInput { program, state } in inputs {
         if program.context() != context {
-            return Err(Error::invalid(format!(
-                "{program} and {first} are of different contexts"
-            )));
+            let summary = format!("{program} and {first} are of different contexts");
+            return Err(Error::new(ErrorKind::WrongContext, summary));
         }
         let devices = program.devices_where(state, |stage| stage == Stage::Linkable)?;
         if *program == first && !devices.is_empty() {
@@ -116,11 +114,7 @@ fn check_inputs(
         compiled_for.push(devices);
     }
 
-    let devices = Device::subset(
-        context.devices(),
-        chosen.or(default_devices.as_deref()),
-        "context",
-    )?;
+    let devices = context.devices_among(chosen.or(default_devices.as_deref()))?;
     for device in &devices {
         // PoCL 3.1 and Oclgrind crash on such an input, and NVIDIA reports success.
         if let Some(index) = compiled_for.iter().position(|own| !own.contains(device)) {

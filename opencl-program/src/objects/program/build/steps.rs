@@ -7,13 +7,12 @@ use super::turns::Turn;
 use super::{BuildArguments, Operation};
 use crate::driver::DriverOptions;
 use crate::driver::exit::{self, InDriver};
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{BuildFailure, Error, ErrorCode, Result};
 use crate::objects::device::Device;
 use crate::objects::info::{BuildInfo, BuildStatus};
 use crate::objects::program::Program;
-use crate::objects::program::failure::BuildFailure;
 use crate::objects::program::labels::Origin;
-use crate::objects::program::state::{BuildState, Stage};
+use crate::objects::program::state::{BuildState, Stage, not_the_programs};
 use crate::text::{Severity, SourceMap};
 use opencl_sys::{self as sys, CL_INVALID_OPERATION, CL_SUCCESS};
 use std::time::Duration;
@@ -67,7 +66,11 @@ impl Program {
         listener: Option<&Listener>,
     ) -> Result<()> {
         let operation = arguments.operation;
-        let devices = Device::subset(self.devices(), arguments.devices.as_deref(), "program")?;
+        let devices = Device::subset(
+            self.devices(),
+            arguments.devices.as_deref(),
+            not_the_programs,
+        )?;
         let stages_before = self.stages(state)?.into_owned();
         self.check_may_start(operation, state, &stages_before)?;
         let call = Call {
@@ -311,6 +314,6 @@ impl Program {
             options: call.options.text(),
             logs: call.devices.iter().map(with_log).collect(),
         };
-        failure.into_error(self.name(), &self.source_map())
+        failure.into_error(self.name().as_deref(), &self.source_map())
     }
 }

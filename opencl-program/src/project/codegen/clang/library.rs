@@ -82,7 +82,7 @@ fn unusable(cause: &str) -> Error {
            Compiling it needs no libclang.\n\
          The cause: {cause}"
     );
-    Error::new(ErrorKind::NoLibrary, message)
+    Error::new(ErrorKind::NoLibclang, message)
 }
 
 /// The folders near `library` that have the header, those of the nearest version first. Another

@@ -122,9 +122,7 @@ fn rejected(name: &str, source: &ResolvedSource, errors: Vec<Message>) -> Error 
             (message.severity, message.text, at)
         })
         .chain(remark);
-    Error::diagnosed(
-        ErrorKind::Build,
-        format!("libclang finds mistakes in the program `{name}`"),
-        source.map.diagnostics_in_text(worth_showing),
-    )
+    let summary = format!("libclang finds mistakes in the program `{name}`");
+    Error::new(ErrorKind::Build, summary)
+        .with_diagnostics(source.map.diagnostics_in_text(worth_showing))
 }

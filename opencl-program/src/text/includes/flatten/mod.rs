@@ -27,8 +27,8 @@ use super::directive::{DirectiveIndex, DirectiveKind};
 use super::load::Loaded;
 use super::macros::{DefineSite, KnownMacros, LiveDefinitions};
 use super::writer::{Writer, quote_name};
+use crate::error::Error;
 use crate::text::diagnostics::IncludeSite;
-use crate::text::error::TextError;
 use crate::text::source::{FileIndex, Target};
 use std::collections::{HashMap, HashSet};
 use std::mem;
@@ -76,7 +76,7 @@ pub struct Flattened {
 /// Why there is no flat text.
 #[derive(Debug)]
 pub enum FlattenError {
-    Source(TextError),
+    Source(Error),
     /// The text uses something, described here, that only the driver can resolve.
     NeedsDriver(String),
 }

@@ -2,9 +2,9 @@
 
 use super::visit::Visit;
 use super::{FOR_DRIVER, FlattenError, Flattener, MARKER_BYTES, Result};
+use crate::error::Error;
 use crate::text::diagnostics::Diagnostic;
-use crate::text::error::TextError;
-use crate::text::source::{MAX_TEXT_BYTES, NamedText};
+use crate::text::source::{MAX_TEXT_BYTES, NamedText, decode};
 
 /// Past this many bytes of second and later copies of guarded headers, the includes are left to the
 /// driver. A header is copied again where conditions hide whether its first copy counts. That can
@@ -27,7 +27,7 @@ impl<'a> Flattener<'a> {
                 let construct = "more text than we can hold, with every header that may be meant";
                 return Err(FlattenError::NeedsDriver(self.place_of(visit, construct)));
             }
-            return Err(FlattenError::Source(TextError::too_large(
+            return Err(FlattenError::Source(decode::too_large(
                 &self.content(visit).name,
             )));
         }
@@ -67,9 +67,9 @@ impl<'a> Flattener<'a> {
             .line_table
             .include_chain(&self.loaded.tree, visit.inclusion);
         let diagnostic = Diagnostic::error_at(self.content(visit), visit.offset, message);
-        Err(FlattenError::Source(
-            diagnostic.with_include_chain(chain).into(),
-        ))
+        Err(FlattenError::Source(Error::at(
+            diagnostic.with_include_chain(chain),
+        )))
     }
 
     /// Leaves the includes to the driver if the compiler gets here, because of `construct`.

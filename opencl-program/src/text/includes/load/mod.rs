@@ -11,7 +11,7 @@ pub use missing::{NOT_FOUND, missing_header_in, suggest_header};
 
 use super::disk::{self, DiskId};
 use super::scan::Scan;
-use crate::text::error::TextError;
+use crate::error::{Error, Result};
 use crate::text::options::BuildOptions;
 use crate::text::source::{
     FileIndex, HeaderName, Headers, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText, Overlays,
@@ -24,16 +24,16 @@ use std::path::{Path, PathBuf};
 use std::{env, io};
 
 /// Decodes text that the caller holds. `name` is for the error.
-pub fn decode_in_memory(name: &str, bytes: &[u8]) -> Result<Vec<u8>, TextError> {
+pub fn decode_in_memory(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
     decode::read_bytes(bytes)
-        .map_err(|cause| TextError::in_source(format!("cannot read `{name}`: {cause}")))
+        .map_err(|cause| Error::in_source(format!("cannot read `{name}`: {cause}")))
 }
 
-fn headers_by_name(headers: &Headers) -> Result<HashMap<String, &[u8]>, TextError> {
+fn headers_by_name(headers: &Headers) -> Result<HashMap<String, &[u8]>> {
     let mut by_name = HashMap::new();
     for NamedText { name, text } in headers.iter() {
         let plain_name = normalize_header_name(name).ok_or_else(|| {
-            TextError::in_source(format!(
+            Error::in_source(format!(
                 "the header name {name:?} must be a short relative path, like `lib/a.h`"
             ))
         })?;
@@ -102,7 +102,7 @@ impl<'a> Loader<'a> {
         headers: &'a Headers,
         overlays: &'a Overlays,
         options: &'a BuildOptions,
-    ) -> Result<Self, TextError> {
+    ) -> Result<Self> {
         let mut loader = Self {
             headers: headers_by_name(headers)?,
             overlays: overlays.by_real_path(),
@@ -129,7 +129,7 @@ impl<'a> Loader<'a> {
         &mut self,
         includer: FileIndex,
         headers: BTreeSet<HeaderName>,
-    ) -> Result<(), TextError> {
+    ) -> Result<()> {
         let first = self.loaded.tree[includer].links.len();
         // Other defines than the archive was made with can name any header.
         self.add_links(includer, headers.iter().cloned(), |name| {
@@ -144,7 +144,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Following a file's includes appends the headers that it finds, so this reaches those too.
-    fn follow_new_files(&mut self) -> Result<(), TextError> {
+    fn follow_new_files(&mut self) -> Result<()> {
         while self.followed < self.homes.len() {
             let file = FileIndex(self.followed);
             let includes = self.loaded.scan(file).includes();
@@ -160,7 +160,7 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    fn add_input(&mut self, input: &'a Input) -> Result<(), TextError> {
+    fn add_input(&mut self, input: &'a Input) -> Result<()> {
         let roots = match input {
             Input::File(path) => vec![self.add_source_file(path)?],
             Input::Text(NamedText { name, text }) => {
@@ -176,7 +176,7 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    fn add_source_file(&mut self, path: &Path) -> Result<FileIndex, TextError> {
+    fn add_source_file(&mut self, path: &Path) -> Result<FileIndex> {
         if let Some(overlay) = self.add_overlay(path)? {
             return Ok(overlay);
         }
@@ -190,8 +190,8 @@ impl<'a> Loader<'a> {
         &mut self,
         file: FileIndex,
         headers: impl IntoIterator<Item = HeaderName>,
-        not_archived: fn(&[u8]) -> Result<Target, TextError>,
-    ) -> Result<(), TextError> {
+        not_archived: fn(&[u8]) -> Result<Target>,
+    ) -> Result<()> {
         let home = self.homes[file.0].clone();
         let archived_links: HashMap<_, _> = match home {
             Home::Archive { tree, index } => tree[index]
@@ -228,7 +228,7 @@ impl<'a> Loader<'a> {
         includer: &Home<'_>,
         name: &[u8],
         style: IncludeStyle,
-    ) -> Result<Option<FileIndex>, TextError> {
+    ) -> Result<Option<FileIndex>> {
         let name = String::from_utf8_lossy(name);
         let sibling = match (includer, style) {
             (Home::Header(includer), IncludeStyle::Quoted) => {
@@ -259,7 +259,7 @@ impl<'a> Loader<'a> {
         includer: &Home<'_>,
         name: &[u8],
         style: IncludeStyle,
-    ) -> Result<Target, TextError> {
+    ) -> Result<Target> {
         let name = disk::path_from_bytes(name);
         let mut folders = Vec::new();
         if name.is_absolute() {
@@ -281,7 +281,7 @@ impl<'a> Loader<'a> {
     }
 
     /// `None` if there is no file at `path`, so that the search goes on.
-    fn try_path(&mut self, path: PathBuf) -> Result<Option<Target>, TextError> {
+    fn try_path(&mut self, path: PathBuf) -> Result<Option<Target>> {
         if let Some(known) = self.tried_paths.get(&path) {
             return Ok(known.clone());
         }
@@ -302,7 +302,7 @@ impl<'a> Loader<'a> {
     }
 
     /// `None` if no overlay stands in for `path`.
-    fn add_overlay(&mut self, path: &Path) -> Result<Option<FileIndex>, TextError> {
+    fn add_overlay(&mut self, path: &Path) -> Result<Option<FileIndex>> {
         // Finding a real path takes system calls, which a build with no overlay does without.
         if self.overlays.is_empty() {
             return Ok(None);
@@ -327,7 +327,7 @@ impl<'a> Loader<'a> {
         &mut self,
         path: &Path,
         metadata: io::Result<Metadata>,
-    ) -> Result<io::Result<FileIndex>, TextError> {
+    ) -> Result<io::Result<FileIndex>> {
         let identified =
             metadata.and_then(|metadata| Ok((keys_on_disk(path, &metadata)?, metadata)));
         let ((entry_key, file_key), metadata) = match identified {
@@ -350,11 +350,7 @@ impl<'a> Loader<'a> {
         Ok(Ok(index))
     }
 
-    fn add_from_archive(
-        &mut self,
-        tree: &'a SourceTree,
-        index: FileIndex,
-    ) -> Result<FileIndex, TextError> {
+    fn add_from_archive(&mut self, tree: &'a SourceTree, index: FileIndex) -> Result<FileIndex> {
         self.loaded.is_archived = true;
         let file = tree.get(index).ok_or_else(damaged_tree)?;
         let entry_key = EntryKey::Archive(tree, index);
@@ -372,20 +368,15 @@ impl<'a> Loader<'a> {
         Ok(added)
     }
 
-    fn add_from_memory(
-        &mut self,
-        name: &str,
-        bytes: &[u8],
-        home: Home<'a>,
-    ) -> Result<FileIndex, TextError> {
+    fn add_from_memory(&mut self, name: &str, bytes: &[u8], home: Home<'a>) -> Result<FileIndex> {
         let text = decode_in_memory(name, bytes)?;
         self.add(name.to_owned(), text, home)
     }
 
-    fn add(&mut self, name: String, text: Vec<u8>, home: Home<'a>) -> Result<FileIndex, TextError> {
+    fn add(&mut self, name: String, text: Vec<u8>, home: Home<'a>) -> Result<FileIndex> {
         self.total_bytes += text.len();
         if self.total_bytes > MAX_TEXT_BYTES {
-            return Err(TextError::too_large(&name));
+            return Err(decode::too_large(&name));
         }
         self.loaded.scans.push(Scan::of(&text));
         let index = self.loaded.tree.push(NamedText { name, text });
@@ -414,18 +405,18 @@ fn cannot_read(path: &Path, cause: &io::Error) -> String {
     format!("cannot read `{}`: {cause}", path.display())
 }
 
-fn unreadable_source(path: &Path, cause: io::Error) -> TextError {
+fn unreadable_source(path: &Path, cause: io::Error) -> Error {
     let mut reason = cannot_read(path, &cause);
     if path.is_relative()
         && let Ok(folder) = env::current_dir()
     {
         reason += &format!(", in the working directory `{}`", folder.display());
     }
-    TextError::unreadable(reason, cause)
+    Error::in_source(reason).caused_by(cause)
 }
 
-fn damaged_tree() -> TextError {
-    TextError::in_source(
+fn damaged_tree() -> Error {
+    Error::in_source(
         "the archived source is inconsistent: it refers to a file that it does not hold",
     )
 }
