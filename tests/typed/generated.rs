@@ -1302,16 +1302,18 @@ pub mod pictures {
     static SOURCE: cl::generated::Source<'_> = {
         use cl::generated::{Declaration, File, Setting, Source};
 
-        Source::new("pictures", 0xe2d5_f499_4c10_f1ce)
+        Source::new("pictures", 0x1e3b_be47_ffec_9441)
             .files(&[
-                File::new("kernels/pictures.cl", super::opencl_files::PICTURES_CL),
+                File::new("kernels/pictures.cl", super::opencl_files::PICTURES_CL).includes(&[
+                    ("\"site.h\"", None),
+                ]),
             ])
             .roots(&[0])
             .settings(&[Setting::Flag("-Werror"), Setting::Define("REAL", "float")])
             .declarations(&[
                 Declaration::Kernel {
                     name: "shift",
-                    at: (0, 2),
+                    at: (0, 7),
                     parameters: &[
                         ("read_only image2d_t", "from"),
                         ("sampler_t", "edges"),
@@ -1320,7 +1322,7 @@ pub mod pictures {
                 },
                 Declaration::Kernel {
                     name: "widen",
-                    at: (0, 8),
+                    at: (0, 13),
                     parameters: &[("global const half *", "narrow"), ("global float *", "wide")],
                 },
             ])
@@ -1360,7 +1362,7 @@ mod opencl_files {
     pub(super) static PICTURES_CL: &[u8] =
         include_bytes!("kernels/pictures.cl");
     const _: () = assert!(
-        ::opencl_program::generated::digest(PICTURES_CL) == 0x114a_9c9f_1b17_175a,
+        ::opencl_program::generated::digest(PICTURES_CL) == 0xb3d1_cf55_563c_9189,
         "`kernels/pictures.cl` has changed: run `clprog bindings -o THIS_FILE` in the manifest's folder",
     );
 }

@@ -8,7 +8,7 @@ use super::{archive_v1, builder_v1};
 use crate::objects::info::{AccessQualifier, AddressQualifier, TypeQualifiers};
 use crate::objects::{DeviceBinary, DeviceChoice, DeviceIdentity, KernelSignature, Parameter};
 use crate::text::{
-    BuildLog, BuildOptions, FileIndex, IncludeStyle, Input, Link, NamedText, OptionItem,
+    Absence, BuildLog, BuildOptions, FileIndex, IncludeStyle, Input, Link, NamedText, OptionItem,
     SourceFile, SourceTree, Target,
 };
 use std::sync::Arc;
@@ -220,7 +220,9 @@ impl From<Link> for builder_v1::Link {
         } = link;
         let target = match target {
             Target::File(file) => builder_v1::Target::File(file.0),
-            Target::Unavailable(reason) => builder_v1::Target::Unavailable(reason.to_string()),
+            Target::Unavailable(absence) => {
+                builder_v1::Target::Unavailable(absence_to_v1(&absence))
+            }
         };
         Self {
             name,
@@ -239,13 +241,36 @@ impl From<builder_v1::Link> for Link {
         };
         let target = match stored.target {
             builder_v1::Target::File(file) => Target::File(FileIndex(file)),
-            builder_v1::Target::Unavailable(reason) => Target::Unavailable(reason.into()),
+            builder_v1::Target::Unavailable(reason) => {
+                Target::Unavailable(absence_from_v1(reason).into())
+            }
         };
         Self {
             name: stored.name,
             style,
             target,
         }
+    }
+}
+
+/// Version 1 has one string for every absence. For a header that was not found, that is this mark,
+/// the name, a backtick and the remark, however messages may be worded.
+const NOT_FOUND_IN_V1: &str = "cannot find `";
+
+fn absence_to_v1(absence: &Absence) -> String {
+    match absence {
+        Absence::NotFound { name, remark } => format!("{NOT_FOUND_IN_V1}{name}`{remark}"),
+        Absence::Unreadable(reason) => reason.clone(),
+    }
+}
+
+fn absence_from_v1(stored: String) -> Absence {
+    match (stored.strip_prefix(NOT_FOUND_IN_V1)).and_then(|rest| rest.split_once('`')) {
+        Some((name, remark)) => Absence::NotFound {
+            name: name.to_owned(),
+            remark: remark.to_owned(),
+        },
+        None => Absence::Unreadable(stored),
     }
 }
 

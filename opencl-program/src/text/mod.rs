@@ -22,15 +22,16 @@ pub use includes::ResolvedSource;
 pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, TableValue, Typed};
 
 pub(crate) use diagnostics::{
-    CHECKS_NAME, Listing, SourceMap, check_line, printable, printable_line, write_diagnostics,
+    CHECKS_NAME, Listing, SourceMap, check_line, checks_heading, printable, printable_line,
+    write_diagnostics,
 };
 pub(crate) use includes::{
     DriverHint, Uncacheable, folder_of, is_self_contained, join_strings, load_tree, suggest_header,
 };
 pub(crate) use options::OptionItem;
 pub(crate) use source::{
-    FileIndex, Headers, IncludeStyle, Input, Link, NamedText, Overlays, SourceFile, SourceTree,
-    Target, decode, normalize_header_name,
+    Absence, FileIndex, Headers, IncludeStyle, Input, Link, NamedText, Overlays, SourceFile,
+    SourceTree, Target, decode, normalize_header_name,
 };
 #[cfg(feature = "manifest")]
 pub(crate) use {includes::absolute_if_possible, nearest::nearest_name};

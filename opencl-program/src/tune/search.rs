@@ -180,9 +180,7 @@ impl Standings {
         let mut notes = Vec::new();
         for (name, _) in variant.defines() {
             let sign = format!("'{name}' macro redefined");
-            let found = warnings
-                .iter()
-                .find(|warning| warning.message().contains(&sign));
+            let found = warnings.iter().find(|warning| warning.compiler_says(&sign));
             if let Some(place) = found.and_then(Diagnostic::location) {
                 notes.push(format!(
                     "{place} defines `{name}` again, so that axis may do nothing, and the winner was \

@@ -106,6 +106,41 @@ fn what_needs_the_driver_costs_the_cache_only_where_it_is_reached() {
 }
 
 #[test]
+fn header_that_is_missing_under_a_condition_is_told_from_the_sources_own_words() {
+    let context = need!(context());
+    let source = "#if CASE == 1\n#include \"first.h\"\n#elif CASE == 2\n#include \"tabel.h\"\n\
+                  #else\n#error cannot find `tabel.h`\n#endif";
+    let builder = opencl_tests::uncached()
+        .source("k.cl", source)
+        .header("table.h", "");
+    let error_for = |case| {
+        let error = builder
+            .clone()
+            .define("CASE", case)
+            .build(&context)
+            .unwrap_err();
+        let mut diagnostics = error.diagnostics().iter();
+        diagnostics
+            .find(|found| found.location().is_some())
+            .unwrap()
+            .clone()
+    };
+    let ours = error_for(2);
+    assert_eq!(ours.missing_header(), Some("tabel.h"));
+    assert!(
+        ours.message().ends_with("Did you mean `table.h`?"),
+        "{ours}"
+    );
+    assert!(error_for(1).message().ends_with("or `-I`)"));
+    let theirs = error_for(3);
+    assert_eq!(theirs.missing_header(), None);
+    assert!(
+        theirs.message().ends_with("cannot find `tabel.h`"),
+        "{theirs}"
+    );
+}
+
+#[test]
 fn error_in_a_guessed_header_is_at_its_own_line() {
     let context = need!(context());
     let folder = Folder::with(&[

@@ -2,8 +2,8 @@
 
 use crate::{applies, built, first_error, is};
 use opencl_program::{
-    Archive, BuildFlag, BuildOptions, Bypass, CacheStatus, ErrorKind, Program, ProgramBuilder,
-    Typed, program_info,
+    Archive, BuildFlag, BuildOptions, Bypass, CacheStatus, Diagnostic, ErrorKind, Program,
+    ProgramBuilder, Typed, program_info,
 };
 use opencl_tests::{
     Folder, assert_has, context, kernel_writing, need, run, scenario, stdout_of, uncached,
@@ -166,7 +166,11 @@ fn header_that_only_the_driver_has_is_found() {
         } else {
             let error = build("2").unwrap_err();
             assert_eq!(error.kind(), kind);
-            assert_has(error, "cannot find `opencl-c-base.h`");
+            let missing = error
+                .diagnostics()
+                .iter()
+                .find_map(Diagnostic::missing_header);
+            assert_eq!(missing, Some("opencl-c-base.h"), "{error}");
         }
     }
 }

@@ -351,6 +351,7 @@ fn missing_header_names_the_folders_searched() {
         .include_dir("elsewhere")
         .resolve()
         .unwrap_err();
+    assert_eq!(error.diagnostics()[0].missing_header(), Some("none.h"));
     assert_has(
         &error,
         &format!(

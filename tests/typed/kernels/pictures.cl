@@ -1,3 +1,8 @@
+// A header that is optional, and not there.
+#if __has_include("site.h")
+#include "site.h"
+#endif
+
 /// Copies a picture, one pixel to the left.
 kernel void shift(read_only image2d_t from, sampler_t edges, write_only image2d_t to) {
     int2 at = (int2)(get_global_id(0), get_global_id(1));

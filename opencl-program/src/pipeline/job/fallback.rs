@@ -14,7 +14,7 @@ impl Fallback {
             _ if matches!(after.kind(), ErrorKind::Crashed | ErrorKind::TimedOut) => true,
             // If the driver misses the header too, our message says where we looked.
             Self::DriverIncludes(DriverHint::MissingHeader(name)) => {
-                let names_header = |error: &Diagnostic| error.message().contains(name.as_str());
+                let names_header = |error: &Diagnostic| error.compiler_says(name);
                 located_errors(&after).count() > 0 && !located_errors(&after).any(names_header)
             }
             Self::DriverIncludes(DriverHint::Flattening | DriverHint::Unresolved(_))

@@ -1,6 +1,6 @@
 //! What generated Rust relies on, and the lines of OpenCL C by which a driver confirms it.
 
-use crate::text::check_line;
+use crate::text::{check_line, checks_heading};
 use std::collections::BTreeSet;
 
 /// A declaration in OpenCL C, as it was when the Rust code was generated.
@@ -34,12 +34,6 @@ pub enum Declaration<'a> {
     },
 }
 
-/// Code that does not compile if `failure` is so.
-struct Check {
-    code: String,
-    failure: String,
-}
-
 impl Declaration<'_> {
     pub(in crate::project) fn at(&self) -> (usize, u32) {
         match *self {
@@ -47,7 +41,7 @@ impl Declaration<'_> {
         }
     }
 
-    /// A line for each check. `number` sets their names apart from those of other declarations.
+    /// A paragraph of checks. `number` sets their names apart from those of other declarations.
     /// Only the first failure is shown, so a cause comes before what follows from it.
     pub(in crate::project) fn checks(&self, number: usize, file: &str) -> String {
         let mut asserts = Asserts {
@@ -74,17 +68,13 @@ impl Declaration<'_> {
                 name, parameters, ..
             } => asserts.checks.push(redeclaration(name, parameters)),
         }
-        let (_, line) = self.at();
-        let lines = asserts.checks.iter();
-        lines
-            .map(|check| check_line(&check.code, file, line, &check.failure))
-            .collect()
+        checks_heading(file, self.at().1) + &asserts.checks.concat()
     }
 }
 
 struct Asserts {
     number: usize,
-    checks: Vec<Check>,
+    checks: Vec<String>,
 }
 
 impl Asserts {
@@ -92,7 +82,7 @@ impl Asserts {
     fn that(&mut self, condition: &str, failure: String) {
         let name = format!("rust_check_{}_{}", self.number, self.checks.len());
         let code = format!("typedef char {name}[{condition} ? 1 : -1];");
-        self.checks.push(Check { code, failure });
+        self.checks.push(check_line(&code, &failure));
     }
 
     fn size(&mut self, name: &str, size: u64) {
@@ -149,16 +139,16 @@ fn has_type(mut value: String, c_type: &str) -> Vec<String> {
 }
 
 /// It has no names for the parameters, since a macro could have taken one.
-fn redeclaration(name: &str, parameters: &[(&str, &str)]) -> Check {
+fn redeclaration(name: &str, parameters: &[(&str, &str)]) -> String {
     let types: Vec<&str> = parameters.iter().map(|(c_type, _)| *c_type).collect();
     let types = match types.as_slice() {
         [] => "void".to_owned(),
         types => types.join(", "),
     };
-    Check {
-        code: format!("kernel void {name}({types});"),
-        failure: format!("the kernel `{name}` does not take the `({types})` that Rust passes"),
-    }
+    check_line(
+        &format!("kernel void {name}({types});"),
+        &format!("the kernel `{name}` does not take the `({types})` that Rust passes"),
+    )
 }
 
 /// What comes before the checks. It undoes what the source may have done to the words in them.

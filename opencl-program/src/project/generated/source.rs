@@ -6,8 +6,8 @@ use crate::objects::info::{arg_info, program_info};
 use crate::objects::{Kernel, Origin, Program};
 use crate::pipeline::ProgramBuilder;
 use crate::text::{
-    BuildOptions, CHECKS_NAME, FileIndex, IncludeStyle, Link, NamedText, OptionItem, SourceFile,
-    SourceTree, Target, decode,
+    Absence, BuildOptions, CHECKS_NAME, FileIndex, IncludeStyle, Link, NamedText, OptionItem,
+    SourceFile, SourceTree, Target, decode,
 };
 
 /// A program's files and options, and the declarations that its driver must confirm.
@@ -118,7 +118,6 @@ impl<'a> Source<'a> {
         text += &preamble(self.declarations, self.macros_in_the_way);
         for (number, declaration) in self.declarations.iter().enumerate() {
             let file = self.files.get(declaration.at().0);
-            text += "\n";
             text += &declaration.checks(number, file.map_or(self.name, |file| file.name));
         }
         text + "#pragma clang diagnostic pop\n"
@@ -240,9 +239,10 @@ fn link(&(header, position): &(&str, Option<usize>)) -> Link {
     };
     let target = match position {
         Some(position) => Target::File(FileIndex(position)),
-        None => Target::unavailable(&format!(
-            "{header} was not found when the Rust code was generated"
-        )),
+        None => Target::unavailable(&Absence::NotFound {
+            name: String::from_utf8_lossy(name).into_owned(),
+            remark: ": it was not there when the Rust code was generated".to_owned(),
+        }),
     };
     Link {
         name: name.to_vec(),

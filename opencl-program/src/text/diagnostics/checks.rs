@@ -1,12 +1,13 @@
 //! Plain words for a compiler's errors in the checks that generated Rust appends to a program.
 //!
-//! Each check is one line, whose comment says where the user's declaration is and what a failure
-//! means. An empty line parts the checks of one declaration from those of the next.
+//! The checks of one declaration are a paragraph, whose heading says where the declaration is. Each
+//! check is one line, whose comment is shown if it fails. So an archive of the source has it all.
 
 use super::diagnostic::{Diagnostic, Location, Severity};
-use super::printable::printable;
+use super::printable::printable_line;
 use crate::text::source::SourceTree;
 use std::collections::HashSet;
+use std::num::NonZero;
 use std::path::Path;
 
 /// What the checks are called as a source.
@@ -15,10 +16,18 @@ pub const CHECKS_NAME: &str = "<checks for Rust>";
 const CAUSE: &str = "a define that was given at run time, or a macro of this driver's, \
                      has changed what the Rust code was generated from";
 
-/// The line for a check, whose `code` does not compile if `failure` is so.
-pub fn check_line(code: &str, file: &str, line: u32, failure: &str) -> String {
-    let comment = printable(&format!("{line}:{file}: {failure}.")).replace('\n', " ");
-    format!("{code} // {comment}\n")
+/// Starts a paragraph's heading. The declaration's line, a space and its file follow.
+const HEADING: &str = "// at ";
+
+/// What comes before the checks of the declaration at this place.
+pub fn checks_heading(file: &str, line: u32) -> String {
+    format!("\n{HEADING}{line} {}.\n", printable_line(file))
+}
+
+/// The line for a check, whose `code` does not compile if `failure` is so. As in a heading, the
+/// full stop keeps a last backslash from joining the next line.
+pub fn check_line(code: &str, failure: &str) -> String {
+    format!("{code} // {}.\n", printable_line(failure))
 }
 
 /// Replaces all that is said of the checks with one error for each declaration that has changed.
@@ -53,8 +62,10 @@ pub(super) fn explain_checks(diagnostics: Vec<Diagnostic>, tree: &SourceTree) ->
     let mut paragraphs = HashSet::new();
     for (line, original) in failed_lines {
         let so_far = &checks[..line.min(checks.len())];
-        if paragraphs.insert(so_far.iter().rposition(|check| check.is_empty())) {
-            match so_far.last().and_then(|check| failure_of(check, tree)) {
+        let paragraph = so_far.rsplit(|check| check.is_empty()).next();
+        let paragraph = paragraph.unwrap_or_default();
+        if paragraphs.insert(so_far.len() - paragraph.len()) {
+            match failure_of(paragraph, tree) {
                 Some(failure) => {
                     explained.extend([failure].into_iter().chain(remark_on(&original)))
                 }
@@ -80,21 +91,26 @@ fn error_location(diagnostic: &Diagnostic) -> Option<&Location> {
 /// The compiler's words, unless the check failed just as it was made to.
 fn remark_on(error: &Diagnostic) -> Option<Diagnostic> {
     let words = error.message();
-    let is_as_planned = words.contains("negative") || words.contains("conflicting types");
+    let is_as_planned = error.compiler_says("negative") || error.compiler_says("conflicting types");
     (!is_as_planned).then(|| Diagnostic::new(Severity::Note, format!("the driver says: {words}")))
 }
 
-/// Reads the comment that [`check_line`] wrote.
-fn failure_of(check: &str, tree: &SourceTree) -> Option<Diagnostic> {
-    let (_, comment) = check.split_once(" // ")?;
-    let (line, rest) = comment.split_once(':')?;
-    let (file, failure) = rest.strip_suffix('.')?.rsplit_once(": ")?;
-    let line: u32 = line.parse().ok()?;
-    let index = (line as usize).checked_sub(1)?;
+/// The error for the last of a paragraph's `lines` so far.
+fn failure_of(lines: &[&str], tree: &SourceTree) -> Option<Diagnostic> {
+    let (_, comment) = lines.last()?.strip_suffix('.')?.split_once(" // ")?;
+    let failure = Diagnostic::new(Severity::Error, comment);
+    let place = || {
+        let heading = lines.first()?.strip_prefix(HEADING)?.strip_suffix('.')?;
+        let (line, file) = heading.split_once(' ')?;
+        Some((file, line.parse::<NonZero<u32>>().ok()?.get()))
+    };
+    let Some((file, line)) = place() else {
+        return Some(failure);
+    };
+    let index = line as usize - 1;
     let source_line =
         text_of(tree, file).and_then(|text| text.split(|&byte| byte == b'\n').nth(index));
-    let location = Location::new(file, line, None);
-    Some(Diagnostic::new(Severity::Error, failure).with_location(location, source_line))
+    Some(failure.with_location(Location::new(file, line, None), source_line))
 }
 
 pub(super) fn text_of<'a>(tree: &'a SourceTree, name: &str) -> Option<&'a [u8]> {

@@ -1,10 +1,11 @@
 //! One message about a program's source.
 
 use super::printable::printable;
-use crate::text::source::{NamedText, count_lines};
+use crate::text::source::{Absence, NamedText, count_lines};
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,6 +78,21 @@ impl fmt::Display for Location {
     }
 }
 
+/// What lies behind a [`Diagnostic`]. Code goes by this, and the message is only for people.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Cause {
+    /// A compiler has said it, so its words are all that there is to go by.
+    Compiler,
+    /// An `#include` leads to no file.
+    NoHeader(Arc<Absence>),
+    /// Only a driver that reads the files can resolve what is there, for this reason.
+    NeedsDriver(String),
+    /// The compiler has entered a branch that we took to be skipped, and left out.
+    LeftOutBranch,
+    /// Any other finding of our own.
+    Other,
+}
+
 /// One message about a program's source.
 ///
 /// `Display` draws it as rustc would, with the source line and a caret. The alternate form, `{:#}`,
@@ -91,12 +107,13 @@ impl fmt::Display for Location {
 /// let diagnostic = &error.diagnostics()[0];
 /// assert_eq!(diagnostic.severity(), Severity::Error);
 /// assert_eq!(diagnostic.location().unwrap().to_string(), "k.cl:2:1");
-/// assert!(diagnostic.message().starts_with("cannot find `missing.h`"));
+/// assert_eq!(diagnostic.missing_header(), Some("missing.h"));
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     severity: Severity,
     message: String,
+    cause: Cause,
     location: Option<Location>,
     included_from: Vec<Location>,
     pub(super) excerpt: Option<Excerpt>,
@@ -107,6 +124,7 @@ impl Diagnostic {
         Self {
             severity,
             message: message.into(),
+            cause: Cause::Other,
             location: None,
             included_from: Vec::new(),
             excerpt: None,
@@ -134,8 +152,24 @@ impl Diagnostic {
         self
     }
 
-    pub(in crate::text) fn extend_message(&mut self, more: &str) {
-        self.message += more;
+    pub(in crate::text) fn with_cause(self, cause: Cause) -> Self {
+        Self { cause, ..self }
+    }
+
+    /// Words the message for a missing header anew, with the one that may have been meant.
+    pub(in crate::text) fn suggest_header(&mut self, name: &str) {
+        if let Cause::NoHeader(absence) = &self.cause {
+            self.message = format!("{absence}. Did you mean `{name}`?");
+        }
+    }
+
+    pub(in crate::text) fn cause(&self) -> &Cause {
+        &self.cause
+    }
+
+    /// Whether it is from a compiler, and has these words. Our own messages are never searched.
+    pub(crate) fn compiler_says(&self, words: &str) -> bool {
+        self.cause == Cause::Compiler && self.message.contains(words)
     }
 
     /// How much it matters.
@@ -148,6 +182,18 @@ impl Diagnostic {
     #[must_use]
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// If it is about an `#include` whose header the builder did not find: that header's name.
+    #[must_use]
+    pub fn missing_header(&self) -> Option<&str> {
+        match &self.cause {
+            Cause::NoHeader(absence) => match &**absence {
+                Absence::NotFound { name, .. } => Some(name),
+                Absence::Unreadable(_) => None,
+            },
+            _ => None,
+        }
     }
 
     /// Where it points, if anywhere.

@@ -103,7 +103,8 @@ impl<'a> Locator<'a> {
     }
 
     fn locate(&mut self, record: &Record<'_>) -> Diagnostic {
-        let diagnostic = Diagnostic::new(record.severity, record.message.as_ref());
+        let (message, cause) = self.map.lines.untag(&record.message);
+        let diagnostic = Diagnostic::new(record.severity, message).with_cause(cause);
         let Some(position) = record.position else {
             return diagnostic;
         };

@@ -16,8 +16,8 @@ mod renumbering;
 mod source_map;
 
 pub use build_log::BuildLog;
-pub use checks::{CHECKS_NAME, check_line};
-pub use diagnostic::{Diagnostic, Location, Severity};
+pub use checks::{CHECKS_NAME, check_line, checks_heading};
+pub use diagnostic::{Cause, Diagnostic, Location, Severity};
 pub use file_names::{SOURCE_LIST_NAME, Spelling, name_for_compiler};
 pub use listing::Listing;
 pub use printable::{printable, printable_line};

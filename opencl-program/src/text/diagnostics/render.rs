@@ -1,6 +1,6 @@
 //! Draws diagnostics as rustc does.
 
-use super::diagnostic::{Diagnostic, Location, Severity};
+use super::diagnostic::{Cause, Diagnostic, Location, Severity};
 use super::printable::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use std::collections::HashSet;
@@ -58,7 +58,9 @@ pub fn write_diagnostics<'a>(
         if diagnostic.severity() != Severity::Note {
             let message = diagnostic.message();
             let file = diagnostic.location().map(Location::file);
-            let is_syntax_error = file.is_some() && message.starts_with("expected ");
+            let is_syntax_error = file.is_some()
+                && *diagnostic.cause() == Cause::Compiler
+                && message.starts_with("expected ");
             is_repeat = !seen.insert((message, file)) && !is_syntax_error;
             if is_repeat && diagnostic.location().is_some() {
                 repeated_places += 1;

@@ -1,6 +1,6 @@
 //! Where each line of the text that a driver gets came from.
 
-use super::diagnostic::Location;
+use super::diagnostic::{Cause, Location};
 use super::file_names::Spelling;
 use crate::text::source::{FileIndex, SourceTree};
 use std::collections::HashMap;
@@ -56,9 +56,30 @@ pub struct LineTable {
     inclusions: Vec<Inclusion>,
     /// In the order of the text.
     segments: Vec<Segment>,
+    /// That of each `#error` that we have written into the text, by the number in its tag.
+    causes: Vec<Cause>,
 }
 
+/// Starts the tag that ends an `#error` of ours. A number and a `]` follow.
+const TAG: &str = " [opencl-program ";
+
 impl LineTable {
+    /// The tag for a new `#error`. If a compiler reports that error, the tag leads back to `cause`.
+    pub fn tag_for(&mut self, cause: Cause) -> String {
+        self.causes.push(cause);
+        format!("{TAG}{}]", self.causes.len() - 1)
+    }
+
+    /// A log's message without its tag, and the cause that the tag stands for.
+    pub(super) fn untag<'a>(&self, message: &'a str) -> (&'a str, Cause) {
+        let tagged = || {
+            let (words, tag) = message.rsplit_once(TAG)?;
+            let number: usize = tag.split_once(']')?.0.parse().ok()?;
+            Some((words, self.causes.get(number)?.clone()))
+        };
+        tagged().unwrap_or((message, Cause::Compiler))
+    }
+
     pub fn add_inclusion(
         &mut self,
         file: FileIndex,

@@ -2,12 +2,12 @@
 
 use super::disk::{absolute_if_possible, folder_of};
 use super::driver_includes;
-use super::flatten::{Defines, FOR_DRIVER, FlattenError, LEFT_OUT, UNANSWERED};
-use super::load::{Loaded, Loader, missing_header_in};
+use super::flatten::{Defines, FlattenError, UNANSWERED};
+use super::load::{Loaded, Loader};
 use super::rounds::flatten_in_rounds;
 use super::writer::Writer;
 use crate::error::{Error, Result};
-use crate::text::diagnostics::{Diagnostic, Severity, SourceMap};
+use crate::text::diagnostics::{Cause, Diagnostic, Severity, SourceMap};
 use crate::text::options::BuildOptions;
 use crate::text::source::{Headers, Input, NamedText, Overlays, SourceTree, Target, count_lines};
 use std::collections::BTreeSet;
@@ -19,9 +19,8 @@ use tempfile::TempDir;
 /// What diagnostics call the lines that hold the defines.
 const DEFINES_NAME: &str = "<defines>";
 
-/// Parts of the messages that only our one text may draw.
-const SIGNS_OF_FLATTENING: [&str; 5] = [
-    LEFT_OUT,
+/// Parts of a compiler's messages that only our one text may draw.
+const SIGNS_OF_FLATTENING: [&str; 4] = [
     // From a pragma that is meant for a header.
     " in main file",
     // From a macro of ours.
@@ -53,22 +52,19 @@ pub enum DriverHint {
 
 impl DriverHint {
     pub fn find(diagnostics: &[Diagnostic]) -> Option<Self> {
-        let mut messages = diagnostics.iter().map(Diagnostic::message);
-        messages.find_map(|message| {
-            if let Some((_, reason)) = message.split_once(FOR_DRIVER) {
-                return Some(Self::Unresolved(reason.to_owned()));
+        diagnostics.iter().find_map(|diagnostic| {
+            let says = |words: &str| diagnostic.compiler_says(words);
+            match diagnostic.cause() {
+                Cause::NoHeader(_) => {
+                    Some(Self::MissingHeader(diagnostic.missing_header()?.into()))
+                }
+                Cause::NeedsDriver(reason) => Some(Self::Unresolved(reason.clone())),
+                Cause::LeftOutBranch => Some(Self::Flattening),
+                _ if says(UNANSWERED) => Some(Self::Unresolved(
+                    "a macro asks for a header in a way that we do not follow".to_owned(),
+                )),
+                _ => (SIGNS_OF_FLATTENING.into_iter().any(says)).then_some(Self::Flattening),
             }
-            if message.contains(UNANSWERED) {
-                let reason = "a macro asks for a header in a way that we do not follow";
-                return Some(Self::Unresolved(reason.to_owned()));
-            }
-            if let Some(name) = missing_header_in(message) {
-                return Some(Self::MissingHeader(name.to_owned()));
-            }
-            let is_ours = SIGNS_OF_FLATTENING
-                .iter()
-                .any(|sign| message.contains(sign));
-            is_ours.then_some(Self::Flattening)
         })
     }
 
@@ -256,7 +252,7 @@ impl ResolvedSource {
     pub(crate) fn redefines_drivers_macro(diagnostics: &[Diagnostic]) -> bool {
         diagnostics.iter().any(|diagnostic| {
             diagnostic.severity() != Severity::Note
-                && diagnostic.message().contains("redefin")
+                && diagnostic.compiler_says("redefin")
                 && diagnostic
                     .location()
                     .is_some_and(|at| at.file() == Path::new(DEFINES_NAME))

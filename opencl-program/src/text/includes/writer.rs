@@ -1,7 +1,7 @@
 //! Builds the text for the driver, and notes where each of its lines came from.
 
 use crate::text::diagnostics::{
-    InclusionIndex, LineTable, SOURCE_LIST_NAME, Spelling, name_for_compiler,
+    Cause, InclusionIndex, LineTable, SOURCE_LIST_NAME, Spelling, name_for_compiler,
 };
 use crate::text::source::count_lines;
 use crate::text::source::lexer::is_blank;
@@ -42,7 +42,7 @@ impl Writer {
 
     /// Writes an `#error`. Its text gets no splice, comment or trigraph, which would have an effect
     /// even in a branch that the compiler skips.
-    pub fn error(&mut self, message: &str) {
+    pub fn error(&mut self, message: &str, cause: Cause) {
         let message = message
             .chars()
             .take(MAX_ERROR_CHARS)
@@ -51,7 +51,15 @@ impl Writer {
             .replace('\\', "/")
             .replace("/*", "/ *")
             .replace("??", "?");
-        self.directive("error", message.as_bytes());
+        let tag = self.line_table.tag_for(cause);
+        self.directive("error", (message + &tag).as_bytes());
+    }
+
+    /// Stands in for a branch that is left out, so that a wrong deduction is an error and not wrong
+    /// code.
+    pub fn left_out_branch(&mut self) {
+        let message = "this branch was taken to be skipped, and is left out";
+        self.error(message, Cause::LeftOutBranch);
     }
 
     /// Tells the compiler that the next line is `line` of the file with this [quoted](quote_name)
@@ -105,7 +113,7 @@ mod tests {
     #[test]
     fn error_stays_on_its_line() {
         let mut writer = Writer::default();
-        writer.error("a/*\nb ??/");
-        assert_eq!(writer.text, b"#error a/ * b ?/\n");
+        writer.error("a/*\nb ??/", Cause::Other);
+        assert_eq!(writer.text, b"#error a/ * b ?/ [opencl-program 0]\n");
     }
 }

@@ -14,5 +14,6 @@ pub use headers::Headers;
 pub use lexer::count_lines;
 pub use overlays::{Overlays, real_path};
 pub use tree::{
-    FileIndex, HeaderName, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree, Target,
+    Absence, FileIndex, HeaderName, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree,
+    Target,
 };

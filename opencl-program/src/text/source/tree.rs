@@ -143,27 +143,48 @@ pub enum IncludeStyle {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Target {
     File(FileIndex),
-    /// Why there is no file. It matters only if the compiler reaches the `#include`.
-    Unavailable(Arc<str>),
+    /// There is no file. That matters only if the compiler reaches the `#include`.
+    Unavailable(Arc<Absence>),
+}
+
+/// Why an `#include` leads to no file.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum Absence {
+    /// No folder has it. `remark` follows the name in a message, and says where we looked.
+    NotFound { name: String, remark: String },
+    /// It may exist, but cannot be had for this reason.
+    Unreadable(String),
 }
 
 impl Target {
     /// Any number of includes can have one reason, and an archive stores it for each. So it is
     /// shared, and a very long one is cut.
-    pub fn unavailable(reason: &str) -> Self {
-        const MAX_REASON_CHARS: usize = 2000;
-        let end = reason
-            .char_indices()
-            .nth(MAX_REASON_CHARS)
-            .map_or(reason.len(), |(end, _)| end);
-        Self::Unavailable(reason[..end].into())
+    pub fn unavailable(absence: &Absence) -> Self {
+        const MAX_CHARS: usize = 2000;
+        let cut = |text: &str| text.chars().take(MAX_CHARS).collect();
+        Self::Unavailable(Arc::new(match absence {
+            Absence::NotFound { name, remark } => Absence::NotFound {
+                name: cut(name),
+                remark: cut(remark),
+            },
+            Absence::Unreadable(reason) => Absence::Unreadable(cut(reason)),
+        }))
     }
 
     /// The same, with a stored reason cut as a new one would be.
     pub fn shortened(&self) -> Self {
         match self {
             Self::File(file) => Self::File(*file),
-            Self::Unavailable(reason) => Self::unavailable(reason),
+            Self::Unavailable(absence) => Self::unavailable(absence),
+        }
+    }
+}
+
+impl fmt::Display for Absence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotFound { name, remark } => write!(f, "cannot find `{name}`{remark}"),
+            Self::Unreadable(reason) => f.write_str(reason),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Follows the `#if`s, to know which branches are certain and which macros are defined.
 
 use super::visit::{Conditional, Visit};
-use super::{Flattener, LEFT_OUT, Opening, Result};
+use super::{Flattener, Opening, Result};
 use crate::text::includes::directive::{Condition, DirectiveIndex, DirectiveKind, Name};
 use crate::text::includes::macros::DefineSite;
 use crate::text::source::FileIndex;
@@ -154,7 +154,7 @@ impl<'a> Flattener<'a> {
         visit: &mut Visit<'a>,
         branch_end: DirectiveIndex,
     ) -> DirectiveIndex {
-        self.output.error(LEFT_OUT);
+        self.output.left_out_branch();
         visit.skip_to(self.loaded.scan(visit.file)[branch_end].start());
         visit.note_shifted_lines();
         self.output.map_next_line(visit.inclusion, visit.line);

@@ -8,10 +8,9 @@ use super::visit::Visit;
 use super::{Flattener, Result, UNANSWERED};
 use crate::text::includes::directive::Condition;
 use crate::text::includes::disk;
-use crate::text::includes::load::NOT_FOUND;
 use crate::text::includes::macros::{DirectiveLine, HAS_INCLUDE, Token, header_name, spell};
 use crate::text::includes::scan::ASKS_FOR_A_HEADER;
-use crate::text::source::{HeaderName, IncludeStyle, Target, count_lines};
+use crate::text::source::{Absence, HeaderName, IncludeStyle, Target, count_lines};
 
 const CONSTRUCT: &str = "a `__has_include`";
 
@@ -175,8 +174,11 @@ impl<'a> Flattener<'a> {
         match self.target_of(visit, header) {
             // Without a target there is another round, and this one's text is not used.
             Some(Target::File(_)) | None => return Ok(Some(true)),
-            Some(Target::Unavailable(reason)) if reason.starts_with(NOT_FOUND) => {}
-            Some(Target::Unavailable(reason)) => return Err(format!("{CONSTRUCT} ({reason})")),
+            Some(Target::Unavailable(absence)) => {
+                if let Absence::Unreadable(reason) = &**absence {
+                    return Err(format!("{CONSTRUCT} ({reason})"));
+                }
+            }
         }
         // Most drivers search the working directory. Their answer would then depend on a file that
         // is not in the text.

@@ -28,7 +28,7 @@ use super::load::Loaded;
 use super::macros::{DefineSite, KnownMacros, LiveDefinitions};
 use super::writer::{Writer, quote_name};
 use crate::error::Error;
-use crate::text::diagnostics::IncludeSite;
+use crate::text::diagnostics::{Cause, IncludeSite};
 use crate::text::source::{FileIndex, Target};
 use std::collections::{HashMap, HashSet};
 use std::mem;
@@ -43,13 +43,6 @@ const MAX_DEPTH: usize = 200;
 
 /// Roughly the size of a directive that we add.
 const MARKER_BYTES: usize = 64;
-
-/// Stands in for a branch that was left out, so that a wrong deduction is an error and not wrong
-/// code.
-pub const LEFT_OUT: &str = "opencl-program took this branch to be skipped, and left it out";
-
-/// Starts the `#error` at something that only the driver can resolve. The reason follows.
-pub const FOR_DRIVER: &str = "only a driver that reads the files can resolve this: ";
 
 /// Takes the place of `__has_include` in a macro's body. It is never defined, so a use that we have
 /// missed is an error, and not an answer that ignores our files.
@@ -189,7 +182,7 @@ impl<'a> Flattener<'a> {
         let mut visit = self.begin_visit(file, includer);
         if let Some(defect) = scan.defect {
             visit.skip_to(defect.offset);
-            return self.fail_if_reached(&visit, defect.message);
+            return self.fail_if_reached(&visit, defect.message, Cause::Other);
         }
         if let Some(reason) = self.why_for_driver(&visit) {
             return self.fail_for_driver(&visit, reason);
@@ -243,7 +236,7 @@ impl<'a> Flattener<'a> {
         let name = self.once_macros[visit.file.0].as_bytes();
         self.output.directive("ifndef", name);
         if self.macros.is_certainly_defined(name) {
-            self.output.error(LEFT_OUT);
+            self.output.left_out_branch();
         } else {
             let site = DefineSite {
                 file: visit.file,
@@ -405,7 +398,10 @@ impl<'a> Flattener<'a> {
     fn write_header(&mut self, visit: &Visit<'a>, target: &Target) -> Result<()> {
         let header = match target {
             Target::File(header) => *header,
-            Target::Unavailable(reason) => return self.fail_if_reached(visit, reason),
+            Target::Unavailable(absence) => {
+                let cause = Cause::NoHeader(absence.clone());
+                return self.fail_if_reached(visit, &absence.to_string(), cause);
+            }
         };
         if visit.depth < MAX_DEPTH {
             return self.write_file(header, Some(visit));
@@ -418,7 +414,7 @@ impl<'a> Flattener<'a> {
         }
         let message =
             "includes are nested more than 200 deep: does a header in a cycle lack its guard?";
-        self.fail_if_reached(visit, message)
+        self.fail_if_reached(visit, message, Cause::Other)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Copying text within the limits, keeping line numbers right, and writing errors.
 
 use super::visit::Visit;
-use super::{FOR_DRIVER, FlattenError, Flattener, MARKER_BYTES, Result};
+use super::{FlattenError, Flattener, MARKER_BYTES, Result};
 use crate::error::Error;
-use crate::text::diagnostics::Diagnostic;
+use crate::text::diagnostics::{Cause, Diagnostic};
 use crate::text::source::{MAX_TEXT_BYTES, NamedText, decode};
 
 /// Past this many bytes of second and later copies of guarded headers, the includes are left to the
@@ -56,10 +56,15 @@ impl<'a> Flattener<'a> {
     }
 
     /// Fails now if the compiler is sure to get here, and otherwise makes it fail if it does.
-    pub(super) fn fail_if_reached(&mut self, visit: &Visit<'a>, message: &str) -> Result<()> {
+    pub(super) fn fail_if_reached(
+        &mut self,
+        visit: &Visit<'a>,
+        message: &str,
+        cause: Cause,
+    ) -> Result<()> {
         if self.undecided_conditionals > 0 {
             self.write_line_marker(visit)?;
-            self.output.error(message);
+            self.output.error(message, cause);
             return Ok(());
         }
         let chain = self
@@ -68,7 +73,7 @@ impl<'a> Flattener<'a> {
             .include_chain(&self.loaded.tree, visit.inclusion);
         let diagnostic = Diagnostic::error_at(self.content(visit), visit.offset, message);
         Err(FlattenError::Source(Error::at(
-            diagnostic.with_include_chain(chain),
+            diagnostic.with_cause(cause).with_include_chain(chain),
         )))
     }
 
@@ -87,7 +92,9 @@ impl<'a> Flattener<'a> {
     pub(super) fn write_error_for_driver(&mut self, visit: &Visit<'a>, reason: &str) -> Result<()> {
         self.relies_on_driver = true;
         self.write_line_marker(visit)?;
-        self.output.error(&format!("{FOR_DRIVER}{reason}"));
+        let message = format!("only a driver that reads the files can resolve this: {reason}");
+        self.output
+            .error(&message, Cause::NeedsDriver(reason.to_owned()));
         Ok(())
     }
 

@@ -25,7 +25,7 @@ fn guarded_header_is_written_once() {
     for header in [GUARDED, "#pragma once\nbody"] {
         let text = flat("#include <h>\n#include <h>", header).unwrap();
         assert_eq!(text.matches("body").count(), 1, "{text}");
-        assert_eq!(text.matches(LEFT_OUT).count(), 1, "{text}");
+        assert_eq!(text.matches("#error").count(), 1, "{text}");
     }
 }
 

@@ -4,31 +4,24 @@ use crate::text::diagnostics::Diagnostic;
 use crate::text::includes::disk;
 use crate::text::nearest::nearest_name;
 use crate::text::options::BuildOptions;
-use crate::text::source::Headers;
+use crate::text::source::{Absence, Headers};
 use std::fs;
 use std::path::Path;
 
-/// What the message for a missing header starts with. Its name comes next.
-pub const NOT_FOUND: &str = "cannot find `";
-
-pub fn not_found(name: &Path, folders: &[&Path]) -> String {
-    let start = format!("{NOT_FOUND}{}`", name.display());
-    if name.is_absolute() {
-        return start;
-    }
-    if folders.is_empty() {
-        return format!("{start}: no include folder was given (`include_dir`, or `-I`)");
-    }
+pub fn not_found(name: &Path, folders: &[&Path]) -> Absence {
     let folders: Vec<_> = folders
         .iter()
         .map(|folder| format!("`{}`", disk::or_dot(folder).display()))
         .collect();
-    format!("{start} in {}", folders.join(", "))
-}
-
-/// The name of the header that `message` says is missing, if it is such a message.
-pub fn missing_header_in(message: &str) -> Option<&str> {
-    message.split_once(NOT_FOUND)?.1.split('`').next()
+    let remark = if name.is_absolute() {
+        String::new()
+    } else if folders.is_empty() {
+        ": no include folder was given (`include_dir`, or `-I`)".to_owned()
+    } else {
+        format!(" in {}", folders.join(", "))
+    };
+    let name = name.display().to_string();
+    Absence::NotFound { name, remark }
 }
 
 /// If the diagnostic is about a missing header, adds the name of a like one that exists.
@@ -36,7 +29,7 @@ pub fn missing_header_in(message: &str) -> Option<&str> {
 /// [`not_found`] cannot do this. Its message goes into the text of programs that build, whose cache
 /// key must not depend on what else their folders hold.
 pub fn suggest_header(diagnostic: &mut Diagnostic, headers: &Headers, options: &BuildOptions) {
-    let Some(wanted) = missing_header_in(diagnostic.message()) else {
+    let Some(wanted) = diagnostic.missing_header() else {
         return;
     };
     let includers_folder = diagnostic.location().and_then(|at| at.file().parent());
@@ -45,7 +38,7 @@ pub fn suggest_header(diagnostic: &mut Diagnostic, headers: &Headers, options: &
     candidates.extend(folders.filter_map(|folder| nearest_file(folder, wanted)));
     let others = candidates.iter().filter(|candidate| *candidate != wanted);
     if let Some(nearest) = nearest_name(wanted, others) {
-        diagnostic.extend_message(&format!(". Did you mean `{nearest}`?"));
+        diagnostic.suggest_header(nearest);
     }
 }
 

@@ -7,15 +7,15 @@ mod loaded;
 mod missing;
 
 pub use loaded::Loaded;
-pub use missing::{NOT_FOUND, missing_header_in, suggest_header};
+pub use missing::suggest_header;
 
 use super::disk::{self, DiskId};
 use super::scan::Scan;
 use crate::error::{Error, Result};
 use crate::text::options::BuildOptions;
 use crate::text::source::{
-    FileIndex, HeaderName, Headers, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText, Overlays,
-    SourceTree, Target, decode, normalize_header_name, real_path,
+    Absence, FileIndex, HeaderName, Headers, IncludeStyle, Input, Link, MAX_TEXT_BYTES, NamedText,
+    Overlays, SourceTree, Target, decode, normalize_header_name, real_path,
 };
 use missing::not_found;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -134,9 +134,8 @@ impl<'a> Loader<'a> {
         // Other defines than the archive was made with can name any header.
         self.add_links(includer, headers.iter().cloned(), |name| {
             let name = String::from_utf8_lossy(name);
-            Ok(Target::unavailable(&format!(
-                "the archive does not hold `{name}`"
-            )))
+            let reason = format!("the archive does not hold `{name}`");
+            Ok(Target::unavailable(&Absence::Unreadable(reason)))
         })?;
         let positions = self.loaded.computed_links.entry(includer).or_default();
         positions.extend(headers.into_iter().zip(first..));
@@ -208,7 +207,7 @@ impl<'a> Loader<'a> {
                 // An archived file never leads to the disk.
                 match archived_links.get(&(name.as_slice(), style)) {
                     Some(Target::File(index)) => Target::File(self.add_from_archive(tree, *index)?),
-                    Some(Target::Unavailable(reason)) => Target::Unavailable(reason.clone()),
+                    Some(unavailable) => unavailable.clone(),
                     None => not_archived(&name)?,
                 }
             } else {
@@ -294,7 +293,7 @@ impl<'a> Loader<'a> {
         } else {
             Some(match self.add_from_disk(&path, metadata)? {
                 Ok(index) => Target::File(index),
-                Err(cause) => Target::unavailable(&cannot_read(&path, &cause)),
+                Err(cause) => Target::unavailable(&Absence::Unreadable(cannot_read(&path, &cause))),
             })
         };
         self.tried_paths.insert(path, target.clone());
