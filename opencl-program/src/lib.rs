@@ -65,17 +65,17 @@ pub use objects::info::markers::{
     kernel_info, mem_info, platform_info, profiling_info, program_info, queue_info, sampler_info,
     sub_group_info, work_group_info,
 };
-pub use objects::{Context, Device, Kernel, Origin, Partition, PendingBuild, Platform, Program};
-pub use pipeline::{
-    Archive, Batch, Bundle, Bypass, Cache, CacheStatus, CacheUsage, ProgramBuilder, Progress,
-    Worker,
+pub use objects::{
+    Bypass, CacheStatus, Context, Device, Kernel, Origin, Partition, PendingBuild, Platform,
+    Program,
 };
+pub use pipeline::{Archive, Batch, Bundle, Cache, CacheUsage, ProgramBuilder, Progress, Worker};
 #[cfg(feature = "manifest")]
 pub use project::Manifest;
 #[doc(inline)]
 pub use project::generated;
 #[cfg(feature = "codegen")]
-pub use project::{Bindings, CompileCommand, GeneratedCode};
+pub use project::{Bindings, GeneratedCode};
 #[doc(inline)]
 pub use run::image_kind;
 pub use run::{
@@ -83,6 +83,8 @@ pub use run::{
     Image1dBuffer, Image2d, Image2dArray, Image3d, ImageAccess, ImageArg, KernelArg, LaunchBuilder,
     Local, LocalArray, NullBuffer, Queue, RawArg, Sampler, Timing, WorkSize,
 };
+#[cfg(feature = "codegen")]
+pub use text::CompileCommand;
 pub use text::{
     BuildFlag, BuildLog, BuildOptions, Diagnostic, LanguageVersion, Location, MacroValue,
     ResolvedSource, Severity, TableValue, Typed,

@@ -3,13 +3,13 @@
 //! Each conversion names every field of the working type, so a new field cannot be forgotten: it
 //! fails to compile until it has a value for old files, and a place in new ones.
 
-use super::contents::{ArchiveContents, ArchivedBinary, BuilderContents, Config, Fingerprint};
+use super::contents::{ArchiveContents, ArchivedBinary, BuilderContents, Config};
 use super::{archive_v1, builder_v1};
 use crate::objects::info::{AccessQualifier, AddressQualifier, TypeQualifiers};
 use crate::objects::{DeviceBinary, DeviceChoice, DeviceIdentity, KernelSignature, Parameter};
 use crate::text::{
-    Absence, BuildLog, BuildOptions, FileIndex, IncludeStyle, Input, Link, NamedText, OptionItem,
-    SourceFile, SourceTree, Target,
+    Absence, BuildLog, BuildOptions, FileIndex, Fingerprint, IncludeStyle, Input, Link, NamedText,
+    OptionItem, SourceFile, SourceTree, Target,
 };
 use std::sync::Arc;
 

@@ -20,5 +20,5 @@ pub use contents::ArchivedBinary;
 // A worker's messages reuse two of the frozen types.
 pub(crate) use archive_v1::Binary as FrozenBinary;
 pub(crate) use builder_v1::DeviceChoice as FrozenDevice;
-pub(crate) use contents::{ArchiveContents, BuilderContents, Config, Fingerprint};
+pub(crate) use contents::{ArchiveContents, BuilderContents, Config};
 pub(crate) use encoding::identity_bytes;

@@ -3,6 +3,7 @@
 use super::device::Device;
 use super::info::{ContextInfo, InfoSource, InfoType, Query, Version, read_info};
 use super::platform::Platform;
+use super::queue_handle::QueueHandle;
 use crate::driver::locks::{Lock, LockRank};
 use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, ErrorKind, Result};
@@ -36,13 +37,7 @@ struct Shared {
     devices: Vec<Device>,
     /// The version of OpenCL that all its devices implement.
     version: Version,
-    queues: Lock<Vec<Weak<dyn QueuedWork>>>,
-}
-
-/// What a context needs of its queues, which are defined in `run`.
-pub trait QueuedWork: Send + Sync {
-    /// Waits for the work so far.
-    fn finish(&self) -> Result<()>;
+    queues: Lock<Vec<Weak<QueueHandle>>>,
 }
 
 raw_handle_methods!(
@@ -216,7 +211,7 @@ impl Context {
     }
 
     /// Makes [`finish_queues`](Self::finish_queues) wait for this queue, for as long as it lives.
-    pub(crate) fn track_queue(&self, queue: Weak<dyn QueuedWork>) {
+    pub(crate) fn track_queue(&self, queue: Weak<QueueHandle>) {
         let mut queues = self.0.queues.lock();
         queues.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&queue));
         queues.push(queue);

@@ -13,17 +13,18 @@ pub mod info;
 mod kernel;
 mod platform;
 mod program;
+mod queue_handle;
 
 pub use context::Context;
 pub use device::{Device, Partition};
 pub use kernel::Kernel;
 pub use platform::Platform;
-pub use program::{Origin, PendingBuild, Program};
+pub use program::{Bypass, CacheStatus, Origin, PendingBuild, Program};
 
-pub(crate) use context::QueuedWork;
 pub(crate) use device::{DeviceChoice, DeviceIdentity};
 pub(crate) use kernel::{
     GroupLimits, ImageParameter, KernelSignature, NumberShape, Parameter, ParameterKind,
     ParameterType,
 };
 pub(crate) use program::{DeviceBinary, Provenance, WithCode};
+pub(crate) use queue_handle::QueueHandle;

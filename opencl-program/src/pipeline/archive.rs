@@ -1,12 +1,11 @@
 //! A configuration, its source and its binaries as one file.
 
 use super::builder::ProgramBuilder;
-use super::record::{Bypass, CacheStatus};
 use crate::driver::limits;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{ArchiveContents, ArchivedBinary, Fingerprint};
-use crate::objects::{DeviceBinary, Program, WithCode};
-use crate::text::{BuildLog, BuildOptions, SourceTree, decode, folder_of};
+use crate::format::{ArchiveContents, ArchivedBinary};
+use crate::objects::{Bypass, CacheStatus, DeviceBinary, Program, WithCode};
+use crate::text::{BuildLog, BuildOptions, Fingerprint, SourceTree, decode, folder_of};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
@@ -73,7 +72,7 @@ impl Archive {
             ))
         };
         let record = program
-            .build_record()
+            .provenance()
             .ok_or_else(|| refusal("is not as a `ProgramBuilder` made it"))?;
         if !record.options.same_code_as(self.options()) {
             return Err(refusal("was built with other options"));

@@ -6,6 +6,8 @@ use super::worker::Worker;
 use crate::error::{Error, Result};
 use crate::format::{ArchiveContents, BuilderContents, Config};
 use crate::objects::{Device, DeviceChoice};
+#[cfg(feature = "codegen")]
+use crate::text::CompileCommand;
 use crate::text::{
     BuildFlag, BuildOptions, DriverHint, Input, LanguageVersion, MacroValue, NamedText, Overlays,
     ResolvedSource, SourceTree, TableValue, load_tree, suggest_header,
@@ -263,6 +265,28 @@ impl ProgramBuilder {
             ));
         }
         self.resolve_with(self.driver_includes_reason())
+    }
+
+    /// For each source file and header, the command with which clang reads it as a part of this
+    /// program. It needs the feature `codegen`, but no libclang and no driver.
+    ///
+    /// ```
+    /// let builder = opencl_program::ProgramBuilder::new().file("first.cl").file("second.cl");
+    /// let commands = builder.define("N", 4).compile_commands()?;
+    /// let second = commands[1].arguments().join(" ");
+    /// assert!(second.contains("-DN=4 -include") && second.ends_with("second.cl"));
+    /// # Ok::<(), opencl_program::Error>(())
+    /// ```
+    ///
+    /// Headers are left out if the includes cannot be [resolved](Self::resolve) without a driver. A
+    /// command has nothing for text in memory, tables, unchecked options or a vendor's flags.
+    ///
+    /// # Errors
+    /// If a define is malformed.
+    #[cfg(feature = "codegen")]
+    pub fn compile_commands(&self) -> Result<Vec<CompileCommand>> {
+        let resolved = self.resolve().ok();
+        CompileCommand::for_program(self.source_files(), resolved.as_ref(), &self.config.options)
     }
 
     /// The text that leaves the includes to the driver, unless there can be none.

@@ -2,7 +2,7 @@
 //!
 //! Start reading at [`job`], which takes one [`ProgramBuilder`] through its steps. It loads from an
 //! archive or the [`cache`] if it can, and otherwise compiles, here or in a [`worker`] process. A
-//! [`batch`] runs many jobs, and each leaves a [`record`] with its program.
+//! [`batch`] runs many jobs.
 
 mod archive;
 mod batch;
@@ -10,7 +10,6 @@ mod builder;
 mod bundle;
 mod cache;
 mod job;
-mod record;
 mod worker;
 
 pub use archive::Archive;
@@ -18,7 +17,6 @@ pub use batch::{Batch, Progress};
 pub use builder::ProgramBuilder;
 pub use bundle::Bundle;
 pub use cache::{Cache, CacheUsage};
-pub use record::{Bypass, CacheStatus};
 pub use worker::Worker;
 
 pub(crate) use cache::{Claim, Store};

@@ -7,6 +7,6 @@ pub mod generated;
 mod manifest;
 
 #[cfg(feature = "codegen")]
-pub use codegen::{Bindings, CompileCommand, GeneratedCode};
+pub use codegen::{Bindings, GeneratedCode};
 #[cfg(feature = "manifest")]
 pub use manifest::Manifest;

@@ -5,7 +5,6 @@ mod image;
 mod launch;
 mod memory;
 mod queue;
-mod queue_handle;
 mod rust_type;
 
 pub use event::{Event, EventFuture};

@@ -1,11 +1,10 @@
 //! An in-order command queue.
 
-use super::queue_handle::QueueHandle;
 use crate::driver::exit::InDriver;
 use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::info::{InfoSource, InfoType, Query, QueueInfo, QueueProperties, read_info};
-use crate::objects::{Context, Device, QueuedWork};
+use crate::objects::{Context, Device, QueueHandle};
 use opencl_sys::Api;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -158,7 +157,7 @@ impl Queue {
         )));
         let shared = context.driver().registry().find_or_insert(raw, shared);
         // The handle outlives `shared`, so the context knows a queue while it is being dropped too.
-        context.track_queue(Arc::<QueueHandle>::downgrade(&shared.0));
+        context.track_queue(Arc::downgrade(&shared.0));
         Self(shared)
     }
 

@@ -8,23 +8,33 @@
 //! 3. [`options`] parses, checks and spells build options.
 //! 4. [`nearest`] finds what a misspelt name was meant to be.
 //! 5. [`includes`] makes one text of a program's sources, headers and defines.
+//! 6. [`fingerprint`] hashes that text.
+//! 7. `clang` says how libclang and clangd are to read a program.
 
 #![deny(unsafe_code)]
 
+#[cfg(feature = "codegen")]
+mod clang;
 mod diagnostics;
+mod fingerprint;
 mod includes;
 mod nearest;
 mod options;
 mod source;
 
+#[cfg(feature = "codegen")]
+pub use clang::CompileCommand;
 pub use diagnostics::{BuildLog, Diagnostic, Location, Severity};
 pub use includes::ResolvedSource;
 pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, TableValue, Typed};
 
+#[cfg(feature = "codegen")]
+pub(crate) use clang::{LIKE_A_DRIVER, flags_for_clang, language_of};
 pub(crate) use diagnostics::{
     CHECKS_NAME, Listing, SourceMap, check_line, checks_heading, printable, printable_line,
     write_diagnostics,
 };
+pub(crate) use fingerprint::Fingerprint;
 pub(crate) use includes::{
     DriverHint, Uncacheable, folder_of, is_self_contained, join_strings, load_tree, suggest_header,
 };

@@ -10,8 +10,8 @@ use super::space::{Axis, Variant};
 use crate::error::{ErrorCode, ErrorKind, Result};
 use crate::format::identity_bytes;
 use crate::objects::info::device_info;
-use crate::objects::{Context, Device, DeviceIdentity, Program};
-use crate::pipeline::{Bypass, CacheStatus, Claim, ProgramBuilder, Store};
+use crate::objects::{Bypass, CacheStatus, Context, Device, DeviceIdentity, Program};
+use crate::pipeline::{Claim, ProgramBuilder, Store};
 use crate::text::decode;
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
@@ -145,7 +145,8 @@ impl<'a> Memory<'a> {
                 return None;
             }
         };
-        (program.fingerprint()?.0 == record.fingerprint).then(|| (winner.clone(), program))
+        let is_same_code = program.provenance()?.fingerprint.0 == record.fingerprint;
+        is_same_code.then(|| (winner.clone(), program))
     }
 
     fn read_record(&mut self) -> Option<Record> {
@@ -195,9 +196,10 @@ impl<'a> Memory<'a> {
         let (Some(store), Some((winner, program))) = (&self.store, standings.winner()) else {
             return;
         };
+        let fingerprint = program.provenance().map(|known| known.fingerprint);
         let record = Record {
             position: winner.position,
-            fingerprint: program.fingerprint().unwrap_or_default().0,
+            fingerprint: fingerprint.unwrap_or_default().0,
             files,
         };
         let write = || store.write_winner(self.key, &record).err();

@@ -1,10 +1,11 @@
 //! What we know of a program and the driver does not: its name, and where it came from.
 
 use super::Program;
+use super::cache_status::{Bypass, CacheStatus};
 use crate::objects::device::Device;
 use crate::objects::kernel::KernelSignature;
-use crate::text::{BuildLog, SourceMap};
-use std::any::Any;
+use crate::text::{BuildLog, BuildOptions, Fingerprint, SourceMap};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// What a [`Program`] was made from.
@@ -30,8 +31,6 @@ pub enum Origin {
 }
 
 /// What a builder leaves with its program. It lasts until the program is built again.
-///
-/// The fields are what this folder needs to answer queries. The rest is in `record`.
 pub struct Provenance {
     pub origin: Origin,
     pub source_map: Arc<SourceMap>,
@@ -39,8 +38,13 @@ pub struct Provenance {
     pub logs: Vec<(Device, BuildLog)>,
     /// The kernels of the original compile, whose parameters a binary may not keep.
     pub kernels: Vec<KernelSignature>,
-    /// A `BuildRecord`. That type is in `pipeline`, which this folder may not use.
-    pub record: Arc<dyn Any + Send + Sync>,
+    pub cache: CacheStatus,
+    pub notes: Vec<String>,
+    pub files: Vec<PathBuf>,
+    /// The builder's options. With the fingerprint, they tell which archive the binaries may go
+    /// into.
+    pub options: BuildOptions,
+    pub fingerprint: Fingerprint,
 }
 
 /// These have a lock of their own, so that printing a program never waits for a build.
@@ -73,6 +77,27 @@ impl Program {
     pub fn origin(&self) -> Origin {
         self.provenance()
             .map_or(self.0.made_from, |provenance| provenance.origin)
+    }
+
+    /// What the cache did for it.
+    #[must_use]
+    pub fn cache_status(&self) -> CacheStatus {
+        let status = self.provenance().map(|known| known.cache.clone());
+        status.unwrap_or(CacheStatus::Bypassed(Bypass::Off))
+    }
+
+    /// Faults that its builder worked around, such as a damaged cache entry or a full disk.
+    #[must_use]
+    pub fn notes(&self) -> Vec<String> {
+        let notes = self.provenance().map(|known| known.notes.clone());
+        notes.unwrap_or_default()
+    }
+
+    /// Every file that its builder read.
+    #[must_use]
+    pub fn files(&self) -> Vec<PathBuf> {
+        let files = self.provenance().map(|known| known.files.clone());
+        files.unwrap_or_default()
     }
 
     /// `None` unless the program is as a builder made it.

@@ -4,6 +4,7 @@
 mod attachment;
 mod binaries;
 mod build;
+mod cache_status;
 mod create;
 mod device_binary;
 mod labels;
@@ -13,6 +14,7 @@ mod state;
 
 pub use attachment::Attachment;
 pub use build::PendingBuild;
+pub use cache_status::{Bypass, CacheStatus};
 pub use device_binary::{DeviceBinary, WithCode};
 pub use labels::{Origin, Provenance};
 

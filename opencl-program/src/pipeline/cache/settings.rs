@@ -2,7 +2,7 @@
 
 use super::prune::{self, CacheUsage};
 use crate::error::Result;
-use crate::pipeline::record::Bypass;
+use crate::objects::Bypass;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -3,9 +3,8 @@
 use super::{CacheUse, Job, policy};
 use crate::driver::Quirks;
 use crate::error::{Error, Result};
-use crate::objects::{DeviceBinary, Origin, Program, WithCode};
+use crate::objects::{Bypass, CacheStatus, DeviceBinary, Origin, Program, WithCode};
 use crate::pipeline::cache::Claim;
-use crate::pipeline::record::{Bypass, CacheStatus};
 use crate::pipeline::worker::{Worker, WorkerSlot};
 use std::borrow::Cow;
 use std::hash::{BuildHasher, RandomState};

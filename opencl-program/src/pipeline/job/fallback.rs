@@ -4,8 +4,7 @@
 
 use super::{CacheUse, Fallback, Job, options_for_driver, policy};
 use crate::error::{Error, ErrorKind};
-use crate::format::Fingerprint;
-use crate::text::{BuildFlag, Diagnostic, DriverHint, ResolvedSource, Severity};
+use crate::text::{BuildFlag, Diagnostic, DriverHint, Fingerprint, ResolvedSource, Severity};
 
 impl Fallback {
     /// Which error to report when the build has failed both before this fallback and after it.

@@ -3,9 +3,8 @@
 use super::{Entries, Job};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::ArchiveContents;
-use crate::objects::{DeviceBinary, Origin, Program};
+use crate::objects::{Bypass, CacheStatus, DeviceBinary, Origin, Program};
 use crate::pipeline::cache::Store;
-use crate::pipeline::record::{Bypass, CacheStatus};
 
 impl Job<'_> {
     /// The program from an archive's binaries or the cache. `None` if it must be compiled.

@@ -14,17 +14,15 @@ mod policy;
 
 use super::builder::ProgramBuilder;
 use super::cache::{CacheKey, Store};
-use super::record::{BuildRecord, Bypass, CacheStatus};
 use super::worker::{Worker, WorkerSlot};
 use crate::driver::on_large_stack;
 use crate::error::{Error, Result};
-use crate::format::Fingerprint;
 use crate::objects::info::Version;
 use crate::objects::{
-    Context, Device, DeviceBinary, DeviceChoice, DeviceIdentity, Origin, PendingBuild, Program,
-    Provenance,
+    Bypass, CacheStatus, Context, Device, DeviceBinary, DeviceChoice, DeviceIdentity, Origin,
+    PendingBuild, Program, Provenance,
 };
-use crate::text::{BuildFlag, BuildOptions, DriverHint, ResolvedSource};
+use crate::text::{BuildFlag, BuildOptions, DriverHint, Fingerprint, ResolvedSource};
 
 use std::sync::Arc;
 
@@ -219,13 +217,6 @@ impl<'a> Job<'a> {
         let logs = binaries.iter().map(|binary| binary.log.clone());
         let logs = self.devices.iter().cloned().zip(logs).collect();
         let source = self.source.as_ref();
-        let record = BuildRecord {
-            cache,
-            notes: self.notes.clone(),
-            files: source.map_or_else(Vec::new, |source| source.files().to_vec()),
-            options: self.builder.config.options.clone(),
-            fingerprint: self.fingerprint,
-        };
         let provenance = Provenance {
             origin,
             source_map: source.map_or_else(Arc::default, |source| Arc::clone(&source.map)),
@@ -233,7 +224,11 @@ impl<'a> Job<'a> {
             kernels: binaries
                 .first()
                 .map_or_else(Vec::new, |binary| binary.kernels.clone()),
-            record: Arc::new(record),
+            cache,
+            notes: self.notes.clone(),
+            files: source.map_or_else(Vec::new, |source| source.files().to_vec()),
+            options: self.builder.config.options.clone(),
+            fingerprint: self.fingerprint,
         };
         program.set_provenance(&self.name, provenance);
     }

@@ -4,9 +4,8 @@
 //! the flags and the device's identity.
 
 use crate::driver::Quirks;
-use crate::objects::{Device, Platform, WithCode};
+use crate::objects::{Bypass, Device, Platform, WithCode};
 use crate::pipeline::cache::{Cache, Store};
-use crate::pipeline::record::Bypass;
 use crate::text::{BuildOptions, ResolvedSource, Uncacheable};
 
 /// Why our cache must be neither read nor written. The first rule that applies gives the reason.

@@ -2,13 +2,12 @@
 
 use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, Result, check_status};
-use crate::objects::Context;
 use crate::objects::info::{
     EventInfo, EventStatus, InfoSource, InfoType, ProfilingInfo, Query, event_info, profiling_info,
     read_info,
 };
+use crate::objects::{Context, QueueHandle};
 use crate::run::queue::Queue;
-use crate::run::queue_handle::QueueHandle;
 use opencl_sys::{Api, CL_SUCCESS};
 use std::fmt;
 use std::sync::Arc;

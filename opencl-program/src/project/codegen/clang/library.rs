@@ -1,8 +1,8 @@
 //! Loading libclang, and finding the header that gives it OpenCL's types.
 
-use super::arguments::LIKE_A_DRIVER;
 use super::unit::{Bodies, Unit};
 use crate::error::{Error, ErrorKind, Result};
+use crate::text::LIKE_A_DRIVER;
 use clang_sys::{SharedLibrary, Version};
 use std::fs;
 use std::marker::PhantomData;

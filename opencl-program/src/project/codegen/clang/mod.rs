@@ -3,13 +3,11 @@
 //! [`library`] loads it. A [`Unit`] is a parsed text, and a [`Cursor`] or [`ClangType`] borrows
 //! from it. None of them can leave its thread, on which clang-sys keeps the loaded functions.
 
-mod arguments;
 mod cursor;
 mod library;
 mod string;
 mod unit;
 
-pub use arguments::{LIKE_A_DRIVER, flags_for_clang, language_of};
 pub use cursor::{ClangType, Cursor, Value};
 pub use library::Clang;
 pub use unit::{Bodies, Message, Unit};

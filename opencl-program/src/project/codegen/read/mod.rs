@@ -13,10 +13,10 @@ mod trial;
 mod types;
 
 use super::claims::claims_of;
-use super::clang::{Bodies, Clang, Message, flags_for_clang, language_of};
+use super::clang::{Bodies, Clang, Message};
 use super::model::{Interface, Types};
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::{Diagnostic, OptionItem, ResolvedSource, Severity};
+use crate::text::{Diagnostic, OptionItem, ResolvedSource, Severity, flags_for_clang, language_of};
 use draft::Draft;
 use parsed::Parsed;
 use trial::Trial;

@@ -3,10 +3,10 @@
 //! A driver reads a program as one text, and clangd reads one file at a time. So each file's
 //! command has an `-include` for what a driver has read by the time it gets there.
 
-use super::clang::{LIKE_A_DRIVER, flags_for_clang, language_of};
+use super::arguments::{LIKE_A_DRIVER, flags_for_clang, language_of};
 use crate::error::Result;
-use crate::pipeline::ProgramBuilder;
-use crate::text::{BuildFlag, absolute_if_possible};
+use crate::text::includes::{ResolvedSource, absolute_if_possible};
+use crate::text::options::{BuildFlag, BuildOptions};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,8 @@ use std::path::{Path, PathBuf};
 /// thousands of includes would fill the memory.
 const MAX_EARLIER_HEADERS: usize = 100;
 
-/// An entry of `compile_commands.json`, from [`ProgramBuilder::compile_commands`]. It needs the
+/// An entry of `compile_commands.json`, from
+/// [`ProgramBuilder::compile_commands`](crate::ProgramBuilder::compile_commands). It needs the
 /// feature `codegen`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct CompileCommand {
@@ -34,40 +35,23 @@ impl CompileCommand {
     pub fn arguments(&self) -> &[String] {
         &self.arguments
     }
-}
 
-impl ProgramBuilder {
-    /// For each source file and header, the command with which clang reads it as a part of this
-    /// program. It needs the feature `codegen`, but no libclang and no driver.
-    ///
-    /// ```
-    /// let builder = opencl_program::ProgramBuilder::new().file("first.cl").file("second.cl");
-    /// let commands = builder.define("N", 4).compile_commands()?;
-    /// let second = commands[1].arguments().join(" ");
-    /// assert!(second.contains("-DN=4 -include") && second.ends_with("second.cl"));
-    /// # Ok::<(), opencl_program::Error>(())
-    /// ```
-    ///
-    /// Headers are left out if the includes cannot be [resolved](Self::resolve) without a driver. A
-    /// command has nothing for text in memory, tables, unchecked options or a vendor's flags.
-    ///
-    /// # Errors
-    /// If a define is malformed.
-    pub fn compile_commands(&self) -> Result<Vec<CompileCommand>> {
-        let shared = self.clang_arguments()?;
-        let resolved = self.resolve().ok();
+    /// One for each file of `resolved`. Without that, one for each of `sources`.
+    pub(crate) fn for_program<'a>(
+        sources: impl Iterator<Item = &'a Path>,
+        resolved: Option<&'a ResolvedSource>,
+        options: &BuildOptions,
+    ) -> Result<Vec<Self>> {
+        let shared = shared_arguments(options)?;
         let mut inclusions: Vec<(&Path, usize)> = Vec::new();
-        match resolved
-            .as_ref()
-            .filter(|source| !source.is_left_to_driver())
-        {
+        match resolved.filter(|source| !source.is_left_to_driver()) {
             Some(source) => {
                 let on_disk: HashSet<&Path> = source.files().iter().map(AsRef::as_ref).collect();
                 let all = source.map.inclusions().into_iter();
                 inclusions.extend(all.map(|(name, depth)| (Path::new(name), depth)));
                 inclusions.retain(|(file, _)| on_disk.contains(file));
             }
-            None => inclusions.extend(self.source_files().map(|file| (file, 0))),
+            None => inclusions.extend(sources.map(|file| (file, 0))),
         }
 
         let mut commands = Vec::new();
@@ -78,26 +62,24 @@ impl ProgramBuilder {
             }
             arguments.extend(["-c".to_owned(), as_argument(file)]);
             let file = file.to_owned();
-            commands.push(CompileCommand { file, arguments });
+            commands.push(Self { file, arguments });
         }
         Ok(commands)
     }
+}
 
-    /// What the commands for all files start with.
-    fn clang_arguments(&self) -> Result<Vec<String>> {
-        let options = self.given_options();
-        let items = options.clone().into_items();
-        let is_cpp = language_of(&items).contains("++");
-        let mut arguments = vec!["clang".to_owned()];
-        arguments.push(if is_cpp { "-xclcpp" } else { "-xcl" }.to_owned());
-        arguments.extend(LIKE_A_DRIVER.map(str::to_owned));
-        arguments.extend(flags_for_clang(&items));
-        if options.has_flag(BuildFlag::NoWarnings) {
-            arguments.push(BuildFlag::NoWarnings.to_string());
-        }
-        arguments.extend(options.preprocessor_arguments()?);
-        Ok(arguments)
+/// What the commands for all files start with.
+fn shared_arguments(options: &BuildOptions) -> Result<Vec<String>> {
+    let is_cpp = language_of(options.items()).contains("++");
+    let mut arguments = vec!["clang".to_owned()];
+    arguments.push(if is_cpp { "-xclcpp" } else { "-xcl" }.to_owned());
+    arguments.extend(LIKE_A_DRIVER.map(str::to_owned));
+    arguments.extend(flags_for_clang(options.items()));
+    if options.has_flag(BuildFlag::NoWarnings) {
+        arguments.push(BuildFlag::NoWarnings.to_string());
     }
+    arguments.extend(options.preprocessor_arguments()?);
+    Ok(arguments)
 }
 
 /// Absolute, so that it cannot be taken for a flag or be looked for in the include folders.

@@ -1,11 +1,6 @@
-//! What a builder records about the program that it made: what the cache did, and what went wrong.
+//! What the cache did for a program.
 
-use crate::format::Fingerprint;
-use crate::objects::Program;
-use crate::text::BuildOptions;
 use std::fmt;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 /// What the cache did for a build.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -56,51 +51,5 @@ impl fmt::Display for Bypass {
             Self::SourceWanted => f.write_str("this driver needs the source to report faults"),
             Self::LeftToDriver => f.write_str("this driver's own cache serves it better"),
         }
-    }
-}
-
-/// The part of a program's `Provenance` that only this folder reads.
-pub struct BuildRecord {
-    pub cache: CacheStatus,
-    pub notes: Vec<String>,
-    pub files: Vec<PathBuf>,
-    /// The builder's options. With the fingerprint, they tell which archive the binaries may go
-    /// into.
-    pub options: BuildOptions,
-    pub fingerprint: Fingerprint,
-}
-
-impl Program {
-    /// What the cache did for it.
-    #[must_use]
-    pub fn cache_status(&self) -> CacheStatus {
-        match self.build_record() {
-            Some(record) => record.cache.clone(),
-            None => CacheStatus::Bypassed(Bypass::Off),
-        }
-    }
-
-    /// Faults that its builder worked around, such as a damaged cache entry or a full disk.
-    #[must_use]
-    pub fn notes(&self) -> Vec<String> {
-        self.build_record()
-            .map_or_else(Vec::new, |record| record.notes.clone())
-    }
-
-    /// Every file that its builder read.
-    #[must_use]
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.build_record()
-            .map_or_else(Vec::new, |record| record.files.clone())
-    }
-
-    /// That of the text and flags which its builder gave the driver.
-    pub(crate) fn fingerprint(&self) -> Option<Fingerprint> {
-        Some(self.build_record()?.fingerprint)
-    }
-
-    /// `None` unless the program is as a builder made it.
-    pub(super) fn build_record(&self) -> Option<Arc<BuildRecord>> {
-        Arc::clone(&self.provenance()?.record).downcast().ok()
     }
 }

@@ -1,8 +1,9 @@
-//! The part of a queue that its events need too.
+//! The part of a queue that its context and its events need too.
 
+use super::context::Context;
+use super::device::Device;
 use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard};
 use crate::error::{Result, check_status};
-use crate::objects::{Context, Device, QueuedWork};
 use opencl_sys::Api;
 use std::ptr;
 
@@ -62,10 +63,9 @@ impl QueueHandle {
         let status = self.call(|api| unsafe { api.clWaitForEvents(1, &marker.raw()) });
         check_status("clWaitForEvents", status)
     }
-}
 
-impl QueuedWork for QueueHandle {
-    fn finish(&self) -> Result<()> {
+    /// Waits for the work so far.
+    pub fn finish(&self) -> Result<()> {
         if self.handle.driver().quirks().finish_misses_flushed_work {
             // The work has ended after the first wait. Its events are marked as complete on the
             // driver's thread, which does that before it begins on a second marker.

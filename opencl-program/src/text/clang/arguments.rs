@@ -1,6 +1,6 @@
 //! What clang is told, so that it reads a program as a driver would.
 
-use crate::text::OptionItem;
+use crate::text::options::OptionItem;
 
 /// The target has 64-bit pointers and every extension, and is the same on every host. The macros
 /// are those that a driver defines, with the values of most devices.
