@@ -91,6 +91,16 @@ pub use text::{
 };
 pub use tune::tuner::Tuner;
 
+/// What `clprog` shares with the library, so that there is one copy of each. It is not for other
+/// code, and may change in any release.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod for_clprog {
+    pub use crate::pipeline::replace_file;
+    pub use crate::text::decode::is_device_name;
+    pub use crate::text::{folder_of, parse_for_clprog, printable, printable_line, real_path};
+}
+
 /// For `Pod`, the bound on what a [`Buffer`] holds and a kernel takes by value.
 pub use bytemuck;
 /// For `f16`, which is OpenCL's `half`.

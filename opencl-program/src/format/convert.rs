@@ -242,7 +242,7 @@ impl From<builder_v1::Link> for Link {
         let target = match stored.target {
             builder_v1::Target::File(file) => Target::File(FileIndex(file)),
             builder_v1::Target::Unavailable(reason) => {
-                Target::Unavailable(absence_from_v1(reason).into())
+                Target::Unavailable(absence_from_v1(&stored.name, reason).into())
             }
         };
         Self {
@@ -264,10 +264,11 @@ fn absence_to_v1(absence: &Absence) -> String {
     }
 }
 
-fn absence_from_v1(stored: String) -> Absence {
-    match (stored.strip_prefix(NOT_FOUND_IN_V1)).and_then(|rest| rest.split_once('`')) {
-        Some((name, remark)) => Absence::NotFound {
-            name: name.to_owned(),
+fn absence_from_v1(name: &[u8], stored: String) -> Absence {
+    let name = String::from_utf8_lossy(name).into_owned();
+    match stored.strip_prefix(&format!("{NOT_FOUND_IN_V1}{name}`")) {
+        Some(remark) => Absence::NotFound {
+            name,
             remark: remark.to_owned(),
         },
         None => Absence::Unreadable(stored),

@@ -17,6 +17,11 @@ const LENGTH_OFFSET: usize = MAGIC.len() + size_of::<u32>();
 const HEADER_BYTES: usize = LENGTH_OFFSET + size_of::<u64>();
 const CHECKSUM_BYTES: usize = blake3::OUT_LEN;
 
+/// The newline is left out, so that an archive whose line endings were converted counts as damaged.
+pub fn has_magic(start: &[u8]) -> bool {
+    start.starts_with(MAGIC.trim_ascii_end())
+}
+
 pub fn encode(payload: &impl Serialize) -> Result<Vec<u8>> {
     let mut header = MAGIC.to_vec();
     header.extend(VERSION.to_le_bytes());

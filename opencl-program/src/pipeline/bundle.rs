@@ -58,9 +58,7 @@ impl Bundle {
                 "OUT_DIR is not set: `Bundle` is for build scripts",
             ));
         };
-        for path in paths_to_watch(&self.builder.resolve()?, &out_dir) {
-            println!("cargo::rerun-if-changed={}", path.display());
-        }
+        rerun_if_changed(None, &[self.builder.resolve()?], &out_dir);
         let archive = Archive::new(&self.builder)?;
         if self.check {
             self.compile(&archive)?;
@@ -78,7 +76,7 @@ impl Bundle {
                 return Ok(());
             }
         };
-        let mut builder = archive.builder().cache(Cache::off());
+        let mut builder = archive.builder().cache(Cache::bypass_all());
         builder.worker.clone_from(&self.builder.worker);
         for warning in builder.build(&context)?.warnings()? {
             cargo_warning(warning);
@@ -93,19 +91,18 @@ pub fn cargo_warning(text: impl Display) {
     }
 }
 
-/// The files that were read, and the folders where a new file would shadow one of them.
-pub fn paths_to_watch<'a>(source: &'a ResolvedSource, out_dir: &Path) -> BTreeSet<&'a Path> {
+/// Has cargo run the build script again whenever the manifest or a source may have changed.
+pub fn rerun_if_changed(manifest: Option<&Path>, sources: &[ResolvedSource], out_dir: &Path) {
     let out_dir = fs::canonicalize(out_dir).unwrap_or_else(|_| out_dir.to_owned());
-    let mut paths: BTreeSet<&Path> = source.files().iter().map(PathBuf::as_path).collect();
-    for searched in source.searched_folders() {
-        // Cargo would run the script every time for a path that is missing, or for a folder that
-        // holds its own output.
-        let Some(folder) = searched.ancestors().find(|folder| folder.is_dir()) else {
-            continue;
-        };
-        if fs::canonicalize(folder).is_ok_and(|folder| !out_dir.starts_with(folder)) {
-            paths.insert(folder);
-        }
+    // Cargo would run the script every time for a folder that holds its own output.
+    let is_apart =
+        |folder: &PathBuf| fs::canonicalize(folder).is_ok_and(|real| !out_dir.starts_with(real));
+    let mut paths = BTreeSet::from_iter(manifest.map(Path::to_owned));
+    for source in sources {
+        paths.extend(source.files().iter().cloned());
+        paths.extend(source.folders_to_watch().into_iter().filter(is_apart));
     }
-    paths
+    for path in paths {
+        println!("cargo::rerun-if-changed={}", path.display());
+    }
 }

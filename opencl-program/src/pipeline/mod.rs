@@ -9,6 +9,7 @@ mod batch;
 mod builder;
 mod bundle;
 mod cache;
+mod files;
 mod job;
 mod worker;
 
@@ -19,9 +20,9 @@ pub use bundle::Bundle;
 pub use cache::{Cache, CacheUsage};
 pub use worker::Worker;
 
-pub(crate) use cache::{Claim, Store};
 #[cfg(feature = "codegen")]
-pub(crate) use {
-    archive::replace_file,
-    bundle::{cargo_warning, paths_to_watch},
-};
+pub use files::replace_file;
+
+#[cfg(feature = "codegen")]
+pub(crate) use bundle::{cargo_warning, rerun_if_changed};
+pub(crate) use cache::{Claim, Store};

@@ -24,19 +24,20 @@ mod source;
 
 #[cfg(feature = "codegen")]
 pub use clang::CompileCommand;
-pub use diagnostics::{BuildLog, Diagnostic, Location, Severity};
-pub use includes::ResolvedSource;
+pub use diagnostics::{BuildLog, Diagnostic, Location, Severity, printable, printable_line};
+pub use includes::{ResolvedSource, folder_of};
 pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, TableValue, Typed};
+#[cfg(feature = "manifest")]
+pub use {options::parse_for_clprog, source::real_path};
 
 #[cfg(feature = "codegen")]
 pub(crate) use clang::{LIKE_A_DRIVER, flags_for_clang, language_of};
 pub(crate) use diagnostics::{
-    CHECKS_NAME, Listing, SourceMap, check_line, checks_heading, printable, printable_line,
-    write_diagnostics,
+    CHECKS_NAME, Listing, SourceMap, check_line, checks_heading, write_diagnostics,
 };
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use includes::{
-    DriverHint, Uncacheable, folder_of, is_self_contained, join_strings, load_tree, suggest_header,
+    DriverHint, Uncacheable, is_self_contained, join_strings, load_tree, suggest_header,
 };
 pub(crate) use options::OptionItem;
 pub(crate) use source::{

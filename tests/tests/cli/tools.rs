@@ -44,7 +44,7 @@ fn devices_says_why_nothing_works() {
         "libmissing.so: cannot open shared object",
         "it is not an OpenCL driver",
         "it is empty",
-        "libc.so.6\\r",
+        "libc.so.6␍",
         "Mock (OpenCL 3.0 mock)\n  no device",
     ] {
         assert_has(&printed, reason);

@@ -1,6 +1,6 @@
 //! `clprog bindings`.
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::input::ManifestArgs;
 use crate::output::Output;
 use crate::output::report::diagnostics_json;
@@ -36,14 +36,14 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
     let code = match bindings.generate(&args.output) {
         Ok(code) => code,
         Err(error) if is_fault_of_source(error.kind()) => {
-            out.error(manifest.path(), None, &error);
+            out.diagnostics.error(manifest.path(), None, &error);
             let line = json_line(args, Some(error.to_string()), error.diagnostics());
             out.verdict(&line, &format!("FAILED  {file}"));
             return Ok(false);
         }
         Err(error) => return Err(error.into()),
     };
-    out.warnings(manifest.path(), code.warnings());
+    out.diagnostics.warnings(manifest.path(), code.warnings());
 
     if code.is_saved() {
         let line = json_line(args, None, code.warnings());

@@ -1,10 +1,11 @@
 //! `clprog build`.
 
-use crate::Failure;
-use crate::compile::{self, Caches, Outcome};
-use crate::input::{self, Binaries, Input, real_path};
+use crate::compile::{self, Outcome};
+use crate::failure::Failure;
+use crate::input::{self, Binaries, Input};
 use crate::output::files::{Dependencies, DepfileArgs, refuse_archive_over_source};
 use crate::output::{self, Output};
+use opencl_program::for_clprog::real_path;
 use opencl_program::{
     Archive, Bypass, Cache, CacheStatus, ErrorKind, Program, ProgramBuilder, Worker,
 };
@@ -42,7 +43,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     let cache = chosen_cache(args);
     let with_cache = |input: Input| input.map(|builder| builder.cache(cache.clone()));
     let inputs: Vec<Input> = inputs.into_iter().map(with_cache).collect();
-    let columns = args.compile.run(&inputs, Caches::Use, worker, out)?;
+    let columns = args.compile.run(&inputs, worker, out)?;
     if !compile::all_built(&columns) {
         return Ok(false);
     }
@@ -85,14 +86,10 @@ fn chosen_cache(args: &Args) -> Cache {
 }
 
 fn dependencies(args: &Args, inputs: &[Input], programs: &[&Program]) -> Dependencies {
-    let mut dependencies = Dependencies {
-        files: programs
-            .iter()
-            .flat_map(|program| program.files())
-            .collect(),
-        may_lack_headers: driver_includes_reason(programs).is_some(),
-        ..Dependencies::default()
-    };
+    let mut dependencies = Dependencies::default();
+    let files = programs.iter().flat_map(|program| program.files());
+    dependencies.files.extend(files);
+    dependencies.may_lack_headers = driver_includes_reason(programs).is_some();
     for input in inputs {
         dependencies.add_input(input);
         // Only a depfile is worth resolving again for. A builder that does not resolve has no
@@ -100,7 +97,7 @@ fn dependencies(args: &Args, inputs: &[Input], programs: &[&Program]) -> Depende
         if args.depfile.is_given()
             && let Ok(Ok(source)) = input.builder.as_ref().map(ProgramBuilder::resolve)
         {
-            dependencies.folders.extend(source.folders_to_watch());
+            dependencies.add_folders(&source);
         }
     }
     dependencies

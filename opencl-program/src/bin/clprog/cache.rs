@@ -1,6 +1,6 @@
 //! `clprog cache`.
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::output::Output;
 use opencl_program::{Cache, CacheUsage};
 use serde_json::json;

@@ -1,10 +1,10 @@
 //! `clprog check`.
 
-use crate::Failure;
-use crate::compile::{self, Caches, Column, Outcome};
+use crate::compile::{self, Column, Outcome};
+use crate::failure::Failure;
 use crate::input::{self, Binaries, Input};
 use crate::output::Output;
-use opencl_program::{ErrorKind, Worker};
+use opencl_program::{Cache, ErrorKind, Worker};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,8 +15,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failure> {
+    let afresh = |input: Input| input.map(|builder| builder.cache(Cache::bypass_all()));
     let inputs = args.input.inputs(Binaries::Ignore)?;
-    let columns = args.compile.run(&inputs, Caches::Bypass, worker, out)?;
+    let inputs: Vec<Input> = inputs.into_iter().map(afresh).collect();
+    let columns = args.compile.run(&inputs, worker, out)?;
     if args.compile.all_devices && !out.is_short() {
         out.text(&table(&inputs, &columns));
     }

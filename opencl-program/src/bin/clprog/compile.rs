@@ -1,17 +1,12 @@
 //! What `check` and `build` share: choosing the devices, and running a batch on each.
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::input::Input;
-use crate::output::{self, Output, report};
+use crate::output::{Output, report};
 use indicatif::{ProgressBar, ProgressStyle};
-use opencl_program::{
-    Batch, Cache, Context, Device, Diagnostic, Error, ErrorKind, Program, ProgramBuilder, Worker,
-};
-use std::path::Path;
-use std::time::{Duration, SystemTime};
-
-/// What diagnostics would call the comment that [`past_every_cache`] adds.
-const COMMENT_NAME: &str = "<clprog>";
+use opencl_program::for_clprog::printable;
+use opencl_program::{Batch, Context, Device, Error, ErrorKind, Program, Worker};
+use std::time::Duration;
 
 #[derive(clap::Args)]
 #[group(id = "compile")]
@@ -40,13 +35,6 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a number of seconds above 0")
 }
 
-/// Whether a program may come from our cache, or from the driver's.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Caches {
-    Use,
-    Bypass,
-}
-
 /// How each program fared on one device.
 pub struct Column {
     pub device: Device,
@@ -63,7 +51,6 @@ impl Args {
     pub fn run(
         &self,
         inputs: &[Input],
-        caches: Caches,
         worker: Worker,
         out: &mut Output,
     ) -> Result<Vec<Column>, Failure> {
@@ -86,8 +73,7 @@ impl Args {
             let context = default_context
                 .take()
                 .map_or_else(|| Context::new(std::slice::from_ref(&device)), Ok);
-            let results =
-                context.map(|context| self.build_on(&context, inputs, caches, &worker, out));
+            let results = context.map(|context| self.build_on(&context, inputs, &worker, out));
             let mut next_results = results.iter().flatten();
             let mut outcomes = Vec::new();
             for input in inputs {
@@ -108,24 +94,12 @@ impl Args {
         &self,
         context: &Context,
         inputs: &[Input],
-        caches: Caches,
         worker: &Worker,
         out: &Output,
     ) -> Vec<Result<Program, Error>> {
-        let mut plain = Vec::new();
-        let mut builders = Vec::new();
-        for input in inputs {
-            let Ok(builder) = &input.builder else {
-                continue;
-            };
-            let builder = builder.clone().without_devices().worker(worker.clone());
-            // An archive with no source must fail for that, and not pass as a comment alone.
-            builders.push(match caches {
-                Caches::Bypass if !input.lacks_source() => past_every_cache(builder.clone()),
-                _ => builder.clone(),
-            });
-            plain.push(builder);
-        }
+        let builders: Vec<_> = (inputs.iter().flat_map(|input| &input.builder))
+            .map(|builder| builder.clone().without_devices().worker(worker.clone()))
+            .collect();
         let bar = if out.json {
             ProgressBar::hidden()
         } else {
@@ -134,27 +108,10 @@ impl Args {
         let batch = Batch::new()
             .jobs(self.jobs.map_or(0, usize::from))
             .on_progress(|progress| bar.set_position(progress.finished as u64));
-        let mut results = batch.build(context, builders);
-        for (result, builder) in results.iter_mut().zip(plain) {
-            // A missing `}` is reported at the end of the text, which must be the user's own.
-            if result.as_ref().is_err_and(points_at_our_comment) {
-                *result = builder.cache(Cache::off()).build(context);
-            }
-        }
+        let results = batch.build(context, builders);
         bar.finish_and_clear();
         results
     }
-}
-
-/// A text that is new each time gets past the driver's own cache, where NVIDIA keeps no warnings.
-fn past_every_cache(builder: ProgramBuilder) -> ProgramBuilder {
-    let comment = format!("// {:?}", SystemTime::now());
-    builder.source(COMMENT_NAME, comment).cache(Cache::off())
-}
-
-fn points_at_our_comment(error: &Error) -> bool {
-    let mut places = error.diagnostics().iter().filter_map(Diagnostic::location);
-    places.any(|place| place.file() == Path::new(COMMENT_NAME))
 }
 
 /// Prints one program's result, and keeps what the command needs of it.
@@ -186,7 +143,7 @@ pub fn all_built(columns: &[Column]) -> bool {
 /// It draws only on a terminal.
 fn progress_bar(length: usize, device: &Device) -> ProgressBar {
     let style = ProgressStyle::with_template("{elapsed:>4} [{bar:30}] {pos}/{len} {wide_msg}");
-    let bar = ProgressBar::new(length as u64).with_message(output::printable(device.name()));
+    let bar = ProgressBar::new(length as u64).with_message(printable(device.name()));
     bar.set_style(
         style
             .unwrap_or_else(|_| ProgressStyle::default_bar())

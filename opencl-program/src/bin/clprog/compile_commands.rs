@@ -1,6 +1,6 @@
 //! `clprog compile-commands`.
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::input::{self, Binaries, Input};
 use crate::output::{Output, complain};
 use opencl_program::{CompileCommand, ProgramBuilder};

@@ -1,9 +1,10 @@
 //! `clprog expand`.
 
+use crate::failure::Failure;
 use crate::input::{self, Binaries, flags_of};
 use crate::output::files::{self, Dependencies, DepfileArgs};
 use crate::output::{Output, complain, report};
-use crate::{Failure, self_contained};
+use crate::self_contained;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 

@@ -1,6 +1,6 @@
 //! `clprog inspect`.
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::output::{self, Output};
 use opencl_program::Archive;
 use serde_json::json;

@@ -1,4 +1,5 @@
-//! `clprog`: checks and precompiles OpenCL programs. It uses only the library's public API.
+//! `clprog`: checks and precompiles OpenCL programs. It uses the library's public API, and the
+//! few helpers of `for_clprog`.
 //!
 //! Each command has a file. Most take their programs from [`input`], and all print through
 //! [`output`].
@@ -12,6 +13,7 @@ mod compile_commands;
 mod devices;
 mod expand;
 mod extract;
+mod failure;
 mod input;
 mod inspect;
 mod output;
@@ -23,9 +25,6 @@ use opencl_program::Worker;
 use output::{MessageFormat, Output};
 use std::path::PathBuf;
 use std::process::ExitCode;
-
-/// Why a command could not do its work at all. The exit status is then 2.
-type Failure = Box<dyn std::error::Error>;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -145,7 +144,7 @@ fn main() -> ExitCode {
     match all_well.and_then(|all_well| out.finish().map(|()| all_well)) {
         Ok(all_well) => ExitCode::from(u8::from(!all_well)),
         Err(failure) => {
-            out.fail(&failure);
+            out.diagnostics.failure(&failure);
             ExitCode::from(2)
         }
     }

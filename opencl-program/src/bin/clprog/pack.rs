@@ -1,9 +1,10 @@
 //! `clprog pack`.
 
+use crate::failure::Failure;
 use crate::input::{self, Binaries};
 use crate::output::files::{Dependencies, DepfileArgs, refuse_archive_over_source};
 use crate::output::{Output, report};
-use crate::{Failure, self_contained};
+use crate::self_contained;
 use opencl_program::Archive;
 use serde_json::json;
 use std::path::PathBuf;

@@ -32,6 +32,6 @@ fn failed(input: &Input, error: &Error, out: &mut Output) -> Value {
 
 fn refused(input: &Input, fault: &str, out: &Output) -> Value {
     let message = format!("`{}` has no self-contained text: {fault}", input.label());
-    out.error_in_words(&input.file, &message);
+    out.diagnostics.error_in_words(&input.file, &message);
     report::json_without_device(input, Some(message), &[], &[])
 }

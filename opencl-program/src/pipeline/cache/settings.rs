@@ -38,6 +38,7 @@ pub struct Cache {
     pub(super) max_bytes: u64,
     pub(super) wait_limit: Duration,
     always_save: bool,
+    pub(in crate::pipeline) bypasses_drivers_own: bool,
 }
 
 impl Cache {
@@ -77,6 +78,16 @@ impl Cache {
             max_bytes: 1 << 30,
             wait_limit: Duration::from_secs(10),
             always_save: false,
+            bypasses_drivers_own: false,
+        }
+    }
+
+    /// No cache, and the driver gets a text that its own cache has not seen. That is for checking a
+    /// source, since NVIDIA's cache keeps no warnings.
+    pub fn bypass_all() -> Self {
+        Self {
+            bypasses_drivers_own: true,
+            ..Self::off()
         }
     }
 

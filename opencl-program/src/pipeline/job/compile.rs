@@ -121,12 +121,16 @@ impl Job<'_> {
         let Some(source) = &self.source else {
             return Cow::default();
         };
-        if !policy::must_defeat_driver_cache(source, &self.options, self.context.platform()) {
-            return Cow::Borrowed(source.text());
+        let (text, cache) = (source.text(), self.builder.cache.as_ref());
+        if !policy::must_defeat_driver_cache(source, &self.options, cache, self.context.platform())
+        {
+            return Cow::Borrowed(text);
         }
-        let random = RandomState::new().hash_one(SystemTime::now());
-        let comment = format!("// {random:x}\n");
-        Cow::Owned([source.text(), comment.as_bytes()].concat())
+        // The first line is a directive of ours. After the last, a comment would draw the error for
+        // a missing `}` away from the user's own lines.
+        let (first_line, rest) = text.split_at(memchr::memchr(b'\n', text).unwrap_or(0));
+        let comment = format!(" // {:x}", RandomState::new().hash_one(SystemTime::now()));
+        Cow::Owned([first_line, comment.as_bytes(), rest].concat())
     }
 
     pub(super) fn save_in_cache(&mut self, binaries: &[DeviceBinary]) {

@@ -37,7 +37,7 @@ pub fn bypass_reason(
 /// since the driver was loaded, or if one leads it to files that we do not see.
 fn why_settings_fall_short(source: &ResolvedSource, platform: Platform) -> Option<String> {
     let settings = platform.settings();
-    if source.asks_driver_for_header
+    if source.lacks_optional_header()
         && let Some(name) = settings.adds_include_folder()
     {
         return Some(format!(
@@ -86,6 +86,7 @@ pub fn worker_returns_code(quirks: &Quirks, devices: &[Device], store: Option<&S
 pub fn must_defeat_driver_cache(
     source: &ResolvedSource,
     options: &BuildOptions,
+    chosen: Option<&Cache>,
     platform: Platform,
 ) -> bool {
     // What makes our cache unsound could make the driver's cache return old code too.
@@ -93,5 +94,5 @@ pub fn must_defeat_driver_cache(
         source.uncacheable.is_some() || why_settings_fall_short(source, platform).is_some();
     // NVIDIA's cache keeps no warnings, and we need them to carry out `-Werror`.
     let needs_warnings = platform.driver().quirks().leaves_warnings_to_us(options);
-    is_uncacheable || needs_warnings
+    is_uncacheable || needs_warnings || chosen.is_some_and(|cache| cache.bypasses_drivers_own)
 }

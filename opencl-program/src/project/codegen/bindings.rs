@@ -7,10 +7,10 @@ use super::program::ReadProgram;
 use super::read::Reader;
 use super::write::Writer;
 use crate::error::{Error, Result};
-use crate::pipeline::{ProgramBuilder, cargo_warning, paths_to_watch};
-use crate::project::manifest::{FILE_NAME, Manifest};
+use crate::pipeline::{ProgramBuilder, cargo_warning, rerun_if_changed};
+use crate::project::manifest::Manifest;
 use crate::text::{ResolvedSource, folder_of};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -108,13 +108,7 @@ impl Bindings {
         let package = folder_in("CARGO_MANIFEST_DIR")?;
         let sources = self.resolve()?;
 
-        let mut watched = BTreeSet::from_iter(self.manifest_path());
-        for source in &sources {
-            watched.extend(paths_to_watch(source, &out_dir));
-        }
-        for path in watched {
-            println!("cargo::rerun-if-changed={}", path.display());
-        }
+        rerun_if_changed(self.manifest_path(), &sources, &out_dir);
         println!("cargo::rerun-if-env-changed=LIBCLANG_PATH");
 
         let paths = Paths::new(Anchor::Package, &package, self.project_folder())?;
@@ -171,7 +165,7 @@ impl Bindings {
         };
         let mut command = "clprog bindings -o THIS_FILE".to_owned();
         let file_name = manifest.path().file_name().unwrap_or_default();
-        if file_name != FILE_NAME {
+        if file_name != Manifest::FILE_NAME {
             command += &format!(" --manifest {}", file_name.display());
         }
         if self.programs.len() < manifest.programs().count() {

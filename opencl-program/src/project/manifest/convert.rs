@@ -2,7 +2,7 @@
 
 use super::schema::{Defaults, Document, Program};
 use crate::pipeline::ProgramBuilder;
-use crate::text::{BuildOptions, OptionItem, decode};
+use crate::text::{BuildOptions, OptionItem, decode, parse_for_clprog};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
@@ -116,7 +116,7 @@ fn add_settings(
     }
     if let Some(text) = settings.options {
         let at_text = |error| Mistake::at(&text, error);
-        let options: BuildOptions = text.get_ref().parse().map_err(at_text)?;
+        let options = parse_for_clprog(text.get_ref()).map_err(at_text)?;
         options.defines_as_source().map_err(at_text)?;
         for item in options.into_items() {
             add_option(items, item, folder);

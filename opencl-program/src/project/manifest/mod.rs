@@ -5,11 +5,9 @@ mod schema;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::pipeline::ProgramBuilder;
-use crate::text::{Diagnostic, NamedText, absolute_if_possible, decode, nearest_name};
+use crate::text::{Diagnostic, NamedText, absolute_if_possible, decode, nearest_name, real_path};
 use std::path::{Path, PathBuf};
-use std::{env, io};
-
-pub const FILE_NAME: &str = "clprog.toml";
+use std::{env, io, iter};
 
 /// A project's `clprog.toml`, which names its programs once for Rust code, `build.rs` and `clprog`.
 /// It needs the feature `manifest`.
@@ -42,6 +40,9 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// What a manifest is called, unless its user says otherwise.
+    pub const FILE_NAME: &str = "clprog.toml";
+
     /// Reads the manifest at `path`. It reads none of the sources.
     ///
     /// # Errors
@@ -70,21 +71,29 @@ impl Manifest {
     /// # Errors
     /// If there is none, or as for [`open`](Self::open).
     pub fn nearest() -> Result<Self> {
-        let start = env::current_dir().map_err(|cause| Error::io("find", Path::new("."), cause))?;
-        let mut way_up = PathBuf::new();
-        for folder in start.ancestors() {
-            if folder.join(FILE_NAME).exists() {
-                return Self::open(way_up.join(FILE_NAME));
-            }
-            way_up.push("..");
-        }
-        Err(Error::new(
-            ErrorKind::Manifest,
-            format!(
-                "there is no `{FILE_NAME}` in `{}` or in a folder above it",
-                start.display()
-            ),
-        ))
+        let Some(path) = Self::find(".") else {
+            let (name, here) = (Self::FILE_NAME, absolute_if_possible(Path::new(".")));
+            let here = here.display();
+            let summary = format!("there is no `{name}` in `{here}` or in a folder above it");
+            return Err(Error::new(ErrorKind::Manifest, summary));
+        };
+        Self::open(path)
+    }
+
+    /// The path of the `clprog.toml` in the nearest folder that is or holds `start`, which need not
+    /// exist. If there is none above that path as it is written, its links are followed.
+    pub fn find(start: impl AsRef<Path>) -> Option<PathBuf> {
+        let starts = [absolute_if_possible, real_path].map(|make| make(start.as_ref()));
+        let mut folders = starts.iter().flat_map(|start| start.ancestors());
+        let folder = folders.find(|folder| folder.join(Self::FILE_NAME).exists())?;
+
+        // Messages name every file by this path, so it is relative where it can be.
+        let here = env::current_dir().unwrap_or_default();
+        let way = match here.ancestors().position(|above| above == folder) {
+            Some(steps) => iter::repeat_n("..", steps).collect(),
+            None => folder.strip_prefix(&here).unwrap_or(folder).to_owned(),
+        };
+        Some(way.join(Self::FILE_NAME))
     }
 
     /// Where it was read from.

@@ -60,6 +60,7 @@ pub fn absolute_if_possible(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
+/// The folder that holds `file`, which is `.` for a bare name.
 pub fn folder_of(file: &Path) -> &Path {
     or_dot(file.parent().unwrap_or(file))
 }

@@ -103,8 +103,7 @@ pub struct ResolvedSource {
     pub(crate) uncacheable: Option<Uncacheable>,
     /// Where the driver resolves the includes: whether it may read a file that we have not.
     pub(crate) may_lack_headers: bool,
-    /// It has a `__has_include` for a header that we do not find.
-    pub(crate) asks_driver_for_header: bool,
+    lacks_optional_header: bool,
     /// The in-memory headers as files, when the driver resolves includes.
     header_folder: Option<TempDir>,
     /// The folder of each overlay. A driver gets its text, and would not look beside its file.
@@ -124,31 +123,25 @@ impl ResolvedSource {
         &self.files
     }
 
-    /// The folders in which a new file could be a header that `__has_include` did not find. A build
-    /// system should watch them, as it does [`files`](Self::files). Each of them exists.
+    /// The folders in which a header was looked for and not found, so that a new file there could
+    /// change the program. A build system should watch them, as it does [`files`](Self::files). In
+    /// place of one that does not exist, there is the nearest above it that does.
     #[must_use]
     pub fn folders_to_watch(&self) -> Vec<PathBuf> {
-        if !self.asks_driver_for_header {
-            return Vec::new();
-        }
         let nearest_that_exists = |searched: &Path| {
             let found = searched.ancestors().find(|folder| folder.is_dir());
             found.unwrap_or(Path::new(".")).to_owned()
         };
-        let folders: BTreeSet<_> = self
-            .searched_folders()
-            .into_iter()
-            .map(nearest_that_exists)
-            .collect();
+        let searched = BTreeSet::from_iter(self.absent_files.iter().map(|file| folder_of(file)));
+        let folders = BTreeSet::from_iter(searched.into_iter().map(nearest_that_exists));
         folders.into_iter().collect()
     }
 
-    /// The folders where a header was looked for and not found.
-    pub(crate) fn searched_folders(&self) -> BTreeSet<&Path> {
-        self.absent_files
-            .iter()
-            .map(|file| folder_of(file))
-            .collect()
+    /// Whether it asks with `__has_include` for a header that the builder did not find. If not, a
+    /// new file in one of those folders could at most shadow another.
+    #[must_use]
+    pub fn lacks_optional_header(&self) -> bool {
+        self.lacks_optional_header
     }
 
     /// Why the includes are [left to the driver](crate::ProgramBuilder::driver_includes), if they
@@ -194,7 +187,7 @@ impl ResolvedSource {
             Ok(flattened) => {
                 let uncacheable = flattened.clock_macro.map(Uncacheable::Clock);
                 let mut source = Self::from_parts(loaded, flattened.output, uncacheable, None);
-                source.asks_driver_for_header = flattened.asks_driver_for_header;
+                source.lacks_optional_header = flattened.lacks_optional_header;
                 Ok(source)
             }
             Err(FlattenError::Source(error)) => Err(error),
@@ -241,7 +234,7 @@ impl ResolvedSource {
             absent_files: loaded.absent_files,
             uncacheable,
             may_lack_headers: is_left_to_driver,
-            asks_driver_for_header: false,
+            lacks_optional_header: false,
             header_folder,
             overlay_folders,
         }

@@ -15,3 +15,5 @@ pub use flags::{BuildFlag, LanguageVersion};
 pub use items::OptionItem;
 pub use macro_value::{MacroValue, Typed};
 pub use numeric::TableValue;
+#[cfg(feature = "manifest")]
+pub use parse::parse_for_clprog;

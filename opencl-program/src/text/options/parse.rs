@@ -2,7 +2,7 @@
 
 use super::build_options::BuildOptions;
 use super::items::OptionItem;
-use super::validate::{check_flag, check_macro_name, takes_argument};
+use super::validate::{UNCHECKED_METHOD, check_flag, check_macro_name, takes_argument};
 use crate::error::{Error, Result};
 use std::str::FromStr;
 
@@ -11,26 +11,7 @@ impl FromStr for BuildOptions {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut items = Vec::new();
-        let mut words = split_words(text)?.into_iter().peekable();
-        while let Some(word) = words.next() {
-            let item = match word.split_at_checked(2) {
-                // The operand may be the next word, as in `-D NAME`, or joined, as in `-DNAME`.
-                Some((option @ ("-D" | "-U" | "-I"), "")) => {
-                    with_operand(option, &words.next().unwrap_or_default())?
-                }
-                Some((option @ ("-D" | "-U" | "-I"), operand)) => with_operand(option, operand)?,
-                _ => {
-                    check_flag(&word)?;
-                    match words.next_if(|next| takes_argument(&word, next)) {
-                        Some(argument) => OptionItem::Flag(format!("{word} {argument}")),
-                        None => OptionItem::Flag(word),
-                    }
-                }
-            };
-            items.push(item);
-        }
-        Ok(Self::from_items(items))
+        parse(text, UNCHECKED_METHOD)
     }
 }
 
@@ -40,6 +21,35 @@ impl BuildOptions {
         let words = split_words(&self.unchecked_text().join(" ")).ok()?;
         words.into_iter().skip_while(|word| word != "-s").nth(1)
     }
+}
+
+/// Parses options from `clprog`'s command line or manifest, whose user writes no Rust.
+#[cfg(feature = "manifest")]
+pub fn parse_for_clprog(text: &str) -> Result<BuildOptions> {
+    parse(text, "--unchecked-options")
+}
+
+fn parse(text: &str, way_around: &str) -> Result<BuildOptions> {
+    let mut items = Vec::new();
+    let mut words = split_words(text)?.into_iter().peekable();
+    while let Some(word) = words.next() {
+        let item = match word.split_at_checked(2) {
+            // The operand may be the next word, as in `-D NAME`, or joined, as in `-DNAME`.
+            Some((option @ ("-D" | "-U" | "-I"), "")) => {
+                with_operand(option, &words.next().unwrap_or_default())?
+            }
+            Some((option @ ("-D" | "-U" | "-I"), operand)) => with_operand(option, operand)?,
+            _ => {
+                check_flag(&word, way_around)?;
+                match words.next_if(|next| takes_argument(&word, next)) {
+                    Some(argument) => OptionItem::Flag(format!("{word} {argument}")),
+                    None => OptionItem::Flag(word),
+                }
+            }
+        };
+        items.push(item);
+    }
+    Ok(BuildOptions::from_items(items))
 }
 
 /// `option` is `-D`, `-U` or `-I`.

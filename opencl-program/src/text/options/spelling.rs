@@ -2,7 +2,7 @@
 
 use super::build_options::BuildOptions;
 use super::items::{OptionItem, without_replaced_defines};
-use super::validate::{check_flag, check_macro_name, check_macro_value};
+use super::validate::{UNCHECKED_METHOD, check_flag, check_macro_name, check_macro_value};
 use crate::error::{Error, Result};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ impl BuildOptions {
         for item in without_replaced_defines(without_cancelled_defines(self.items())) {
             words.push(match item {
                 OptionItem::Flag(flag) => {
-                    check_flag(flag)?;
+                    check_flag(flag, UNCHECKED_METHOD)?;
                     flag.clone()
                 }
                 OptionItem::Define { name, value } => spell_define(name, value)?,

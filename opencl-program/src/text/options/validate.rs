@@ -62,7 +62,11 @@ pub fn takes_argument(flag: &str, argument: &str) -> bool {
     FLAGS_WITH_ARGUMENT.contains(&flag) && !argument.is_empty() && argument.bytes().all(is_plain)
 }
 
-pub fn check_flag(flag: &str) -> Result<()> {
+/// How Rust code passes a flag that we refuse.
+pub const UNCHECKED_METHOD: &str = "BuildOptions::unchecked";
+
+/// `way_around` is what a refusal tells this user to pass the flag with.
+pub fn check_flag(flag: &str, way_around: &str) -> Result<()> {
     if flag
         .split_once(' ')
         .is_some_and(|(flag, argument)| takes_argument(flag, argument))
@@ -78,8 +82,9 @@ pub fn check_flag(flag: &str) -> Result<()> {
     } else if flag.contains(|c: char| !c.is_ascii_graphic() || "\"'\\".contains(c)) {
         "has a space, quote or other character that drivers do not take in a flag"
     } else if is_refused {
-        "can crash a driver or hide a file from the cache. \
-         `BuildOptions::unchecked` or clprog's `--unchecked-options` passes it anyway"
+        &format!(
+            "can crash a driver or hide a file from the cache. `{way_around}` passes it anyway"
+        )
     } else {
         return Ok(());
     };
@@ -141,9 +146,9 @@ mod tests {
 
     #[test]
     fn vendor_flags_pass_and_flags_that_read_files_do_not() {
-        assert!(check_flag("-cl-nv-maxrregcount=32").is_ok());
+        assert!(check_flag("-cl-nv-maxrregcount=32", "").is_ok());
         for flag in ["word", "-x", "-includea.h", "-fplugin=a.so", "-a b", "-é"] {
-            assert!(check_flag(flag).is_err(), "{flag}");
+            assert!(check_flag(flag, "").is_err(), "{flag}");
         }
     }
 

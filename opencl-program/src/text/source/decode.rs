@@ -26,10 +26,15 @@ pub fn metadata_of(path: &Path) -> io::Result<Metadata> {
     })
 }
 
-/// Windows takes `NUL` or `aux.h` for a device, in any folder, and says "Invalid parameter".
-pub fn refuse_device_name(path: &Path) -> io::Result<()> {
+/// Windows takes `NUL` or `aux.h` for a device, in any folder.
+pub fn is_device_name(path: &Path) -> bool {
     let is_device = |absolute: PathBuf| absolute.to_string_lossy().starts_with(r"\\.\");
-    if cfg!(windows) && std::path::absolute(path).is_ok_and(is_device) {
+    cfg!(windows) && std::path::absolute(path).is_ok_and(is_device)
+}
+
+/// Windows itself says only "Invalid parameter".
+pub fn refuse_device_name(path: &Path) -> io::Result<()> {
+    if is_device_name(path) {
         return Err(io::Error::other(
             "it is a device's name on Windows, not a regular file",
         ));

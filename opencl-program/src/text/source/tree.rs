@@ -156,15 +156,17 @@ pub enum Absence {
     Unreadable(String),
 }
 
+/// The most that a message has of one part of an [`Absence`].
+const MAX_CHARS: usize = 2000;
+
 impl Target {
     /// Any number of includes can have one reason, and an archive stores it for each. So it is
     /// shared, and a very long one is cut.
     pub fn unavailable(absence: &Absence) -> Self {
-        const MAX_CHARS: usize = 2000;
         let cut = |text: &str| text.chars().take(MAX_CHARS).collect();
         Self::Unavailable(Arc::new(match absence {
             Absence::NotFound { name, remark } => Absence::NotFound {
-                name: cut(name),
+                name: name.clone(),
                 remark: cut(remark),
             },
             Absence::Unreadable(reason) => Absence::Unreadable(cut(reason)),
@@ -183,7 +185,9 @@ impl Target {
 impl fmt::Display for Absence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NotFound { name, remark } => write!(f, "cannot find `{name}`{remark}"),
+            Self::NotFound { name, remark } => {
+                write!(f, "cannot find `{name:.MAX_CHARS$}`{remark}")
+            }
             Self::Unreadable(reason) => f.write_str(reason),
         }
     }

@@ -1,6 +1,6 @@
 //! Where drivers are registered on Unix: in a folder of `.icd` files.
 
-use super::registered::Driver;
+use super::probe::Driver;
 use std::ffi::CString;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};

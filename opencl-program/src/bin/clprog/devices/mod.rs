@@ -7,7 +7,7 @@ mod registered;
 #[cfg(windows)]
 mod registry;
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::output::Output;
 use opencl_program::info::{DeviceInfo, InfoValue};
 use opencl_program::{Device, Platform, platform_info, sys};

@@ -12,6 +12,25 @@ const PROBE_LIMIT: Duration = Duration::from_secs(20);
 /// Starts the line of a probe's output that is ours and not the driver's.
 const VERDICT: &str = "clprog verdict: ";
 
+/// A registered driver, and what is wrong with it.
+pub struct Driver {
+    pub library: String,
+    /// The `.icd` file, registry key or variable that names it.
+    pub registered_in: String,
+    pub problem: Option<String>,
+}
+
+impl Driver {
+    /// Tries to load `library`.
+    pub fn probed(library: &str, registered_in: &str) -> Self {
+        Self {
+            library: library.to_owned(),
+            registered_in: registered_in.to_owned(),
+            problem: problem_with(Some(library)),
+        }
+    }
+}
+
 /// What is wrong with this driver, if anything. With `None`, whether listing the system's devices
 /// crashes or hangs.
 pub fn problem_with(library: Option<&str>) -> Option<String> {

@@ -4,28 +4,10 @@
 
 #[cfg(not(windows))]
 use super::icd_files as system;
-use super::probe::{count_platforms, problem_with};
+use super::probe::{Driver, count_platforms};
 #[cfg(windows)]
 use super::registry as system;
 use std::env;
-
-pub struct Driver {
-    pub library: String,
-    /// The `.icd` file, registry key or variable that names it.
-    pub registered_in: String,
-    pub problem: Option<String>,
-}
-
-impl Driver {
-    /// Tries to load `library`.
-    pub fn probed(library: &str, registered_in: &str) -> Self {
-        Self {
-            library: library.to_owned(),
-            registered_in: registered_in.to_owned(),
-            problem: problem_with(Some(library)),
-        }
-    }
-}
 
 pub fn all() -> Vec<Driver> {
     let listed = env::var_os("OCL_ICD_FILENAMES").unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Where drivers are registered on Windows, as the specification of `cl_khr_icd` lists the places.
 
-use super::registered::Driver;
+use super::probe::Driver;
 use windows_registry::{HSTRING, LOCAL_MACHINE};
 use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
 

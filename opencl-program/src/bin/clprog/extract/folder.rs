@@ -1,7 +1,7 @@
 //! Writing files into a folder, and nowhere else.
 
-use crate::Failure;
-use crate::output::files;
+use crate::failure::Failure;
+use opencl_program::for_clprog::replace_file;
 use std::path::Path;
 use std::{fs, io};
 
@@ -71,5 +71,5 @@ fn write_unless_held(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Ok(());
     }
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    files::replace(path, bytes)
+    replace_file(path, bytes)
 }

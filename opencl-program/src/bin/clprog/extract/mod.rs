@@ -6,7 +6,7 @@
 mod folder;
 mod names;
 
-use crate::Failure;
+use crate::failure::Failure;
 use crate::output::{self, Output};
 use folder::{Existing, Folder};
 use opencl_program::{Archive, ArchivedBinary};

@@ -1,12 +1,10 @@
 //! What a FILE holds: a source or an archive, on disk or on standard input.
 
-use crate::Failure;
+use crate::failure::Failure;
 use opencl_program::{Archive, Error, ProgramBuilder};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-
-const ARCHIVE_START: &[u8; 7] = b"\x89CLPROG";
 
 /// A pipe may never end. This is more than a program may have in any encoding.
 const MAX_STDIN_BYTES: u64 = 256 << 20;
@@ -44,7 +42,7 @@ impl Stdin {
 
     /// `None` for a source.
     pub fn archive(&self) -> Result<Option<Archive>, Error> {
-        let is_archive = self.bytes.starts_with(ARCHIVE_START);
+        let is_archive = Archive::has_magic(&self.bytes);
         is_archive
             .then(|| Archive::from_bytes(&self.bytes))
             .transpose()
@@ -67,7 +65,7 @@ pub fn starts_as_archive(path: &Path) -> bool {
     if !path.is_file() {
         return false;
     }
-    let mut start = [0; ARCHIVE_START.len()];
+    let mut start = [0; 8];
     let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && start == *ARCHIVE_START
+    read.is_ok() && Archive::has_magic(&start)
 }

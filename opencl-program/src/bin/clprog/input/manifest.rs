@@ -1,13 +1,11 @@
 //! Finding a manifest, and choosing among its programs by name.
 
-use super::{Input, Listing, real_path};
-use crate::Failure;
+use super::program::{Input, Listing};
+use crate::failure::Failure;
+use opencl_program::for_clprog::real_path;
 use opencl_program::{ErrorKind, Manifest};
-use std::env;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
-
-const FILE_NAME: &str = "clprog.toml";
 
 #[derive(clap::Args)]
 pub struct ManifestArgs {
@@ -42,7 +40,7 @@ impl ManifestArgs {
 
     /// The chosen programs, of which there is at least one.
     pub(super) fn programs(&self) -> Result<Vec<Input>, Failure> {
-        if !self.is_given() && find_manifest(Path::new(".")).is_none() {
+        if !self.is_given() && Manifest::find(".").is_none() {
             return Err(
                 "a FILE is required, as there is no `clprog.toml` in the working \
                         directory or in a folder above it"
@@ -62,7 +60,7 @@ impl ManifestArgs {
 
 /// The programs of the manifest that is nearest to `file`, if there is one.
 pub fn programs_near(file: &Path) -> Result<Vec<Input>, Failure> {
-    match find_manifest(file) {
+    match Manifest::find(file) {
         Some(path) => Ok(programs_of(&Rc::new(Manifest::open(path)?))),
         None => Ok(Vec::new()),
     }
@@ -73,7 +71,7 @@ pub fn hint_for(failed: &Input, kind: ErrorKind) -> Option<String> {
     if failed.listing.is_some() || ![ErrorKind::Build, ErrorKind::Source].contains(&kind) {
         return None;
     }
-    let manifest = Manifest::open(find_manifest(&failed.file)?).ok()?;
+    let manifest = Manifest::open(Manifest::find(&failed.file)?).ok()?;
     let path = manifest.path().display();
     let file = failed.label();
     if !failed.file.exists() && manifest.program(&file).is_ok() {
@@ -106,22 +104,4 @@ fn programs_of(manifest: &Rc<Manifest>) -> Vec<Input> {
         });
     }
     programs
-}
-
-/// The `clprog.toml` at `start` or above it: as that path is written, or else where it leads.
-fn find_manifest(start: &Path) -> Option<PathBuf> {
-    let starts = [path::absolute(start).ok()?, real_path(start)];
-    let folders = starts.iter().flat_map(|start| start.ancestors());
-    let mut candidates = folders.map(|folder| folder.join(FILE_NAME));
-    let found = candidates.find(|candidate| candidate.exists())?;
-
-    // Messages name every file by this path, so it is relative where it can be.
-    let here = env::current_dir().ok()?;
-    if let Ok(below) = found.strip_prefix(&here) {
-        return Some(below.to_owned());
-    }
-    let Some(steps) = here.ancestors().position(|up| Some(up) == found.parent()) else {
-        return Some(found);
-    };
-    Some(Path::new(&"../".repeat(steps)).join(FILE_NAME))
 }

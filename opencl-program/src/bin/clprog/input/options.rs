@@ -1,8 +1,8 @@
 //! The flags that say how to compile.
 
-use crate::Failure;
-use crate::output::in_clprogs_words;
-use opencl_program::{BuildOptions, Error, ProgramBuilder};
+use crate::failure::Failure;
+use opencl_program::for_clprog::parse_for_clprog;
+use opencl_program::{BuildOptions, ProgramBuilder};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -14,16 +14,12 @@ pub struct OptionArgs {
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     define: Vec<String>,
     /// Compiler options, as you would pass them to clBuildProgram
-    #[arg(long, value_name = "STRING", allow_hyphen_values = true, value_parser = parse)]
+    #[arg(long, value_name = "STRING", allow_hyphen_values = true)]
+    #[arg(value_parser = parse_for_clprog)]
     options: Vec<BuildOptions>,
     /// Options that go to the driver as they are. Some crash it, and nothing is cached or archived
     #[arg(long, value_name = "STRING", allow_hyphen_values = true)]
     unchecked_options: Vec<String>,
-}
-
-fn parse(text: &str) -> Result<BuildOptions, String> {
-    text.parse()
-        .map_err(|error: Error| in_clprogs_words(&error.to_string()))
 }
 
 impl OptionArgs {

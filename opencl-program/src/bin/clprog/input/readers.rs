@@ -1,9 +1,10 @@
 //! Which programs read a file, as a source or as a header.
 
 use super::file::Stdin;
-use super::{Input, real_path};
-use crate::Failure;
+use super::program::Input;
+use crate::failure::Failure;
 use opencl_program::ProgramBuilder;
+use opencl_program::for_clprog::real_path;
 use std::path::{Path, PathBuf};
 
 /// The real paths of a program's files.

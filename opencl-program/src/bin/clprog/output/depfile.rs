@@ -3,8 +3,8 @@
 //! A rule that cannot list every input makes its target out of date for good. That is slow, where
 //! the alternative is stale.
 
-use super::complain;
-use crate::Failure;
+use super::diagnostics::complain;
+use crate::failure::Failure;
 use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};

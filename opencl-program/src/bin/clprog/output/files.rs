@@ -1,13 +1,14 @@
 //! Writing a command's output and its depfile, and never over a file that it has read.
 
-use super::complain;
 use super::depfile::Rule;
-use crate::Failure;
-use crate::input::{Input, Listing, real_path, starts_as_archive};
+use super::diagnostics::complain;
+use crate::failure::Failure;
+use crate::input::{Input, Listing, starts_as_archive};
+use opencl_program::for_clprog::{folder_of, is_device_name, real_path, replace_file};
 use opencl_program::{Manifest, ResolvedSource};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -24,7 +25,7 @@ pub struct DepfileArgs {
 pub struct Dependencies {
     pub files: BTreeSet<PathBuf>,
     /// Where a new file would change the result.
-    pub folders: Vec<PathBuf>,
+    folders: Vec<PathBuf>,
     /// The driver resolved the includes.
     pub may_lack_headers: bool,
     /// Its other programs' sources are no dependencies, but no output may replace them either.
@@ -35,11 +36,19 @@ impl Dependencies {
     pub fn of(input: &Input, source: &ResolvedSource) -> Self {
         let mut dependencies = Self {
             files: source.files().iter().cloned().collect(),
-            folders: source.folders_to_watch(),
             ..Self::default()
         };
         dependencies.add_input(input);
+        dependencies.add_folders(source);
         dependencies
+    }
+
+    /// A folder changes with each file that make writes there. So as for a C compiler, none is
+    /// listed if a new header could only shadow another.
+    pub fn add_folders(&mut self, source: &ResolvedSource) {
+        if source.lacks_optional_header() {
+            self.folders.extend(source.folders_to_watch());
+        }
     }
 
     /// Adds its FILE and its manifest.
@@ -113,38 +122,18 @@ impl DepfileArgs {
 
 /// Writes an output, through a link if it is one.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let real = real_path(path);
     // Such as `/dev/stdout`, or `NUL` on Windows.
-    let absolute = std::path::absolute(path).unwrap_or_default();
-    let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file())
-        || (cfg!(windows) && absolute.to_string_lossy().starts_with(r"\\.\"));
+    let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file()) || is_device_name(path);
     let written = if is_special {
         File::options()
             .write(true)
             .open(path)
             .and_then(|mut file| file.write_all(bytes))
     } else {
-        replace(&real, bytes)
+        // So make never takes half a file for one that is up to date.
+        replace_file(path, bytes)
     };
     written.map_err(|cause| format!("cannot write `{}`: {cause}", path.display()).into())
-}
-
-/// Leaves either the old file or all of the new one, so that make never takes half a file for an
-/// up-to-date one. Another name for the old file keeps its content.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // It is made as any new file is, so that the umask decides who can read it.
-    let mut file =
-        tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
-    if let Ok(existing) = fs::metadata(path) {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
-}
-
-fn folder_of(file: &Path) -> PathBuf {
-    Path::new(".").join(file).with_file_name("")
 }
 
 /// `-o kernels/*.cl`, with the archive's name forgotten, must not cost the first kernel.

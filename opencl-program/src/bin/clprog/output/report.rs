@@ -1,7 +1,7 @@
 //! How one program has fared, in words and in JSON.
 
-use super::diagnostics::Novelty;
-use super::{Output, complain};
+use super::diagnostics::{Novelty, complain};
+use super::terminal::Output;
 use crate::input::{Input, hint_for};
 use opencl_program::{
     Bypass, CacheStatus, Device, Diagnostic, Error, Location, Origin, Program, program_info,
@@ -21,7 +21,7 @@ pub fn built(input: &Input, device: &Device, program: &Program, out: &mut Output
         CacheStatus::Bypassed(reason) if reason != Bypass::Off => Some(reason.to_string()),
         _ => None,
     };
-    out.warnings(&input.file, &warnings);
+    out.diagnostics.warnings(&input.file, &warnings);
     if !out.json {
         for note in program.notes() {
             complain("note", &note);
@@ -53,7 +53,7 @@ pub fn failed(input: &Input, device: &Device, error: &Error, out: &mut Output) {
 }
 
 pub fn draw_error(input: &Input, error: &Error, out: &mut Output) -> Novelty {
-    let novelty = out.error(&input.file, input.name(), error);
+    let novelty = out.diagnostics.error(&input.file, input.name(), error);
     if !out.json
         && novelty != Novelty::AllShown
         && let Some(hint) = hint_for(input, error.kind())

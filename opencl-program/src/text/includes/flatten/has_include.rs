@@ -185,7 +185,7 @@ impl<'a> Flattener<'a> {
         let path = disk::path_from_bytes(&header.name);
         if !path.is_file() {
             self.relies_on_driver = true;
-            self.asks_driver_for_header = true;
+            self.lacks_optional_header = true;
             return Ok(None);
         }
         if self.loaded.is_archived {

@@ -63,7 +63,7 @@ pub struct Flattened {
     /// The text has a guess or a construct with which the driver might read other files than ours.
     pub relies_on_driver: bool,
     /// The text has a `__has_include` for a header that we do not find.
-    pub asks_driver_for_header: bool,
+    pub lacks_optional_header: bool,
 }
 
 /// Why there is no flat text.
@@ -106,7 +106,7 @@ pub fn flatten(loaded: &Loaded, defines: Defines, findings: &mut Findings) -> Re
         definition_numbers: HashMap::new(),
         unwritten_markers: Vec::new(),
         relies_on_driver: false,
-        asks_driver_for_header: false,
+        lacks_optional_header: false,
     };
     let likely_size = files
         .iter()
@@ -120,7 +120,7 @@ pub fn flatten(loaded: &Loaded, defines: Defines, findings: &mut Findings) -> Re
         output: flattener.output,
         clock_macro: flattener.clock_macro,
         relies_on_driver: flattener.relies_on_driver,
-        asks_driver_for_header: flattener.asks_driver_for_header,
+        lacks_optional_header: flattener.lacks_optional_header,
     })
 }
 
@@ -150,7 +150,7 @@ struct Flattener<'a> {
     /// that the builder's defines stay on consecutive lines.
     unwritten_markers: Vec<(usize, Option<&'a [u8]>)>,
     relies_on_driver: bool,
-    asks_driver_for_header: bool,
+    lacks_optional_header: bool,
 }
 
 /// What is known of a conditional where it begins.

@@ -1,0 +1,79 @@
+//! One program to work on, and where it came from.
+
+use opencl_program::{Archive, Error, Manifest, ProgramBuilder};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+/// One program to work on.
+pub struct Input {
+    /// The FILE, or the first source of a manifest's program.
+    pub file: PathBuf,
+    /// `None` for a FILE that is a program of its own.
+    pub listing: Option<Listing>,
+    /// The archive, if the FILE is one.
+    pub archive: Option<Archive>,
+    /// An error if the FILE is an archive that cannot be opened.
+    pub builder: Result<ProgramBuilder, Error>,
+}
+
+/// Where a manifest lists a program.
+pub struct Listing {
+    pub manifest: Rc<Manifest>,
+    pub name: String,
+}
+
+/// What to do with the binaries of a FILE that is an archive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Binaries {
+    Load,
+    Ignore,
+}
+
+impl Input {
+    /// A FILE as a program of its own. `archive` is `None` for a source.
+    pub(super) fn alone(
+        file: &Path,
+        archive: Result<Option<Archive>, Error>,
+        binaries: Binaries,
+    ) -> Self {
+        let builder_of = |archive: Option<Archive>| match archive {
+            // SAFETY: whoever names an archive to `build` asks for its code to be loaded.
+            Some(archive) if binaries == Binaries::Load => unsafe {
+                archive.builder_with_binaries()
+            },
+            Some(archive) => archive.builder(),
+            None => ProgramBuilder::new().file(file),
+        };
+        Self {
+            file: file.to_owned(),
+            listing: None,
+            archive: archive.as_ref().ok().cloned().flatten(),
+            builder: archive.map(builder_of),
+        }
+    }
+
+    /// The same with another builder.
+    pub fn map(self, change: impl FnOnce(ProgramBuilder) -> ProgramBuilder) -> Self {
+        Self {
+            builder: self.builder.map(change),
+            ..self
+        }
+    }
+
+    /// Whether it is an archive of binaries or options alone.
+    pub fn lacks_source(&self) -> bool {
+        let archive = self.archive.as_ref();
+        archive.is_some_and(|archive| archive.files().next().is_none())
+    }
+
+    /// Its name in the manifest.
+    pub fn name(&self) -> Option<&str> {
+        Some(&self.listing.as_ref()?.name)
+    }
+
+    /// What results call it.
+    pub fn label(&self) -> String {
+        self.name()
+            .map_or_else(|| self.file.display().to_string(), str::to_owned)
+    }
+}
