@@ -1,10 +1,11 @@
 //! `cargo xtask bench`: builds the contestants into one folder, and runs its `bench` on each
 //! driver.
 
+use crate::arguments::Arguments;
 use crate::drivers;
 use crate::install::{self, INTEL, Installer};
+use crate::outcome::Result;
 use crate::shell::{self, command, root, target};
-use crate::{Arguments, Result};
 use std::fs;
 use std::process::Command;
 

@@ -1,8 +1,9 @@
 //! `cargo xtask demo`.
 
+use crate::arguments::Arguments;
 use crate::install::Installer;
+use crate::outcome::Result;
 use crate::shell::{self, command};
-use crate::{Arguments, Result};
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let installer = Installer {

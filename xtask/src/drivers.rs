@@ -1,7 +1,7 @@
 //! The drivers that the tests run on, and how to make a process see only one.
 
-use crate::Result;
 use crate::install::{self, Conda, Unpacked};
+use crate::outcome::Result;
 use crate::shell::fresh;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,8 @@
 //! `cargo xtask fuzz`: libFuzzer with the coverage pass that stable Rust has.
 
+use crate::arguments::Arguments;
+use crate::outcome::Result;
 use crate::shell::{self, command, root, target};
-use crate::{Arguments, Result};
 use std::fs;
 use std::process::Command;
 

@@ -1,6 +1,6 @@
 //! Installs what the commands need, or says what to install.
 
-use crate::Result;
+use crate::outcome::Result;
 use crate::shell::{self, command, succeeds, target};
 use std::fs;
 use std::path::PathBuf;

@@ -2,8 +2,9 @@
 //!
 //! The name `opencl-sys` is taken there, so a copy of the workspace gets another.
 
+use crate::arguments::Arguments;
+use crate::outcome::Result;
 use crate::shell::{self, command, fresh, root};
-use crate::{Arguments, Result};
 use std::fs;
 use std::path::Path;
 

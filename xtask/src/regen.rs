@@ -1,9 +1,10 @@
 //! `cargo xtask regen`.
 
+use crate::arguments::Arguments;
 use crate::generator::{self, Bindings, Part};
 use crate::install::{self, Installer};
+use crate::outcome::Result;
 use crate::shell::{root, target};
-use crate::{Arguments, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -1,9 +1,9 @@
 //! `cargo xtask test released`: what users could copy from the last release, against today's
 //! crates.
 
+use crate::outcome::{Result, Skipped};
 use crate::shell::{self, command, fresh, root, target};
-use crate::test::Skipped;
-use crate::{Result, drivers, install};
+use crate::{drivers, install};
 use std::fs;
 
 const RELEASE: &str = "30cfb45";

@@ -1,6 +1,6 @@
 //! Paths of the workspace, and running other programs.
 
-use crate::Result;
+use crate::outcome::Result;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};

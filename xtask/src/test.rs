@@ -1,9 +1,11 @@
 //! `cargo xtask test`: every check that CI makes.
 
+use crate::arguments::Arguments;
 use crate::drivers::{self, DRIVERS, Driver};
 use crate::install::{self, ACTIONLINT, INTEL, Installer, POCL_7, WINDOWS};
+use crate::outcome::{Result, Skipped};
 use crate::shell::{self, command, fresh, target};
-use crate::{Arguments, Result, regen, released, wine};
+use crate::{regen, released, wine};
 use std::process::Command;
 use std::time::Instant;
 use std::{env, panic, thread};
@@ -27,8 +29,6 @@ const TEST: &str = "cargo test -q --locked --workspace --exclude xtask --all-fea
 const BUILD: &str =
     "cargo build -q --locked --workspace --exclude xtask --all-features --examples --tests";
 
-/// Why a step did not run, if it did not.
-pub type Skipped = Option<&'static str>;
 type Step = (&'static str, fn() -> Result<Skipped>);
 
 const STEPS: [Step; 13] = [

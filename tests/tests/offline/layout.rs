@@ -1,4 +1,4 @@
-//! The shape of `opencl-program/src`, as `docs/architecture.md` describes it.
+//! The shape of `opencl-program/src` and of `xtask`, as `docs/architecture.md` describes it.
 //!
 //! These tests read each file's imports. They do not see a method call, so they cannot tell where
 //! the `impl` that it reaches stands.
@@ -49,6 +49,20 @@ fn files_import_each_other_in_no_circle() {
     // OpenCL's own objects refer to each other.
     imports.retain(|module, _| !["objects", ERROR].contains(&layer_name(module)));
     assert_eq!(files_in_circles(imports), [""; 0]);
+}
+
+#[test]
+fn files_of_clprog_and_xtask_import_each_other_in_no_circle() {
+    for folder in ["opencl-program/src/bin/clprog", "xtask/src"] {
+        let mut sources = sources_in(folder);
+        // xtask has this module from opencl-sys.
+        sources.insert("generator.rs".to_owned(), String::new());
+        let imports = imports_of(&sources);
+        // `main.rs` uses all the others.
+        let uses_main = imports.iter().find(|(_, used)| used.contains(""));
+        assert_eq!(uses_main, None, "{folder}");
+        assert_eq!(files_in_circles(imports), [""; 0], "{folder}");
+    }
 }
 
 #[test]
@@ -129,8 +143,12 @@ fn files_in_circles(mut imports: Imports) -> Vec<String> {
     }
 }
 
-/// The text of each file of the library, by its path from `src`.
 fn library_sources() -> BTreeMap<String, String> {
+    sources_in("opencl-program/src")
+}
+
+/// The text of each file of a crate, by its path from `folder`.
+fn sources_in(folder: &str) -> BTreeMap<String, String> {
     fn collect(folder: &Path, prefix: &str, sources: &mut BTreeMap<String, String>) {
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
             let name = format!("{prefix}{}", entry.file_name().to_str().unwrap());
@@ -142,14 +160,14 @@ fn library_sources() -> BTreeMap<String, String> {
         }
     }
     let mut sources = BTreeMap::new();
-    collect(&root().join("opencl-program/src"), "", &mut sources);
+    collect(&root().join(folder), "", &mut sources);
     sources
 }
 
 fn imports_of(sources: &BTreeMap<String, String>) -> Imports {
-    let files = sources
-        .iter()
-        .filter(|(path, _)| *path != "lib.rs" && !path.ends_with("/tests.rs"));
+    let files = sources.iter().filter(|(path, _)| {
+        !["lib.rs", "main.rs"].contains(&path.as_str()) && !path.ends_with("/tests.rs")
+    });
     let module_of = |path: &str| {
         path.trim_end_matches(".rs")
             .trim_end_matches("/mod")

@@ -1,7 +1,7 @@
 //! A new Wine prefix, with Khronos' loader and Intel's driver installed as on Windows.
 
 use super::toolchain::{CARGO_TARGET, mingw};
-use crate::Result;
+use crate::outcome::Result;
 use crate::shell::{self, command, fresh};
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -5,10 +5,9 @@
 mod machine;
 mod toolchain;
 
-use crate::Result;
 use crate::install::{self, INTEL_FOR_WINDOWS, Installer, LIBCLANG_FOR_WINDOWS, WINDOWS};
+use crate::outcome::{Result, Skipped};
 use crate::shell::{self, succeeds, target};
-use crate::test::Skipped;
 use machine::{Machine, windows_path};
 use toolchain::{TARGET, Toolchain};
 

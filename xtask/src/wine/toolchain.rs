@@ -3,7 +3,7 @@
 //! conda-forge has Rust's library only for the MSVC target. MinGW's start-up code and import
 //! libraries stand in for MSVC's, and we supply the few symbols that they lack.
 
-use crate::Result;
+use crate::outcome::Result;
 use crate::shell::{self, command, fresh};
 use std::fs;
 use std::path::{Path, PathBuf};
