@@ -37,9 +37,7 @@ use std::sync::Arc;
 /// configuration, but not the cache, the worker, overlays or an archive's binaries, which belong to
 /// one machine.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// `default` changes nothing that is read. It makes the derive write `where Self: Default`, which is
-// part of the released API record.
-#[serde(from = "BuilderContents", into = "BuilderContents", default)]
+#[serde(from = "BuilderContents", into = "BuilderContents")]
 #[must_use]
 pub struct ProgramBuilder {
     pub(super) sources: Vec<Input>,

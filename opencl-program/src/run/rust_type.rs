@@ -9,8 +9,6 @@ pub struct RustType {
     pub name: &'static str,
     /// Known for numbers, and for arrays of them that are as long as a vector.
     pub shape: Option<NumberShape>,
-    /// Its lanes are `usize` or `isize`.
-    pub has_address_width: bool,
 }
 
 impl RustType {
@@ -18,7 +16,6 @@ impl RustType {
     #[inline]
     pub fn of<T: Pod>() -> Self {
         let is_float = is_half::<T>() || is_made_of::<T, f32>() || is_made_of::<T, f64>();
-        let has_address_width = is_made_of::<T, isize>() || is_made_of::<T, usize>();
         let lane_bytes = if is_made_of::<T, i8>() || is_made_of::<T, u8>() {
             Some(1)
         } else if is_made_of::<T, i16>() || is_made_of::<T, u16>() || is_half::<T>() {
@@ -27,7 +24,7 @@ impl RustType {
             Some(4)
         } else if is_made_of::<T, i64>() || is_made_of::<T, u64>() || is_made_of::<T, f64>() {
             Some(8)
-        } else if has_address_width {
+        } else if is_made_of::<T, isize>() || is_made_of::<T, usize>() {
             Some(size_of::<usize>())
         } else {
             None
@@ -40,7 +37,6 @@ impl RustType {
         Self {
             name: type_name::<T>(),
             shape,
-            has_address_width,
         }
     }
 }

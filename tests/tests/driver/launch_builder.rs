@@ -148,6 +148,9 @@ fn halves_fit_half_and_integer_parameters_but_not_floats() {
 
     let in_vectors = "kernel void k(global float4 *p) { *p = p->wzyx; }";
     let eight = Buffer::from_slice(queue.context(), &[halves; 4].concat()).unwrap();
+    let kernel = crate::kernel(queue.context(), in_vectors);
     // SAFETY: eight halves fill one `float4`.
-    unsafe { queue.launch(&crate::kernel(queue.context(), in_vectors), 1, &[&eight]) }.unwrap();
+    let launch = |buffer: &dyn KernelArg| unsafe { queue.launch(&kernel, 1, &[buffer]) };
+    assert_wrong_argument(launch(&eight), 0);
+    launch(&eight.cast::<[f32; 4]>().unwrap()).unwrap();
 }

@@ -96,6 +96,8 @@ fn buffer_of_usize_is_one_of_integers() {
         |element| format!("kernel void k(global int *o, global {element} *p) {{ *o = *p; }}");
     assert_eq!(launch(&context, &taking("ulong"), 1, &[&sizes]).unwrap(), 7);
     let in_halves = taking("uint2").replace("= *p", "= p->x");
-    assert_eq!(launch(&context, &in_halves, 1, &[&sizes]).unwrap(), 7);
+    assert_wrong_argument(launch(&context, &in_halves, 1, &[&sizes]), 1);
+    let halves = sizes.cast::<[u32; 2]>().unwrap();
+    assert_eq!(launch(&context, &in_halves, 1, &[&halves]).unwrap(), 7);
     assert_wrong_argument(launch(&context, &taking("float"), 1, &[&sizes]), 1);
 }

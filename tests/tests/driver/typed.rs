@@ -2,8 +2,6 @@
 
 #[path = "../../typed/generated.rs"]
 pub mod generated;
-#[path = "../../fixtures/generated-1.rs"]
-mod stored;
 
 use crate::{assert_refused, first_error, is, queue};
 use generated::{awkward_names, particles, pictures};
@@ -335,24 +333,4 @@ fn define_that_swaps_parameters_or_removes_a_kernel_is_refused() {
         "`change` takes `shift` where Rust passes `scale`",
     );
     assert_refused(with("NO_WEIGH", ""), "has no kernel `weigh`");
-}
-
-#[test]
-fn file_from_the_first_generator_still_runs() {
-    use stored::fixture::{Kernels, Mode, Pair, ScaleArgs};
-    let queue = need!(queue());
-    let kernels = Kernels::build(queue.context()).unwrap();
-    let pair = Pair {
-        value: 2,
-        ..Default::default()
-    };
-    let pair = Buffer::from_slice(queue.context(), &[pair]).unwrap();
-    let args = ScaleArgs {
-        pair: &pair,
-        mode: Mode::SCALED,
-        spare: LocalArray::new(1),
-    };
-    // SAFETY: the one work-item touches the one element of each.
-    unsafe { kernels.scale(&queue, 1, args) }.unwrap();
-    assert_eq!(queue.read(&pair).unwrap()[0].value, 26);
 }

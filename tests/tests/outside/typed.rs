@@ -137,8 +137,22 @@ fn checked_in_file_needs_no_feature_and_is_never_stale() {
     stdout_of(
         Command::new("rustfmt")
             .args(["--check", "--edition=2024"])
-            .arg(generated),
+            .arg(&generated),
     );
+
+    // Such a file may call what no longer exists, and still the first error is ours.
+    let current = fs::read_to_string(&generated).unwrap();
+    let other = current.replace("_by_version!(", "_by_version!(99");
+    fs::write(&generated, other.replace("cl::generated::", "cl::gone::")).unwrap();
+    let printed = failure_of(&mut app.cargo("build"), 101);
+    assert_has(
+        printed
+            .lines()
+            .find(|line| line.starts_with("error"))
+            .unwrap(),
+        "another version of opencl-program: run `clprog bindings -o THIS_FILE`",
+    );
+    fs::write(&generated, current).unwrap();
 
     for name in ["kernels/fall.cl", "clprog.toml"] {
         let original = readme_file(name);

@@ -52,7 +52,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
     }
     if args.check {
         let fault =
-            format!("{file} is not up to date: write it with the flags that its second line names");
+            format!("{file} is not up to date: write it with the command that its start names");
         let text = format!("FAILED  {fault}");
         out.result(&json_line(args, Some(fault), code.warnings()), &text);
         return Ok(false);

@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 /// Types are spelt without `typedef`s, where they have another name. `at` is a file's position in
 /// the [`Source`](super::Source), and a line of it.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Declaration<'a> {
     /// A struct or union of `size` bytes. A field is its type, its name and its offset. The name

@@ -1,16 +1,19 @@
 //! What generated Rust calls. Your own code needs at most [`Padding`].
 //!
-//! Projects check generated files in, so this module stays compatible as the rest of the crate
-//! does.
+//! The rest is hidden, and may change in any release. A file that was checked in then fails to
+//! compile, and says how to generate it again.
 
 mod declaration;
 mod freshness;
 mod padding;
 mod source;
 
-pub use declaration::Declaration;
-#[cfg(feature = "codegen")]
-pub(super) use declaration::preamble;
-pub use freshness::digest;
 pub use padding::Padding;
-pub use source::{File, Setting, Source};
+#[doc(hidden)]
+pub use {
+    declaration::Declaration,
+    freshness::digest,
+    source::{File, Setting, Source},
+};
+#[cfg(feature = "codegen")]
+pub(super) use {declaration::preamble, freshness::VERSION};

@@ -35,7 +35,6 @@ pub struct File<'a> {
 
 /// One of a [`Source`]'s options.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub enum Setting<'a> {
     /// A compiler flag.
     Flag(&'a str),

@@ -25,7 +25,7 @@ pub fn fits(argument: &Argument<'_>, parameter: &ParameterType) -> bool {
         (Argument::Value { bytes, .. }, Kind::Value(None) | Kind::Unknown) => !bytes.is_empty(),
         (Argument::Buffer { element, .. }, Kind::Buffer(Some(wanted))) => element
             .shape
-            .is_none_or(|given| elements_match(given, wanted) || is_packed_in(element, wanted)),
+            .is_none_or(|given| elements_match(given, wanted)),
         (Argument::Buffer { .. }, Kind::Buffer(None) | Kind::Unknown) => true,
         (Argument::Local { bytes }, Kind::Local | Kind::Unknown) => {
             (1..=u32::MAX as usize).contains(bytes)
@@ -105,16 +105,7 @@ fn value_fits(bytes: &[u8], rust_type: &RustType, wanted: NumberShape) -> bool {
     bytes.len() == wanted.lane_bytes * wanted.lanes
         && rust_type
             .shape
-            .is_none_or(|given| lanes_match(given, wanted) || is_packed_in(rust_type, wanted))
-}
-
-/// Whether the vector `wanted` may carry the type's bits in other lanes, as a `float4` does eight
-/// `half`s, or a `uint2` a `usize`. Launches that pass these must keep working, with or without the
-/// feature `half`.
-#[cold]
-fn is_packed_in(rust_type: &RustType, wanted: NumberShape) -> bool {
-    let is_half = rust_type.shape.is_some_and(NumberShape::is_half);
-    wanted.lanes > 1 && (is_half || (rust_type.has_address_width && !wanted.is_float))
+            .is_none_or(|given| lanes_match(given, wanted))
 }
 
 /// A `typedef` may stand for packed bits, as in `typedef uint rgba`, so its lanes are not compared.

@@ -13,6 +13,7 @@ mod types;
 use super::files::{Anchor, Paths};
 use super::model::{Interface, Shape, TypeId, Types};
 use super::program::ReadProgram;
+use crate::project::generated::VERSION;
 use code::Code;
 use files::FileModule;
 use names::{Scope, bare};
@@ -75,11 +76,14 @@ impl<'a> Writer<'a> {
     pub fn write(mut self, programs: &[ReadProgram]) -> String {
         let mut code = Code::default();
         code.line(FIRST_LINE);
-        if let Anchor::GeneratedFile { how_to_update } = &self.files.paths.anchor {
-            code.line(markdown::harmless(&format!(
-                "// To update it, {how_to_update}."
-            )));
-        }
+        let how_to_update = match &self.files.paths.anchor {
+            Anchor::GeneratedFile { how_to_update } => how_to_update,
+            Anchor::Package => "name one version in [dependencies] and [build-dependencies]",
+        };
+        code.line("#[rustfmt::skip]");
+        code.line(format!(
+            "::opencl_program::generated_by_version!({VERSION}, {how_to_update:?});"
+        ));
         for (program, module) in programs.iter().zip(std::mem::take(&mut self.module_names)) {
             let tree = &program.tree;
             let sources = tree.roots.iter().map(|&root| &tree[root].content.name);
