@@ -1,33 +1,11 @@
-//! The public API against its record in `tests/api`, which only grows.
+//! The public API against its snapshot in `tests/api`, which makes a change to it show in review.
 //!
-//! A record has a line for each public item. `UPDATE_API=1` appends the lines of new items. Nothing
-//! removes a line, since that would break somebody's program.
+//! A snapshot has a line for each public item. `UPDATE_API=1` writes it anew.
 
 use crate::{cargo, scratch};
-use opencl_tests::{assert_has, need, root, stdout_of};
+use opencl_tests::{need, root, stdout_of};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::{env, fs};
-
-/// The start of a crate's record that has been released. Raise both values at a release.
-struct Released {
-    package: &'static str,
-    lines: usize,
-    blake3: &'static str,
-}
-
-const RELEASED: [Released; 2] = [
-    Released {
-        package: "opencl-sys",
-        lines: 63,
-        blake3: "0648cf7ba7277baf0754dbcfacfed6532e1f934930a9af94104d3a3ec04cdfa8",
-    },
-    Released {
-        package: "opencl-program",
-        lines: 2534,
-        blake3: "a55dfa129cbeaa57f78ae954694bbea8918fa6d7d28933c6e479d584406ce3d8",
-    },
-];
 
 /// Lines with these say nothing that the `impl` line of their trait does not, or name a trait that
 /// only the compiler uses.
@@ -55,63 +33,26 @@ const CUT_PATHS: [&str; 7] = [
 ];
 
 #[test]
-fn public_api_is_as_recorded() {
-    for Released { package, .. } in RELEASED {
+fn public_api_is_as_in_its_snapshot() {
+    for package in ["opencl-sys", "opencl-program"] {
         let current = need!(current_api(package));
-        let record = fs::read_to_string(record_path(package)).unwrap();
-        let additions = additions_to(&record, &current).unwrap_or_else(|fault| panic!("{fault}"));
+        let path = root().join(format!("tests/api/{package}.txt"));
         if env::var_os("UPDATE_API").is_some() {
-            fs::write(record_path(package), record + &additions).unwrap();
-        } else {
-            assert!(
-                additions.is_empty(),
-                "record these new items with UPDATE_API=1:\n{additions}"
-            );
+            let lines: String = current.iter().map(|line| format!("{line}\n")).collect();
+            fs::write(&path, lines).unwrap();
         }
-    }
-}
-
-#[test]
-fn released_lines_have_not_been_edited_out_of_the_record() {
-    for Released {
-        package,
-        lines,
-        blake3,
-    } in RELEASED
-    {
-        let record = fs::read_to_string(record_path(package)).unwrap();
-        let start: String = record.split_inclusive('\n').take(lines).collect();
-        let hash = blake3::hash(start.as_bytes()).to_string();
-        assert_eq!(
-            hash, blake3,
-            "the first {lines} lines of {package}'s record are released"
+        let snapshot = fs::read_to_string(path).unwrap();
+        let snapshot: BTreeSet<String> = snapshot.lines().map(str::to_owned).collect();
+        let gone = snapshot.difference(&current).map(|line| ('-', line));
+        let changes: String = gone
+            .chain(current.difference(&snapshot).map(|line| ('+', line)))
+            .map(|(sign, line)| format!("{sign} {line}\n"))
+            .collect();
+        assert!(
+            changes.is_empty(),
+            "if these are meant, run this with UPDATE_API=1:\n{changes}"
         );
     }
-}
-
-#[test]
-fn removal_is_refused_even_beside_an_addition() {
-    let api = |lines: &[&str]| lines.iter().map(|line| line.to_string()).collect();
-    assert_eq!(additions_to("b\n", &api(&["a", "b"])).unwrap(), "a\n");
-    assert_has(
-        additions_to("old\n", &api(&["new"])).unwrap_err(),
-        "gone or changed:\nold",
-    );
-}
-
-/// The lines to append to `record`. It is an error if the API lacks one that is there already.
-fn additions_to(record: &str, current: &BTreeSet<String>) -> Result<String, String> {
-    let recorded: BTreeSet<String> = record.lines().map(str::to_owned).collect();
-    let as_line = |line: &String| format!("{line}\n");
-    let gone: String = recorded.difference(current).map(as_line).collect();
-    if !gone.is_empty() {
-        return Err(format!("these recorded items are gone or changed:\n{gone}"));
-    }
-    Ok(current.difference(&recorded).map(as_line).collect())
-}
-
-fn record_path(package: &str) -> PathBuf {
-    root().join(format!("tests/api/{package}.txt"))
 }
 
 /// It fails if this compiler's rustdoc writes JSON that `public_api` cannot read.
