@@ -1,14 +1,15 @@
-//! What the first release stored, with every field and variant in use. `tests/fixtures/README.md`
+//! What earlier releases stored, with every field and variant in use. `tests/fixtures/README.md`
 //! describes each file.
 
 use opencl_program::info::TypeQualifiers;
-use opencl_program::{Archive, BuildOptions, Origin, ProgramBuilder, arg_info};
+use opencl_program::{Archive, BuildOptions, Manifest, Origin, ProgramBuilder, arg_info};
 use opencl_tests::mock::Mock;
-use opencl_tests::{assert_has, root, run};
+use opencl_tests::{Folder, assert_has, clprog_path, root, run, stdout_of};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt::Debug;
 use std::fs;
+use std::process::Command;
 
 const OPTIONS: &str = r#"-cl-mad-enable -D "SQUARE(x)=x * x" -UOLD -I linked"#;
 
@@ -35,6 +36,7 @@ fn archives_are_written_back_byte_for_byte() {
         "version-1-source.clar",
         "version-1-binaries.clar",
         "version-1-configuration.clar",
+        "version-1-macros.clar",
     ] {
         assert!(archive(name).to_bytes().unwrap() == fixture(name), "{name}");
     }
@@ -131,6 +133,71 @@ fn archives_without_source_keep_their_configuration() {
         { "platform": "Portable Computing Language", "name": "mock device 0", "ordinal": 3 },
     ]);
     assert_eq!(saved["config"]["devices"], devices);
+}
+
+#[test]
+fn archive_keeps_its_table_and_its_links_through_macros() {
+    let builder = archive("version-1-macros.clar").builder();
+    let configuration = ProgramBuilder::new()
+        .include_dir("inc")
+        .define("KIND", "quick");
+    assert_eq!(
+        builder.clone().without_sources(),
+        configuration.table("WEIGHTS", &[1_u8, 2])
+    );
+
+    let resolved = builder.resolve().unwrap();
+    let text = String::from_utf8_lossy(resolved.text());
+    assert_has(&text, "constant uchar WEIGHTS[2]");
+    assert_has(&text, "// the quick header");
+    // `present.h` was there. `site.h` was not, which leaves that question to the driver.
+    assert_has(&text, "#if 1\n#line 6 \"k.cl\"\n// present.h was found");
+    assert!(resolved.lacks_optional_header());
+    assert_stored_as(&builder, "builder-1-macros");
+}
+
+#[test]
+fn binary_with_hashed_variables_loads_only_under_the_same_ones() {
+    let mock = Mock::new(&[]);
+    mock.folder
+        .write("k.clar", fixture("version-1-macros.clar"));
+    for (value, origin) in [("own-secret", "from archive"), ("other", "from source")] {
+        let mut build = Command::new(clprog_path());
+        mock.prepare(build.args(["build", "k.clar"]), "name=Intel(R) OpenCL");
+        assert_has(stdout_of(build.env("CL_CONFIG_A", value)), origin);
+    }
+}
+
+#[test]
+fn manifest_keeps_its_meaning() {
+    let folder = Folder::with(&[("a.cl", ""), ("b.cl", "")]);
+    let manifest = Manifest::open(folder.write("clprog.toml", fixture("manifest-1.toml"))).unwrap();
+    let defaults = |language: &str| {
+        let options = format!(r#"{language} -D "A=b c""#).parse().unwrap();
+        let builder = ProgramBuilder::new()
+            .include_dir(folder.path("inc"))
+            .options(&options);
+        let defines = [
+            ("F(x)", "x"),
+            ("FLAG", "1"),
+            ("REAL", "0.5"),
+            ("TEXT", "float"),
+        ];
+        builder
+            .include_dir(folder.path("more"))
+            .undefine("B")
+            .defines(defines)
+    };
+    let one = defaults("")
+        .define("WHOLE", -1)
+        .include_dir(folder.path("own"));
+    let one = one.options(&"-cl-std=CL3.0 -w".parse().unwrap());
+    let one = one.file(folder.path("a.cl")).file(folder.path("b.cl"));
+    let two = defaults("-cl-std=CL1.2")
+        .define("WHOLE", 16)
+        .file(folder.path("b.cl"));
+    let programs: Vec<_> = manifest.programs().collect();
+    assert_eq!(programs, [("one", &one), ("té two", &two)]);
 }
 
 /// Checks both directions in three formats: JSON stores the names of fields and variants, RON those
