@@ -22,6 +22,9 @@ jobs:
       image: rust:1.95-bookworm
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The `released` step reads the last release from the history.
+          fetch-depth: 0
       - name: Let git read a checkout that another user owns
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup component add clippy rustfmt

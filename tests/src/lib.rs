@@ -47,16 +47,30 @@ pub fn skip(reason: &str) {
 }
 
 /// Says that the driver lacks a feature, once a test has seen that the feature is refused.
+///
+/// `cargo xtask test` collects these, and fails if a test says so on every driver.
 pub fn unsupported(feature: &str) {
     announce("UNSUPPORTED", feature);
+    if let Some(path) = env::var_os("OPENCL_TEST_UNSUPPORTED") {
+        let mut list = fs::File::options().append(true).open(path).unwrap();
+        let line = format!("{}\n", test_name());
+        list.write_all(line.as_bytes()).unwrap();
+    }
+}
+
+/// Says that this driver could run the test, but takes too long for an ordinary run.
+pub fn slow(reason: &str) {
+    announce("SLOW", &format!("{reason}. OPENCL_TEST_FULL=1 runs it"));
+}
+
+/// The harness names each test's thread after it.
+fn test_name() -> String {
+    thread::current().name().unwrap_or_default().to_owned()
 }
 
 fn announce(label: &str, text: &str) {
     // Straight to the stream, past the test harness's capture.
-    let line = format!(
-        "{label} {}: {text}\n",
-        thread::current().name().unwrap_or("")
-    );
+    let line = format!("{label} {}: {text}\n", test_name());
     io::stderr().write_all(line.as_bytes()).unwrap();
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod coverage;
 mod demo;
 mod drivers;
 mod fuzz;

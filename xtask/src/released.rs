@@ -6,15 +6,7 @@ use crate::shell::{self, command, fresh, root, target};
 use crate::{drivers, install};
 use std::fs;
 
-const RELEASE: &str = "30cfb45";
-/// Its README and manual, whose code is compiled as documentation tests.
-const PAGES: [&str; 5] = [
-    "README.md",
-    "docs/guide.md",
-    "docs/cache-and-workers.md",
-    "docs/migrating.md",
-    "docs/raw-bindings.md",
-];
+const RELEASE: &str = "c687710";
 
 pub fn test() -> Result<Skipped> {
     let pocl = drivers::named("pocl");
@@ -26,9 +18,9 @@ pub fn test() -> Result<Skipped> {
             "PoCL is not installed, or this clone lacks the release's commit",
         ));
     }
-    // The `offline` step loads these files, so they must still be the ones that were released.
-    let changes =
-        format!("git diff --exit-code --stat --diff-filter=a {RELEASE} -- tests/fixtures");
+    // The `stored` tests load these files, so they must still be the ones that were released.
+    let stored_data = "tests/fixtures :!*.md :!*.rs";
+    let changes = format!("git diff --exit-code --stat --diff-filter=a {RELEASE} -- {stored_data}");
     shell::run(&mut command(&changes))?;
 
     let old = fresh("released")?;
@@ -46,18 +38,21 @@ pub fn test() -> Result<Skipped> {
     fs::copy(root().join("Cargo.lock"), package.join("Cargo.lock"))?;
     let manifest = format!(
         "[workspace]\n[package]\nname = 'released'\nedition = '2024'\n[lib]\npath = 'pages.rs'\n\
-         [dependencies]\npng = '0.18'\n\
-         opencl-program = {{ path = {:?} }}\nopencl-sys = {{ path = {:?} }}\n",
+         [dependencies]\nindicatif = '0.18'\npng = '0.18'\n\
+         opencl-program = {{ path = {:?}, features = ['codegen', 'half'] }}\n\
+         opencl-sys = {{ path = {:?} }}\n",
         root().join("opencl-program"),
         root().join("opencl-sys")
     );
     fs::write(package.join("Cargo.toml"), manifest)?;
+    // The code in its README and manual is compiled as documentation tests.
+    let pages = format!("git ls-tree -r --name-only {RELEASE} README.md docs");
+    let pages = shell::read(&mut command(&pages))?;
+    let pages = pages.lines().filter(|page| page.ends_with(".md"));
     let module =
         |(number, page)| format!("#[doc = include_str!(\"../{page}\")] mod page{number} {{}}\n");
-    fs::write(
-        package.join("pages.rs"),
-        PAGES.iter().enumerate().map(module).collect::<String>(),
-    )?;
+    let modules: String = pages.enumerate().map(module).collect();
+    fs::write(package.join("pages.rs"), modules)?;
 
     shell::run(
         command("ln -s")
@@ -70,13 +65,17 @@ pub fn test() -> Result<Skipped> {
         "run -q --example device",
         "run -q --example demo",
         "run -q --example filters",
+        "run -q --example nbody",
+        "run -q --example tune",
         "run -q --example binaries save darktable saved 2",
         "run -q --example binaries load saved",
     ] {
         let mut cargo = command(&format!("cargo {arguments}"));
+        // As in the `outside` step, whose build of the dependencies then serves.
         cargo
             .current_dir(&package)
-            .env("CARGO_TARGET_DIR", target("released-build"));
+            .env("CARGO_TARGET_DIR", target("tmp/outside"))
+            .env("CARGO_PROFILE_DEV_DEBUG", "false");
         shell::run(pocl.select(&mut cargo)?)?;
     }
     Ok(None)

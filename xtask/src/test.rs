@@ -1,6 +1,7 @@
 //! `cargo xtask test`: every check that CI makes.
 
 use crate::arguments::Arguments;
+use crate::coverage::Coverage;
 use crate::drivers::{self, DRIVERS, Driver};
 use crate::install::{self, ACTIONLINT, INTEL, Installer, POCL_7, WINDOWS};
 use crate::outcome::{Result, Skipped};
@@ -8,7 +9,7 @@ use crate::shell::{self, command, fresh, target};
 use crate::{regen, released, wine};
 use std::process::Command;
 use std::time::Instant;
-use std::{env, panic, thread};
+use std::{env, fs, panic, thread};
 
 /// `ocl-icd-opencl-dev` is for the peers and the C host, which link the loader.
 const TOOLS: [&str; 10] = [
@@ -39,18 +40,18 @@ const STEPS: [Step; 13] = [
     ("docs", docs),
     ("outside", || tests("--test outside")),
     ("valgrind", valgrind),
-    ("offline", || tests("--lib --test offline --test mock")),
+    ("offline", offline),
     ("cli", || tests("--test cli")),
     ("examples", examples),
     ("peers", peers),
-    ("released", released::test),
+    ("released", released),
     ("wine", wine::test),
 ];
-/// One needs the repository's history, and the other installs 2 GB.
-const ONLY_WHEN_NAMED: [&str; 2] = ["released", "wine"];
-/// Most tests keep one core busy, so these run beside the others. Neither writes to the workspace's
+/// It installs 2 GB.
+const ONLY_WHEN_NAMED: &str = "wine";
+/// Most tests keep one core busy, so these run beside the others. None writes to the workspace's
 /// build.
-const BESIDE: [&str; 2] = ["outside", "valgrind"];
+const BESIDE: [&str; 3] = ["outside", "valgrind", "released"];
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let installer = Installer {
@@ -64,7 +65,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let none_is_named = arguments.0.is_empty();
     let mut chosen = arguments.choose(&names)?;
     if none_is_named {
-        chosen.retain(|name| !ONLY_WHEN_NAMED.contains(name));
+        chosen.retain(|name| *name != ONLY_WHEN_NAMED);
     }
     installer.apt(&[&TOOLS[..], &drivers::PACKAGES].concat())?;
     installer.unpack(install::DARKTABLE)?;
@@ -88,7 +89,23 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
             .unwrap_or(chosen.len()),
     );
     let (beside, rest): (Vec<&str>, _) = later.iter().partition(|name| BESIDE.contains(name));
-    let take = |names: &[&str]| names.iter().map(|name| take_step(name)).collect::<Vec<_>>();
+    let take = |names: &[&str]| {
+        let mut coverage = Coverage::default();
+        let mut outcomes = Vec::new();
+        for name in names {
+            outcomes.push(take_step(name, || {
+                match STEPS.iter().find(|(own, _)| own == name) {
+                    Some((_, step)) => step(),
+                    None => on_driver(drivers::named(name), &mut coverage),
+                }
+            }));
+        }
+        let has_run = |driver: &Driver| names.contains(&driver.name) && driver.is_installed();
+        if DRIVERS.iter().all(has_run) {
+            outcomes.push(take_step("coverage", || coverage.check().map(|()| None)));
+        }
+        outcomes
+    };
     let mut outcomes = take(first);
     thread::scope(|scope| {
         let beside = scope.spawn(|| take(&beside));
@@ -109,20 +126,18 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
 }
 
 /// Whether the step is good enough, and its line in the summary.
-fn take_step(name: &str) -> (bool, String) {
+fn take_step(name: &str, step: impl FnOnce() -> Result<Skipped>) -> (bool, String) {
     println!("\n== {name}");
     let (start, in_ci) = (
         Instant::now(),
         env::var_os("CI").is_some_and(|value| !value.is_empty()),
     );
-    let step = STEPS.iter().find(|(own, _)| *own == name);
-    let (passed, verdict) =
-        match step.map_or_else(|| on_driver(drivers::named(name)), |(_, step)| step()) {
-            Ok(None) => (true, "ok".to_owned()),
-            Ok(Some(reason)) if !in_ci => (true, format!("SKIPPED: {reason}")),
-            Ok(Some(reason)) => (false, format!("FAILED: CI skips nothing, but {reason}")),
-            Err(error) => (false, format!("FAILED: {error}")),
-        };
+    let (passed, verdict) = match step() {
+        Ok(None) => (true, "ok".to_owned()),
+        Ok(Some(reason)) if !in_ci => (true, format!("SKIPPED: {reason}")),
+        Ok(Some(reason)) => (false, format!("FAILED: CI skips nothing, but {reason}")),
+        Err(error) => (false, format!("FAILED: {error}")),
+    };
     (
         passed,
         format!("{name:<18}{:>4} s  {verdict}", start.elapsed().as_secs()),
@@ -213,21 +228,37 @@ fn docs() -> Result<Skipped> {
     tests("--doc")
 }
 
+fn offline() -> Result<Skipped> {
+    all(&["cargo test -q --locked -p xtask"])?;
+    tests("--lib --test offline --test mock")
+}
+
+fn released() -> Result<Skipped> {
+    tests("--test offline -- stored::")?;
+    released::test()
+}
+
 fn tests(which: &str) -> Result<Skipped> {
-    tests_on(which, drivers::named("pocl"))
-}
-
-fn tests_on(which: &str, driver: &Driver) -> Result<Skipped> {
     all(&[BUILD])?;
-    shell::run(&mut prepared(&format!("{TEST} {which}"), driver)?).map(|()| None)
+    shell::run(&mut prepared(
+        &format!("{TEST} {which}"),
+        drivers::named("pocl"),
+    )?)
+    .map(|()| None)
 }
 
-fn on_driver(driver: &Driver) -> Result<Skipped> {
-    if driver.is_installed() {
-        tests_on(&format!("--test driver -- {}", driver.tests), driver)
-    } else {
-        Ok(Some("the driver is not installed"))
+fn on_driver(driver: &Driver, coverage: &mut Coverage) -> Result<Skipped> {
+    if !driver.is_installed() {
+        return Ok(Some("the driver is not installed"));
     }
+    all(&[BUILD])?;
+    let line = format!("{TEST} --test driver -- {}", driver.tests);
+    let unsupported = fresh("unsupported")?.join(driver.name);
+    fs::write(&unsupported, "")?;
+    let outcome = shell::run(prepared(&line, driver)?.env("OPENCL_TEST_UNSUPPORTED", &unsupported));
+    let listing = shell::read(command(&line).arg("--list"))?;
+    coverage.add(&listing, &fs::read_to_string(unsupported)?);
+    outcome.map(|()| None)
 }
 
 fn valgrind() -> Result<Skipped> {

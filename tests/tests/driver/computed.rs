@@ -205,8 +205,7 @@ fn hashcat_builds_and_is_cached() {
     let context = Context::new(&[need!(Device::preferred())]).unwrap();
     let kernels = need!(provided("OPENCL_TEST_HASHCAT"));
     if !is(&context, "Oclgrind") && quick_or_full(true, false) {
-        opencl_tests::unsupported("a quick run, as this takes some drivers half a minute");
-        return;
+        return opencl_tests::slow("this takes some drivers half a minute");
     }
     let options: BuildOptions = hashcat::options(&kernels).join(" ").parse().unwrap();
     let folder = Folder::with(&[]);
