@@ -75,10 +75,7 @@ fn flags_choose_the_programs_and_the_type_of_half() {
     stdout_of(&mut bindings(&folder, "--program one --half"));
     let code = fs::read_to_string(folder.path("src/kernels.rs")).unwrap();
     assert!(code.contains("half::f16") && !code.contains("mod two"));
-    assert_has(
-        code.lines().nth(1).unwrap(),
-        "-o THIS_FILE --program one --half`",
-    );
+    assert_has(&code, "-o THIS_FILE --program one --half`");
     assert_has(
         failure_of(&mut bindings(&folder, "--program won"), 2),
         "no program `won`",

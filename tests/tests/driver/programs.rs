@@ -420,17 +420,14 @@ fn unknown_built_in_kernel_never_reaches_the_driver() {
     let offered = context.devices()[0]
         .info(device_info::BuiltInKernels)
         .unwrap();
-    let Some(name) = offered.first() else {
-        return unsupported("built-in kernels");
-    };
-    match Program::from_built_in_kernels(&context, Some(&context.devices()[..1]), &[name]) {
-        Ok(program) => assert_eq!(program.kernels().unwrap().len(), 1),
-        Err(error) => {
-            assert!(
+    // One that is listed does reach it. PoCL lists some, and fails to build them.
+    if let Some(name) = offered.first() {
+        match Program::from_built_in_kernels(&context, Some(&context.devices()[..1]), &[name]) {
+            Ok(program) => assert_eq!(program.kernels().unwrap().len(), 1),
+            Err(error) => assert!(
                 is(&context, "Portable") && error.kind() == ErrorKind::Build,
                 "{error}"
-            );
-            unsupported("built-in kernels: PoCL lists some, and fails to build them");
+            ),
         }
     }
 }
