@@ -70,12 +70,13 @@ pub use objects::{
     Program,
 };
 pub use pipeline::{Archive, Batch, Bundle, Cache, CacheUsage, ProgramBuilder, Progress, Worker};
-#[cfg(feature = "manifest")]
-pub use project::Manifest;
+pub use project::Number;
 #[doc(inline)]
 pub use project::generated;
 #[cfg(feature = "codegen")]
 pub use project::{Bindings, GeneratedCode};
+#[cfg(feature = "manifest")]
+pub use project::{Manifest, Varies};
 #[doc(inline)]
 pub use run::image_kind;
 pub use run::{
@@ -97,6 +98,9 @@ pub use tune::tuner::Tuner;
 #[doc(hidden)]
 pub mod for_clprog {
     pub use crate::pipeline::replace_file;
+    pub use crate::project::for_clprog::{
+        NamedCombination, as_for_best_vendor, combinations_beside, with_checks,
+    };
     pub use crate::text::decode::is_device_name;
     pub use crate::text::{folder_of, parse_for_clprog, printable, printable_line, real_path};
 }

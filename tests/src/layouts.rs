@@ -4,6 +4,7 @@
 //! by name too, and writes others into a second value, which Rust then compares. So a field at a
 //! wrong offset or of a wrong width fails, and nothing here knows what the right offsets are.
 
+use crate::random::Random;
 use std::fmt::Write;
 
 /// A union shows one member in each round, so this is the most that it has.
@@ -53,16 +54,15 @@ pub struct Layouts {
 }
 
 struct Generator {
-    random: blake3::OutputReader,
+    random: Random,
     floats: &'static [(&'static str, &'static str)],
     records: Vec<Record>,
 }
 
 /// `count` types, of which later ones hold earlier ones.
 pub fn generate(seed: u64, count: usize, with_doubles: bool) -> Layouts {
-    let mut hasher = blake3::Hasher::new();
     let mut generator = Generator {
-        random: hasher.update(&seed.to_le_bytes()).finalize_xof(),
+        random: Random::new(seed),
         floats: match with_doubles {
             true => &[("float", "f32"), ("double", "f64"), ("double", "f64")],
             false => &[("float", "f32")],
@@ -84,20 +84,20 @@ pub fn generate(seed: u64, count: usize, with_doubles: bool) -> Layouts {
 }
 
 impl Generator {
-    fn below(&mut self, limit: usize) -> usize {
-        let mut bytes = [0; 2];
-        self.random.fill(&mut bytes);
-        usize::from(u16::from_le_bytes(bytes)) % limit
-    }
-
     fn any_type(&mut self) -> Type {
-        match self.below(10) {
-            0 | 1 => Type::Array(Box::new(self.any_type()), 1 + self.below(3)),
-            2..=4 if !self.records.is_empty() => Type::Record(self.below(self.records.len())),
+        match self.random.below(10) {
+            0 | 1 => Type::Array(Box::new(self.any_type()), 1 + self.random.below(3)),
+            2..=4 if !self.records.is_empty() => {
+                Type::Record(self.random.below(self.records.len()))
+            }
             _ => {
                 let scalars = [&INTEGERS, self.floats].concat();
-                let (c, rust) = scalars[self.below(scalars.len())];
-                Type::Number(c, rust, [1, 1, 1, 1, 2, 3, 3, 4, 8, 16][self.below(10)])
+                let (c, rust) = scalars[self.random.below(scalars.len())];
+                Type::Number(
+                    c,
+                    rust,
+                    [1, 1, 1, 1, 2, 3, 3, 4, 8, 16][self.random.below(10)],
+                )
             }
         }
     }
@@ -127,14 +127,14 @@ impl Generator {
             fields: Vec::new(),
             numbers: 0,
         };
-        let wanted = 2 + self.below(if is_union { ROUNDS - 1 } else { 4 });
+        let wanted = 2 + self.random.below(if is_union { ROUNDS - 1 } else { 4 });
         while record.fields.len() < wanted {
             let field = self.any_type();
             let numbers = record.numbers + self.numbers_in(&field);
             if numbers + wanted > MAX_NUMBERS + record.fields.len() {
                 continue;
             }
-            let attribute = match self.below(12) {
+            let attribute = match self.random.below(12) {
                 0 => " __attribute__((packed))",
                 1 => " __attribute__((aligned(8)))",
                 _ => "",

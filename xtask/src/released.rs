@@ -5,6 +5,7 @@ use crate::outcome::{Result, Skipped};
 use crate::shell::{self, command, fresh, root, target};
 use crate::{drivers, install};
 use std::fs;
+use std::process::Command;
 
 const RELEASE: &str = "c687710";
 
@@ -59,6 +60,28 @@ pub fn test() -> Result<Skipped> {
             .arg(darktable)
             .arg(package.join("darktable")),
     )?;
+    let cargo = |arguments: &str| -> Result<Command> {
+        let mut cargo = command(&format!("cargo {arguments}"));
+        // As in the `outside` step, whose build of the dependencies then serves.
+        cargo
+            .current_dir(&package)
+            .env("CARGO_TARGET_DIR", target("tmp/outside"))
+            .env("CARGO_PROFILE_DEV_DEBUG", "false");
+        pocl.select(&mut cargo)?;
+        Ok(cargo)
+    };
+
+    // Its checked-in Rust is too old, and must say so.
+    let errors = cargo("build -q --example nbody")?.output()?.stderr;
+    if !String::from_utf8_lossy(&errors).contains("generate it again") {
+        return Err(
+            "the release's generated file does not say that it must be generated again".into(),
+        );
+    }
+    let mut clprog = Command::new(target("debug/clprog"));
+    clprog.args(["bindings", "-o", "kernels.rs"]);
+    shell::run(clprog.current_dir(package.join("examples/nbody")))?;
+
     for arguments in [
         "test -q --doc",
         "run -q --example raw",
@@ -70,13 +93,7 @@ pub fn test() -> Result<Skipped> {
         "run -q --example binaries save darktable saved 2",
         "run -q --example binaries load saved",
     ] {
-        let mut cargo = command(&format!("cargo {arguments}"));
-        // As in the `outside` step, whose build of the dependencies then serves.
-        cargo
-            .current_dir(&package)
-            .env("CARGO_TARGET_DIR", target("tmp/outside"))
-            .env("CARGO_PROFILE_DEV_DEBUG", "false");
-        shell::run(pocl.select(&mut cargo)?)?;
+        shell::run(&mut cargo(arguments)?)?;
     }
     Ok(None)
 }

@@ -38,7 +38,7 @@ const STEPS: [Step; 13] = [
     ("windows", windows),
     ("regen", bindings),
     ("docs", docs),
-    ("outside", || tests("--test outside")),
+    ("outside", outside),
     ("valgrind", valgrind),
     ("offline", offline),
     ("cli", || tests("--test cli")),
@@ -231,6 +231,23 @@ fn docs() -> Result<Skipped> {
 fn offline() -> Result<Skipped> {
     all(&["cargo test -q --locked -p xtask"])?;
     tests("--lib --test offline --test mock")
+}
+
+fn outside() -> Result<Skipped> {
+    tests("--test outside")?;
+    // One of those has built this, and run it on PoCL. The drivers with a filter add no compiler.
+    let others = DRIVERS
+        .iter()
+        .filter(|driver| driver.tests.is_empty() && driver.name != "pocl");
+    let mut skipped = None;
+    for driver in others {
+        if driver.is_installed() {
+            shell::run(driver.select(&mut Command::new(target("tmp/families")))?)?;
+        } else {
+            skipped = Some("a driver is not installed");
+        }
+    }
+    Ok(skipped)
 }
 
 fn released() -> Result<Skipped> {

@@ -1,4 +1,4 @@
-//! Two galaxies pass each other, in `float` and in `double` from one source.
+//! Two galaxies pass each other, in `float` and in `double` from one source and one function.
 //!
 //! `Body` and the kernels' arguments are declared only in OpenCL C. `kernels.rs` is what
 //! `clprog bindings` made of them. The device's energy is checked against the host's, and must be
@@ -8,6 +8,7 @@
 
 mod kernels;
 
+use kernels::nbody::{AdvanceArgs, Body, DriftArgs, EnergyArgs, Kernels, Real, TILE};
 use opencl_program::{Buffer, Context, LocalArray, Queue, device_info};
 use std::error::Error;
 use std::f64::consts::PI;
@@ -39,67 +40,58 @@ struct Run {
     energy: f64,
 }
 
-/// The two modules have the same names and other types, so one body of code serves both.
-macro_rules! simulation {
-    ($name:ident, $module:ident, $real:ty) => {
-        fn $name(queue: &Queue, stars: &[Star]) -> Result<Run> {
-            use kernels::$module::{AdvanceArgs, Body, DriftArgs, EnergyArgs, Kernels, TILE};
-
-            let to_body = |star: &Star| Body {
-                mass: star.mass as $real,
-                position: star.position.map(|lane| lane as $real),
-                velocity: star.velocity.map(|lane| lane as $real),
-                galaxy: star.galaxy,
-                ..Default::default()
-            };
-            let to_star = |body: Body| Star {
-                mass: body.mass.into(),
-                position: body.position.map(f64::from),
-                velocity: body.velocity.map(f64::from),
-                galaxy: body.galaxy,
-            };
-            let context = queue.context();
-            let kernels = Kernels::build(context)?;
-            let bodies: Vec<Body> = stars.iter().map(to_body).collect();
-            let bodies = Buffer::from_slice(context, &bodies)?;
-
-            let kick = AdvanceArgs {
-                bodies: &bodies,
-                dt: DT as $real,
-                softening: SOFTENING as $real,
-            };
-            let half_step = DriftArgs {
-                bodies: &bodies,
-                dt: DT as $real / 2.0,
-            };
-            let mut frames = Vec::new();
-            for _ in 0..STEPS {
-                // SAFETY: each work-item has a body, and touches only that one.
-                unsafe { kernels.drift(queue, STARS, half_step) }?;
-                // SAFETY: each work-item has a body. It writes its velocity, which no other reads.
-                unsafe { kernels.advance(queue, STARS, kick) }?;
-                // SAFETY: as for the first half.
-                unsafe { kernels.drift(queue, STARS, half_step) }?;
-                frames.push(queue.read(&bodies)?.into_iter().map(to_star).collect());
-            }
-
-            let sums = Buffer::zeroed(context, STARS / TILE as usize)?;
-            let args = EnergyArgs {
-                bodies: &bodies,
-                softening: SOFTENING as $real,
-                tile: LocalArray::new(TILE as usize),
-                sums: &sums,
-            };
-            // SAFETY: each work-item has a body and a place in the tile, and each group has a sum.
-            unsafe { kernels.energy(queue, STARS, args) }?;
-            let energy = queue.read(&sums)?.into_iter().map(f64::from).sum();
-            Ok(Run { frames, energy })
-        }
+/// `R` is what `REAL` is in the kernels.
+fn simulate<R: Real>(queue: &Queue, stars: &[Star]) -> Result<Run> {
+    let to_body = |star: &Star| Body {
+        mass: R::from_f64(star.mass),
+        position: star.position.map(R::from_f64),
+        velocity: star.velocity.map(R::from_f64),
+        galaxy: star.galaxy,
+        ..Default::default()
     };
-}
+    let to_star = |body: Body<R>| Star {
+        mass: body.mass.to_f64(),
+        position: body.position.map(R::to_f64),
+        velocity: body.velocity.map(R::to_f64),
+        galaxy: body.galaxy,
+    };
+    let context = queue.context();
+    let kernels = Kernels::<R>::build(context)?;
+    let bodies: Vec<Body<R>> = stars.iter().map(to_body).collect();
+    let bodies = Buffer::from_slice(context, &bodies)?;
 
-simulation!(simulate_in_float, nbody, f32);
-simulation!(simulate_in_double, nbody_double, f64);
+    let kick = AdvanceArgs {
+        bodies: &bodies,
+        dt: R::from_f64(DT),
+        softening: R::from_f64(SOFTENING),
+    };
+    let half_step = DriftArgs {
+        bodies: &bodies,
+        dt: R::from_f64(DT / 2.0),
+    };
+    let mut frames = Vec::new();
+    for _ in 0..STEPS {
+        // SAFETY: each work-item has a body, and touches only that one.
+        unsafe { kernels.drift(queue, STARS, half_step) }?;
+        // SAFETY: each work-item has a body. It writes its velocity, which no other reads.
+        unsafe { kernels.advance(queue, STARS, kick) }?;
+        // SAFETY: as for the first half.
+        unsafe { kernels.drift(queue, STARS, half_step) }?;
+        frames.push(queue.read(&bodies)?.into_iter().map(to_star).collect());
+    }
+
+    let sums = Buffer::zeroed(context, STARS / TILE as usize)?;
+    let args = EnergyArgs {
+        bodies: &bodies,
+        softening: R::from_f64(SOFTENING),
+        tile: LocalArray::new(TILE as usize),
+        sums: &sums,
+    };
+    // SAFETY: each work-item has a body and a place in the tile, and each group has a sum.
+    unsafe { kernels.energy(queue, STARS, args) }?;
+    let energy = queue.read(&sums)?.into_iter().map(R::to_f64).sum();
+    Ok(Run { frames, energy })
+}
 
 fn main() -> Result<()> {
     let path = std::env::args_os().nth(1).unwrap_or("nbody.png".into());
@@ -109,12 +101,12 @@ fn main() -> Result<()> {
     println!("device: {}", device.name());
 
     let stars = two_galaxies();
-    let run = simulate_in_float(&queue, &stars)?;
+    let run = simulate::<f32>(&queue, &stars)?;
     verify("float", &stars, &run, 1e-5)?;
     if device.info(device_info::DoubleFpConfig)?.is_empty() {
         println!("double: this device has none");
     } else {
-        let run = simulate_in_double(&queue, &stars)?;
+        let run = simulate::<f64>(&queue, &stars)?;
         verify("double", &stars, &run, 1e-12)?;
     }
     draw(&run.frames, path.as_ref())?;

@@ -63,6 +63,8 @@ pub(crate) struct Quirks {
     pub mistakes_typedef_samplers: bool,
     /// It may leave out the padding at the end of a struct, and so refuse one by value.
     pub miscounts_padded_structs: bool,
+    /// It lays out a packed struct that is passed by value as if it were not packed.
+    pub unpacks_struct_arguments: bool,
     /// The folder of its own cache, if it has no devices when it cannot write there.
     pub required_cache_folder: Option<fn() -> Option<PathBuf>>,
     /// A variable that turns its own cache off, unless it is 1.
@@ -128,6 +130,7 @@ const UNKNOWN: Quirks = Quirks {
     mistakes_typedef_images: false,
     mistakes_typedef_samplers: false,
     miscounts_padded_structs: false,
+    unpacks_struct_arguments: false,
     required_cache_folder: None,
     cache_switch: None,
     binary_query_spoils_variables: false,
@@ -209,6 +212,7 @@ static DRIVERS: [(&str, Quirks); 8] = [
             compiles_at_kernel_creation: true,
             compiles_in_parallel: true,
             miscounts_padded_structs: true,
+            unpacks_struct_arguments: true,
             variable_prefixes: &["RUSTICL_", "CLC_"],
             ..KNOWN
         },

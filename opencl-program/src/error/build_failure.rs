@@ -2,7 +2,7 @@
 
 use super::{Error, ErrorCode, ErrorKind};
 use crate::objects::Device;
-use crate::text::{BuildLog, BuildOptions, Severity, SourceMap};
+use crate::text::{BuildLog, BuildOptions, Diagnostic, Severity, SourceMap};
 
 /// A build, compile or link that the driver turned down.
 pub struct BuildFailure {
@@ -40,6 +40,7 @@ impl BuildFailure {
         let subject = program_name.map_or("the program".to_owned(), |name| format!("`{name}`"));
         error.0.subject = Some(subject);
         error.0.code = Some(code);
+        error.0.ends_search = error.diagnostics().iter().any(Diagnostic::is_false_claim);
         error.0.build_failure = Some(self);
         error
     }

@@ -179,10 +179,9 @@ impl Archive {
     /// The archive comes from someone whom you would let run code in this process. The checksum
     /// rules out damage but not forgery, and drivers crash on forged binaries, or run them.
     pub unsafe fn builder_with_binaries(&self) -> ProgramBuilder {
-        ProgramBuilder {
-            trusted_archive: Some(Arc::clone(&self.0)),
-            ..self.builder()
-        }
+        let mut builder = self.builder();
+        builder.trusted_archive = Some(Arc::clone(&self.0));
+        builder
     }
 
     /// The saved options, with the defines and include folders.

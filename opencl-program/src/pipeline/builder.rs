@@ -9,10 +9,11 @@ use crate::objects::{Device, DeviceChoice};
 #[cfg(feature = "codegen")]
 use crate::text::CompileCommand;
 use crate::text::{
-    BuildFlag, BuildOptions, DriverHint, Input, LanguageVersion, MacroValue, NamedText, Overlays,
-    ResolvedSource, SourceTree, TableValue, load_tree, suggest_header,
+    BuildFlag, BuildOptions, CHECKS_NAME, Claims, DriverHint, Input, LanguageVersion, MacroValue,
+    NamedText, Overlays, ResolvedSource, SourceTree, TableValue, load_tree, suggest_header,
 };
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -43,6 +44,8 @@ pub struct ProgramBuilder {
     pub(super) sources: Vec<Input>,
     pub(super) config: Config,
     pub(super) overlays: Overlays,
+    /// What generated Rust states about the sources, and the options that it was generated with.
+    claims: Option<(&'static Claims<'static>, BuildOptions)>,
     /// `None` for what the environment says when the build starts.
     pub(super) cache: Option<Cache>,
     pub(super) worker: Option<Worker>,
@@ -206,6 +209,7 @@ impl ProgramBuilder {
     /// The configuration alone.
     pub fn without_sources(mut self) -> Self {
         self.sources.clear();
+        self.claims = None;
         self.overlays = Overlays::default();
         self.trusted_archive = None;
         self
@@ -293,12 +297,21 @@ impl ProgramBuilder {
         source.is_left_to_driver().then_some(source)
     }
 
+    /// The sources, and after them any checks. Those depend on the defines, so they are written last.
+    fn inputs(&self) -> Result<Cow<'_, [Input]>> {
+        let Some((claims, generated)) = &self.claims else {
+            return Ok(Cow::Borrowed(&self.sources));
+        };
+        let checks = claims.checks(&self.config.options, generated)?;
+        Ok(self.clone().source(CHECKS_NAME, checks).sources.into())
+    }
+
     fn resolve_with(&self, driver_reason: Option<&str>) -> Result<ResolvedSource> {
         let Config {
             options, headers, ..
         } = &self.config;
         ResolvedSource::new(
-            &self.sources,
+            &self.inputs()?,
             headers,
             &self.overlays,
             options,
@@ -337,14 +350,14 @@ impl ProgramBuilder {
     pub(crate) fn source_tree(&self) -> Result<SourceTree> {
         let config = &self.config;
         load_tree(
-            &self.sources,
+            &self.inputs()?,
             &config.headers,
             &self.overlays,
             &config.options,
         )
     }
 
-    #[cfg(feature = "codegen")]
+    #[cfg(feature = "manifest")]
     pub(crate) fn given_options(&self) -> &BuildOptions {
         &self.config.options
     }
@@ -359,6 +372,7 @@ impl ProgramBuilder {
         } = &self.config;
         (
             &self.sources,
+            &self.claims,
             &self.overlays,
             options,
             headers,
@@ -381,11 +395,16 @@ impl ProgramBuilder {
         }
     }
 
-    /// A builder of sources whose headers are all in `tree`.
-    pub(crate) fn from_tree(tree: SourceTree) -> Self {
+    /// A generated module's builder. All headers of its sources are in `tree`.
+    pub(crate) fn from_generated(
+        tree: SourceTree,
+        options: BuildOptions,
+        claims: &'static Claims<'static>,
+    ) -> Self {
         Self {
             sources: vec![Input::Archived(Arc::new(tree))],
-            ..Self::default()
+            claims: Some((claims, options.clone())),
+            ..Self::new().options(&options)
         }
     }
 
@@ -426,15 +445,20 @@ impl fmt::Display for ProgramBuilder {
 
 impl From<ProgramBuilder> for BuilderContents {
     fn from(builder: ProgramBuilder) -> Self {
+        // Claims are saved as the checks for the defines so far. Without those, the program will
+        // not pass for the generated code's own.
+        let with_checks = builder.inputs().map(Cow::into_owned);
         // Every field is named, so that a new one cannot be left out by accident.
         let ProgramBuilder {
             sources,
             config,
+            claims: _,
             overlays: _,
             cache: _,
             worker: _,
             trusted_archive: _,
         } = builder;
+        let sources = with_checks.unwrap_or(sources);
         Self { sources, config }
     }
 }

@@ -3,13 +3,11 @@
 use super::archive::Archive;
 use super::builder::ProgramBuilder;
 use super::cache::Cache;
+use super::cargo::{cargo_warning, rerun_if_changed, rerun_if_variable_changes};
 use crate::error::{Error, Result};
 use crate::objects::Context;
-use crate::text::ResolvedSource;
-use std::collections::BTreeSet;
-use std::fmt::Display;
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 /// For `build.rs`: packs a kernel and its headers into an archive in `OUT_DIR`, and has cargo run
 /// the script again when any of them changes.
@@ -58,7 +56,7 @@ impl Bundle {
                 "OUT_DIR is not set: `Bundle` is for build scripts",
             ));
         };
-        rerun_if_changed(None, &[self.builder.resolve()?], &out_dir);
+        rerun_if_changed(None, [&self.builder.resolve()?], &out_dir);
         let archive = Archive::new(&self.builder)?;
         if self.check {
             self.compile(&archive)?;
@@ -67,7 +65,7 @@ impl Bundle {
     }
 
     fn compile(&self, archive: &Archive) -> Result<()> {
-        println!("cargo::rerun-if-env-changed=OPENCL_PROGRAM_DEVICE");
+        rerun_if_variable_changes("OPENCL_PROGRAM_DEVICE");
         let context = match Context::for_default_device() {
             Ok(context) => context,
             Err(error) => {
@@ -82,27 +80,5 @@ impl Bundle {
             cargo_warning(warning);
         }
         Ok(())
-    }
-}
-
-pub fn cargo_warning(text: impl Display) {
-    for line in text.to_string().lines() {
-        println!("cargo::warning={line}");
-    }
-}
-
-/// Has cargo run the build script again whenever the manifest or a source may have changed.
-pub fn rerun_if_changed(manifest: Option<&Path>, sources: &[ResolvedSource], out_dir: &Path) {
-    let out_dir = fs::canonicalize(out_dir).unwrap_or_else(|_| out_dir.to_owned());
-    // Cargo would run the script every time for a folder that holds its own output.
-    let is_apart =
-        |folder: &PathBuf| fs::canonicalize(folder).is_ok_and(|real| !out_dir.starts_with(real));
-    let mut paths = BTreeSet::from_iter(manifest.map(Path::to_owned));
-    for source in sources {
-        paths.extend(source.files().iter().cloned());
-        paths.extend(source.folders_to_watch().into_iter().filter(is_apart));
-    }
-    for path in paths {
-        println!("cargo::rerun-if-changed={}", path.display());
     }
 }

@@ -9,6 +9,7 @@ mod batch;
 mod builder;
 mod bundle;
 mod cache;
+mod cargo;
 mod files;
 mod job;
 mod worker;
@@ -23,6 +24,6 @@ pub use worker::Worker;
 #[cfg(feature = "codegen")]
 pub use files::replace_file;
 
-#[cfg(feature = "codegen")]
-pub(crate) use bundle::{cargo_warning, rerun_if_changed};
 pub(crate) use cache::{Claim, Store};
+#[cfg(feature = "codegen")]
+pub(crate) use cargo::{cargo_warning, rerun_if_changed, rerun_if_variable_changes};

@@ -61,9 +61,9 @@ impl Queue {
         Self::create(context, device, QueueProperties::PROFILING_ENABLE)
     }
 
-    /// The queue on which we zero new memory. The context keeps it, since making a queue takes
+    /// The queue for our own work, such as zeroing new memory. The context keeps it, since making a queue takes
     /// milliseconds on Rusticl.
-    pub(super) fn helper(context: &Context, device: &Device) -> Result<Self> {
+    pub(crate) fn helper(context: &Context, device: &Device) -> Result<Self> {
         // SAFETY: each caller below has a live queue of this context.
         let retain = |raw| unsafe { Handle::retain(context.driver(), ObjectKind::Queue, raw) };
         let slot = context.helper_queue(device);

@@ -9,10 +9,12 @@
 //! 4. [`nearest`] finds what a misspelt name was meant to be.
 //! 5. [`includes`] makes one text of a program's sources, headers and defines.
 //! 6. [`fingerprint`] hashes that text.
-//! 7. `clang` says how libclang and clangd are to read a program.
+//! 7. [`claims`] has what generated Rust states, and the checks by which a driver confirms it.
+//! 8. `clang` says how libclang and clangd are to read a program, and what may differ by device.
 
 #![deny(unsafe_code)]
 
+mod claims;
 #[cfg(feature = "codegen")]
 mod clang;
 mod diagnostics;
@@ -22,6 +24,7 @@ mod nearest;
 mod options;
 mod source;
 
+pub use claims::{Claim, Claims, ReportedValue};
 #[cfg(feature = "codegen")]
 pub use clang::CompileCommand;
 pub use diagnostics::{BuildLog, Diagnostic, Location, Severity, printable, printable_line};
@@ -30,16 +33,23 @@ pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, TableVal
 #[cfg(feature = "manifest")]
 pub use {options::parse_for_clprog, source::real_path};
 
+pub(crate) use claims::Slots;
+#[cfg(feature = "manifest")]
+pub(crate) use claims::is_number_type;
 #[cfg(feature = "codegen")]
-pub(crate) use clang::{LIKE_A_DRIVER, flags_for_clang, language_of};
-pub(crate) use diagnostics::{
-    CHECKS_NAME, Listing, SourceMap, check_line, checks_heading, write_diagnostics,
+pub(crate) use claims::{Combination, NON_FINITE_MACROS, declaration_checks};
+#[cfg(feature = "codegen")]
+pub(crate) use clang::{
+    Declared, Dependence, DeviceMacro, Guard, LIKE_A_DRIVER, Outline, flags_for_clang, language_of,
 };
+pub(crate) use diagnostics::{CHECKS_NAME, Listing, SourceMap, write_diagnostics};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use includes::{
     DriverHint, Uncacheable, is_self_contained, join_strings, load_tree, suggest_header,
 };
 pub(crate) use options::OptionItem;
+#[cfg(feature = "codegen")]
+pub(crate) use source::lexer::is_word;
 pub(crate) use source::{
     Absence, FileIndex, Headers, IncludeStyle, Input, Link, NamedText, Overlays, SourceFile,
     SourceTree, Target, decode, normalize_header_name,

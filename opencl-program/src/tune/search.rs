@@ -86,10 +86,10 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The error is that of a trial which has aborted the search.
+    /// The error is that of a build or trial which ends the search.
     pub fn run(&self, queue: &Queue, mut caller: Caller<'_>) -> Result<Standings> {
         // All compiling ends here, so that it disturbs no timing.
-        let programs = self.build_all(queue, &mut caller);
+        let programs = self.build_all(queue, &mut caller)?;
         let mut built = Vec::new();
         let mut unbuilt = Vec::new();
         for (variant, &builder) in self.variants.iter().zip(&self.builder_of) {
@@ -127,7 +127,7 @@ impl<'a> Search<'a> {
         &self,
         queue: &Queue,
         caller: &mut Caller<'_>,
-    ) -> Vec<Result<Program, Arc<Error>>> {
+    ) -> Result<Vec<Result<Program, Arc<Error>>>> {
         let mut report = |finished| {
             caller.report(SearchProgress {
                 stage: Stage::Building,
@@ -142,7 +142,11 @@ impl<'a> Search<'a> {
             batch = batch.worker(worker);
         }
         let results = batch.build(queue.context(), &self.builders).into_iter();
-        results.map(|result| result.map_err(Arc::new)).collect()
+        let keep = |result: Result<Program>| match result {
+            Err(error) if error.ends_search() => Err(error),
+            other => Ok(other.map_err(Arc::new)),
+        };
+        results.map(keep).collect()
     }
 
     /// The error that has kept every variant from its compiler, as a missing source does.

@@ -119,6 +119,16 @@ fn clangd_sees_the_defines_of_the_chosen_program_and_real_errors() {
 
 #[test]
 #[cfg_attr(wine, ignore = "it needs clangd for Windows")]
+fn clangd_finds_nothing_wrong_in_code_for_vendors() {
+    let source = "#if defined(cl_amd_media_ops)\n#define LANES amd_only(64)\n#elif defined(__NV_CL_C_VERSION)\n\
+                  #define LANES 32\n#endif\nkernel void k(global int *o) { *o = LANES; }";
+    let folder = Folder::with(&[("k.cl", source)]);
+    let (mut server, files) = need!(clangd(&folder, "compile-commands k.cl"));
+    assert_eq!(server.open(&files[0]), NONE);
+}
+
+#[test]
+#[cfg_attr(wine, ignore = "it needs clangd for Windows")]
 fn clangd_finds_nothing_wrong_in_darktable() {
     let folder = copy_of(&need!(provided("OPENCL_TEST_DARKTABLE")), |_| true);
     let list = fs::read_to_string(folder.path("programs.conf")).unwrap();

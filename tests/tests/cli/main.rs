@@ -6,6 +6,7 @@ mod depfile;
 mod editors;
 mod exporting;
 mod extract;
+mod families;
 mod language_server;
 mod project;
 mod stdin;

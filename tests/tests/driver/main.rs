@@ -27,6 +27,8 @@ mod spirv;
 mod transparency;
 mod tuning;
 mod typed;
+mod typed_devices;
+mod typed_family;
 mod workers;
 
 use opencl_program::{

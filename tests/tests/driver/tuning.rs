@@ -66,7 +66,7 @@ fn variants_that_do_not_build_launch_or_compute_are_skipped() {
 }
 
 #[test]
-fn generated_kernels_are_tuned_and_a_define_that_breaks_their_types_is_skipped() {
+fn generated_kernels_are_tuned_and_a_define_that_breaks_their_types_ends_the_search() {
     let queue = need!(queue());
     let folder = Folder::with(&[]);
     let sums = Buffer::<i32>::zeroed(queue.context(), 4).unwrap();
@@ -77,9 +77,7 @@ fn generated_kernels_are_tuned_and_a_define_that_breaks_their_types_is_skipped()
     };
     let tuner = || {
         // Saving costs PoCL several builds.
-        Tuner::new(Kernels::builder().cache(folder.cache().always_save(false)))
-            .define("GROUP", [2])
-            .define("AMOUNT", ["long", "float"])
+        Tuner::new(Kernels::builder().cache(folder.cache().always_save(false))).define("GROUP", [2])
     };
     let trial = |trial: Trial<'_>| {
         let kernels = Kernels::from_program(trial.program().clone())?;
@@ -87,12 +85,12 @@ fn generated_kernels_are_tuned_and_a_define_that_breaks_their_types_is_skipped()
         let timing = unsafe { kernels.sum_builder(&queue, 8, &args).time(trial.runs()) }?;
         Ok(timing.median())
     };
-    let tuned = tuner().tune(&queue, trial).unwrap();
-    let found = outcomes(tuned.report().unwrap());
-    assert_eq!(
-        found[1],
-        ("GROUP=2 AMOUNT=long".to_owned(), Outcome::BuildFailed)
-    );
+    let error = tuner()
+        .define("AMOUNT", ["long", "float"])
+        .tune(&queue, trial)
+        .unwrap_err();
+    assert_has(error, "the kernel `weigh` does not take");
+    tuner().tune(&queue, trial).unwrap();
     assert_eq!(queue.read(&sums).unwrap(), [2; 4]);
 
     let stored = tuner().tune(&queue, trial).unwrap();

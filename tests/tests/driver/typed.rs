@@ -10,7 +10,7 @@ use opencl_program::{
     ChannelType, Coordinates, Error, ErrorCode, ErrorKind, FilterMode, Image2d, ImageAccess,
     ImageFormat, LocalArray, NullBuffer, Queue, Sampler, Severity, Worker,
 };
-use opencl_tests::{Folder, assert_has, clprog_path, need, uncached};
+use opencl_tests::{Folder, assert_has, clprog_path, kernel_writing, need, run, uncached};
 use particles::{ChangeArgs, Kernels, Kind, Particle, Particle_anonymous0, SumArgs, WeighArgs};
 
 fn particle() -> Particle {
@@ -106,10 +106,11 @@ fn buffer_is_optional_and_a_define_can_change_the_group() {
     let queue = need!(queue());
     let context = queue.context();
     let kernels = Kernels::build(context).unwrap();
-    assert_eq!(
-        (particles::GROUP, particles::SUM_GROUP_SIZE),
-        (4, [4, 1, 1])
-    );
+    let group_of = |kernels: &Kernels| {
+        let constants = kernels.constants(queue.device()).unwrap();
+        (constants.GROUP, constants.SUM_GROUP_SIZE)
+    };
+    assert_eq!(group_of(&kernels), (4, [4, 1, 1]));
     assert_eq!(group_sums(&kernels, &queue), [4, 4, 0, 0]);
 
     let values = Buffer::from_slice(context, &[1, 2, 3, 4]).unwrap();
@@ -127,6 +128,7 @@ fn buffer_is_optional_and_a_define_can_change_the_group() {
 
     let pairs = Kernels::build_with(context, &BuildOptions::new().define("GROUP", 2)).unwrap();
     assert_eq!(group_sums(&pairs, &queue), [2; 4]);
+    assert_eq!(group_of(&pairs), (2, [2, 1, 1]));
 }
 
 #[test]
@@ -286,6 +288,12 @@ fn define_that_changes_a_declaration_is_told_in_plain_words() {
             16,
             "`Particle` does not have the 64 bytes",
         ),
+        (
+            "IN_THE_GAP",
+            HEADER,
+            16,
+            "`Particle` has a field where Rust has padding",
+        ),
         ("short=ushort", HEADER, 16, "the field `trail`"),
         ("CHARGED=5", HEADER, 11, "constant `KIND_CHARGED` is not 4"),
         (
@@ -309,7 +317,9 @@ fn define_that_changes_a_declaration_is_told_in_plain_words() {
         let errors = diagnostics.filter(|diagnostic| {
             diagnostic.severity() == Severity::Error && diagnostic.location().is_some()
         });
-        assert_eq!(errors.count(), 1, "{error}");
+        // The `typedef` of that name has changed too.
+        let expected = if define.starts_with("REAL") { 2 } else { 1 };
+        assert_eq!(errors.count(), expected, "{error}");
     }
 }
 
@@ -333,4 +343,45 @@ fn define_that_swaps_parameters_or_removes_a_kernel_is_refused() {
         "`change` takes `shift` where Rust passes `scale`",
     );
     assert_refused(with("NO_WEIGH", ""), "has no kernel `weigh`");
+}
+
+#[test]
+fn define_that_changes_a_constant_gets_its_line_for_the_manifest() {
+    let context = need!(opencl_tests::context());
+    for (name, value, words) in [
+        ("STEPS", "4", "`STEPS` is not 8"),
+        ("DAMPING", "0.25f", "`damping` is not 0.5f"),
+    ] {
+        let error =
+            Kernels::build_with(&context, &BuildOptions::new().define(name, value)).unwrap_err();
+        assert_has(&error, words);
+        assert_has(&error, "under `[programs.particles.varies]`");
+    }
+    let error = Kernels::build_with(&context, &BuildOptions::new().define("STEPS", 4)).unwrap_err();
+    assert_has(error, "add `STEPS = \"any\"`");
+    // A define that changes nothing in Rust needs no line.
+    Kernels::build_with(
+        &context,
+        &BuildOptions::new()
+            .define("STEPS", "2 * 4")
+            .define("UNKNOWN", 1),
+    )
+    .unwrap();
+    assert_eq!((particles::STEPS, particles::damping), (8, 0.5));
+}
+
+#[test]
+fn added_source_can_include_an_embedded_header() {
+    let context = need!(opencl_tests::context());
+    let builder = Kernels::builder()
+        .header(
+            "user.h",
+            "#include \"particle.h\"\n#define BYTES sizeof(Particle)",
+        )
+        .source(
+            "more.cl",
+            format!("#include \"user.h\"\n{}", kernel_writing("BYTES")),
+        );
+    let kernels = Kernels::from_program(builder.build(&context).unwrap()).unwrap();
+    assert_eq!(run(kernels.program()) as usize, size_of::<Particle>());
 }

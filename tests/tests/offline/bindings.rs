@@ -4,16 +4,16 @@ use opencl_program::{Bindings, ErrorKind, GeneratedCode, LanguageVersion, Progra
 use opencl_tests::{Folder, assert_has, libclang, need, root, scenario, stdout_of};
 use std::fs;
 
-fn bindings_of(source: impl Into<Vec<u8>>) -> Bindings {
+pub fn bindings_of(source: impl Into<Vec<u8>>) -> Bindings {
     Bindings::new().program("p", ProgramBuilder::new().source("k.cl", source))
 }
 
-fn generate(source: &str) -> GeneratedCode {
+pub fn generate(source: &str) -> GeneratedCode {
     bindings_of(source).generate("unsaved.rs").unwrap()
 }
 
 /// The lines of code that start with `start`, without their indentation.
-fn lines_starting<'a>(code: &'a GeneratedCode, start: &str) -> Vec<&'a str> {
+pub fn lines_starting<'a>(code: &'a GeneratedCode, start: &str) -> Vec<&'a str> {
     let lines = code.text().lines().map(str::trim_start);
     lines.filter(|line| line.starts_with(start)).collect()
 }
@@ -112,6 +112,52 @@ fn huge_macros_that_nothing_uses_cost_no_other_constant() {
 }
 
 #[test]
+fn macro_that_code_has_seen_with_another_value_is_left_out() {
+    need!(libclang());
+    let code = generate(
+        "#define N 8\n#define TWICE (2 * N)\n#define SAME 1\nkernel void k(global int *o) { *o = N; }
+         #undef N\n#define N 4\n#undef SAME\n#define SAME 1",
+    );
+    assert_eq!(
+        lines_starting(&code, "pub const"),
+        ["pub const SAME: i32 = 1;"]
+    );
+    let [twice, n] = code.warnings() else {
+        panic!("{:?}", code.warnings());
+    };
+    assert_has(twice, "the constant `TWICE` is left out");
+    assert_has(n, "k.cl:6:9");
+}
+
+#[test]
+fn what_would_exhaust_libclang_is_refused() {
+    need!(libclang());
+    let mut named = "struct S0 { char a; };\n".to_owned();
+    let mut anonymous = "char a;".to_owned();
+    for level in 1..=28 {
+        named += &format!("struct S{level} {{ struct S{} a, b; }};\n", level - 1);
+        anonymous = format!("struct {{ {anonymous} }} a, b;");
+    }
+    for source in [named, format!("struct S {{ {anonymous} }};")] {
+        assert_has(&generate(&source).warnings()[0], "more than 4096 fields");
+    }
+
+    let chain =
+        |link: &str, links: usize| format!("\nconstant float X = {}1.0f;", link.repeat(links));
+    for link in ["1.0f + ", "- ", "(float)", "0 ? 0 : ", "sizeof "] {
+        assert_has(generate(&chain(link, 200)).text(), "pub const X");
+        let error = bindings_of(chain(link, 10_000))
+            .generate("unsaved.rs")
+            .unwrap_err();
+        assert_has(error, "k.cl:2:1");
+    }
+    assert_has(
+        generate(&chain("1.0f + ", 9_000)).text(),
+        "X: f32 = 9001.0;",
+    );
+}
+
+#[test]
 fn typedefs_become_aliases_and_name_what_has_no_tag() {
     need!(libclang());
     let code = generate(
@@ -134,12 +180,12 @@ fn typedefs_become_aliases_and_name_what_has_no_tag() {
 
 /// Newer compilers refuse this array. Older ones give it a fourth byte, which Rust's lacks.
 #[test]
-fn padding_after_an_array_is_written_out() {
+fn array_that_is_larger_than_its_elements_gets_no_rust() {
     need!(libclang());
     let source = "typedef struct { char c[3]; } Rgb __attribute__((aligned(4)));
                   typedef struct { Rgb pixels[1]; int n; } Row;";
     match bindings_of(source).generate("unsaved.rs") {
-        Ok(code) => assert_has(code.text(), "Padding<1>"),
+        Ok(code) => assert_has(&code.warnings()[0], "`Row` is left out"),
         Err(error) => assert_has(error, "alignment"),
     }
 }

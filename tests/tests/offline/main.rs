@@ -3,6 +3,8 @@
 mod abi;
 mod archive;
 mod bindings;
+mod bindings_for_devices;
+mod bindings_for_families;
 mod clang;
 mod computed;
 mod configuration;

@@ -2,6 +2,9 @@
 
 mod api;
 mod bindings;
+mod families;
+#[cfg(unix)]
+mod freshness;
 mod installing;
 mod publishing;
 mod typed;

@@ -10,10 +10,10 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-const PLAIN: &str = "[dependencies]\nopencl-program = { GIT }";
-const WITH_SCRIPT: &str = "[dependencies]\nopencl-program = { GIT }\n\
+pub const PLAIN: &str = "[dependencies]\nopencl-program = { GIT }";
+pub const WITH_SCRIPT: &str = "[dependencies]\nopencl-program = { GIT }\n\
                            [build-dependencies]\nopencl-program = { GIT, features = [\"codegen\"] }";
-const INCLUDED: &str = "mod kernels { include!(concat!(env!(\"OUT_DIR\"), \"/kernels.rs\")); }";
+pub const INCLUDED: &str = "mod kernels { include!(concat!(env!(\"OUT_DIR\"), \"/kernels.rs\")); }";
 const EXPECTED: &str = "[2.0, 0.5, 0.0]\n";
 
 /// The block of the README whose first line is a comment with this file's name.
@@ -170,8 +170,72 @@ fn checked_in_file_needs_no_feature_and_is_never_stale() {
     run_alone(&app);
 }
 
+const WITHOUT_SOURCE: &str = r#"
+mod kernels;
+use opencl_program::*;
+fn main() -> Result<()> {
+    let context = Context::for_default_device()?;
+    let queue = Queue::new(&context, context.device())?;
+    let archive = Archive::open(std::env::args().nth(1).unwrap())?;
+    let program = unsafe { archive.builder_with_binaries() }.build(&context)?;
+    let kernels = kernels::p::Kernels::<i32>::from_program(program)?;
+    let pair = Buffer::from_slice(&context, &[kernels::p::Pair { first: 1, second: 2 }])?;
+    unsafe { kernels.add(&queue, 1, kernels::p::AddArgs { pair: &pair }) }?;
+    println!("{:?} {}", queue.read(&pair)?[0], kernels.constants(context.device())?.STEP);
+    Ok(())
+}"#;
+
+#[test]
+fn application_ships_as_binaries_and_loads_only_its_own() {
+    need!(Device::preferred());
+    need!(libclang());
+    let manifest = "[programs.p]\nfiles = ['p.cl']\ndefines = { STEP = 1 }\n\
+                    varies = { T = { types = ['float', 'int'] }, STEP = 'any' }";
+    let source = "typedef struct { T first; T second; } Pair;\n\
+                  kernel void add(global Pair *pair) { int trade_secret = STEP; pair->first += trade_secret; }";
+    let app = Package::new(
+        PLAIN,
+        &[
+            ("clprog.toml", manifest),
+            ("p.cl", source),
+            ("src/main.rs", WITHOUT_SOURCE),
+        ],
+    );
+    let clprog = |arguments: &str| {
+        let mut clprog = Command::new(clprog_path());
+        stdout_of(
+            clprog
+                .args(arguments.split(' '))
+                .current_dir(app.folder.path("")),
+        );
+    };
+    clprog("bindings -o src/kernels.rs");
+    clprog("build --no-cache --typed --no-source -D T=int -D STEP=10 -o own.clar");
+    clprog("build --no-cache --no-source -D T=int -o untyped.clar");
+    app.folder.write(
+        "p.cl",
+        source.replace("T first; T second;", "T second; T first;"),
+    );
+    clprog("build --no-cache --typed --no-source -D T=int -o swapped.clar");
+    app.folder.write("p.cl", source);
+
+    let printed = stdout_of(&mut app.cargo("run -q own.clar"));
+    assert_eq!(printed, "Pair { first: 11, second: 2 } 10\n");
+    for other in ["untyped", "swapped"] {
+        let printed = failure_of(&mut app.cargo(&format!("run -q {other}.clar")), 1);
+        assert_has(printed, "`clprog build --typed` makes an archive that is");
+    }
+    for file in [
+        scratch("outside").join("debug/app"),
+        app.folder.path("own.clar"),
+    ] {
+        let text = String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned();
+        assert!(text.contains("rust_code_") && !text.contains("int trade_secret"));
+    }
+}
+
 /// Builds with clippy in place of rustc, which shares the dependencies with the other packages.
-fn run_under_clippy(app: &Package, arguments: &str) -> String {
+pub fn run_under_clippy(app: &Package, arguments: &str) -> String {
     stdout_of(
         app.cargo(arguments)
             .env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"),
@@ -237,7 +301,7 @@ fn rust_for_darktable_and_hashcat_is_clean_and_confirmed() {
         "pub digests_buf: &'a dyn cl::BufferArg<digest_t>,",
     );
     for warning in code.warnings() {
-        assert!(warning.message().starts_with("the type "), "{warning}");
+        assert!(!warning.message().starts_with("the kernel "), "{warning}");
     }
     run_under_clippy(&app, "run -q");
 }

@@ -41,3 +41,12 @@ kernel void weigh(Particle particle, float3 axis, AMOUNT amount, global float *o
     *out = dot(particle.position, axis) * particle.mass + amount;
 }
 #endif
+
+#ifndef STEPS
+#define STEPS 8
+#endif
+#ifndef DAMPING
+constant float damping = 0.5f;
+#else
+constant float damping = DAMPING;
+#endif

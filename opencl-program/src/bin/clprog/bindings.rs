@@ -21,7 +21,7 @@ pub struct Args {
     /// Make `half` an `f16` and not a `u16`. The code then needs the feature `half`
     #[arg(long)]
     half: bool,
-    /// Leave mistakes inside functions to the driver, for kernels with a vendor's own functions
+    /// Leave mistakes inside functions to the driver, for a vendor's functions with no `#ifdef`
     #[arg(long)]
     skip_bodies: bool,
 }

@@ -2,10 +2,10 @@
 
 use crate::compile::{self, Outcome};
 use crate::failure::Failure;
-use crate::input::{self, Binaries, Input};
+use crate::input::{self, Binaries, Input, Listing};
 use crate::output::files::{Dependencies, DepfileArgs, refuse_archive_over_source};
 use crate::output::{self, Output};
-use opencl_program::for_clprog::real_path;
+use opencl_program::for_clprog::{real_path, with_checks};
 use opencl_program::{
     Archive, Bypass, Cache, CacheStatus, ErrorKind, Program, ProgramBuilder, Worker,
 };
@@ -20,6 +20,12 @@ pub struct Args {
     /// Write an archive with the source and each device's binary. It takes one program
     #[arg(short, long, value_name = "ARCHIVE")]
     output: Option<PathBuf>,
+    /// Make the archive one that the manifest's generated `Kernels::from_program` accepts
+    #[arg(long, requires = "output")]
+    typed: bool,
+    /// Leave the source out of the archive
+    #[arg(long, requires = "output")]
+    no_source: bool,
     /// Use this cache folder [default: OPENCL_PROGRAM_CACHE, or the user's]
     #[arg(long, value_name = "DIR")]
     cache_dir: Option<PathBuf>,
@@ -37,6 +43,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
         );
     }
     let inputs = match args.output {
+        Some(_) if args.typed => vec![typed(args.input.single_input("-o", Binaries::Load)?)?],
         Some(_) => vec![args.input.single_input("-o", Binaries::Load)?],
         None => args.input.inputs(Binaries::Load)?,
     };
@@ -65,7 +72,10 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
             dependencies.refuse_to_overwrite(path)?;
             refuse_archive_over_source(path)?;
         }
-        let archive = archive(builder, input.archive.as_ref(), &programs)?;
+        let mut archive = archive(builder, input.archive.as_ref(), &programs)?;
+        if args.no_source {
+            archive = archive.without_source();
+        }
         args.depfile.write(Some(path), &dependencies)?;
         archive.save(path)?;
     } else if args.depfile.is_given() {
@@ -73,6 +83,17 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
             .write(None, &dependencies(args, &inputs, &programs))?;
     }
     Ok(true)
+}
+
+/// The same with the checks of its generated module. A mistake that libclang finds is its result.
+fn typed(mut input: Input) -> Result<Input, Failure> {
+    let Some(Listing { manifest, name, .. }) = &input.listing else {
+        return Err("`--typed` is for a program of a manifest, so give no FILE".into());
+    };
+    input.builder = input
+        .builder
+        .and_then(|builder| with_checks(manifest, name, builder));
+    Ok(input)
 }
 
 fn chosen_cache(args: &Args) -> Cache {

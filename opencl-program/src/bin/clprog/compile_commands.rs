@@ -3,6 +3,7 @@
 use crate::failure::Failure;
 use crate::input::{self, Binaries, Input};
 use crate::output::{Output, complain};
+use opencl_program::for_clprog::as_for_best_vendor;
 use opencl_program::{CompileCommand, ProgramBuilder};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -16,7 +17,7 @@ pub fn run(args: &input::Args, out: &mut Output) -> Result<bool, Failure> {
     for input in args.inputs(Binaries::Ignore)? {
         let builder = builder_of_files(&input)?;
         warn_if_headers_are_left_out(&input, builder);
-        for command in builder.compile_commands()? {
+        for command in as_for_best_vendor(builder.clone()).compile_commands()? {
             if builder.source_files().any(|file| file == command.file()) {
                 as_sources.push(command);
             } else {

@@ -42,6 +42,8 @@ struct Shared {
     attachment: Attachment,
     name: String,
     requirements: OnceLock<Requirements>,
+    /// If no launch of it may go ahead: the kernel that it stands for, and the reason.
+    refusal: OnceLock<(String, String)>,
     /// In OpenCL, arguments are state of the kernel object. This stands for that state.
     arguments: Lock<()>,
 }
@@ -62,6 +64,7 @@ impl Kernel {
             attachment,
             name,
             requirements: OnceLock::new(),
+            refusal: OnceLock::new(),
             arguments: Lock::new(LockRank::KernelArguments, ()),
         };
         Self(registry.find_or_insert(raw, shared))
@@ -70,7 +73,7 @@ impl Kernel {
     /// The function's name.
     #[must_use]
     pub fn name(&self) -> &str {
-        &self.0.name
+        (self.0.refusal.get()).map_or(&self.0.name, |(name, _)| name)
     }
 
     /// Its program.
@@ -82,7 +85,7 @@ impl Kernel {
 
     /// The devices that have code for it.
     #[inline]
-    fn devices(&self) -> &[Device] {
+    pub(crate) fn devices(&self) -> &[Device] {
         self.0.attachment.devices()
     }
 
@@ -96,6 +99,17 @@ impl Kernel {
                 self.name()
             ))
         })
+    }
+
+    /// Makes a kernel that has never been launched stand for `name`, and refuse every launch.
+    pub(crate) fn refusing(self, name: &str, reason: String) -> Self {
+        self.0.refusal.get_or_init(|| (name.to_owned(), reason));
+        self
+    }
+
+    #[inline]
+    pub(crate) fn refuses_launches(&self) -> bool {
+        self.0.refusal.get().is_some()
     }
 
     /// Hold it from setting the first argument until the launch.

@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use super::parameter_type::ParameterType;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::objects::device::Device;
 use crate::objects::info::{device_info, work_group_info};
 
@@ -24,6 +24,9 @@ impl Kernel {
     }
 
     fn read_requirements(&self) -> Result<Requirements> {
+        if let Some((_, reason)) = self.0.refusal.get() {
+            return Err(Error::unsupported(reason));
+        }
         let parameters = match self.parameters()? {
             Some(parameters) => parameters
                 .iter()

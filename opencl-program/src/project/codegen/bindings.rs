@@ -2,14 +2,17 @@
 
 use super::clang::Bodies;
 use super::files::{Anchor, Paths};
+use super::jobs::read_all;
+use super::model::Types;
 use super::output::GeneratedCode;
-use super::program::ReadProgram;
-use super::read::Reader;
+use super::program::{Given, ReadProgram};
+use super::read::Member;
 use super::write::Writer;
 use crate::error::{Error, Result};
-use crate::pipeline::{ProgramBuilder, cargo_warning, rerun_if_changed};
+use crate::pipeline::{ProgramBuilder, cargo_warning, rerun_if_changed, rerun_if_variable_changes};
 use crate::project::manifest::Manifest;
-use crate::text::{ResolvedSource, folder_of};
+use crate::project::varies::{AxisKind, Varies};
+use crate::text::folder_of;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -37,7 +40,7 @@ use std::{env, fs};
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Bindings {
-    programs: Vec<(String, ProgramBuilder)>,
+    programs: Vec<Given>,
     manifest: Option<Manifest>,
     half: bool,
     skip_bodies: bool,
@@ -57,7 +60,7 @@ impl Bindings {
         let manifest = Manifest::open(path)?;
         let mut bindings = Self::new();
         for (name, builder) in manifest.programs() {
-            bindings = bindings.program(name, builder.clone());
+            bindings = bindings.family(name, builder.clone(), manifest.varies(name)?.clone());
         }
         bindings.manifest = Some(manifest);
         Ok(bindings)
@@ -65,14 +68,38 @@ impl Bindings {
 
     /// Adds a program, whose module is called `name`. The builder's cache, worker and devices are
     /// not kept, since they belong to one machine.
-    pub fn program(mut self, name: impl Into<String>, builder: ProgramBuilder) -> Self {
-        self.programs.push((name.into(), builder));
+    pub fn program(self, name: impl Into<String>, builder: ProgramBuilder) -> Self {
+        self.family(name, builder, Varies::new())
+    }
+
+    /// The same for a program in which some macros may vary. All its combinations are one module.
+    ///
+    /// ```no_run
+    /// use opencl_program::{Bindings, ProgramBuilder, Varies};
+    ///
+    /// let flow = ProgramBuilder::new().file("kernels/flow.cl");
+    /// let varies = Varies::new().types("REAL", ["float", "double"]).switch("GRAVITY");
+    /// Bindings::new().family("flow", flow, varies).write("kernels.rs")?;
+    /// # Ok::<(), opencl_program::Error>(())
+    /// ```
+    pub fn family(
+        mut self,
+        name: impl Into<String>,
+        builder: ProgramBuilder,
+        varies: Varies,
+    ) -> Self {
+        let name = name.into();
+        self.programs.push(Given {
+            name,
+            builder,
+            varies,
+        });
         self
     }
 
     /// Keeps only the programs whose names pass `keep`.
     pub fn retain(mut self, mut keep: impl FnMut(&str) -> bool) -> Self {
-        self.programs.retain(|(name, _)| keep(name));
+        self.programs.retain(|program| keep(&program.name));
         self
     }
 
@@ -82,8 +109,8 @@ impl Bindings {
         Self { half, ..self }
     }
 
-    /// Leaves mistakes inside functions to the driver. That is the way out for a kernel with a
-    /// vendor's own functions, which libclang does not know.
+    /// Leaves mistakes inside functions to the driver. That is the way out for a kernel that
+    /// calls a vendor's own functions with no `#ifdef` around them.
     pub fn skip_bodies(self, skip_bodies: bool) -> Self {
         Self {
             skip_bodies,
@@ -106,13 +133,14 @@ impl Bindings {
         };
         let out_dir = folder_in("OUT_DIR")?;
         let package = folder_in("CARGO_MANIFEST_DIR")?;
-        let sources = self.resolve()?;
-
-        rerun_if_changed(self.manifest_path(), &sources, &out_dir);
-        println!("cargo::rerun-if-env-changed=LIBCLANG_PATH");
-
         let paths = Paths::new(Anchor::Package, &package, self.project_folder())?;
-        let code = self.code_for(out_dir.join(name), &sources, &paths)?;
+        let (members, types) = self.read()?;
+
+        let sources = members.iter().flatten().map(|member| &member.source);
+        rerun_if_changed(self.manifest_path(), sources, &out_dir);
+        rerun_if_variable_changes("LIBCLANG_PATH");
+
+        let code = self.code_for(out_dir.join(name), &members, &types, &paths)?;
         for warning in code.warnings() {
             match warning.location() {
                 Some(location) => cargo_warning(format!("{location}: {}", warning.message())),
@@ -134,6 +162,7 @@ impl Bindings {
     ///   [diagnostics](Error::diagnostics) in your own files.
     /// - [`Source`](crate::ErrorKind::Source) if a program cannot be
     ///   [resolved](ProgramBuilder::resolve), or only by a driver.
+    /// - [`Manifest`](crate::ErrorKind::Manifest) for a mistake under a manifest's `varies`.
     /// - Another if there is no program, two have one name, or the file's folder does not exist.
     pub fn generate(&self, path: impl AsRef<Path>) -> Result<GeneratedCode> {
         let path = path.as_ref();
@@ -141,7 +170,8 @@ impl Bindings {
             how_to_update: self.how_to_update(),
         };
         let paths = Paths::new(anchor, folder_of(path), self.project_folder())?;
-        self.code_for(path.to_owned(), &self.resolve()?, &paths)
+        let (members, types) = self.read()?;
+        self.code_for(path.to_owned(), &members, &types, &paths)
     }
 
     fn manifest_path(&self) -> Option<&Path> {
@@ -154,8 +184,14 @@ impl Bindings {
 
     /// What to do once a checked-in file is out of date. Other flags would give another API.
     fn how_to_update(&self) -> String {
-        let is_in = |manifest: &Manifest, (name, builder): &(String, ProgramBuilder)| {
+        let is_in = |manifest: &Manifest,
+                     Given {
+                         name,
+                         builder,
+                         varies,
+                     }: &Given| {
             manifest.programs().any(|own| own == (name, builder))
+                && manifest.varies(name).is_ok_and(|own| own == varies)
         };
         let manifest = self.manifest.as_ref();
         let Some(manifest) = manifest
@@ -172,7 +208,7 @@ impl Bindings {
             command.extend(
                 self.programs
                     .iter()
-                    .map(|(name, _)| format!(" --program {name}")),
+                    .map(|program| format!(" --program {}", program.name)),
             );
         }
         if self.half {
@@ -184,44 +220,78 @@ impl Bindings {
         format!("run `{command}` in the manifest's folder")
     }
 
-    /// Each program's text.
-    fn resolve(&self) -> Result<Vec<ResolvedSource>> {
+    /// For each program, its combinations.
+    fn read(&self) -> Result<(Vec<Vec<Member>>, Types)> {
         if self.programs.is_empty() {
             return Err(Error::invalid("there is no program to generate Rust for"));
         }
         let mut names = HashSet::new();
-        if let Some((name, _)) = self.programs.iter().find(|(name, _)| !names.insert(name)) {
-            return Err(Error::invalid(format!("two programs are called `{name}`")));
+        for Given { name, varies, .. } in &self.programs {
+            if !names.insert(name) {
+                return Err(Error::invalid(format!("two programs are called `{name}`")));
+            }
+            self.require_distinct_types(varies)?;
         }
-        let programs = self.programs.iter();
-        programs.map(|(_, builder)| builder.resolve()).collect()
+        read_all(
+            &self.programs,
+            if self.skip_bodies {
+                Bodies::Skip
+            } else {
+                Bodies::Parse
+            },
+        )
+    }
+
+    /// Rust tells the types of an axis apart only by their own.
+    fn require_distinct_types(&self, varies: &Varies) -> Result<()> {
+        for axis in varies.listed() {
+            if let AxisKind::Types(types) = &axis.kind
+                && ["half", "ushort"]
+                    .iter()
+                    .all(|name| types.iter().any(|own| own == name))
+                && !self.half
+            {
+                return Err(axis.mistake(
+                    "`half` and `ushort` are both `u16`: use `Bindings::half` or `--half`",
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn code_for(
         &self,
         path: PathBuf,
-        sources: &[ResolvedSource],
+        members: &[Vec<Member>],
+        types: &Types,
         paths: &Paths,
     ) -> Result<GeneratedCode> {
-        let mut reader = Reader::new(if self.skip_bodies {
-            Bodies::Skip
-        } else {
-            Bodies::Parse
-        })?;
-        let mut programs = Vec::new();
-        for ((name, builder), source) in self.programs.iter().zip(sources) {
-            programs.push(ReadProgram::new(name, builder, source, &mut reader)?);
-        }
+        let merge = |(given, members): (_, &Vec<_>)| ReadProgram::new(given, members, types, paths);
+        let programs: Vec<_> = self
+            .programs
+            .iter()
+            .zip(members)
+            .map(merge)
+            .collect::<Result<_>>()?;
 
-        let mut writer = Writer::new(&programs, &reader.types, paths, self.half);
+        let mut writer = Writer::new(&programs, types, paths, self.half);
         if let Some(manifest) = self.manifest_path() {
             let bytes = fs::read(manifest).map_err(|cause| Error::io("read", manifest, cause))?;
             writer.add_manifest(&manifest.to_string_lossy(), &bytes);
         }
+        let text = writer.write(&programs);
+
+        // A shared header gives the same one in each program.
+        let mut seen = HashSet::new();
+        let mut warnings: Vec<_> = programs
+            .into_iter()
+            .flat_map(|program| program.warnings)
+            .collect();
+        warnings.retain(|own| seen.insert((own.message().to_owned(), own.location().cloned())));
         Ok(GeneratedCode {
             path,
-            text: writer.write(&programs),
-            warnings: reader.warnings,
+            text,
+            warnings,
         })
     }
 }

@@ -1,26 +1,21 @@
 //! A program inside the executable.
 
-use super::declaration::{Declaration, preamble};
-use crate::error::{Error, Result};
-use crate::objects::info::{arg_info, program_info};
-use crate::objects::{Kernel, Origin, Program};
 use crate::pipeline::ProgramBuilder;
 use crate::text::{
-    Absence, BuildOptions, CHECKS_NAME, FileIndex, IncludeStyle, Link, NamedText, OptionItem,
+    Absence, BuildOptions, Claims, FileIndex, IncludeStyle, Link, NamedText, OptionItem,
     SourceFile, SourceTree, Target, decode,
 };
 
-/// A program's files and options, and the declarations that its driver must confirm.
+/// A program's files and options. Only `Kernels::builder` refers to it, so an application that
+/// never calls that has none of it in its executable.
 #[derive(Debug, Clone, Copy)]
-#[must_use]
 pub struct Source<'a> {
-    name: &'a str,
-    id: u64,
-    files: &'a [File<'a>],
-    roots: &'a [usize],
-    settings: &'a [Setting<'a>],
-    declarations: &'a [Declaration<'a>],
-    macros_in_the_way: &'a [&'a str],
+    /// Its sources and headers.
+    pub files: &'a [File<'a>],
+    /// The positions of the files that are compiled, in order.
+    pub roots: &'a [usize],
+    /// Its options.
+    pub settings: &'a [Setting<'a>],
 }
 
 /// A source file or header of a [`Source`].
@@ -46,152 +41,17 @@ pub enum Setting<'a> {
     Table(&'a str, &'a str),
 }
 
-impl<'a> Source<'a> {
-    /// The program `name`, with nothing in it. `id` tells it from every other generated program.
-    pub const fn new(name: &'a str, id: u64) -> Self {
-        Self {
-            name,
-            id,
-            files: &[],
-            roots: &[],
-            settings: &[],
-            declarations: &[],
-            macros_in_the_way: &[],
-        }
-    }
-
-    /// Sets all its files, headers too.
-    pub const fn files(self, files: &'a [File<'a>]) -> Self {
-        Self { files, ..self }
-    }
-
-    /// Sets the positions of the files that are compiled, in order.
-    pub const fn roots(self, roots: &'a [usize]) -> Self {
-        Self { roots, ..self }
-    }
-
-    /// Sets its options.
-    pub const fn settings(self, settings: &'a [Setting<'a>]) -> Self {
-        Self { settings, ..self }
-    }
-
-    /// Sets what the driver must confirm.
-    pub const fn declarations(self, declarations: &'a [Declaration<'a>]) -> Self {
-        Self {
-            declarations,
-            ..self
-        }
-    }
-
-    /// Sets the macros that the source leaves defined, and that have a name from the declarations.
-    pub const fn macros_in_the_way(self, macros_in_the_way: &'a [&'a str]) -> Self {
-        Self {
-            macros_in_the_way,
-            ..self
-        }
-    }
-
-    /// A builder of the files, and then of checks that fail to compile if a declaration differs.
-    pub fn builder(&self) -> ProgramBuilder {
+impl Source<'_> {
+    /// A builder of the files, and then of checks that fail to compile if a claim is not true.
+    pub fn builder(&self, claims: &'static Claims<'static>) -> ProgramBuilder {
         let files = self.files.iter().enumerate();
         let tree = SourceTree {
             files: files.map(|(index, file)| file.decoded(index)).collect(),
             roots: self.roots.iter().copied().map(FileIndex).collect(),
         };
         let options = self.settings.iter().map(Setting::item).collect();
-        ProgramBuilder::from_tree(tree)
-            .options(&BuildOptions::from_items(options))
-            .source(CHECKS_NAME, self.checks())
+        ProgramBuilder::from_generated(tree, BuildOptions::from_items(options), claims)
     }
-
-    /// Archives hold this line, and [`require_own`](Self::require_own) must know it there.
-    fn first_line_of_checks(&self) -> String {
-        format!("// For the Rust code {:016x}.\n", self.id)
-    }
-
-    fn checks(&self) -> String {
-        let mut text = self.first_line_of_checks();
-        // With `-Werror`, a warning about a check would fail a good program.
-        text +=
-            "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Weverything\"\n";
-        text += &preamble(self.declarations, self.macros_in_the_way);
-        for (number, declaration) in self.declarations.iter().enumerate() {
-            let file = self.files.get(declaration.at().0);
-            text += &declaration.checks(number, file.map_or(self.name, |file| file.name));
-        }
-        text + "#pragma clang diagnostic pop\n"
-    }
-
-    /// Makes sure that the driver has confirmed the declarations for `program`.
-    ///
-    /// # Errors
-    /// Unless it came from [`builder`](Self::builder). An archive without its source cannot tell,
-    /// and is trusted.
-    pub fn require_own(&self, program: &Program) -> Result<()> {
-        let is_own = program.provenance().is_some_and(|provenance| {
-            let map = &provenance.source_map;
-            match map.checks() {
-                Some(checks) => checks.starts_with(self.first_line_of_checks().as_bytes()),
-                None => provenance.origin == Origin::Archive && map.texts().next().is_none(),
-            }
-        });
-        if is_own {
-            return Ok(());
-        }
-        Err(Error::invalid(format!(
-            "{program} was not built from the `Kernels::builder` of `{}`",
-            self.name
-        )))
-    }
-
-    /// Creates one of the declared kernels.
-    ///
-    /// # Errors
-    /// If the program lacks it, or has its parameters in another order.
-    pub fn kernel(&self, program: &Program, name: &str) -> Result<Kernel> {
-        let kernel = program.kernel(name).or_else(|error| {
-            let names = program.info(program_info::KernelNames).unwrap_or_default();
-            match names.iter().find(|own| without_pocl_prefix(own) == name) {
-                Some(renamed) if renamed != name => program.kernel(renamed),
-                _ => Err(error),
-            }
-        })?;
-        for declaration in self.declarations {
-            if let Declaration::Kernel {
-                name: own,
-                parameters,
-                ..
-            } = *declaration
-                && own == name
-            {
-                require_same_order(&kernel, parameters)?;
-            }
-        }
-        Ok(kernel)
-    }
-}
-
-/// PoCL's macros rename whatever is called as one of OpenCL C's functions, such as `step`.
-fn without_pocl_prefix(name: &str) -> &str {
-    name.strip_prefix("_cl_").unwrap_or(name)
-}
-
-/// The checks in the source cannot see that two parameters of one type have changed places.
-fn require_same_order(kernel: &Kernel, parameters: &[(&str, &str)]) -> Result<()> {
-    for (index, (_, expected)) in (0..).zip(parameters) {
-        let Ok(found) = kernel.arg_info(index, arg_info::Name) else {
-            break;
-        };
-        let found = without_pocl_prefix(&found);
-        if found != *expected && parameters.iter().any(|(_, other)| *other == found) {
-            return Err(Error::invalid(format!(
-                "the kernel `{}` takes `{found}` where Rust passes `{expected}`: a define that was \
-                 given at run time, or a macro of this driver's, has changed its parameters",
-                kernel.name()
-            )));
-        }
-    }
-    Ok(())
 }
 
 impl<'a> File<'a> {

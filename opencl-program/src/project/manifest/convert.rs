@@ -2,8 +2,11 @@
 
 use super::schema::{Defaults, Document, Program};
 use crate::pipeline::ProgramBuilder;
-use crate::text::{BuildOptions, OptionItem, decode, parse_for_clprog};
+use crate::project::varies::{Axis, Varies};
+use crate::text::{BuildOptions, NamedText, OptionItem, decode, parse_for_clprog};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use toml::Spanned;
 
 /// What is wrong, and at which byte of the text.
@@ -21,24 +24,47 @@ impl Mistake {
     }
 }
 
-/// Each program's name and builder, in the order of the text. Paths are joined to `folder`.
-pub fn builders(text: &[u8], folder: &Path) -> Result<Vec<(String, ProgramBuilder)>, Mistake> {
-    let document = parse(text)?;
+/// A program of the manifest.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub name: String,
+    pub builder: ProgramBuilder,
+    pub varies: Varies,
+}
+
+/// The programs in the order of the text. Paths are joined to `folder`.
+pub fn entries(file: &Arc<NamedText>, folder: &Path) -> Result<Vec<Entry>, Mistake> {
+    let document = parse(&file.text)?;
     let mut defaults = Vec::new();
     add_settings(&mut defaults, document.defaults, folder)?;
 
-    let mut programs: Vec<_> = document.programs.into_iter().collect();
-    programs.sort_by_key(|(name, _)| name.span().start);
-    let mut builders = Vec::new();
-    for (name, program) in programs {
+    let mut entries = Vec::new();
+    for (name, mut program) in in_written_order(document.programs) {
         if program.files.is_empty() {
             let message = format!("the program `{name}` names no source: add `files = [\"...\"]`");
             return Err(Mistake::at(&name, message));
         }
-        let builder = builder_of(program, defaults.clone(), folder)?;
-        builders.push((name.into_inner(), builder));
+        let mut varies = Varies::new();
+        for (name, variation) in in_written_order(std::mem::take(&mut program.varies)) {
+            varies.add(Axis {
+                at: Some((Arc::clone(file), name.span().start)),
+                name: name.into_inner(),
+                kind: variation.0,
+            });
+        }
+        entries.push(Entry {
+            name: name.into_inner(),
+            builder: builder_of(program, defaults.clone(), folder)?,
+            varies,
+        });
     }
-    Ok(builders)
+    Ok(entries)
+}
+
+fn in_written_order<T>(table: BTreeMap<Spanned<String>, T>) -> Vec<(Spanned<String>, T)> {
+    let mut entries: Vec<_> = table.into_iter().collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+    entries
 }
 
 fn parse(bytes: &[u8]) -> Result<Document, Mistake> {

@@ -3,10 +3,13 @@
 mod convert;
 mod schema;
 
+use super::varies::{Varies, mistake_in};
 use crate::error::{Error, ErrorKind, Result};
 use crate::pipeline::ProgramBuilder;
-use crate::text::{Diagnostic, NamedText, absolute_if_possible, decode, nearest_name, real_path};
+use crate::text::{NamedText, absolute_if_possible, decode, nearest_name, real_path};
+use convert::Entry;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, io, iter};
 
 /// A project's `clprog.toml`, which names its programs once for Rust code, `build.rs` and `clprog`.
@@ -19,7 +22,8 @@ use std::{env, io, iter};
 ///
 /// [programs.nbody]
 /// files = ["kernels/forces.cl", "kernels/advance.cl"]
-/// defines = { REAL = "float", TILE = 64 }
+/// defines = { TILE = 64 }
+/// varies = { REAL = { types = ["float", "double"] }, TILE = "any" }
 /// ```
 ///
 /// ```no_run
@@ -32,11 +36,11 @@ use std::{env, io, iter};
 /// ```
 ///
 /// Paths start at the manifest's folder. Both kinds of table take `include-dirs`, `options` and
-/// `defines`, and a program's come after the defaults.
+/// `defines`, and a program's come after the defaults. [`Varies`] explains `varies`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Manifest {
     path: PathBuf,
-    programs: Vec<(String, ProgramBuilder)>,
+    programs: Vec<Entry>,
 }
 
 impl Manifest {
@@ -50,16 +54,19 @@ impl Manifest {
     /// unknown key or a source that does not exist, with a [diagnostic](Error::diagnostics) there.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let file = NamedText {
+        let file = Arc::new(NamedText {
             name: path.display().to_string(),
             text: read(path).map_err(|cause| unreadable(path, cause))?,
-        };
+        });
         let folder = path.parent().unwrap_or(Path::new(""));
-        let programs = convert::builders(&file.text, folder).map_err(|mistake| {
-            let diagnostic = Diagnostic::error_at(&file, mistake.offset, &mistake.message);
-            let summary = format!("the manifest `{}` has a mistake", file.name);
-            Error::new(ErrorKind::Manifest, summary).with_diagnostics(vec![diagnostic])
-        })?;
+        let mut programs = convert::entries(&file, folder)
+            .map_err(|mistake| mistake_in(&file, mistake.offset, &mistake.message))?;
+        for Entry {
+            builder, varies, ..
+        } in &mut programs
+        {
+            *builder = varies.with_defaults(std::mem::take(builder))?;
+        }
         Ok(Self {
             path: path.to_owned(),
             programs,
@@ -106,7 +113,7 @@ impl Manifest {
     pub fn programs(&self) -> impl Iterator<Item = (&str, &ProgramBuilder)> {
         self.programs
             .iter()
-            .map(|(name, builder)| (name.as_str(), builder))
+            .map(|entry| (entry.name.as_str(), &entry.builder))
     }
 
     /// A builder of the program with this name.
@@ -114,8 +121,20 @@ impl Manifest {
     /// # Errors
     /// If there is none. The error lists the names that there are, and suggests the nearest.
     pub fn program(&self, name: &str) -> Result<ProgramBuilder> {
-        if let Some((_, builder)) = self.programs().find(|(own, _)| *own == name) {
-            return Ok(builder.clone());
+        Ok(self.entry(name)?.builder.clone())
+    }
+
+    /// What may vary in the program with this name. Its builder is that of the default combination.
+    ///
+    /// # Errors
+    /// As for [`program`](Self::program).
+    pub fn varies(&self, name: &str) -> Result<&Varies> {
+        Ok(&self.entry(name)?.varies)
+    }
+
+    fn entry(&self, name: &str) -> Result<&Entry> {
+        if let Some(entry) = self.programs.iter().find(|entry| entry.name == name) {
+            return Ok(entry);
         }
         let names: Vec<&str> = self.programs().map(|(name, _)| name).collect();
         let path = self.path.display();

@@ -1,8 +1,10 @@
 //! The keys of `clprog.toml`. Users keep these files, so a key can be added but never changed.
 
+use crate::project::varies::AxisKind;
 use crate::text::MacroValue;
 use serde::Deserialize;
-use serde::de::{self, Deserializer, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Unexpected, Visitor};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
@@ -35,6 +37,7 @@ pub struct Program {
     pub include_dirs: Vec<PathBuf>,
     pub options: Option<Spanned<String>>,
     pub defines: Defines,
+    pub varies: BTreeMap<Spanned<String>, Variation>,
 }
 
 pub type Defines = BTreeMap<Spanned<String>, Code>;
@@ -75,5 +78,48 @@ impl Visitor<'_> for CodeVisitor {
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<Code, E> {
         Ok(Code(value.to_code()))
+    }
+}
+
+/// How a macro under `varies` does so.
+pub struct Variation(pub AxisKind);
+
+impl<'de> Deserialize<'de> for Variation {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(VariationVisitor).map(Self)
+    }
+}
+
+struct VariationVisitor;
+
+impl<'de> Visitor<'de> for VariationVisitor {
+    type Value = AxisKind;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(r#""switch", "any", a list such as `[1, 2]`, or `{ types = ["float"] }`"#)
+    }
+
+    fn visit_str<E: de::Error>(self, word: &str) -> Result<AxisKind, E> {
+        match word {
+            "switch" => Ok(AxisKind::Switch),
+            "any" => Ok(AxisKind::Any),
+            _ => Err(E::invalid_value(Unexpected::Str(word), &self)),
+        }
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<AxisKind, A::Error> {
+        let values = Vec::<Code>::deserialize(SeqAccessDeserializer::new(list))?;
+        let values = values.iter().map(|code| code.0.trim().to_owned());
+        Ok(AxisKind::Values(values.collect()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<AxisKind, A::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Table {
+            types: Vec<String>,
+        }
+        let table = Table::deserialize(MapAccessDeserializer::new(table))?;
+        Ok(AxisKind::Types(table.types))
     }
 }

@@ -4,6 +4,7 @@
 //! command has an `-include` for what a driver has read by the time it gets there.
 
 use super::arguments::{LIKE_A_DRIVER, flags_for_clang, language_of};
+use super::outline::Outline;
 use crate::error::Result;
 use crate::text::includes::{ResolvedSource, absolute_if_possible};
 use crate::text::options::{BuildFlag, BuildOptions};
@@ -42,7 +43,7 @@ impl CompileCommand {
         resolved: Option<&'a ResolvedSource>,
         options: &BuildOptions,
     ) -> Result<Vec<Self>> {
-        let shared = shared_arguments(options)?;
+        let shared = shared_arguments(options, resolved)?;
         let mut inclusions: Vec<(&Path, usize)> = Vec::new();
         match resolved.filter(|source| !source.is_left_to_driver()) {
             Some(source) => {
@@ -69,7 +70,10 @@ impl CompileCommand {
 }
 
 /// What the commands for all files start with.
-fn shared_arguments(options: &BuildOptions) -> Result<Vec<String>> {
+fn shared_arguments(
+    options: &BuildOptions,
+    resolved: Option<&ResolvedSource>,
+) -> Result<Vec<String>> {
     let is_cpp = language_of(options.items()).contains("++");
     let mut arguments = vec!["clang".to_owned()];
     arguments.push(if is_cpp { "-xclcpp" } else { "-xcl" }.to_owned());
@@ -78,6 +82,10 @@ fn shared_arguments(options: &BuildOptions) -> Result<Vec<String>> {
     if options.has_flag(BuildFlag::NoWarnings) {
         arguments.push(BuildFlag::NoWarnings.to_string());
     }
+    // Our target has the extensions of several vendors at once, and lacks their functions.
+    let tested = resolved.map(|source| Outline::new(source.text()).device_macros(&[]));
+    let vendors = tested.iter().flatten().filter(|own| own.is_a_vendors());
+    arguments.extend(vendors.map(|own| format!("-U{}", own.0)));
     arguments.extend(options.preprocessor_arguments()?);
     Ok(arguments)
 }

@@ -3,7 +3,7 @@
 //! The checks of one declaration are a paragraph, whose heading says where the declaration is. Each
 //! check is one line, whose comment is shown if it fails. So an archive of the source has it all.
 
-use super::diagnostic::{Diagnostic, Location, Severity};
+use super::diagnostic::{Cause, Diagnostic, Location, Severity};
 use super::printable::printable_line;
 use crate::text::source::SourceTree;
 use std::collections::HashSet;
@@ -13,15 +13,19 @@ use std::path::Path;
 /// What the checks are called as a source.
 pub const CHECKS_NAME: &str = "<checks for Rust>";
 
-const CAUSE: &str = "a define that was given at run time, or a macro of this driver's, \
-                     has changed what the Rust code was generated from";
-
+/// Starts the first line. What to do about any failure follows.
+const NOTE: &str = "// note: ";
 /// Starts a paragraph's heading. The declaration's line, a space and its file follow.
 const HEADING: &str = "// at ";
 
-/// What comes before the checks of the declaration at this place.
-pub fn checks_heading(file: &str, line: u32) -> String {
-    format!("\n{HEADING}{line} {}.\n", printable_line(file))
+/// The first line of the checks.
+pub fn checks_note(remedy: &str) -> String {
+    format!("{NOTE}{}.\n", printable_line(remedy))
+}
+
+/// What comes before the checks of the declaration at this place, which may be empty.
+pub fn checks_heading(at: &str) -> String {
+    format!("\n{HEADING}{}.\n", printable_line(at))
 }
 
 /// The line for a check, whose `code` does not compile if `failure` is so. As in a heading, the
@@ -73,7 +77,8 @@ pub(super) fn explain_checks(diagnostics: Vec<Diagnostic>, tree: &SourceTree) ->
             }
         }
     }
-    explained.push(Diagnostic::new(Severity::Note, CAUSE));
+    let remedy = (checks.first()).and_then(|line| line.strip_prefix(NOTE)?.strip_suffix('.'));
+    explained.extend(remedy.map(|remedy| Diagnostic::new(Severity::Note, remedy)));
     explained.extend(kept);
     explained
 }
@@ -91,14 +96,16 @@ fn error_location(diagnostic: &Diagnostic) -> Option<&Location> {
 /// The compiler's words, unless the check failed just as it was made to.
 fn remark_on(error: &Diagnostic) -> Option<Diagnostic> {
     let words = error.message();
-    let is_as_planned = error.compiler_says("negative") || error.compiler_says("conflicting types");
+    let is_as_planned = ["negative", "conflicting types", "rust_end", "redefinition"]
+        .iter()
+        .any(|words| error.compiler_says(words));
     (!is_as_planned).then(|| Diagnostic::new(Severity::Note, format!("the driver says: {words}")))
 }
 
 /// The error for the last of a paragraph's `lines` so far.
 fn failure_of(lines: &[&str], tree: &SourceTree) -> Option<Diagnostic> {
     let (_, comment) = lines.last()?.strip_suffix('.')?.split_once(" // ")?;
-    let failure = Diagnostic::new(Severity::Error, comment);
+    let failure = Diagnostic::new(Severity::Error, comment).with_cause(Cause::FalseClaim);
     let place = || {
         let heading = lines.first()?.strip_prefix(HEADING)?.strip_suffix('.')?;
         let (line, file) = heading.split_once(' ')?;
@@ -113,7 +120,7 @@ fn failure_of(lines: &[&str], tree: &SourceTree) -> Option<Diagnostic> {
     Some(failure.with_location(Location::new(file, line, None), source_line))
 }
 
-pub(super) fn text_of<'a>(tree: &'a SourceTree, name: &str) -> Option<&'a [u8]> {
+fn text_of<'a>(tree: &'a SourceTree, name: &str) -> Option<&'a [u8]> {
     let file = tree.files.iter().find(|file| file.content.name == name)?;
     Some(&file.content.text)
 }

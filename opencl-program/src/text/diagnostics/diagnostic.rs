@@ -89,6 +89,8 @@ pub enum Cause {
     NeedsDriver(String),
     /// The compiler has entered a branch that we took to be skipped, and left out.
     LeftOutBranch,
+    /// Something that generated Rust states is not true of the program.
+    FalseClaim,
     /// Any other finding of our own.
     Other,
 }
@@ -165,6 +167,10 @@ impl Diagnostic {
 
     pub(in crate::text) fn cause(&self) -> &Cause {
         &self.cause
+    }
+
+    pub(crate) fn is_false_claim(&self) -> bool {
+        self.cause == Cause::FalseClaim
     }
 
     /// Whether it is from a compiler, and has these words. Our own messages are never searched.

@@ -4,7 +4,7 @@
 //! them and count lines of the whole text, under a name of their own.
 
 use super::build_log::BuildLog;
-use super::checks::{CHECKS_NAME, explain_checks, text_of};
+use super::checks::explain_checks;
 use super::diagnostic::{Diagnostic, Location};
 use super::file_names::{SOURCE_LIST_NAME, Spelling, name_for_compiler, names_whole_text};
 use super::log_parser::{self, Position, Record};
@@ -44,11 +44,6 @@ impl SourceMap {
                 locator.locate(&Record::new(severity, at.map(in_text), &text))
             })
             .collect()
-    }
-
-    /// The checks that generated Rust has appended, if any.
-    pub fn checks(&self) -> Option<&[u8]> {
-        text_of(&self.tree, CHECKS_NAME)
     }
 
     /// The records of several devices' logs. Devices of one driver say the same things, and PoCL

@@ -16,7 +16,7 @@ mod renumbering;
 mod source_map;
 
 pub use build_log::BuildLog;
-pub use checks::{CHECKS_NAME, check_line, checks_heading};
+pub use checks::{CHECKS_NAME, check_line, checks_heading, checks_note};
 pub use diagnostic::{Cause, Diagnostic, Location, Severity};
 pub use file_names::{SOURCE_LIST_NAME, Spelling, name_for_compiler};
 pub use listing::Listing;

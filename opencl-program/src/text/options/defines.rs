@@ -5,6 +5,7 @@ use super::build_options::BuildOptions;
 use super::items::OptionItem;
 use super::validate::{check_macro_name, check_macro_value, check_table};
 use crate::error::{Error, Result};
+use std::collections::BTreeSet;
 
 impl BuildOptions {
     /// A `#define` or `#undef` line for each macro.
@@ -36,7 +37,7 @@ impl BuildOptions {
         for item in self.effective_items() {
             if let OptionItem::Table { name, declaration } = item {
                 check_table(name, declaration)?;
-                if self.leaves_defined(name) {
+                if self.value_of(name).is_some() {
                     return Err(Error::invalid_options(format!(
                         "`{name}` is both a define and a table"
                     )));
@@ -48,14 +49,22 @@ impl BuildOptions {
         Ok(text)
     }
 
-    /// Whether the last word on a macro of this name, without parameters, is a define.
-    fn leaves_defined(&self, wanted: &str) -> bool {
-        let last_word = self.items().iter().rev().find_map(|item| match item {
-            OptionItem::Define { name, .. } if name == wanted => Some(true),
-            OptionItem::Undefine(name) if name == wanted => Some(false),
+    /// The value of the macro with exactly this name, if the last word on it is a define.
+    pub(crate) fn value_of(&self, wanted: &str) -> Option<&str> {
+        self.items().iter().rev().find_map(|item| match item {
+            OptionItem::Define { name, value } if name == wanted => Some(Some(value.as_str())),
+            OptionItem::Undefine(name) if name == wanted => Some(None),
+            _ => None,
+        })?
+    }
+
+    /// The names of all macros that they define or undefine.
+    pub(crate) fn macro_names(&self) -> BTreeSet<&str> {
+        let names = self.items().iter().filter_map(|item| match item {
+            OptionItem::Define { name, .. } | OptionItem::Undefine(name) => Some(name.as_str()),
             _ => None,
         });
-        last_word == Some(true)
+        names.collect()
     }
 }
 

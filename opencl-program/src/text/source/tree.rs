@@ -80,6 +80,38 @@ impl SourceTree {
         }
     }
 
+    /// Adds the files and includes that it lacks from a tree of the same sources.
+    #[cfg(feature = "codegen")]
+    pub fn unite_with(&mut self, other: &Self) {
+        if self.files.is_empty() || self == other {
+            return self.clone_from(other);
+        }
+        let known = self.files.len();
+        let own: std::collections::HashMap<_, _> = self
+            .iter()
+            .map(|(index, file)| (file.content.clone(), index))
+            .collect();
+        let find_or_add = |file: &SourceFile| {
+            own.get(&file.content)
+                .copied()
+                .unwrap_or_else(|| self.push(file.content.clone()))
+        };
+        let indices: Vec<FileIndex> = other.files.iter().map(find_or_add).collect();
+        for (file, &index) in other.files.iter().zip(&indices) {
+            if index.0 >= known {
+                self[index].original = indices[file.original.0];
+            }
+            for mut link in file.links.iter().cloned() {
+                if let Target::File(header) = &mut link.target {
+                    *header = indices[header.0];
+                }
+                if !self[index].links.contains(&link) {
+                    self[index].links.push(link);
+                }
+            }
+        }
+    }
+
     /// Adds a file that has no links yet.
     pub fn push(&mut self, content: NamedText) -> FileIndex {
         let index = FileIndex(self.files.len());

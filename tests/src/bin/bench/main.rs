@@ -35,7 +35,7 @@ fn main() {
         ["tune-hit", source, _, variant] => product::start_known(source, variant).unwrap(),
         ["scaling"] => scaling::run(),
         ["generate"] => generate::run(),
-        ["generate-once"] => println!("{}", generate::once()),
+        ["generate-once", workload] => println!("{}", generate::once(workload)),
         ["hit", file] => println!("{}", scaling::hit(file)),
         ["chart", results @ ..] => print!("{}", chart::svg(results)),
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),

@@ -19,6 +19,9 @@ typedef struct {
     char extra;
 #endif
     char colour;
+#ifdef IN_THE_GAP
+    short hidden;
+#endif
     float3 position;
     real mass; ///< In kilograms.
     Kind kind;

@@ -69,6 +69,21 @@ impl Args {
         Ok(inputs.into_iter().map(with_stdin).collect())
     }
 
+    /// The same with each combination of a manifest's program. A `-D` pins its axis. An editor, which
+    /// gives standard input, cannot wait for more than the default.
+    pub fn all_combinations(&self, binaries: Binaries) -> Result<Vec<Input>, Failure> {
+        let inputs = self.inputs(binaries)?;
+        if self.files.iter().any(|file| is_stdin(file)) {
+            return Ok(inputs);
+        }
+        let pinned = self.options.checked()?;
+        let mut all = Vec::new();
+        for input in inputs {
+            all.extend(input.into_combinations(&pinned)?);
+        }
+        Ok(all)
+    }
+
     pub fn has_unchecked_options(&self) -> bool {
         self.options.unchecked_texts().next().is_some()
     }

@@ -98,6 +98,7 @@ fn programs_of(manifest: &Rc<Manifest>) -> Vec<Input> {
             listing: Some(Listing {
                 manifest: Rc::clone(manifest),
                 name: name.to_owned(),
+                combination: Vec::new(),
             }),
             archive: None,
             builder: Ok(builder.clone()),

@@ -1,6 +1,7 @@
 //! One program to work on, and where it came from.
 
-use opencl_program::{Archive, Error, Manifest, ProgramBuilder};
+use opencl_program::for_clprog::{NamedCombination, combinations_beside};
+use opencl_program::{Archive, BuildOptions, Error, Manifest, ProgramBuilder};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -20,6 +21,8 @@ pub struct Input {
 pub struct Listing {
     pub manifest: Rc<Manifest>,
     pub name: String,
+    /// Empty unless the command takes each of the program's combinations.
+    pub combination: NamedCombination,
 }
 
 /// What to do with the binaries of a FILE that is an archive.
@@ -71,9 +74,52 @@ impl Input {
         Some(&self.listing.as_ref()?.name)
     }
 
+    /// Each axis with its value, if it is one of several combinations.
+    pub fn combination(&self) -> &[(String, Option<String>)] {
+        self.listing
+            .as_ref()
+            .map_or(&[], |listing| &listing.combination)
+    }
+
     /// What results call it.
     pub fn label(&self) -> String {
-        self.name()
-            .map_or_else(|| self.file.display().to_string(), str::to_owned)
+        let Some(name) = self.name() else {
+            return self.file.display().to_string();
+        };
+        let part = |(axis, value): &(String, Option<String>)| match value {
+            Some(value) => format!("{axis}={value}"),
+            None => format!("no {axis}"),
+        };
+        match Vec::from_iter(self.combination().iter().map(part)).join(", ") {
+            parts if parts.is_empty() => name.to_owned(),
+            parts => format!("{name} ({parts})"),
+        }
+    }
+
+    /// One for each combination of the axes that `pinned` leaves open.
+    pub fn into_combinations(self, pinned: &BuildOptions) -> Result<Vec<Self>, Error> {
+        let (Some(Listing { manifest, name, .. }), Ok(builder)) = (&self.listing, &self.builder)
+        else {
+            return Ok(vec![self]);
+        };
+        let choose = |builder: ProgramBuilder, (axis, value): &(String, Option<String>)| match value
+        {
+            Some(value) => builder.define(axis, value),
+            None => builder.undefine(axis),
+        };
+        let input = |combination: NamedCombination| Self {
+            file: self.file.clone(),
+            archive: None,
+            builder: Ok(combination.iter().fold(builder.clone(), choose)),
+            listing: Some(Listing {
+                manifest: Rc::clone(manifest),
+                name: name.clone(),
+                combination,
+            }),
+        };
+        Ok(combinations_beside(manifest.varies(name)?, pinned)?
+            .into_iter()
+            .map(input)
+            .collect())
     }
 }

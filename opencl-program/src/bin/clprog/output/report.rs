@@ -73,6 +73,7 @@ fn json_on_device(
     json!({
         "file": input.file.to_string_lossy(),
         "program": input.name(),
+        "combination": Value::from_iter(input.combination().iter().cloned()),
         "device": device.name(),
         "ok": error.is_none(),
         "origin": "source",

@@ -33,6 +33,17 @@ pub enum Value {
     Float(f64),
 }
 
+/// NaN is equal to itself, and 0 is not equal to -0.
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Integer(own), Self::Integer(other)) => own == other,
+            (Self::Float(own), Self::Float(other)) => own.total_cmp(other).is_eq(),
+            _ => false,
+        }
+    }
+}
+
 /// Methods that each ask libclang one thing. A row is `name: function -> answer = conversion;`.
 macro_rules! questions {
     ($($(#[$doc:meta])* $name:ident: $function:ident -> $answer:ty = $convert:expr;)*) => {$(

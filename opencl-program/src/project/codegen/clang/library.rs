@@ -13,9 +13,26 @@ const HEADER: &str = "opencl-c-base.h";
 
 /// A libclang that can parse OpenCL C on this thread.
 pub struct Clang {
-    arguments: Vec<String>,
+    loaded: LoadedClang,
     /// clang-sys knows the library only on the thread that was given it.
     _not_send: PhantomData<*const ()>,
+}
+
+/// One that any thread can take up.
+#[derive(Clone)]
+pub struct LoadedClang {
+    library: Arc<SharedLibrary>,
+    arguments: Vec<String>,
+}
+
+impl LoadedClang {
+    pub fn on_this_thread(&self) -> Clang {
+        clang_sys::set_library(Some(Arc::clone(&self.library)));
+        Clang {
+            loaded: self.clone(),
+            _not_send: PhantomData,
+        }
+    }
 }
 
 impl Clang {
@@ -32,12 +49,10 @@ impl Clang {
             let mut arguments = vec!["-xcl".to_owned(), "-fspell-checking".to_owned()];
             arguments.extend(LIKE_A_DRIVER.map(str::to_owned));
             arguments.extend(folder.map(|folder| format!("-isystem{}", folder.display())));
-            let clang = Self {
-                arguments,
-                _not_send: PhantomData,
-            };
+            let library = Arc::clone(&library);
+            let clang = LoadedClang { library, arguments }.on_this_thread();
             let probe = b"float4 f(float4 x) { return sin(x); }";
-            match clang.parse(probe, &[], Bodies::Parse)?.errors().first() {
+            match clang.parse("", probe, &[], Bodies::Parse)?.errors().first() {
                 Some(error) => objection.clone_from(&error.text),
                 None => return Ok(clang),
             }
@@ -48,9 +63,27 @@ impl Clang {
         )))
     }
 
-    pub fn parse(&self, text: &[u8], flags: &[String], bodies: Bodies) -> Result<Unit> {
-        // SAFETY: `load` has loaded a recent library on this thread.
-        unsafe { Unit::parse(text, &[&self.arguments, flags].concat(), bodies) }
+    pub fn for_other_threads(self) -> LoadedClang {
+        self.loaded
+    }
+
+    /// `prelude` has directives that set a device's macros.
+    pub fn parse(
+        &self,
+        prelude: &str,
+        text: &[u8],
+        flags: &[String],
+        bodies: Bodies,
+    ) -> Result<Unit> {
+        // SAFETY: `load` has found a recent library, and `on_this_thread` has given it to this thread.
+        unsafe {
+            Unit::parse(
+                prelude,
+                text,
+                &[&self.loaded.arguments, flags].concat(),
+                bodies,
+            )
+        }
     }
 }
 

@@ -10,6 +10,8 @@ use std::ptr;
 use std::sync::Once;
 
 const FILE_NAME: &CStr = c"clprog-text.cl";
+/// The file that is read between clang's own header and the text.
+const PRELUDE_NAME: &CStr = c"/clprog-device.h";
 
 /// What to do with the bodies of functions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +21,7 @@ pub enum Bodies {
 }
 
 /// An error, or a note on the error before it.
+#[derive(Clone)]
 pub struct Message {
     pub severity: Severity,
     pub text: String,
@@ -43,20 +46,29 @@ impl Unit {
         major.parse().unwrap_or_default()
     }
 
+    /// `prelude` has directives that set a device's macros.
+    ///
     /// # Safety
     /// This thread has libclang loaded, in version 12 or later.
-    pub(super) unsafe fn parse(text: &[u8], arguments: &[String], bodies: Bodies) -> Result<Self> {
+    pub(super) unsafe fn parse(
+        prelude: &str,
+        text: &[u8],
+        arguments: &[String],
+        bodies: Bodies,
+    ) -> Result<Self> {
         let arguments: Vec<CString> = arguments
             .iter()
             .map(|argument| CString::new(argument.as_str()))
             .collect::<Result<_, _>>()
             .map_err(|_| Error::invalid("an option holds a NUL"))?;
-        let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
-        let mut file = CXUnsavedFile {
-            Filename: FILE_NAME.as_ptr(),
-            Contents: text.as_ptr().cast(),
-            Length: text.len() as c_ulong,
-        };
+        let mut pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
+        pointers.extend([c"-include".as_ptr(), PRELUDE_NAME.as_ptr()]);
+        let files = [(FILE_NAME, text), (PRELUDE_NAME, prelude.as_bytes())];
+        let mut files = files.map(|(name, contents)| CXUnsavedFile {
+            Filename: name.as_ptr(),
+            Contents: contents.as_ptr().cast(),
+            Length: contents.len() as c_ulong,
+        });
         let options = match bodies {
             Bodies::Parse => CXTranslationUnit_DetailedPreprocessingRecord,
             Bodies::Skip => CXTranslationUnit_SkipFunctionBodies,
@@ -75,15 +87,15 @@ impl Unit {
             index: unsafe { clang_createIndex(0, 0) },
             raw: ptr::null_mut(),
         };
-        // SAFETY: each pointer leads to as much as its count says. libclang copies the text.
+        // SAFETY: each pointer leads to as much as its count says. libclang copies the texts.
         let status = unsafe {
             clang_parseTranslationUnit2(
                 unit.index,
                 FILE_NAME.as_ptr(),
                 pointers.as_ptr(),
                 pointers.len() as c_int,
-                &mut file,
-                1,
+                files.as_mut_ptr(),
+                files.len() as c_uint,
                 options,
                 &mut unit.raw,
             )
@@ -121,7 +133,16 @@ impl Unit {
         // SAFETY: the unit is live, and the name ends in a NUL.
         let text = unsafe { clang_getFile(self.raw, FILE_NAME.as_ptr()) };
         // SAFETY: each is null, or a file of a live unit.
-        !file.is_null() && unsafe { clang_File_isEqual(file, text) } != 0
+        if file.is_null() || unsafe { clang_File_isEqual(file, text) } == 0 {
+            return false;
+        }
+        // Some versions take all files that are only in memory for one.
+        // SAFETY: it is a file of this unit.
+        let name = unsafe { clang_getFileName(file) };
+        // SAFETY: libclang has just returned it.
+        unsafe { take_string(name) }
+            .as_bytes()
+            .ends_with(FILE_NAME.to_bytes())
     }
 
     /// Each error, followed by its notes. Warnings are left to the driver.

@@ -3,30 +3,39 @@
 #![allow(non_upper_case_globals, reason = "clang-sys names its constants so")]
 
 use super::kernels::{group_size_expressions, is_kernel, read_kernel};
-use super::macros::worth_trying;
+use super::macros::{with_several_values, worth_trying};
 use super::parsed::Parsed;
-use super::scalars::{INT, scalar_of, scalar_of_constant};
-use super::types::{TypeReader, enumerators_of, is_type_definition};
-use crate::project::codegen::claims::{Claim, Content};
+use super::scalars::{scalar_of, scalar_of_constant};
+use super::spans::{Signature, declared_by, inner_definitions};
+use super::trial::{Subject, Tried};
+use super::types::{TypeReader, constants_in, enumerators_of, is_type_definition};
+use crate::project::codegen::claims::is_built_in_function;
 use crate::project::codegen::clang::{Cursor, Value};
-use crate::project::codegen::model::{Alias, Constant, Doc, Interface, Place, Scalar, Type, Types};
+use crate::project::codegen::model::{
+    Alias, Constant, Doc, Interface, LeftOut, Origin, Place, Presence, Scalar, Type, TypeId, Types,
+};
+use crate::text::Declared;
 use clang_sys::*;
-use std::collections::{BTreeSet, HashSet};
-
-/// A kernel or type that gets no Rust.
-pub struct LeftOut {
-    pub place: Place,
-    pub message: String,
-}
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 #[derive(Default)]
 pub struct Draft {
     pub interface: Interface,
-    pub left_out: Vec<LeftOut>,
+    /// Where its types and variables are.
+    pub declared: Vec<Declared>,
+    /// By the kernel's name.
+    pub signatures: HashMap<String, Signature>,
     /// The macros that may be numbers.
-    macros: Vec<(String, Doc)>,
+    macros: Vec<Candidate>,
     /// A kernel's position in the interface, and the code of its group size.
     group_sizes: Vec<(usize, [String; 3])>,
+}
+
+struct Candidate {
+    name: String,
+    doc: Doc,
+    place: Place,
+    has_several_values: bool,
 }
 
 impl Draft {
@@ -51,14 +60,31 @@ impl Draft {
             draft.add_alias(cursor, parsed, &mut reader);
         }
         draft.interface.types = reader.found;
-        draft.interface.macros = macros
-            .iter()
-            .map(|cursor| (cursor.name(), cursor.is_macro_with_parameters()))
-            .collect();
-        for cursor in worth_trying(&macros, parsed.source.text()) {
-            draft.macros.push((cursor.name(), parsed.doc_of(cursor)));
-        }
+        draft.declared = declared_by(&declarations, parsed.outline);
+        draft.add_macros(&macros, parsed);
         draft
+    }
+
+    fn add_macros(&mut self, definitions: &[Cursor<'_>], parsed: Parsed<'_>) {
+        let interface = &mut self.interface;
+        let kinds = definitions
+            .iter()
+            .map(|own| (own.name(), own.is_macro_with_parameters()));
+        interface.macros = kinds.collect();
+        // A macro hides a variable of its name, and often only repeats it.
+        let is_hidden = |constant: &Constant| interface.macros.get(&constant.name) == Some(&false);
+        interface.constants.retain(|constant| !is_hidden(constant));
+
+        let unsteady = with_several_values(definitions, parsed);
+        for cursor in worth_trying(definitions, parsed.source.text()) {
+            let name = cursor.name();
+            self.macros.push(Candidate {
+                doc: parsed.doc_of(cursor),
+                place: parsed.place_of(cursor),
+                has_several_values: unsteady.contains(name.as_str()),
+                name,
+            });
+        }
     }
 
     fn add_variable(&mut self, cursor: Cursor<'_>, parsed: Parsed<'_>) {
@@ -71,8 +97,11 @@ impl Draft {
             self.interface.constants.push(Constant {
                 name: cursor.name(),
                 doc: parsed.doc_of(cursor),
+                place: parsed.place_of(cursor),
+                origin: Origin::Variable,
                 scalar,
                 value,
+                presence: Presence::default(),
             });
         }
     }
@@ -84,20 +113,18 @@ impl Draft {
         reader: &mut TypeReader<'a>,
     ) {
         // What C defines inside a struct is of the whole program.
-        let mut seen = HashSet::new();
-        for child in cursor.children() {
-            if is_type_definition(child) && seen.insert(child) {
-                self.add_type(child, parsed, reader);
+        for inner in inner_definitions(cursor) {
+            self.add_type(inner, parsed, reader);
+        }
+        let mut id = None;
+        if let Some(name) = reader.name_of(cursor) {
+            match reader.define(cursor, &name) {
+                Ok(defined) => id = Some(defined),
+                Err(reason) => self.leave_out("type", &name, parsed.place_of(cursor), &reason),
             }
         }
-        match reader.name_of(cursor) {
-            Some(name) => {
-                if let Err(reason) = reader.define(cursor, &name) {
-                    self.leave_out("type", &name, parsed.place_of(cursor), &reason);
-                }
-            }
-            None if cursor.kind() == CXCursor_EnumDecl => self.add_loose_constants(cursor, parsed),
-            None => {}
+        if cursor.kind() == CXCursor_EnumDecl {
+            self.add_enumerators(cursor, id, parsed);
         }
     }
 
@@ -113,22 +140,36 @@ impl Draft {
             && !matches!(meaning, Type::Defined(id) if reader.types[id].name == name)
             && cursor.first_declaration() == cursor
         {
-            let doc = parsed.doc_of(cursor);
-            self.interface.aliases.push(Alias { name, doc, meaning });
+            self.interface.aliases.push(Alias {
+                name,
+                doc: parsed.doc_of(cursor),
+                place: parsed.place_of(cursor),
+                meaning,
+                presence: Presence::default(),
+                is_taken: false,
+            });
         }
     }
 
-    /// An enum with no name is only a way to write constants.
-    fn add_loose_constants(&mut self, cursor: Cursor<'_>, parsed: Parsed<'_>) {
-        for enumerator in enumerators_of(cursor, parsed) {
+    /// An enum with no name is only a way to write constants, and has no `id`.
+    fn add_enumerators(&mut self, cursor: Cursor<'_>, id: Option<TypeId>, parsed: Parsed<'_>) {
+        for (enumerator, own) in enumerators_of(cursor, parsed)
+            .into_iter()
+            .zip(constants_in(cursor))
+        {
             let is_int = i32::try_from(enumerator.value).is_ok();
             let wide = scalar_of(cursor.integer_type());
-            if let Some(scalar) = if is_int { Some(INT) } else { wide } {
+            if let Some(scalar) = if is_int { Some(Scalar::INT) } else { wide }
+                && !is_built_in_function(&enumerator.name)
+            {
                 self.interface.constants.push(Constant {
                     name: enumerator.name,
                     doc: enumerator.doc,
+                    place: parsed.place_of(own),
+                    origin: Origin::Enumerator(id),
                     scalar,
                     value: Value::Integer(enumerator.value),
+                    presence: Presence::default(),
                 });
             }
         }
@@ -145,6 +186,8 @@ impl Draft {
                 let position = self.interface.kernels.len();
                 let size = group_size_expressions(cursor);
                 self.group_sizes.extend(size.map(|size| (position, size)));
+                self.signatures
+                    .insert(kernel.name.clone(), Signature::of(cursor, parsed.outline));
                 self.interface.kernels.push(kernel);
             }
             Err(reason) => {
@@ -154,14 +197,15 @@ impl Draft {
     }
 
     fn leave_out(&mut self, what: &str, name: &str, place: Place, reason: &str) {
-        let message = format!("the {what} `{name}` is left out of the Rust code: {reason}");
-        self.left_out.push(LeftOut { place, message });
+        self.interface
+            .left_out
+            .push(LeftOut::new(what, name, place, reason));
     }
 
     /// What the trial is to evaluate.
     pub fn expressions(&self) -> Vec<String> {
         let sizes = self.group_sizes.iter().flat_map(|(_, size)| size);
-        let macros = self.macros.iter().map(|(name, _)| name);
+        let macros = self.macros.iter().map(|candidate| &candidate.name);
         sizes.chain(macros).cloned().collect()
     }
 
@@ -178,68 +222,83 @@ impl Draft {
         }
 
         let mut constants = Vec::new();
-        for ((name, doc), value) in self.macros.drain(..).zip(macros) {
-            if let Some((scalar, value)) = *value {
-                constants.push(Constant {
+        for (candidate, value) in std::mem::take(&mut self.macros).into_iter().zip(macros) {
+            let Candidate {
+                name, doc, place, ..
+            } = candidate;
+            match *value {
+                Some(_) if candidate.has_several_values => {
+                    let reason = "it has one value here, and another earlier in the program";
+                    self.leave_out("constant", &name, place, reason);
+                }
+                Some((scalar, value)) => constants.push(Constant {
                     name,
                     doc,
+                    place,
+                    origin: Origin::Macro,
                     scalar,
                     value,
-                });
+                    presence: Presence::default(),
+                }),
+                None => {}
             }
         }
-        // A macro hides a variable of its name, and often only repeats it.
-        constants.append(&mut self.interface.constants);
-        let mut names = HashSet::new();
-        constants.retain(|constant| names.insert(constant.name.clone()));
-        self.interface.constants = constants;
+        self.interface.constants.splice(0..0, constants);
     }
 
     /// Leaves out what libclang itself does not confirm, since no driver would, and all that needs
-    /// it. There is an entry in `objections` for each claim.
-    pub fn drop_unconfirmed(
-        &mut self,
-        claims: &[Claim],
-        objections: &[Option<String>],
-        types: &Types,
-    ) {
+    /// it. `objections` has its words for each.
+    pub fn drop_unconfirmed(&mut self, objections: Vec<(Tried, String)>, types: &Types) {
         let mut dropped = BTreeSet::new();
-        for (claim, objection) in claims.iter().zip(objections) {
-            let Some(objection) = objection else {
-                continue;
-            };
-            let what = match claim.content {
-                Content::Record { id, .. } | Content::Enum { id, .. } => {
-                    dropped.insert(id);
-                    "type"
-                }
-                Content::Kernel(_) => {
-                    let kernels = &mut self.interface.kernels;
-                    kernels.retain(|kernel| kernel.name != claim.name);
-                    "kernel"
-                }
-            };
+        let mut names = HashSet::new();
+        for (
+            Tried {
+                subject,
+                name,
+                place,
+                ..
+            },
+            objection,
+        ) in objections
+        {
             let reason = format!("its declaration cannot be confirmed ({objection})");
-            self.leave_out(what, &claim.name, claim.place.clone(), &reason);
-        }
-        if dropped.is_empty() {
-            return;
-        }
-
-        let reason = "it needs a type that is left out";
-        for (id, place) in std::mem::take(&mut self.interface.types) {
-            if types.reachable_from([id]).is_disjoint(&dropped) {
-                self.interface.types.push((id, place));
-            } else if !dropped.contains(&id) {
-                self.leave_out("type", &types[id].name, place, reason);
+            match subject {
+                Subject::Type(id) => {
+                    dropped.insert(id);
+                    self.leave_out("type", &name, place, &reason);
+                }
+                Subject::Kernel => {
+                    self.leave_out("kernel", &name, place, &reason);
+                    names.insert(name);
+                }
+                Subject::Alias => _ = names.insert(name),
             }
         }
-        let is_kept = |id| types.reachable_from([id]).is_disjoint(&dropped);
+        self.interface
+            .kernels
+            .retain(|kernel| !names.contains(&kernel.name));
+        self.interface
+            .aliases
+            .retain(|alias| !names.contains(&alias.name));
+        if !dropped.is_empty() {
+            self.drop_users_of(&dropped, types);
+        }
+    }
+
+    fn drop_users_of(&mut self, dropped: &BTreeSet<TypeId>, types: &Types) {
+        let reason = "it needs a type that is left out";
+        let is_kept = |id| types.reachable_from([id]).is_disjoint(dropped);
+        for own in std::mem::take(&mut self.interface.types) {
+            if is_kept(own.id) {
+                self.interface.types.push(own);
+            } else if !dropped.contains(&own.id) {
+                self.leave_out("type", &types[own.id].name, own.place, reason);
+            }
+        }
         let aliases = &mut self.interface.aliases;
         aliases.retain(|alias| alias.meaning.defined().is_none_or(is_kept));
         for kernel in std::mem::take(&mut self.interface.kernels) {
-            let needed = types.reachable_from(kernel.defined_types());
-            if needed.is_disjoint(&dropped) {
+            if kernel.taken_types(types).is_disjoint(dropped) {
                 self.interface.kernels.push(kernel);
             } else {
                 self.leave_out("kernel", &kernel.name, kernel.place, reason);

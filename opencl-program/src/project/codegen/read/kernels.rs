@@ -6,7 +6,7 @@ use super::comments::take_parameter_doc;
 use super::parsed::Parsed;
 use super::types::{Reason, TypeReader, without_typedefs};
 use crate::project::codegen::clang::{ClangType, Cursor};
-use crate::project::codegen::model::{Kernel, Parameter, ParameterKind, Type};
+use crate::project::codegen::model::{Kernel, Parameter, ParameterKind, Presence, Type};
 use clang_sys::*;
 
 /// Each image type, with its kind in `image_kind`.
@@ -89,6 +89,8 @@ pub fn read_kernel<'a>(
         place: parsed.place_of(cursor),
         parameters,
         group_size: None,
+        presence: Presence::default(),
+        only: String::new(),
     })
 }
 

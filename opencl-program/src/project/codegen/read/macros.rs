@@ -4,9 +4,11 @@
 //! macros. One may open a bracket and take the tries after it along, or expand to millions of
 //! tokens. Those are sorted out first.
 
+use super::parsed::Parsed;
 use crate::project::codegen::clang::Cursor;
+use crate::text::{NON_FINITE_MACROS, is_word};
 use memchr::memmem;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The most that a macro may expand to. A token counts 1, and a bracket [more](BRACKET_WEIGHT).
 const MAX_WEIGHT: u64 = 2000;
@@ -34,6 +36,31 @@ pub fn worth_trying<'a>(definitions: &[Cursor<'a>], text: &[u8]) -> Vec<Cursor<'
             && scale.weigh(name, 0).is_some_and(|weight| weight > 0)
     });
     chosen.into_iter().map(|(_, cursor)| cursor).collect()
+}
+
+/// The macros that some code has seen with another value than their last, and all that use those.
+pub fn with_several_values<'a>(definitions: &[Cursor<'_>], parsed: Parsed<'a>) -> HashSet<&'a str> {
+    let words_of = |span: &std::ops::Range<usize>| {
+        let code = parsed.source.text().get(span.clone()).unwrap_or_default();
+        code.iter().filter(|byte| !byte.is_ascii_whitespace())
+    };
+    let mut last = HashMap::new();
+    let mut redefined = HashSet::new();
+    for definition in definitions.iter().rev() {
+        let (name, span) = (definition.name(), definition.span());
+        let last = last.entry(name.clone()).or_insert(span.clone());
+        // The checks define these anew.
+        let is_replaced = NON_FINITE_MACROS.contains(&format!("#undef {name}\n"));
+        if is_replaced
+            || words_of(&span).ne(words_of(last))
+                && parsed.outline.has_code_in(span.end..last.start)
+        {
+            redefined.insert(name);
+        }
+    }
+    parsed
+        .outline
+        .macros_with(|word, _| redefined.contains(word))
 }
 
 /// A macro that may be a part of an expression.
@@ -104,10 +131,6 @@ impl<'a> Scale<'a> {
             .checked_mul(repeats)
             .filter(|&weight| weight <= MAX_WEIGHT)
     }
-}
-
-fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
 fn split_word(code: &[u8]) -> (&[u8], &[u8]) {

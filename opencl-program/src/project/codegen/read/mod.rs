@@ -1,128 +1,137 @@
-//! From a program's one text to its [`Interface`], through libclang.
+//! From one combination of a program to its [`Interface`], through libclang.
 //!
-//! The first parse finds the mistakes in the source, and gives a [`draft`] with the [`types`] and
-//! [`kernels`]. A second one, the [`trial`], gives the values of the [`macros`].
+//! The text gets a [`reading`] for each of several [`devices`]. In each, the first parse finds the
+//! mistakes, and gives a [`draft`] with the [`types`] and [`kernels`]. A second one, the [`trial`],
+//! gives the values of the [`macros`]. A [`comparison`] of the readings, and of those for other
+//! [`free_values`], tells what is true everywhere.
 
 mod comments;
+mod comparison;
+mod devices;
 mod draft;
+mod extensions;
+mod free_values;
 mod kernels;
 mod macros;
 mod parsed;
+mod reading;
 mod scalars;
+mod spans;
 mod trial;
 mod types;
 
-use super::claims::claims_of;
-use super::clang::{Bodies, Clang, Message};
-use super::model::{Interface, Types};
+#[cfg(feature = "cli")]
+pub use devices::{MAX_DEVICE_MACROS, usual_device};
+pub use reading::SharedTypes;
+
+use super::clang::{Bodies, Clang};
+use super::model::Interface;
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::{Diagnostic, OptionItem, ResolvedSource, Severity, flags_for_clang, language_of};
-use draft::Draft;
-use parsed::Parsed;
-use trial::Trial;
+use crate::pipeline::ProgramBuilder;
+use crate::project::varies::Varies;
+use crate::text::{Outline, ResolvedSource, Severity, flags_for_clang, language_of};
+use comparison::Comparison;
+use reading::Text;
 
-const IF_A_DRIVER_KNOWS_IT: &str = "if a driver knows this name, the program may need \
-    `options = \"-cl-std=CL3.0\"` (the default here is 1.2), a default for a run-time define, or \
-    `skip_bodies` (`--skip-bodies`) for a vendor's function";
+/// libclang recurses once or more for each, on a stack that we cannot choose.
+pub const MAX_OPERATORS: u64 = 10_000;
 
-/// Reads one program after another.
-pub struct Reader {
-    clang: Clang,
-    /// Whether an error in a function's body counts.
-    checked_bodies: Bodies,
-    pub types: Types,
-    /// One for each kernel or type that is left out.
-    pub warnings: Vec<Diagnostic>,
+/// One combination that is to be read.
+pub struct Job<'a> {
+    /// Such as "the program `flow` with `WIDTH` as 4".
+    pub title: String,
+    pub builder: ProgramBuilder,
+    pub varies: &'a Varies,
+    /// Whether to read a second value of each "any" axis.
+    pub tries_second_values: bool,
+    /// Whether a mistake in a function's body counts.
+    pub checked_bodies: Bodies,
 }
 
-impl Reader {
-    pub fn new(checked_bodies: Bodies) -> Result<Self> {
-        Ok(Self {
-            clang: Clang::load()?,
-            checked_bodies,
-            types: Types::default(),
-            warnings: Vec::new(),
-        })
-    }
+/// One combination that has been read.
+pub struct Member {
+    pub source: ResolvedSource,
+    pub interface: Interface,
+}
 
-    pub fn read(
-        &mut self,
-        name: &str,
-        source: &ResolvedSource,
-        options: &[OptionItem],
-    ) -> Result<Interface> {
-        require_opencl_c(name, language_of(options))?;
-        let flags = flags_for_clang(options);
-        // Bodies are parsed in any case, since they tell a kernel from a mere prototype.
-        let unit = self.clang.parse(source.text(), &flags, Bodies::Parse)?;
-        let mut errors = unit.errors();
-        if !errors.is_empty() && self.checked_bodies == Bodies::Skip {
-            errors = self
-                .clang
-                .parse(source.text(), &flags, Bodies::Skip)?
-                .errors();
-        }
-        if !errors.is_empty() {
-            return Err(rejected(name, source, errors));
-        }
-
-        let unit = &unit;
-        let mut draft = Draft::read(Parsed { source, unit }, &mut self.types);
-        let claims = claims_of(&draft.interface, &self.types);
-        let trial = Trial {
-            text: source.text(),
-            expressions: &draft.expressions(),
-            claims: &claims,
-            macros: &draft.interface.macros,
+impl Job<'_> {
+    pub fn run(&self, clang: &Clang, types: &SharedTypes) -> Result<Member> {
+        let source = self.builder.resolve()?;
+        let options = self.builder.given_options().clone().into_items();
+        self.require_readable(&source, language_of(&options))?;
+        let outline = &Outline::new(source.text());
+        self.require_short_expressions(&source, outline)?;
+        let text = Text {
+            clang,
+            types,
+            flags: &flags_for_clang(&options),
+            source: &source,
+            outline,
         };
-        let outcome = trial.run(&self.clang, &flags)?;
-        draft.add_values(&outcome.values);
-        draft.drop_unconfirmed(&claims, &outcome.objections, &self.types);
 
-        let left_out = draft.left_out.into_iter();
-        let left_out =
-            left_out.map(|item| (Severity::Warning, item.message, Some(item.place.in_text)));
-        for warning in source.map.diagnostics_in_text(left_out) {
-            // A shared header gives the same one in each program.
-            let is_same = |other: &Diagnostic| {
-                other.message() == warning.message() && other.location() == warning.location()
-            };
-            if !self.warnings.iter().any(is_same) {
-                self.warnings.push(warning);
-            }
+        let axes = self.varies.names();
+        let device_macros = outline.device_macros(&axes);
+        let mut readings = devices::read_for_each_device(text, &device_macros)?;
+        let mistakes = devices::mistakes_in(&readings, self.checked_bodies);
+        readings.retain(|reading| reading.draft.is_some());
+        let Some(first) = readings.first().filter(|_| mistakes.is_empty()) else {
+            return Err(devices::rejected(&self.title, &source, mistakes));
+        };
+        let device = first.device.clone();
+        let mut drafts: Vec<_> = readings.into_iter().filter_map(|own| own.draft).collect();
+
+        let free = self.varies.free();
+        let mut second_values = Vec::new();
+        for axis in free.iter().filter(|_| self.tries_second_values) {
+            let first = &drafts[0].interface;
+            second_values.extend(free_values::read_second_value(
+                axis,
+                &self.builder,
+                first,
+                text,
+                &device,
+            )?);
         }
-        Ok(draft.interface)
-    }
-}
 
-fn require_opencl_c(name: &str, language: &str) -> Result<()> {
-    if !["CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1"].contains(&language) {
-        return Err(Error::unsupported(format!(
-            "`{name}` has `-cl-std={language}`, and Rust is generated only for `CL1.0`, `CL1.1`, \
-             `CL1.2`, `CL2.0`, `CL3.0` and `CL3.1`"
-        )));
+        let free = free.iter().map(|axis| axis.name.as_str());
+        let open: Vec<_> = free
+            .chain(device_macros.iter().map(|own| own.0.as_str()))
+            .collect();
+        let interface = Comparison::new(&mut drafts, &second_values, &open, outline, &types.lock())
+            .into_interface();
+        Ok(Member { source, interface })
     }
-    Ok(())
-}
 
-fn rejected(name: &str, source: &ResolvedSource, errors: Vec<Message>) -> Error {
-    let is_unknown_name = |message: &Message| {
-        let signs = ["undeclared", "unknown type", "implicit declaration"];
-        signs.iter().any(|sign| message.text.contains(sign))
-            && !message.text.contains("did you mean")
-    };
-    let remark = errors.iter().any(is_unknown_name);
-    let remark = remark.then(|| (Severity::Note, IF_A_DRIVER_KNOWS_IT.to_owned(), None));
-    // Notes in clang's own header list the overloads of a built-in function, by the dozen.
-    let worth_showing = errors
-        .into_iter()
-        .filter(|message| message.severity == Severity::Error || message.position.is_some())
-        .map(|message| {
-            let at = message.position.map(|at| (at.line, at.column));
-            (message.severity, message.text, at)
-        })
-        .chain(remark);
-    let summary = format!("libclang finds mistakes in the program `{name}`");
-    Error::new(ErrorKind::Build, summary)
-        .with_diagnostics(source.map.diagnostics_in_text(worth_showing))
+    fn require_readable(&self, source: &ResolvedSource, language: &str) -> Result<()> {
+        let title = &self.title;
+        if let Some(reason) = source.driver_includes_reason() {
+            let summary = format!(
+                "the source of {title} cannot go into an executable: only a driver can resolve its \
+                 includes, since {reason}"
+            );
+            return Err(Error::new(ErrorKind::Source, summary));
+        }
+        if !["CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1"].contains(&language) {
+            return Err(Error::unsupported(format!(
+                "{title} has `-cl-std={language}`, and Rust is generated only for `CL1.0`, `CL1.1`, \
+                 `CL1.2`, `CL2.0`, `CL3.0` and `CL3.1`"
+            )));
+        }
+        Ok(())
+    }
+
+    fn require_short_expressions(&self, source: &ResolvedSource, outline: &Outline) -> Result<()> {
+        let Some(offset) = outline.overlong_expression(MAX_OPERATORS) else {
+            return Ok(());
+        };
+        let line = 1 + memchr::memchr_iter(b'\n', &source.text()[..offset]).count() as u32;
+        let message = format!(
+            "this chain of operators is too long, at {MAX_OPERATORS} terms of a sum or the like: split it"
+        );
+        let diagnostics = source
+            .map
+            .diagnostics_in_text([(Severity::Error, message, Some((line, 1)))].into_iter());
+        let summary = format!("libclang cannot read {}", self.title);
+        Err(Error::new(ErrorKind::Source, summary).with_diagnostics(diagnostics))
+    }
 }

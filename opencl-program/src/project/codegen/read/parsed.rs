@@ -3,11 +3,12 @@
 use super::comments;
 use crate::project::codegen::clang::{Cursor, Unit};
 use crate::project::codegen::model::{Doc, Place};
-use crate::text::ResolvedSource;
+use crate::text::{Outline, ResolvedSource};
 
 #[derive(Clone, Copy)]
 pub struct Parsed<'a> {
     pub source: &'a ResolvedSource,
+    pub outline: &'a Outline,
     pub unit: &'a Unit,
 }
 
@@ -20,6 +21,7 @@ impl Parsed<'_> {
             file: file.to_owned(),
             line,
             in_text: (position.line, position.column),
+            offset: position.offset,
         }
     }
 

@@ -6,7 +6,7 @@ use super::parsed::Parsed;
 use super::scalars::scalar_of;
 use crate::project::codegen::clang::{ClangType, Cursor};
 use crate::project::codegen::model::{
-    Definition, Enumerator, Field, Place, Shape, Type, TypeId, Types,
+    Definition, Enumerator, Field, OwnType, Presence, Shape, Type, TypeId, Types,
 };
 use clang_sys::*;
 use std::collections::HashMap;
@@ -18,6 +18,9 @@ pub type Reason = String;
 /// Their width is that of the device's addresses.
 const POINTER_SIZED: [&str; 4] = ["size_t", "ptrdiff_t", "intptr_t", "uintptr_t"];
 
+/// For each offset, libclang visits every field at every depth. A few lines can nest millions.
+const MAX_FIELDS: usize = 4096;
+
 pub struct TypeReader<'a> {
     parsed: Parsed<'a>,
     pub types: &'a mut Types,
@@ -25,7 +28,9 @@ pub struct TypeReader<'a> {
     typedefs: HashMap<Cursor<'a>, Cursor<'a>>,
     known: HashMap<Cursor<'a>, Result<TypeId, Reason>>,
     /// This program's types, each after those that it holds.
-    pub found: Vec<(TypeId, Place)>,
+    pub found: Vec<OwnType>,
+    /// How many fields each has, with those of the types that it holds.
+    field_counts: HashMap<TypeId, usize>,
 }
 
 impl<'a> TypeReader<'a> {
@@ -49,6 +54,7 @@ impl<'a> TypeReader<'a> {
             typedefs,
             known: HashMap::new(),
             found: Vec::new(),
+            field_counts: HashMap::new(),
         }
     }
 
@@ -138,15 +144,31 @@ impl<'a> TypeReader<'a> {
             shape,
         });
         // Two types with no name can come out the same.
-        if self.found.iter().all(|(other, _)| *other != id) {
-            self.found.push((id, place));
+        let fields = self.types[id].fields().iter();
+        let count = fields
+            .map(|field| self.count_fields(&field.field_type))
+            .sum();
+        if self.field_counts.insert(id, count).is_none() {
+            let presence = Presence::default();
+            self.found.push(OwnType {
+                id,
+                place,
+                presence,
+            });
         }
         Ok(id)
     }
 
+    /// One for a field of this type, and one for each inside it.
+    fn count_fields(&self, of: &Type) -> usize {
+        1 + of.defined().map_or(0, |id| self.field_counts[&id])
+    }
+
     fn read_fields(&mut self, record: Cursor<'a>, record_name: &str) -> Result<Vec<Field>, Reason> {
+        let cursors = record.declared_type().fields();
         let mut fields: Vec<Field> = Vec::new();
-        for cursor in record.declared_type().fields() {
+        let mut count = 0;
+        for &cursor in &cursors {
             let mut name = cursor.name();
             // Newer versions of libclang describe an anonymous field in brackets.
             let is_anonymous = name.is_empty() || name.contains('(');
@@ -162,17 +184,23 @@ impl<'a> TypeReader<'a> {
             let field_type = self
                 .read(written, &format!("{record_name}_{name}"))
                 .map_err(|reason| in_field(&reason))?;
-            let Some(bits) = cursor.field_offset_in_bits() else {
-                return Err(in_field("it has no layout"));
-            };
+            count += self.count_fields(&field_type);
+            if count > MAX_FIELDS {
+                return Err(format!(
+                    "it has more than {MAX_FIELDS} fields, with those of the types that it holds"
+                ));
+            }
             fields.push(Field {
                 name,
                 is_anonymous,
                 doc: self.parsed.doc_of_member(cursor, record),
-                offset: bits / 8,
+                offset: 0,
                 size: self.types.size_of(&field_type),
                 field_type,
             });
+        }
+        for (field, cursor) in fields.iter_mut().zip(cursors) {
+            field.offset = cursor.field_offset_in_bits().ok_or("it has no layout")? / 8;
         }
         Ok(fields)
     }
@@ -186,8 +214,6 @@ impl<'a> TypeReader<'a> {
 pub fn enumerators_of(definition: Cursor<'_>, parsed: Parsed<'_>) -> Vec<Enumerator> {
     let scalar = scalar_of(definition.integer_type());
     let is_unsigned = scalar.is_some_and(|scalar| scalar.rust.starts_with('u'));
-    let mut children = definition.children();
-    children.retain(|child| child.kind() == CXCursor_EnumConstantDecl);
     let enumerator = |child: Cursor<'_>| Enumerator {
         name: child.name(),
         doc: parsed.doc_of_member(child, definition),
@@ -197,7 +223,17 @@ pub fn enumerators_of(definition: Cursor<'_>, parsed: Parsed<'_>) -> Vec<Enumera
             child.signed_enum_value()
         },
     };
-    children.into_iter().map(enumerator).collect()
+    constants_in(definition)
+        .into_iter()
+        .map(enumerator)
+        .collect()
+}
+
+/// Those of an enum.
+pub fn constants_in(definition: Cursor<'_>) -> Vec<Cursor<'_>> {
+    let mut children = definition.children();
+    children.retain(|child| child.kind() == CXCursor_EnumConstantDecl);
+    children
 }
 
 pub fn is_type_definition(cursor: Cursor<'_>) -> bool {

@@ -68,21 +68,66 @@ impl Code {
         });
     }
 
+    /// The same with as many items on each line as fit.
+    pub fn filled_list(&mut self, open: &str, items: &[String], close: &str) {
+        let one_line = format!("{open}{}{close}", items.join(", "));
+        if self.fits(&one_line) {
+            return self.line(one_line);
+        }
+        self.block(open, close, |code| {
+            code.fill("", items.iter().map(|item| format!("{item},")))
+        });
+    }
+
+    /// A block with something for each item, or one line if there is none.
+    pub fn block_unless_empty<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        items: &[T],
+        write: impl Fn(&mut Self, &T),
+    ) {
+        if items.is_empty() {
+            return self.line(format!("{open}{close}"));
+        }
+        self.block(open, close, |code| {
+            items.iter().for_each(|item| write(code, item))
+        });
+    }
+
+    /// `line` if it fits, and otherwise `lines`.
+    pub fn line_or_else(&mut self, line: String, lines: String) {
+        self.lines(if self.fits(&line) { line } else { lines });
+    }
+
     fn fits(&self, line: &str) -> bool {
         INDENT.len() * self.depth + line.len() <= WIDTH
     }
 
     /// One paragraph of our own, wrapped.
     pub fn doc(&mut self, paragraph: impl AsRef<str>) {
-        let mut line = "///".to_owned();
-        for word in markdown::harmless(paragraph.as_ref()).split_whitespace() {
-            if !self.fits(&format!("{line} {word}")) && line != "///" {
-                self.line(&line);
-                line = "///".to_owned();
+        self.fill(
+            "/// ",
+            markdown::harmless(paragraph.as_ref()).split_whitespace(),
+        );
+    }
+
+    /// The same as a plain comment.
+    pub fn comment(&mut self, paragraph: &str) {
+        self.fill("// ", markdown::harmless(paragraph).split_whitespace());
+    }
+
+    /// Lines that each have `start`, and then as many words as fit.
+    fn fill(&mut self, start: &str, words: impl Iterator<Item: AsRef<str>>) {
+        let mut line = start.to_owned();
+        for word in words {
+            if !self.fits(&format!("{line}{}", word.as_ref())) && line != start {
+                self.line(line.trim_end());
+                start.clone_into(&mut line);
             }
-            line = format!("{line} {word}");
+            line = format!("{line}{} ", word.as_ref());
         }
-        self.line(line);
+        self.line(line.trim_end());
     }
 
     /// The source's doc comment, if it has one, and then a paragraph of our own.

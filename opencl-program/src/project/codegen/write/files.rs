@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::names::Scope;
 use crate::project::codegen::files::{Anchor, Paths};
-use crate::project::generated::digest;
+use crate::project::generated::digest_of;
 use crate::text::NamedText;
 use heck::ToShoutySnakeCase;
 use std::collections::HashMap;
@@ -68,24 +68,23 @@ impl<'a> FileModule<'a> {
 
     /// The manifest is not needed at run time, but a change in it outdates the code too.
     pub fn add_manifest(&mut self, name: &str, bytes: &[u8]) {
-        if self.paths.anchor != Anchor::Package {
-            let path = self.paths.path_from_anchor(name);
-            self.code.gap();
-            self.require_unchanged(&format!("include_bytes!({path:?})"), name, bytes);
-        }
+        let path = self.path_expression(&self.paths.path_from_anchor(name));
+        self.code.gap();
+        self.require_unchanged(&format!("include_bytes!({path})"), name, bytes);
     }
 
     fn require_unchanged(&mut self, expression: &str, name: &str, bytes: &[u8]) {
-        let Anchor::GeneratedFile { how_to_update } = &self.paths.anchor else {
-            return;
+        let how_to_update = match &self.paths.anchor {
+            Anchor::GeneratedFile { how_to_update } => how_to_update,
+            Anchor::Package => "cargo has not noticed, so touch `build.rs`",
         };
         let message = format!(
             "`{}` has changed: {how_to_update}",
             self.paths.name_of(name)
         );
-        let digest = hex(digest(bytes));
+        let digest = hex(digest_of(bytes));
         let arguments = [
-            format!("::opencl_program::generated::digest({expression}) == {digest}"),
+            format!("::opencl_program::generated::digest_of({expression}) == {digest}"),
             format!("{:?}", message.replace('{', "{{").replace('}', "}}")),
         ];
         self.code.list("const _: () = assert!(", &arguments, ");");

@@ -1,8 +1,11 @@
 //! From what the programs declare to Rust: a module for each, and one for their [`files`].
 
 mod code;
+mod constants;
 mod files;
+mod generics;
 mod kernels;
+mod kernels_type;
 mod layout;
 mod markdown;
 mod names;
@@ -11,14 +14,18 @@ mod spelling;
 mod types;
 
 use super::files::{Anchor, Paths};
-use super::model::{Interface, Shape, TypeId, Types};
+use super::model::{Family, MergedAlias, Shape, Type, TypeId, Types};
 use super::program::ReadProgram;
 use crate::project::generated::VERSION;
 use code::Code;
+use constants::Constants;
 use files::FileModule;
+use generics::Generics;
 use names::{Scope, bare};
+use source::Statics;
 use spelling::Speller;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use types::TypeWriter;
 
 /// What every generated file starts with.
@@ -55,9 +62,14 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(programs: &[ReadProgram], types: &'a Types, paths: &'a Paths, half: bool) -> Self {
+    pub fn new(
+        programs: &[ReadProgram<'_>],
+        types: &'a Types,
+        paths: &'a Paths,
+        half: bool,
+    ) -> Self {
         let mut scope = Scope::new("");
-        let module_names = scope.claim_all(programs.iter().map(|program| &program.name));
+        let module_names = scope.claim_all(programs.iter().map(|program| program.name));
         Self {
             types,
             half,
@@ -73,7 +85,7 @@ impl<'a> Writer<'a> {
     }
 
     /// `programs` are those that it was made for.
-    pub fn write(mut self, programs: &[ReadProgram]) -> String {
+    pub fn write(mut self, programs: &[ReadProgram<'_>]) -> String {
         let mut code = Code::default();
         code.line(FIRST_LINE);
         let how_to_update = match &self.files.paths.anchor {
@@ -106,67 +118,57 @@ impl<'a> Writer<'a> {
         code.into_text()
     }
 
-    fn write_module(&mut self, code: &mut Code, program: &ReadProgram, module: &str) {
-        let interface = &program.interface;
-        let mut type_scope = Scope::new(RESERVED_TYPES);
-        let mut value_scope = Scope::new(RESERVED_VALUES);
+    fn write_module(&mut self, code: &mut Code, program: &ReadProgram<'_>, module: &str) {
+        let family = &program.family;
+        // The source's own names are claimed first, so that none depends on what we add.
+        let mut types = Scope::new(RESERVED_TYPES);
+        let mut values = Scope::new(RESERVED_VALUES);
+        let mut methods = Scope::new(kernels_type::OWN_METHODS);
+        let names = self.name_types(family, &mut types, &mut values);
+        let mut aliases: Vec<_> = family.aliases.iter().collect();
+        aliases.retain(|alias| !adds_nothing(alias));
+        let alias_names = types.claim_all(aliases.iter().map(|alias| &alias.first.name));
+        let number_names = values.claim_all(family.numbers.iter().map(|number| &number.first.name));
+        let kernels = kernels::name_kernels(&family.kernels, &mut types, &mut values, &mut methods);
         let speller = Speller {
             types: self.types,
-            names: self.name_types(interface, &mut type_scope, &mut value_scope),
-            half: self.half,
+            names,
+            generics: Generics::new(family, self.types, self.half, &mut types),
+            option: if types.is_free("Option") {
+                "Option"
+            } else {
+                "core::option::Option"
+            },
         };
-        // `typedef uint u32;` has nothing to add.
-        let mut aliases: Vec<_> = interface.aliases.iter().collect();
-        aliases.retain(|alias| alias.name != speller.rust(&alias.meaning));
-        let alias_names = type_scope.claim_all(aliases.iter().map(|alias| &alias.name));
-        let constants = &interface.constants;
-        let constant_names = value_scope.claim_all(constants.iter().map(|constant| &constant.name));
-        let kernels = kernels::name_kernels(&interface.kernels, &mut type_scope, &mut value_scope);
-        let source = value_scope.claim("SOURCE");
+        let statics = Statics {
+            source: values.claim("SOURCE"),
+            claims: values.claim("CLAIMS"),
+        };
+        let scopes = [&mut types, &mut values, &mut methods];
+        let constants = Constants::new(&family.numbers, number_names, &kernels, &speller, scopes);
 
         code.line("use ::opencl_program as cl;");
-        self.write_shared_types(code, interface, &speller);
-        for (constant, name) in constants.iter().zip(constant_names) {
-            let (rust, literal) = spelling::constant(constant.scalar, constant.value);
-            code.gap();
-            code.source_doc(
-                &constant.doc,
-                format!(
-                    "`{}`, with the defines that this code was generated for.",
-                    constant.name
-                ),
-            );
-            code.line(format!("pub const {name}: {rust} = {literal};"));
-        }
+        self.write_shared_types(code, family, &speller);
+        speller.generics.write_traits(code);
+        constants.write_items(code);
         for (alias, name) in aliases.into_iter().zip(alias_names) {
-            code.gap();
-            code.source_doc(&alias.doc, speller.describe(&alias.meaning));
-            code.line(format!(
-                "pub type {name} = {};",
-                speller.rust(&alias.meaning)
-            ));
+            write_alias(code, alias, &name, &speller);
         }
-        for (id, place) in &interface.types {
-            if !self.written.contains_key(id) {
-                let file = self.files.paths.name_of(&place.file);
-                code.gap();
-                TypeWriter::new(&speller, *id, &self.reprs[id], &file).write(code);
-                let name = speller.names[id].clone();
-                self.written.insert(*id, (module.to_owned(), name));
-            }
-        }
+        self.write_own_types(code, family, &speller, module);
         for kernel in &kernels {
             kernel.write_items(code, &speller);
         }
         code.gap();
-        kernels::write_kernels_type(code, &kernels, &source);
+        kernels_type::write_kernels_type(code, &kernels, &constants, &statics, &speller);
         code.gap();
-        source::write_source(code, &source, program, self.types, &mut self.files);
+        source::write_source(code, &statics.source, program, &mut self.files);
+        code.gap();
+        program.with_claims(|claims| source::write_claims(code, &statics.claims, claims));
     }
 
     fn name_types(
         &self,
-        interface: &Interface,
+        family: &Family,
         types: &mut Scope,
         values: &mut Scope,
     ) -> HashMap<TypeId, String> {
@@ -177,31 +179,94 @@ impl<'a> Writer<'a> {
             name => name.clone(),
         };
         // The names that the source has come before those that we made up.
-        let ids = interface.types.iter().map(|(id, _)| *id);
-        let (own, made_up): (Vec<_>, _) = ids.partition(|id| self.types[*id].c_name.is_some());
-        let mut names = HashMap::new();
+        let (own, made_up): (Vec<_>, _) = family
+            .types
+            .iter()
+            .partition(|own| self.types[own.id].c_name.is_some());
+        let mut named = Vec::new();
         for group in [own, made_up] {
-            let claimed = types.claim_all(group.iter().copied().map(wanted));
-            names.extend(group.into_iter().zip(claimed));
+            let claimed = types.claim_all(group.iter().map(|merged| wanted(merged.id)));
+            named.extend(group.into_iter().zip(claimed));
         }
-        for (id, name) in &names {
-            if is_enum(*id) {
-                values.claim(bare(name));
+        let mut names = HashMap::new();
+        for (merged, name) in named {
+            if is_enum(merged.id) {
+                values.claim(bare(&name));
             }
+            names.extend(
+                merged
+                    .instances
+                    .iter()
+                    .map(|(_, (id, _))| (*id, name.clone())),
+            );
         }
         names
     }
 
-    fn write_shared_types(&self, code: &mut Code, interface: &Interface, speller: &Speller<'_>) {
+    /// A generic type is not shared, since its bounds are its module's own.
+    fn write_shared_types(&self, code: &mut Code, family: &Family, speller: &Speller<'_>) {
         code.gap();
-        for (id, _) in &interface.types {
-            if let Some((module, original)) = self.written.get(id) {
+        for merged in family
+            .types
+            .iter()
+            .filter(|merged| merged.generic.is_none())
+        {
+            if let Some((module, original)) = self.written.get(&merged.id) {
                 let path = format!("super::{module}::{original}");
-                match &speller.names[id] {
+                match &speller.names[&merged.id] {
                     name if name == original => code.line(format!("pub use {path};")),
                     name => code.line(format!("pub use {path} as {name};")),
                 }
             }
         }
     }
+
+    fn write_own_types(
+        &mut self,
+        code: &mut Code,
+        family: &Family,
+        speller: &Speller<'_>,
+        module: &str,
+    ) {
+        for merged in &family.types {
+            if merged.generic.is_none() {
+                let Entry::Vacant(entry) = self.written.entry(merged.id) else {
+                    continue;
+                };
+                entry.insert((module.to_owned(), speller.names[&merged.id].clone()));
+            }
+            let file = self.files.paths.name_of(&merged.place.file);
+            code.gap();
+            TypeWriter::new(speller, merged, &self.reprs, &file).write(code);
+        }
+        if !family.differing_types.is_empty() {
+            code.gap();
+            code.comment(&format!(
+                "These types are left out, since they can differ between builds or devices: {}.",
+                family.differing_types.join(", ")
+            ));
+        }
+    }
+}
+
+/// That is so for `typedef uint u32;`.
+fn adds_nothing(MergedAlias { first, lane, .. }: &MergedAlias) -> bool {
+    lane.is_none() && matches!(first.meaning, Type::Scalar(scalar) if scalar.rust == first.name)
+}
+
+fn write_alias(
+    code: &mut Code,
+    MergedAlias { first, lane, .. }: &MergedAlias,
+    name: &str,
+    speller: &Speller<'_>,
+) {
+    let generics = &speller.generics;
+    let parameters = generics.arguments(None, &speller.axes_in(&first.meaning, lane));
+    let rust = speller.with_lane(
+        &first.meaning,
+        lane.as_ref().map(|lane| generics.lane_in_full(lane)),
+    );
+    code.gap();
+    code.source_doc(&first.doc, speller.describe(&first.meaning, lane));
+    code.line(format!("pub type {name}{parameters} = {rust};"));
 }

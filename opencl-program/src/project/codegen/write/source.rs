@@ -1,65 +1,87 @@
-//! A program's `Source`: its files, its options, and what the driver must confirm.
+//! A program's `Source`, which has its files and options, and its `Claims`.
 
 use super::code::Code;
 use super::files::{FileModule, hex};
-use crate::project::codegen::claims::{Claim, Content, claims_of, macros_in_the_way};
-use crate::project::codegen::model::Types;
 use crate::project::codegen::program::ReadProgram;
-use crate::project::generated::digest;
-use crate::text::{FileIndex, IncludeStyle, Link, OptionItem, SourceFile, SourceTree, Target};
+use crate::text::{Claims, FileIndex, IncludeStyle, Link, OptionItem, SourceFile, Target};
 use std::collections::HashSet;
 
-/// `name` is that of the `static`.
+/// Their names.
+pub struct Statics {
+    pub source: String,
+    pub claims: String,
+}
+
 pub fn write_source(
     code: &mut Code,
     name: &str,
-    program: &ReadProgram,
-    types: &Types,
+    program: &ReadProgram<'_>,
     files: &mut FileModule<'_>,
 ) {
-    let claims = claims_of(&program.interface, types);
-    let in_the_way = macros_in_the_way(&claims, &program.interface.macros);
     let tree = &program.tree;
-    let settings: Vec<String> = program.options.iter().filter_map(setting).collect();
-
-    code.doc("What is built, and what the driver must confirm whenever it compiles that.");
-    let open = format!("static {name}: cl::generated::Source<'_> = {{");
-    code.block(open, "};", |code| {
-        code.line("use cl::generated::{Declaration, File, Setting, Source};");
-        code.gap();
-        let id = hex(id_of(program, &settings));
-        code.line(format!("Source::new({:?}, {id})", program.name));
-        code.indented(|code| {
-            code.block(".files(&[", "])", |code| {
-                for (position, file) in tree.iter() {
-                    write_file(code, position, file, files);
-                }
+    code.doc("What is built.");
+    code.block(
+        format!("static {name}: cl::generated::Source<'_> = {{"),
+        "};",
+        |code| {
+            code.line("use cl::generated::{File, Setting, Source};");
+            code.gap();
+            code.block("Source {", "}", |code| {
+                code.block("files: &[", "],", |code| {
+                    for (position, file) in tree.iter() {
+                        write_file(code, position, file, files);
+                    }
+                });
+                code.list(
+                    "roots: &[",
+                    &Vec::from_iter(tree.roots.iter().map(|root| root.0.to_string())),
+                    "],",
+                );
+                code.list(
+                    "settings: &[",
+                    &Vec::from_iter(program.options.iter().filter_map(setting)),
+                    "],",
+                );
             });
-            let roots: Vec<String> = tree.roots.iter().map(|root| root.0.to_string()).collect();
-            code.list(".roots(&[", &roots, "])");
-            if !settings.is_empty() {
-                code.list(".settings(&[", &settings, "])");
-            }
-            if !in_the_way.is_empty() {
-                let names: Vec<String> =
-                    in_the_way.iter().map(|name| format!("{name:?}")).collect();
-                code.list(".macros_in_the_way(&[", &names, "])");
-            }
-            code.block(".declarations(&[", "])", |code| {
-                for claim in &claims {
-                    write_claim(code, claim, tree);
-                }
-            });
-        });
-    });
+        },
+    );
 }
 
-/// It is the same wherever the files are, and however they are saved.
-fn id_of(program: &ReadProgram, settings: &[String]) -> u64 {
-    let files = program.tree.files.iter();
-    let digests: Vec<u64> = files.map(|file| digest(&file.content.text)).collect();
-    let name = program.name.as_bytes().escape_ascii();
-    digest(format!("{name} {digests:?} {settings:?}").as_bytes())
+pub fn write_claims(code: &mut Code, name: &str, claims: &Claims<'_>) {
+    let quoted = |texts: &[&str]| Vec::from_iter(texts.iter().map(|text| format!("{text:?}")));
+    code.doc(
+        "What this module states, for the driver to confirm whenever it compiles the program.",
+    );
+    code.block(
+        format!("static {name}: cl::generated::Claims<'_> = {{"),
+        "};",
+        |code| {
+            code.line("use cl::generated::{Claim, Claims};");
+            code.gap();
+            code.block("Claims {", "}", |code| {
+                code.line(format!("program: {:?},", claims.program));
+                code.line(format!("id: {},", hex(claims.id)));
+                let axes = claims
+                    .axes
+                    .iter()
+                    .map(|(name, values)| format!("({name:?}, &{values:?})"));
+                code.list("axes: &[", &Vec::from_iter(axes), "],");
+                code.list("free: &[", &quoted(claims.free), "],");
+                code.block_unless_empty(
+                    "tables: &[",
+                    "],",
+                    claims.tables,
+                    |code, (axes, texts)| {
+                        code.filled_list(&format!("(&{axes:?}, &["), &quoted(texts), "]),");
+                    },
+                );
+                // A claim prints as the Rust that makes it.
+                code.block_unless_empty("rows: &[", "],", claims.rows, |code, row| {
+                    code.line_or_else(format!("Claim::{row:?},"), format!("Claim::{row:#?},"));
+                });
+            });
+        },
+    );
 }
 
 fn write_file(code: &mut Code, position: FileIndex, file: &SourceFile, files: &mut FileModule<'_>) {
@@ -90,7 +112,6 @@ fn include(link: &Link) -> String {
     }
 }
 
-/// `None` for an include folder, since each include has been followed.
 fn setting(option: &OptionItem) -> Option<String> {
     Some(match option {
         OptionItem::Flag(flag) => format!("Setting::Flag({flag:?})"),
@@ -101,39 +122,4 @@ fn setting(option: &OptionItem) -> Option<String> {
         }
         OptionItem::IncludeDir(_) => return None,
     })
-}
-
-fn write_claim(code: &mut Code, claim: &Claim, tree: &SourceTree) {
-    let (variant, size, list, items): (_, _, _, Vec<String>) = match &claim.content {
-        Content::Record { size, fields, .. } => {
-            let fields = fields.iter();
-            let items =
-                fields.map(|field| format!("{:?}", (&field.c_type, &field.path, field.offset)));
-            ("Record", Some(size), "fields", items.collect())
-        }
-        Content::Enum {
-            size, constants, ..
-        } => {
-            let items = constants.iter().map(|constant| format!("{constant:?}"));
-            ("Enum", Some(size), "constants", items.collect())
-        }
-        Content::Kernel(parameters) => {
-            let items = parameters.iter().map(|parameter| format!("{parameter:?}"));
-            ("Kernel", None, "parameters", items.collect())
-        }
-    };
-    let mut files = tree.files.iter();
-    let file = files.position(|file| file.content.name == claim.place.file);
-    code.block(format!("Declaration::{variant} {{"), "},", |code| {
-        code.line(format!("name: {:?},", claim.name));
-        code.line(format!(
-            "at: ({}, {}),",
-            file.unwrap_or(0),
-            claim.place.line
-        ));
-        if let Some(size) = size {
-            code.line(format!("size: {size},"));
-        }
-        code.list(&format!("{list}: &["), &items, "],");
-    });
 }

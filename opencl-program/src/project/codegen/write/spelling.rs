@@ -1,38 +1,62 @@
 //! Types and numbers as one module spells them.
 
+use super::generics::Generics;
 use crate::project::codegen::clang::Value;
-use crate::project::codegen::model::{Scalar, Type, TypeId, Types};
-use std::collections::HashMap;
+use crate::project::codegen::model::{Lane, Scalar, Type, TypeId, Types};
+use std::collections::{BTreeSet, HashMap};
 
 pub struct Speller<'a> {
     pub types: &'a Types,
-    /// The name of each of the module's structs, unions and enums.
+    /// The name of each of the module's structs, unions and enums, in each combination.
     pub names: HashMap<TypeId, String>,
-    /// Whether `half` is `half::f16`.
-    pub half: bool,
+    pub generics: Generics<'a>,
+    /// The path of Rust's `Option`, whose name the source may have taken.
+    pub option: &'static str,
 }
 
 impl Speller<'_> {
-    pub fn rust(&self, of: &Type) -> String {
+    pub fn rust(&self, of: &Type, lane: &Lane) -> String {
+        self.with_lane(of, lane.as_ref().map(|lane| self.generics.lane(lane)))
+    }
+
+    /// `lane` replaces the scalar that it is made of.
+    pub fn with_lane(&self, of: &Type, lane: Option<String>) -> String {
+        let scalar = |own: &Scalar| {
+            lane.clone()
+                .unwrap_or_else(|| self.generics.scalar(*own).to_owned())
+        };
         match of {
-            Type::Scalar(scalar) | Type::Atomic(scalar) => self.scalar(*scalar).to_owned(),
-            Type::Vector(lane, 3) => format!("[{}; 4]", self.scalar(*lane)),
-            Type::Vector(lane, lanes) => format!("[{}; {lanes}]", self.scalar(*lane)),
-            Type::Array(element, length) => format!("[{}; {length}]", self.rust(element)),
-            Type::Defined(id) => self.names[id].clone(),
+            Type::Scalar(own) | Type::Atomic(own) => scalar(own),
+            Type::Vector(own, lanes) => format!("[{}; {}]", scalar(own), lanes.next_power_of_two()),
+            Type::Array(element, length) => {
+                format!("[{}; {length}]", self.with_lane(element, lane))
+            }
+            Type::Defined(id) => {
+                self.names[id].clone() + &self.generics.arguments(None, &self.axes_in(of, &None))
+            }
         }
     }
 
-    fn scalar(&self, scalar: Scalar) -> &'static str {
-        if self.half && scalar.c == "half" {
-            "cl::half::f16"
+    /// Those whose parameters its Rust type has.
+    pub fn axes_in(&self, of: &Type, lane: &Lane) -> BTreeSet<usize> {
+        let mut axes = of
+            .defined()
+            .map(|id| self.generics.axes_of(id))
+            .unwrap_or_default();
+        axes.extend(lane.as_ref().map(|lane| lane.axis));
+        axes
+    }
+
+    pub fn optional_if(&self, may_be_missing: bool, rust: String) -> String {
+        if may_be_missing {
+            format!("{}<{rust}>", self.option)
         } else {
-            scalar.rust
+            rust
         }
     }
 
     /// A sentence that says what a field is in OpenCL C.
-    pub fn describe(&self, of: &Type) -> String {
+    pub fn describe(&self, of: &Type, lane: &Lane) -> String {
         let Some(name) = self.types.c_name(of) else {
             return "Its type has no name in OpenCL C.".to_owned();
         };
@@ -40,25 +64,36 @@ impl Speller<'_> {
             Type::Vector(_, 3) => ", so the fourth lane is padding",
             _ => "",
         };
-        format!("`{name}{}` in OpenCL C{remark}.", of.dimensions())
+        let case = lane
+            .as_ref()
+            .map(|lane| self.generics.case_of(lane, of.lane()))
+            .unwrap_or_default();
+        format!("`{name}{}` in OpenCL C{case}{remark}.", of.dimensions())
     }
 }
 
-/// A constant's type and value. Every `half` is also an `f32`, which is of more use here.
-pub fn constant(scalar: Scalar, value: Value) -> (&'static str, String) {
+/// Every `half` is also an `f32`, which is of more use here.
+pub fn constant_type(scalar: Scalar) -> &'static str {
+    if scalar.c == "half" {
+        "f32"
+    } else {
+        scalar.rust
+    }
+}
+
+pub fn literal(scalar: Scalar, value: Value) -> String {
     let float = match value {
-        Value::Integer(integer) => return (scalar.rust, grouped(integer)),
+        Value::Integer(integer) => return grouped(integer),
         Value::Float(float) => float,
     };
-    let rust = if scalar.bytes == 8 { "f64" } else { "f32" };
-    let literal = match float {
+    let rust = constant_type(scalar);
+    match float {
         f64::INFINITY => format!("{rust}::INFINITY"),
         f64::NEG_INFINITY => format!("{rust}::NEG_INFINITY"),
         _ if float.is_nan() => format!("{rust}::NAN"),
         _ if scalar.bytes == 8 => format!("{float:?}"),
         _ => format!("{:?}", float as f32),
-    };
-    (rust, literal)
+    }
 }
 
 /// A long number has an underscore before each three digits.

@@ -4,40 +4,81 @@ use super::code::Code;
 use super::layout::PACKED;
 use super::names::{Scope, bare};
 use super::spelling::{Speller, grouped};
-use crate::project::codegen::model::{Definition, Enumerator, Field, Scalar, Shape, Type, TypeId};
-use std::collections::HashSet;
+use crate::project::codegen::model::{
+    Definition, Enumerator, Field, Lane, MergedType, Scalar, Shape, Type, TypeId,
+};
+use std::collections::{HashMap, HashSet};
 
 const DERIVE: &str = "#[derive(Debug, Clone, Copy, PartialEq)]";
 
 pub struct TypeWriter<'a> {
     speller: &'a Speller<'a>,
+    merged: &'a MergedType,
     definition: &'a Definition,
     name: &'a str,
+    /// Its parameters with their bounds, such as `<R: Real>`.
+    bounds: String,
+    /// Its name with its parameters, such as `Body<R>`.
+    applied: String,
     repr: &'a str,
     /// The file that defines it.
     file: &'a str,
 }
 
 impl<'a> TypeWriter<'a> {
-    pub fn new(speller: &'a Speller<'a>, id: TypeId, repr: &'a str, file: &'a str) -> Self {
+    pub fn new(
+        speller: &'a Speller<'a>,
+        merged: &'a MergedType,
+        reprs: &'a HashMap<TypeId, String>,
+        file: &'a str,
+    ) -> Self {
+        let id = merged.id;
+        // An `align` cannot follow a parameter. The host has no need of it, since it only copies.
+        let repr = match &merged.generic {
+            Some(generic) if generic.layouts.iter().any(|(_, own)| reprs[own] == PACKED) => PACKED,
+            Some(_) => "C",
+            None => &reprs[&id],
+        };
         Self {
             speller,
+            merged,
             definition: &speller.types[id],
             name: &speller.names[&id],
+            bounds: speller
+                .generics
+                .declaration(None, &speller.generics.axes_of(id)),
+            applied: speller.rust(&Type::Defined(id), &None),
             repr,
             file,
         }
     }
 
     pub fn write(&self, code: &mut Code) {
-        let mut offsets = Vec::new();
+        let mut field_names = Vec::new();
         match &self.definition.shape {
-            Shape::Struct(fields) => offsets = self.write_struct(code, fields),
+            Shape::Struct(fields) => field_names = self.write_struct(code, fields),
             Shape::Union(fields) => self.write_union(code, fields),
             Shape::Enum(scalar, enumerators) => self.write_enum(code, *scalar, enumerators),
         }
         self.write_traits(code);
-        self.write_assertions(code, &offsets);
+        self.write_assertions(code, &field_names);
+    }
+
+    fn lane(&self, field: usize) -> &Lane {
+        self.merged
+            .generic
+            .as_ref()
+            .map_or(&None, |generic| &generic.lanes[field])
+    }
+
+    /// The associated type for one of its sizes, if that follows an axis.
+    fn following_size(&self, position: usize) -> Option<String> {
+        let size = self.merged.generic.as_ref()?.sizes[position].as_ref()?;
+        Some(
+            self.speller
+                .generics
+                .size(self.merged.id, position, size.axis),
+        )
     }
 
     fn write_doc(&self, code: &mut Code, remark: &str) {
@@ -49,17 +90,20 @@ impl<'a> TypeWriter<'a> {
         code.source_doc(&self.definition.doc, format!("{origin} {remark}"));
     }
 
-    /// Returns each field's name and offset.
-    fn write_struct(&self, code: &mut Code, fields: &[Field]) -> Vec<(String, u64)> {
+    /// Returns each field's name.
+    fn write_struct(&self, code: &mut Code, fields: &[Field]) -> Vec<String> {
         let mut scope = Scope::new("");
         let names = scope.claim_all(fields.iter().map(|field| &field.name));
-        let mut gaps = 0;
-        let mut pad = |code: &mut Code, bytes: u64| {
-            if bytes > 0 {
-                let name = scope.claim(&format!("_pad{gaps}"));
+        let gaps = self.definition.gaps();
+        let mut count = 0;
+        let mut pad = |code: &mut Code, position: usize| {
+            let bytes = gaps[position];
+            let fixed = (bytes > 0).then(|| format!("cl::generated::Padding<{bytes}>"));
+            if let Some(padding) = self.following_size(position).or(fixed) {
+                let name = scope.claim(&format!("_pad{count}"));
                 code.doc("Unused. `..Default::default()` fills it.");
-                code.line(format!("pub {name}: cl::generated::Padding<{bytes}>,"));
-                gaps += 1;
+                code.line(format!("pub {name}: {padding},"));
+                count += 1;
             }
         };
 
@@ -71,22 +115,23 @@ impl<'a> TypeWriter<'a> {
             DERIVE
         });
         code.line(format!("#[repr({})]", self.repr));
-        code.block(format!("pub struct {} {{", self.name), "}", |code| {
-            let mut end = 0;
-            for (field, name) in fields.iter().zip(&names) {
-                pad(code, field.offset - end);
-                code.source_doc(&field.doc, self.speller.describe(&field.field_type));
-                let rust = self.speller.rust(&field.field_type);
-                code.line(format!("pub {name}: {rust},"));
-                end = field.offset + field.size;
-            }
-            pad(code, self.definition.size - end);
-        });
+        code.block(
+            format!("pub struct {}{} {{", self.name, self.bounds),
+            "}",
+            |code| {
+                for (position, (field, name)) in fields.iter().zip(&names).enumerate() {
+                    let (of, lane) = (&field.field_type, self.lane(position));
+                    pad(code, position);
+                    code.source_doc(&field.doc, self.speller.describe(of, lane));
+                    code.line(format!("pub {name}: {},", self.speller.rust(of, lane)));
+                }
+                pad(code, fields.len());
+            },
+        );
         if has_three_lanes {
             self.write_equality(code, fields, &names);
         }
-        let offsets = fields.iter().map(|field| field.offset);
-        names.into_iter().zip(offsets).collect()
+        names
     }
 
     /// Drivers leave anything in the fourth lane of a `float3`, NaN too.
@@ -111,7 +156,7 @@ impl<'a> TypeWriter<'a> {
         code.gap();
         code.doc("It ignores the fourth lane of a vector of three.");
         code.block(
-            format!("impl PartialEq for {} {{", self.name),
+            format!("impl{} PartialEq for {} {{", self.bounds, self.applied),
             "}",
             |code| {
                 code.block("fn eq(&self, other: &Self) -> bool {", "}", |code| {
@@ -129,26 +174,48 @@ impl<'a> TypeWriter<'a> {
         );
         code.line(DERIVE);
         code.line(format!("#[repr({})]", self.repr));
-        code.block(format!("pub struct {} {{", self.name), "}", |code| {
-            code.line(format!("bytes: [u8; {}],", self.definition.size));
-        });
+        code.block(
+            format!("pub struct {}{} {{", self.name, self.bounds),
+            "}",
+            |code| {
+                let fixed = format!("[u8; {}]", self.definition.size);
+                code.line(format!(
+                    "bytes: {},",
+                    self.following_size(0).unwrap_or(fixed)
+                ));
+                if let Some(generic) = &self.merged.generic {
+                    let parameters = self.speller.generics.tuple(&generic.axes);
+                    code.line(format!("types: core::marker::PhantomData<{parameters}>,"));
+                }
+            },
+        );
 
         let mut scope = Scope::new("clone default");
         let getters = scope.claim_all(fields.iter().map(|field| &field.name));
         let setters = scope.claim_all(getters.iter().map(|name| format!("set_{}", bare(name))));
         let makers = scope.claim_all(getters.iter().map(|name| format!("from_{}", bare(name))));
         code.gap();
-        code.block(format!("impl {} {{", self.name), "}", |code| {
-            for (index, field) in fields.iter().enumerate() {
-                let names = [&makers[index], &getters[index], &setters[index]];
-                self.write_member(code, field, names.map(String::as_str));
-            }
-        });
+        code.block(
+            format!("impl{} {} {{", self.bounds, self.applied),
+            "}",
+            |code| {
+                for (index, field) in fields.iter().enumerate() {
+                    let names = [&makers[index], &getters[index], &setters[index]];
+                    self.write_member(code, field, self.lane(index), names.map(String::as_str));
+                }
+            },
+        );
     }
 
-    fn write_member(&self, code: &mut Code, field: &Field, [maker, getter, setter]: [&str; 3]) {
-        let Field { name, size, .. } = field;
-        let rust = self.speller.rust(&field.field_type);
+    fn write_member(
+        &self,
+        code: &mut Code,
+        field: &Field,
+        lane: &Lane,
+        [maker, getter, setter]: [&str; 3],
+    ) {
+        let name = &field.name;
+        let rust = self.speller.rust(&field.field_type, lane);
         code.gap();
         code.doc(format!("The union with this `{name}`, and zeros after it."));
         code.lines(format!(
@@ -160,19 +227,19 @@ pub fn {maker}(value: {rust}) -> Self {{
 }}"
         ));
         code.gap();
-        let description = self.speller.describe(&field.field_type);
+        let description = self.speller.describe(&field.field_type, lane);
         code.source_doc(&field.doc, format!("Reads `{name}`. {description}"));
         code.lines(format!(
             "#[must_use]
 pub fn {getter}(&self) -> {rust} {{
-    cl::bytemuck::pod_read_unaligned(&self.bytes[..{size}])
+    cl::generated::read_member(&self.bytes)
 }}"
         ));
         code.gap();
         code.doc(format!("Writes `{name}`."));
         code.lines(format!(
             "pub fn {setter}(&mut self, value: {rust}) {{
-    self.bytes[..{size}].copy_from_slice(cl::bytemuck::bytes_of(&value));
+    cl::generated::write_member(&mut self.bytes, value);
 }}"
         ));
     }
@@ -226,15 +293,15 @@ pub fn {getter}(&self) -> {rust} {{
     }
 
     fn write_traits(&self, code: &mut Code) {
-        let name = self.name;
+        let (bounds, name) = (&self.bounds, &self.applied);
         code.gap();
         code.lines(format!(
             "// SAFETY: it holds only numbers.
-unsafe impl cl::bytemuck::Zeroable for {name} {{}}
+unsafe impl{bounds} cl::bytemuck::Zeroable for {name} {{}}
 // SAFETY: it holds only numbers, and its fields fill the size that is asserted below.
-unsafe impl cl::bytemuck::Pod for {name} {{}}
+unsafe impl{bounds} cl::bytemuck::Pod for {name} {{}}
 
-impl Default for {name} {{
+impl{bounds} Default for {name} {{
     fn default() -> Self {{
         cl::bytemuck::Zeroable::zeroed()
     }}
@@ -242,18 +309,28 @@ impl Default for {name} {{
         ));
     }
 
-    fn write_assertions(&self, code: &mut Code, offsets: &[(String, u64)]) {
-        let name = self.name;
-        let size = self.definition.size;
+    fn write_assertions(&self, code: &mut Code, field_names: &[String]) {
+        let own = [(Vec::new(), self.merged.id)];
+        let layouts = self
+            .merged
+            .generic
+            .as_ref()
+            .map_or(&own[..], |generic| &generic.layouts);
+        let generics = &self.speller.generics;
         code.gap();
         code.block("const _: () = {", "};", |code| {
-            code.line(format!(
-                "assert!(core::mem::size_of::<{name}>() == {size});"
-            ));
-            for (field, offset) in offsets {
+            for (choice, id) in layouts {
+                let name = self.name.to_owned() + &generics.chosen(&generics.axes_of(*id), choice);
+                let definition = &self.speller.types[*id];
                 code.line(format!(
-                    "assert!(core::mem::offset_of!({name}, {field}) == {offset});"
+                    "assert!(core::mem::size_of::<{name}>() == {});",
+                    definition.size
                 ));
+                for (field, Field { offset, .. }) in field_names.iter().zip(definition.fields()) {
+                    code.line(format!(
+                        "assert!(core::mem::offset_of!({name}, {field}) == {offset});"
+                    ));
+                }
             }
         });
     }

@@ -82,6 +82,7 @@ pub struct Loader<'a> {
     headers: HashMap<String, &'a [u8]>,
     overlays: BTreeMap<PathBuf, &'a [u8]>,
     include_dirs: Vec<&'a Path>,
+    archives: Vec<&'a SourceTree>,
     loaded: Loaded,
     /// One for each of the tree's files.
     homes: Vec<Home<'a>>,
@@ -165,11 +166,13 @@ impl<'a> Loader<'a> {
             Input::Text(NamedText { name, text }) => {
                 vec![self.add_from_memory(name, text, Home::Text)?]
             }
-            Input::Archived(tree) => tree
-                .roots
-                .iter()
-                .map(|&root| self.add_from_archive(tree, root))
-                .collect::<Result<_, _>>()?,
+            Input::Archived(tree) => {
+                self.archives.push(tree);
+                let roots = tree.roots.iter();
+                roots
+                    .map(|&root| self.add_from_archive(tree, root))
+                    .collect::<Result<_>>()?
+            }
         };
         self.loaded.tree.roots.extend(roots);
         Ok(())
@@ -256,10 +259,10 @@ impl<'a> Loader<'a> {
     fn find_on_disk(
         &mut self,
         includer: &Home<'_>,
-        name: &[u8],
+        written: &[u8],
         style: IncludeStyle,
     ) -> Result<Target> {
-        let name = disk::path_from_bytes(name);
+        let name = disk::path_from_bytes(written);
         let mut folders = Vec::new();
         if name.is_absolute() {
             folders.push(Path::new(""));
@@ -276,7 +279,21 @@ impl<'a> Loader<'a> {
                 return Ok(target);
             }
         }
+        if let Some((tree, index)) = self.find_archived(written) {
+            return self.add_from_archive(tree, index).map(Target::File);
+        }
         Ok(Target::unavailable(&not_found(&name, &folders)))
+    }
+
+    /// The header that an archived file gets by this name, for a file that is added to those.
+    fn find_archived(&self, name: &[u8]) -> Option<(&'a SourceTree, FileIndex)> {
+        self.archives.iter().find_map(|&tree| {
+            let mut links = tree.files.iter().flat_map(|file| &file.links);
+            links.find_map(|link| match link.target {
+                Target::File(index) if link.name == name => Some((tree, index)),
+                _ => None,
+            })
+        })
     }
 
     /// `None` if there is no file at `path`, so that the search goes on.

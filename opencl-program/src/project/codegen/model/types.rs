@@ -1,30 +1,12 @@
-//! What a program declares, apart from libclang and from Rust.
+//! The types that a program declares.
 
-use super::clang::Value;
+use super::scalar::Scalar;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Index;
 use std::path::PathBuf;
 
 /// The lines of a doc comment, without its markers.
 pub type Doc = Vec<String>;
-
-/// A line of one of the user's files.
-#[derive(Debug, Clone)]
-pub struct Place {
-    pub file: String,
-    pub line: u32,
-    /// The same as a line and column of the whole text, for a warning.
-    pub in_text: (u32, u32),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Scalar {
-    /// Its name in OpenCL C.
-    pub c: &'static str,
-    /// The Rust type of its size and kind. A `half` is `u16` here, and a `bool` is `u8`.
-    pub rust: &'static str,
-    pub bytes: u64,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -48,6 +30,14 @@ impl Type {
     pub fn defined(&self) -> Option<TypeId> {
         match self.innermost() {
             Self::Defined(id) => Some(*id),
+            _ => None,
+        }
+    }
+
+    /// The scalar that it is made of, unless that is a struct, union or enum.
+    pub fn lane(&self) -> Option<Scalar> {
+        match *self.innermost() {
+            Self::Scalar(lane) | Self::Vector(lane, _) | Self::Atomic(lane) => Some(lane),
             _ => None,
         }
     }
@@ -112,6 +102,19 @@ impl Definition {
             Shape::Enum(..) => &[],
         }
     }
+
+    /// For a struct, the unused bytes before each field, and then those after the last.
+    pub fn gaps(&self) -> Vec<u64> {
+        let fields = self.fields().iter();
+        let starts = fields.clone().map(|field| field.offset).chain([self.size]);
+        let ends = [0]
+            .into_iter()
+            .chain(fields.map(|field| field.offset + field.size));
+        starts
+            .zip(ends)
+            .map(|(start, end)| start.saturating_sub(end))
+            .collect()
+    }
 }
 
 /// The definitions of all programs, each once.
@@ -156,6 +159,23 @@ impl Types {
         }
     }
 
+    /// Whether it is or holds a struct that is laid out more tightly than C would by itself.
+    pub fn holds_packed(&self, id: TypeId) -> bool {
+        let is_packed = |definition: &Definition| {
+            definition.fields().iter().any(|field| {
+                let alignment = match field.field_type.innermost() {
+                    Type::Defined(inner) => self[*inner].alignment,
+                    number => self.size_of(number),
+                };
+                !field.offset.is_multiple_of(alignment)
+                    || !definition.size.is_multiple_of(alignment)
+            })
+        };
+        self.reachable_from([id])
+            .into_iter()
+            .any(|id| is_packed(&self[id]))
+    }
+
     /// A type's name in OpenCL C, without the dimensions of an array.
     pub fn c_name(&self, of: &Type) -> Option<String> {
         Some(match of {
@@ -174,78 +194,4 @@ impl Index<TypeId> for Types {
     fn index(&self, id: TypeId) -> &Definition {
         &self.definitions[id.0]
     }
-}
-
-pub struct Constant {
-    pub name: String,
-    pub doc: Doc,
-    pub scalar: Scalar,
-    pub value: Value,
-}
-
-/// A `typedef` that is not the name of a [`Definition`].
-pub struct Alias {
-    pub name: String,
-    pub doc: Doc,
-    pub meaning: Type,
-}
-
-pub struct Kernel {
-    pub name: String,
-    pub doc: Doc,
-    pub place: Place,
-    pub parameters: Vec<Parameter>,
-    /// Its `reqd_work_group_size`.
-    pub group_size: Option<[i128; 3]>,
-}
-
-pub struct Parameter {
-    pub name: String,
-    pub doc: Doc,
-    /// Its type in OpenCL C, without `typedef`s.
-    pub c_type: String,
-    pub is_restrict: bool,
-    pub kind: ParameterKind,
-}
-
-pub enum ParameterKind {
-    Value(Type),
-    /// A `global` or `constant` pointer. `None` stands for `void`.
-    Buffer(Option<Type>),
-    Local(Option<Type>),
-    /// It holds the name of a type in `image_kind`.
-    Image(&'static str),
-    Sampler,
-}
-
-impl Kernel {
-    /// The structs, unions and enums that its parameters are, or point at.
-    pub fn defined_types(&self) -> impl Iterator<Item = TypeId> {
-        let parameters = self.parameters.iter();
-        parameters.filter_map(|parameter| match &parameter.kind {
-            ParameterKind::Value(value) => value.defined(),
-            ParameterKind::Buffer(element) | ParameterKind::Local(element) => {
-                element.as_ref()?.defined()
-            }
-            ParameterKind::Image(_) | ParameterKind::Sampler => None,
-        })
-    }
-
-    pub fn takes_void_buffer(&self) -> bool {
-        let mut parameters = self.parameters.iter();
-        parameters.any(|parameter| matches!(parameter.kind, ParameterKind::Buffer(None)))
-    }
-}
-
-/// Every macro that the source defines, and whether its last definition has parameters.
-pub type Macros = HashMap<String, bool>;
-
-/// All that Rust is generated for, in the order of the source.
-#[derive(Default)]
-pub struct Interface {
-    pub constants: Vec<Constant>,
-    pub types: Vec<(TypeId, Place)>,
-    pub aliases: Vec<Alias>,
-    pub kernels: Vec<Kernel>,
-    pub macros: Macros,
 }
