@@ -1066,11 +1066,7 @@ pub mod awkward_names {
                 File::new("kernels/include/particle.h", super::opencl_files::PARTICLE_H),
             ],
             roots: &[0],
-            settings: &[
-                Setting::Flag("-Werror"),
-                Setting::Define("REAL", "float"),
-                Setting::Flag("-cl-std=CL1.2"),
-            ],
+            settings: &[Setting::Flag("-Werror"), Setting::Define("REAL", "float")],
         }
     };
 
@@ -1080,7 +1076,7 @@ pub mod awkward_names {
 
         Claims {
             program: "awkward-names",
-            id: 0xe69a_0e46_3b77_3cec,
+            id: 0xab20_db48_73fa_cc5a,
             axes: &[],
             free: &[],
             tables: &[],
@@ -1356,11 +1352,7 @@ pub mod pictures {
                 ]),
             ],
             roots: &[0],
-            settings: &[
-                Setting::Flag("-Werror"),
-                Setting::Define("REAL", "float"),
-                Setting::Flag("-cl-std=CL1.2"),
-            ],
+            settings: &[Setting::Flag("-Werror"), Setting::Define("REAL", "float")],
         }
     };
 
@@ -1370,7 +1362,7 @@ pub mod pictures {
 
         Claims {
             program: "pictures",
-            id: 0x3a2c_48ab_b456_fc67,
+            id: 0x0c88_90bd_e389_56dd,
             axes: &[],
             free: &[],
             tables: &[],
@@ -1891,7 +1883,6 @@ pub mod flow {
                 Setting::Define("REAL", "float"),
                 Setting::Define("TILE", "2"),
                 Setting::Define("WIDTH", "1"),
-                Setting::Flag("-cl-std=CL1.2"),
             ],
         }
     };
@@ -1902,7 +1893,7 @@ pub mod flow {
 
         Claims {
             program: "flow",
-            id: 0xa228_ccb3_475d_83e1,
+            id: 0xf70f_2ab3_d7ef_4d70,
             axes: &[
                 ("REAL", &["float", "int", "double"]),
                 ("GRAVITY", &[]),
@@ -1912,7 +1903,6 @@ pub mod flow {
             ],
             free: &["TILE"],
             tables: &[
-                (&[3], &["0", ""]),
                 (&[0], &["4", "4", "8"]),
                 (&[0], &["float", "int", "double"]),
                 (&[0], &["uint", "uint", "ulong"]),
@@ -1938,11 +1928,12 @@ pub mod flow {
                     "global const double *", "global const double2 *", "global const double4 *",
                 ]),
                 (&[0], &["global const float *", "global const int *", "global const double *"]),
+                (&[3], &["0", ""]),
                 (&[1, 2], &["0", "0", "0", ""]),
             ],
             rows: &[
                 Claim::Reported { name: "TILE", when: "defined(TILE)" },
-                Claim::Reported { name: "WIDTH", when: "" },
+                Claim::Reported { name: "WIDTH", when: "defined(WIDTH)" },
                 Claim::Reported { name: "SPAN", when: "defined(SPAN)" },
                 Claim::Constant {
                     name: "DIRECTIONS",
@@ -1950,39 +1941,35 @@ pub mod flow {
                     at: "25 kernels/flow.cl",
                     when: "",
                 },
-                Claim::Reported { name: "WARMTH", when: "@0" },
-                Claim::Type { name: "Sample", size: "@1", at: "27 kernels/flow.cl", when: "" },
-                Claim::Field { path: "number", c_type: "@2", offset: "0" },
-                Claim::Field { path: "raw", c_type: "@3", offset: "0" },
-                Claim::Type { name: "Summary", size: "@4", at: "33 kernels/flow.cl", when: "" },
+                Claim::Reported { name: "WARMTH", when: "defined(WARMTH)" },
+                Claim::Type { name: "Sample", size: "@0", at: "27 kernels/flow.cl", when: "" },
+                Claim::Field { path: "number", c_type: "@1", offset: "0" },
+                Claim::Field { path: "raw", c_type: "@2", offset: "0" },
+                Claim::Type { name: "Summary", size: "@3", at: "33 kernels/flow.cl", when: "" },
                 Claim::Field { path: "switches", c_type: "uchar", offset: "0" },
-                Claim::Field { path: "total", c_type: "@2", offset: "@1" },
-                Claim::Field { path: "first", c_type: "Sample", offset: "@5" },
-                Claim::Field { path: "sizes", c_type: "@6", offset: "@7" },
-                Claim::NoOtherField { initializers: "@8" },
-                Claim::Alias { name: "real", c_type: "@2", at: "10 kernels/flow.cl", when: "" },
-                Claim::Alias { name: "bits", c_type: "@3", at: "21 kernels/flow.cl", when: "" },
+                Claim::Field { path: "total", c_type: "@1", offset: "@0" },
+                Claim::Field { path: "first", c_type: "Sample", offset: "@4" },
+                Claim::Field { path: "sizes", c_type: "@5", offset: "@6" },
+                Claim::NoOtherField { initializers: "@7" },
+                Claim::Alias { name: "real", c_type: "@1", at: "10 kernels/flow.cl", when: "" },
+                Claim::Alias { name: "bits", c_type: "@2", at: "21 kernels/flow.cl", when: "" },
                 Claim::Kernel { name: "collide", only: "", at: "42 kernels/flow.cl", when: "" },
-                Claim::Parameter { name: "cells", c_type: "@9", only: "" },
-                Claim::Parameter {
-                    name: "pull",
-                    c_type: "@10",
-                    only: "where `GRAVITY` is defined",
-                },
-                Claim::Parameter { name: "walls", c_type: "@11", only: "where `WALLS` is defined" },
-                Claim::Parameter { name: "rate", c_type: "@2", only: "" },
-                Claim::Parameter { name: "heat", c_type: "@12", only: "where `HEAT` is defined" },
+                Claim::Parameter { name: "cells", c_type: "@8", only: "" },
+                Claim::Parameter { name: "pull", c_type: "@9", only: "where `GRAVITY` is defined" },
+                Claim::Parameter { name: "walls", c_type: "@10", only: "where `WALLS` is defined" },
+                Claim::Parameter { name: "rate", c_type: "@1", only: "" },
+                Claim::Parameter { name: "heat", c_type: "@11", only: "where `HEAT` is defined" },
                 Claim::Kernel { name: "measure", only: "", at: "68 kernels/flow.cl", when: "" },
-                Claim::Parameter { name: "cells", c_type: "@13", only: "" },
+                Claim::Parameter { name: "cells", c_type: "@12", only: "" },
                 Claim::Parameter { name: "count", c_type: "int", only: "" },
                 Claim::Parameter { name: "summary", c_type: "global Summary *", only: "" },
                 Claim::Kernel {
                     name: "warm",
                     only: "where `HEAT` is defined",
                     at: "88 kernels/flow.cl",
-                    when: "@0",
+                    when: "@13",
                 },
-                Claim::Parameter { name: "heat", c_type: "@9", only: "" },
+                Claim::Parameter { name: "heat", c_type: "@8", only: "" },
                 Claim::Kernel {
                     name: "build_floor",
                     only: "where `GRAVITY` is defined and `WALLS` is defined",
@@ -2320,7 +2307,7 @@ pub mod devices {
 
         Claims {
             program: "devices",
-            id: 0x90ff_b3f2_0824_6db2,
+            id: 0xa90c_6ce8_51c7_cf0d,
             axes: &[],
             free: &[],
             tables: &[],
@@ -2358,7 +2345,7 @@ pub mod devices {
                 },
                 Claim::Variable { name: "STEP" },
                 Claim::Reported { name: "NEAREST", when: "" },
-                Claim::Reported { name: "HALF_LINEAR", when: "(defined(cl_khr_fp16))" },
+                Claim::Reported { name: "HALF_LINEAR", when: "defined(cl_khr_fp16)" },
                 Claim::Reported { name: "LINEAR", when: "" },
                 Claim::Reported { name: "LANES", when: "defined(LANES)" },
                 Claim::Type {

@@ -335,11 +335,7 @@ pub mod nbody {
                 File::new("kernels/include/body.h", super::opencl_files::BODY_H),
             ],
             roots: &[0, 1],
-            settings: &[
-                Setting::Define("TILE", "64"),
-                Setting::Define("REAL", "float"),
-                Setting::Flag("-cl-std=CL1.2"),
-            ],
+            settings: &[Setting::Define("TILE", "64"), Setting::Define("REAL", "float")],
         }
     };
 
@@ -349,7 +345,7 @@ pub mod nbody {
 
         Claims {
             program: "nbody",
-            id: 0xd6c9_3d16_207f_b37a,
+            id: 0x5c7f_6225_0d5a_9448,
             axes: &[("REAL", &["float", "double"])],
             free: &[],
             tables: &[

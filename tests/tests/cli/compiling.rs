@@ -46,7 +46,7 @@ fn check_reports_each_file_in_text_and_json() {
         "{}",
         lines[0]
     );
-    let good = json!({"file": "good.cl", "program": null, "device": context.devices()[0].name(), "ok": true, "origin": "source",
+    let good = json!({"file": "good.cl", "program": null, "combination": {}, "device": context.devices()[0].name(), "ok": true, "origin": "source",
                       "cache_bypass": null, "kernels": ["k"], "error": null, "diagnostics": []});
     assert_eq!(lines[1..], [good]);
 }

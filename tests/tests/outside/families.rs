@@ -17,9 +17,13 @@ fn what_rust_states_is_true_or_the_build_is_refused() {
     let app = Package::new(PLAIN, &[("src/main.rs", "")]);
     let generate = |index| families::generate(seed * count + index, 24, index % 4 != 3);
     let programs: Vec<_> = (0..count).map(generate).collect();
+    // They stay, so that a failure can be looked into.
+    let sources = scratch("family-sources");
+    fs::create_dir_all(&sources).unwrap();
     let mut bindings = Bindings::new();
     for (index, program) in programs.iter().enumerate() {
-        let file = app.folder.write(&format!("p{index}.cl"), &program.source);
+        let file = sources.join(format!("p{index}.cl"));
+        fs::write(&file, &program.source).unwrap();
         bindings = bindings.family(
             format!("p{index}"),
             ProgramBuilder::new().file(file),
@@ -31,7 +35,13 @@ fn what_rust_states_is_true_or_the_build_is_refused() {
         .unwrap();
     code.save().unwrap();
     for warning in code.warnings() {
-        assert_has(warning, "one way where");
+        let reasons = ["one way where", "on the devices that have it"];
+        assert!(
+            reasons
+                .iter()
+                .any(|reason| warning.message().contains(reason)),
+            "{warning}"
+        );
     }
 
     let (mut cases, mut functions) = (String::new(), String::new());

@@ -3,7 +3,7 @@
 use super::clang::{Bodies, Clang};
 use super::files::{Anchor, Paths};
 use super::jobs::read_all;
-use super::program::{Given, ReadProgram, missing_language};
+use super::program::{Given, ReadProgram};
 use super::read::{MAX_DEVICE_MACROS, MAX_OPERATORS, usual_device};
 use crate::error::Result;
 use crate::pipeline::ProgramBuilder;
@@ -61,9 +61,14 @@ pub fn with_checks(
     let generated = BuildOptions::from_items(program.options.clone());
     let checks =
         program.with_claims(|claims| claims.checks(builder.given_options(), &generated))?;
-    let language =
-        BuildOptions::from_items(Vec::from_iter(missing_language(builder.given_options())));
-    Ok(builder.options(&language).source(CHECKS_NAME, checks))
+    // The generator may have added one.
+    let mut language = generated
+        .yielding_language_to(builder.given_options())
+        .into_items();
+    language.retain(|option| option.language().is_some());
+    Ok(builder
+        .options(&BuildOptions::from_items(language))
+        .source(CHECKS_NAME, checks))
 }
 
 /// The same builder, with a vendor's macro defined if libclang then finds fewer mistakes. Some

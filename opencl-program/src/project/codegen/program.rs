@@ -10,8 +10,7 @@ use crate::pipeline::ProgramBuilder;
 use crate::project::generated::digest_of;
 use crate::project::varies::Varies;
 use crate::text::{
-    BuildOptions, Claims, Diagnostic, OptionItem, Severity, SourceFile, SourceTree, is_word,
-    language_of,
+    Claims, Diagnostic, OptionItem, Severity, SourceFile, SourceTree, is_word, language_of,
 };
 use std::collections::HashSet;
 
@@ -45,7 +44,14 @@ impl<'a> ReadProgram<'a> {
             varies,
         } = given;
         let tree = whole_tree(given)?;
-        require_used_axes(given, &tree)?;
+        for axis in varies.listed().into_iter().chain(varies.free()) {
+            if !uses(&axis.name, given, &tree) {
+                return Err(axis.mistake(&format!(
+                    "the source of `{name}` never uses `{}`",
+                    axis.name
+                )));
+            }
+        }
         let space = Space::new(varies);
         let interfaces: Vec<_> = members.iter().map(|member| &member.interface).collect();
         let (family, unmerged) = merge(&interfaces, &space, types);
@@ -63,7 +69,16 @@ impl<'a> ReadProgram<'a> {
         let mut options = defaults.given_options().clone().into_items();
         // Each include has been followed.
         options.retain(|option| !matches!(option, OptionItem::IncludeDir(_)));
-        options.extend(missing_language(defaults.given_options()));
+        // A driver may choose a later language than libclang has read. It keeps that freedom where the
+        // source cannot tell, since PoCL 7.1 has no image functions in 1.2.
+        if options.iter().all(|option| option.language().is_none())
+            && uses("__OPENCL_C_VERSION__", given, &tree)
+        {
+            options.push(OptionItem::Flag(format!(
+                "-cl-std={}",
+                language_of(&options)
+            )));
+        }
         Ok(Self {
             claims: claims_of(&family, &space, &macros, types, paths),
             warnings: warnings_for(left_out, members),
@@ -110,39 +125,18 @@ impl<'a> ReadProgram<'a> {
     }
 }
 
-/// An axis that no file and no other define names is a typo.
-fn require_used_axes(given: &Given, tree: &SourceTree) -> Result<()> {
+/// Whether a file or another define has this word.
+fn uses(word: &str, given: &Given, tree: &SourceTree) -> bool {
     let options = given.builder.given_options();
     let values = options
         .macro_names()
         .into_iter()
         .filter_map(|name| options.value_of(name));
-    let texts = tree
-        .files
-        .iter()
-        .map(|file| &file.content.text[..])
-        .chain(values.map(str::as_bytes));
-    let texts: Vec<_> = texts.collect();
-    let words = texts
-        .iter()
+    let files = tree.files.iter().map(|file| &file.content.text[..]);
+    let mut words = files
+        .chain(values.map(str::as_bytes))
         .flat_map(|text| text.split(|&byte| !is_word(byte)));
-    for axis in given.varies.listed().into_iter().chain(given.varies.free()) {
-        if !words.clone().any(|word| word == axis.name.as_bytes()) {
-            return Err(axis.mistake(&format!(
-                "the source of `{}` never uses `{}`",
-                given.name, axis.name
-            )));
-        }
-    }
-    Ok(())
-}
-
-/// The flag for the language that libclang reads, unless the options have one. Without it, a driver
-/// may choose a later one.
-pub fn missing_language(options: &BuildOptions) -> Option<OptionItem> {
-    let items = options.clone().into_items();
-    let has_none = items.iter().all(|item| item.language().is_none());
-    has_none.then(|| OptionItem::Flag(format!("-cl-std={}", language_of(&items))))
+    words.any(|own| own == word.as_bytes())
 }
 
 /// Each comes with the position of the member whose text it is in.

@@ -299,6 +299,11 @@ impl Checks {
                         "the field `{path}` of `{record}` is not the `{c_type}` that Rust has"
                     ),
                 ),
+                Claim::Typedef { name } => self.has_type(
+                    format!("(*({name} *)0)"),
+                    record,
+                    &format!("`{name}` is not the `{record}` that Rust has"),
+                ),
                 Claim::Enumerator { name, value } => self.that(
                     &has_value(name, value),
                     &format!("the enum's constant `{name}` is not {value}, as in Rust"),

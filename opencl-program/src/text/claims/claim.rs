@@ -37,6 +37,8 @@ claims! {
     Alias { name, c_type, at, when },
     /// A struct, union or enum of `size` bytes.
     Type { name, size, at, when },
+    /// The `typedef` after which Rust calls it.
+    Typedef { name },
     /// One of its fields. The path leads through types that have no name, as `a[0].b` does.
     Field { path, c_type, offset },
     /// It has no other field, not even where Rust has padding. These start with a designator such as

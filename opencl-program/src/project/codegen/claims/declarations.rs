@@ -26,6 +26,15 @@ pub fn type_rows(id: TypeId, at: &str, when: &str, types: &Types) -> Vec<Row> {
         at: at.to_owned(),
         when: when.to_owned(),
     }];
+    let own_name = definition
+        .c_name
+        .as_deref()
+        .and_then(|c_name| c_name.rsplit(' ').next());
+    if own_name.is_some_and(|own| own != definition.name) {
+        rows.push(Claim::Typedef {
+            name: definition.name.clone(),
+        });
+    }
     if let Shape::Enum(_, enumerators) = &definition.shape {
         let usable = enumerators
             .iter()
@@ -208,7 +217,9 @@ pub fn macros_in_the_way<'a>(rows: &[Row], macros: &'a Macros) -> BTreeSet<&'a s
     let mut before_bracket = BTreeSet::new();
     for row in rows {
         match row {
-            Claim::Type { name, .. } | Claim::Enumerator { name, .. } => texts.push(name),
+            Claim::Type { name, .. } | Claim::Typedef { name } | Claim::Enumerator { name, .. } => {
+                texts.push(name)
+            }
             Claim::Alias {
                 name: other,
                 c_type,

@@ -84,7 +84,7 @@ fn add_number(rows: &mut Vec<Row>, number: &Number, at: String, tables: &mut Tab
         ..
     } = &number.first;
     let name = name.clone();
-    let when = tables.when(number.when.iter().map(|(own, when)| (*own, when.as_str())));
+    let when = tables.when(number.when.iter().map(String::as_str).enumerate());
     if number.reported.is_some() {
         return rows.push(Claim::Reported { name, when });
     }

@@ -70,9 +70,7 @@ pub fn merge(
     }) {
         if !switches.contains(&found[0].1.name) && !found.iter().all(|(_, own)| is_in_an_enum(own))
         {
-            family
-                .numbers
-                .push(merge_constant(&found, interfaces.len()));
+            family.numbers.push(merge_constant(&found, interfaces));
         }
     }
     family.type_axes = type_axes;
@@ -167,10 +165,10 @@ fn merge_alias(
     })
 }
 
-fn merge_constant(found: &[(usize, &Constant)], combinations: usize) -> Number {
+fn merge_constant(found: &[(usize, &Constant)], interfaces: &[&Interface]) -> Number {
     let first = found[0].1;
     let all = || found.iter().map(|(_, own)| *own);
-    let is_in_all = found.len() == combinations;
+    let is_in_all = found.len() == interfaces.len();
     let is_same = |own: &Constant| {
         !own.presence.may_change && (own.scalar, own.value) == (first.scalar, first.value)
     };
@@ -178,12 +176,22 @@ fn merge_constant(found: &[(usize, &Constant)], combinations: usize) -> Number {
         scalar: Scalar::holding_all(all().map(|own| own.scalar)),
         may_be_missing: !is_in_all || all().any(|own| own.presence.may_be_missing),
     };
+    let is_const = is_in_all && all().all(is_same);
+    // Where no reading has found it, a device or a value that was not read may still have it.
+    let elsewhere = |own: &&Interface| {
+        let condition = first.exists_when.clone();
+        condition
+            .filter(|_| !own.macros.contains_key(&first.name))
+            .unwrap_or("0".to_owned())
+    };
+    let mut when: Vec<String> = interfaces.iter().map(elsewhere).collect();
+    for &(combination, own) in found {
+        let condition = own.exists_when.as_ref().filter(|_| !is_const);
+        when[combination].clone_from(condition.unwrap_or(&own.presence.when));
+    }
     Number {
         first: first.clone(),
-        reported: (!is_in_all || !all().all(is_same)).then_some(reported),
-        when: found
-            .iter()
-            .map(|(combination, own)| (*combination, own.presence.when.clone()))
-            .collect(),
+        reported: (!is_const).then_some(reported),
+        when,
     }
 }

@@ -32,7 +32,8 @@ pub struct Number {
     pub first: Constant,
     /// `None` if it is the same everywhere, and so a `const`.
     pub reported: Option<Reported>,
-    pub when: Instances<String>,
+    /// One for each combination.
+    pub when: Vec<String>,
 }
 
 pub struct Reported {

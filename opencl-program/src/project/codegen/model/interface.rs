@@ -36,7 +36,10 @@ pub struct Constant {
     pub origin: Origin,
     pub scalar: Scalar,
     pub value: Value,
+    /// Its `when` is that of a `const`.
     pub presence: Presence,
+    /// The condition under which it is there, with any defines and on any device, if we know one.
+    pub exists_when: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,11 +3,12 @@
 use super::draft::Draft;
 use super::extensions::{EXTENSIONS, extensions_for, is_on_every_device};
 use crate::project::codegen::model::{
-    Alias, Constant, Interface, Kernel, LeftOut, Origin, OwnType, Place, Presence, Scalar, TypeId,
-    Types, by_name,
+    Alias, Constant, Interface, Kernel, LeftOut, Origin, OwnType, Place, Scalar, TypeId, Types,
+    by_name,
 };
 use crate::text::{Dependence, Guard, Outline};
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 
 pub struct Comparison<'a> {
     /// One for each device that can have the program. Rust follows the first.
@@ -15,6 +16,9 @@ pub struct Comparison<'a> {
     /// What the first device gets with other values of the "any" axes.
     second_values: &'a [Interface],
     types: &'a Types,
+    outline: &'a Outline,
+    /// Those of all readings.
+    functions: Vec<Range<usize>>,
     dependence: Dependence<'a>,
     /// The names that differ between any of those.
     differing: HashSet<&'a str>,
@@ -50,6 +54,11 @@ impl<'a> Comparison<'a> {
             needing: EXTENSIONS.map(|extension| {
                 outline.macros_with(|word, is_own| !is_own && extension.has(word))
             }),
+            functions: drafts
+                .iter()
+                .flat_map(|draft| draft.functions.clone())
+                .collect(),
+            outline,
             drafts,
             second_values,
             types,
@@ -97,43 +106,63 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// `None` for one that no check could find on every device.
     fn constant(&self, found: &Found<'a, Constant>) -> Option<Constant> {
         let mut constant = found[0].1.clone();
-        let name = constant.name.as_str();
+        constant.scalar = Scalar::holding_all(found.iter().map(|(_, own)| own.scalar));
+        constant.presence.may_change = self.may_change(&constant.name);
+        constant.presence.may_be_missing = found.len() < self.drafts.len();
+        if found.iter().all(|(_, own)| own.origin == Origin::Macro) {
+            self.as_macro(constant, found.len())
+        } else {
+            self.as_declared(constant, found)
+        }
+    }
+
+    /// `count` readings have it as a number.
+    fn as_macro(&self, mut constant: Constant, count: usize) -> Option<Constant> {
+        let Constant {
+            name,
+            scalar,
+            presence,
+            ..
+        } = &mut constant;
+        if self
+            .interfaces()
+            .filter(|own| own.macros.contains_key(name))
+            .count()
+            > count
+        {
+            return None;
+        }
         let mut conditions = Vec::new();
         for (extension, needing) in EXTENSIONS.iter().zip(&self.needing) {
             // A literal such as `1.0` is a `float` where there is no `double`, and `1.0h` is an error.
-            let is_half = constant.scalar.c == "half" && extension.has("half");
-            if constant.origin == Origin::Macro && (needing.contains(name) || is_half) {
+            if needing.contains(name.as_str()) || scalar.c == "half" && extension.has("half") {
                 conditions.push(extension.condition.to_owned());
             }
         }
-        let may_change = self.may_change(name);
-        let mut may_be_missing = !conditions.is_empty();
-        if may_change && found.iter().all(|(_, own)| own.origin == Origin::Macro) {
-            // Elsewhere it is defined as something else than a number.
-            if self
-                .interfaces()
-                .filter(|own| own.macros.contains_key(name))
-                .count()
-                > found.len()
-            {
-                return None;
-            }
-            may_be_missing |=
-                found.len() < self.drafts.len() || !self.dependence.always_defines(name);
-            conditions.push(format!("defined({name})"));
-        } else if may_change {
-            let condition = self.condition_for(found.iter().map(|(_, own)| &own.place))?;
-            may_be_missing |= !condition.is_empty();
-            conditions.extend((!condition.is_empty()).then(|| format!("({condition})")));
+        presence.when = conditions.join(" && ");
+        presence.may_be_missing |=
+            !conditions.is_empty() || presence.may_change && !self.dependence.always_defines(name);
+        conditions.push(format!("defined({name})"));
+        constant.exists_when = Some(conditions.join(" && "));
+        Some(constant)
+    }
+
+    /// For a variable or an enum's constant.
+    fn as_declared(&self, mut constant: Constant, found: &Found<'a, Constant>) -> Option<Constant> {
+        let exact = self.outline.exact_guard_of(&constant.name, &self.functions);
+        let seen = self
+            .dependence
+            .guard_of(found.iter().map(|(_, own)| own.place.offset));
+        let may_be_missing = &mut constant.presence.may_be_missing;
+        *may_be_missing |= exact != Guard::Always && seen != Guard::Always;
+        match exact {
+            Guard::If(condition) => constant.exists_when = Some(condition),
+            Guard::Always | Guard::Unknown if *may_be_missing => return None,
+            Guard::Always | Guard::Unknown => {}
         }
-        constant.scalar = Scalar::holding_all(found.iter().map(|(_, own)| own.scalar));
-        constant.presence = Presence {
-            when: conditions.join(" && "),
-            may_change,
-            may_be_missing,
-        };
         Some(constant)
     }
 

@@ -21,8 +21,8 @@ pub fn usual_device(macros: &[DeviceMacro], flipped: &[&DeviceMacro]) -> String 
         .collect()
 }
 
-/// The usual device's reading, one for each of `macros` flipped, and one with none of them. The
-/// first that has a draft is the one that Rust follows where they differ.
+/// The usual device's reading, one for each of `macros` flipped, one with none of them, and one
+/// with each vendor's alone. The first that has a draft is the one that Rust follows where they differ.
 pub fn read_for_each_device(text: Text<'_>, macros: &[DeviceMacro]) -> Result<Vec<Reading>> {
     if macros.len() > MAX_DEVICE_MACROS {
         let summary = format!("the source tests more than {MAX_DEVICE_MACROS} macros of drivers");
@@ -40,8 +40,14 @@ pub fn read_for_each_device(text: Text<'_>, macros: &[DeviceMacro]) -> Result<Ve
         }
         readings.push(reading);
     }
+    let plainest: String = macros.iter().map(DeviceMacro::as_on_the_plainest).collect();
     if macros.len() > 1 {
-        readings.push(text.read(macros.iter().map(DeviceMacro::as_on_the_plainest).collect())?);
+        readings.push(text.read(plainest.clone())?);
+    }
+    if macros.iter().any(DeviceMacro::is_from_khronos) {
+        for vendor in macros.iter().filter(|own| !own.is_from_khronos()) {
+            readings.push(text.read(plainest.clone() + &vendor.flipped())?);
+        }
     }
     Ok(readings)
 }

@@ -17,12 +17,14 @@ use crate::project::codegen::model::{
 use crate::text::Declared;
 use clang_sys::*;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 
 #[derive(Default)]
 pub struct Draft {
     pub interface: Interface,
     /// Where its types and variables are.
     pub declared: Vec<Declared>,
+    pub functions: Vec<Range<usize>>,
     /// By the kernel's name.
     pub signatures: HashMap<String, Signature>,
     /// The macros that may be numbers.
@@ -61,6 +63,10 @@ impl Draft {
         }
         draft.interface.types = reader.found;
         draft.declared = declared_by(&declarations, parsed.outline);
+        let functions = declarations
+            .iter()
+            .filter(|own| own.kind() == CXCursor_FunctionDecl);
+        draft.functions = functions.map(|own| own.span()).collect();
         draft.add_macros(&macros, parsed);
         draft
     }
@@ -102,6 +108,7 @@ impl Draft {
                 scalar,
                 value,
                 presence: Presence::default(),
+                exists_when: None,
             });
         }
     }
@@ -170,6 +177,7 @@ impl Draft {
                     scalar,
                     value: Value::Integer(enumerator.value),
                     presence: Presence::default(),
+                    exists_when: None,
                 });
             }
         }
@@ -239,6 +247,7 @@ impl Draft {
                     scalar,
                     value,
                     presence: Presence::default(),
+                    exists_when: None,
                 }),
                 None => {}
             }

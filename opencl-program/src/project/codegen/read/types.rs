@@ -41,9 +41,11 @@ impl<'a> TypeReader<'a> {
                 continue;
             }
             let named = typedef.underlying_type().declaration().definition();
-            // One in another file would give a shared type another name in some programs.
+            // One in another file or branch would give the type another name in some programs.
             if is_type_definition(named)
-                && parsed.place_of(named).file == parsed.place_of(typedef).file
+                && let [own, other] = [named, typedef].map(|cursor| parsed.place_of(cursor))
+                && own.file == other.file
+                && parsed.outline.in_one_branch(own.offset, other.offset)
             {
                 typedefs.entry(named).or_insert(typedef);
             }

@@ -1,8 +1,9 @@
 //! The conditions around a declaration, as one that can be asked again at the end of the text.
 
 use super::dependence::Dependence;
-use super::structure::{BranchId, Condition, Outline, WHOLE_TEXT, reach};
-use std::collections::BTreeSet;
+use super::structure::{BranchId, Condition, Outline, Piece, WHOLE_TEXT};
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 
 /// When a declaration is there.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,16 +48,42 @@ impl Outline {
 
     /// Whether it has the same value at the end of the text.
     fn lasts(&self, condition: &Condition) -> bool {
-        let used = reach(self.words.len(), condition.words(), |id| {
-            self.words_in_macro(id)
-        });
-        let mut words = self.words.iter().zip(used).filter(|(_, is_used)| *is_used);
-        words.all(|(word, _)| {
-            word.changes
+        let mut seen = HashSet::new();
+        let mut to_visit: Vec<_> = condition.words().collect();
+        while let Some(id) = to_visit.pop() {
+            let word = &self.words[id];
+            if word
+                .changes
                 .iter()
-                .all(|change| change.offset < condition.offset)
-                && !["__LINE__", "__COUNTER__", "__has_include"].contains(&word.text.as_str())
-        })
+                .any(|change| change.offset > condition.offset)
+                || ["__LINE__", "__COUNTER__", "__has_include"].contains(&word.text.as_str())
+            {
+                return false;
+            }
+            to_visit.extend(self.words_in_macro(id).filter(|inner| seen.insert(*inner)));
+        }
+        true
+    }
+
+    /// That of a variable or an enum's constant, with every condition around it. So it holds for any
+    /// defines, and also has the branches that no reading took. `functions` are where it cannot be.
+    pub fn exact_guard_of(&self, name: &str, functions: &[Range<usize>]) -> Guard {
+        let tokens = self
+            .id_of(name)
+            .into_iter()
+            .flat_map(|id| &self.words[id].in_code);
+        let is_declared = |position: &&usize| {
+            let next = self.code.get(**position + 1).map(|next| next.piece);
+            matches!(next, Some(Piece::Mark(b'=' | b',' | b'}')))
+                && !functions
+                    .iter()
+                    .any(|span| span.contains(&self.code[**position].offset))
+        };
+        let guards = Guards {
+            outline: self,
+            is_open: &|_| true,
+        };
+        guards.of_branches(tokens.filter(is_declared).map(|&own| self.code[own].branch))
     }
 }
 
@@ -79,6 +106,22 @@ impl Dependence<'_> {
     }
 
     fn guard_of_branches(&self, branches: impl Iterator<Item = BranchId>) -> Guard {
+        let guards = Guards {
+            outline: self.outline,
+            is_open: &|condition| condition.words().any(|id| self.word_may_change(id)),
+        };
+        guards.of_branches(branches)
+    }
+}
+
+struct Guards<'a> {
+    outline: &'a Outline,
+    /// Whether a condition may change. Any other is taken to have led to the branch.
+    is_open: &'a dyn Fn(&Condition) -> bool,
+}
+
+impl Guards<'_> {
+    fn of_branches(&self, branches: impl Iterator<Item = BranchId>) -> Guard {
         let mut open: BTreeSet<_> = branches.map(|branch| self.innermost_open(branch)).collect();
         let mut alternatives = Vec::new();
         // A branch comes after its parent, so a group is looked at after all that it holds.
@@ -98,6 +141,7 @@ impl Dependence<'_> {
             }
         }
         let alternatives: Option<Vec<_>> = alternatives.into_iter().rev().collect();
+        let alternatives = alternatives.filter(|all| !all.is_empty());
         alternatives.map_or(Guard::Unknown, |all| Guard::If(all.join(" || ")))
     }
 
@@ -111,9 +155,8 @@ impl Dependence<'_> {
         let conditions = outline.with_earlier(branch).filter_map(|other| {
             Some((outline.branches[other].condition.as_ref()?, other == branch))
         });
-        let may_change = |own: &Condition| own.words().any(|id| self.word_may_change(id));
         conditions
-            .filter(|(condition, _)| may_change(condition))
+            .filter(|(condition, _)| (self.is_open)(condition))
             .collect()
     }
 
@@ -168,6 +211,15 @@ mod tests {
         assert_eq!(nested, Guard::If("!defined(A) && (B > 1)".to_owned()));
         let either = guard("#ifdef A|x|#endif|#ifndef B|x|#endif");
         assert_eq!(either, Guard::If("defined(A) || (!defined(B))".to_owned()));
+    }
+
+    #[test]
+    fn exact_guard_has_every_branch_that_declares_the_name() {
+        let text =
+            "#if 0|x = 1;|#elif C|enum { x };|#endif|void f(int x, int y);".replace('|', "\n");
+        let function = text.find("void").unwrap()..text.len();
+        let guard = Outline::new(text.as_bytes()).exact_guard_of("x", &[function]);
+        assert_eq!(guard, Guard::If("(0) || !(0) && (C)".to_owned()));
     }
 
     #[test]

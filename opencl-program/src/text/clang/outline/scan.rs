@@ -40,6 +40,7 @@ impl Outline {
         self.words.push(Word {
             text: String::from_utf8_lossy(word).into_owned(),
             changes: Vec::new(),
+            in_code: Vec::new(),
         });
         self.words.len() - 1
     }
@@ -67,6 +68,9 @@ impl<'a> Scanner<'a> {
                 branch: self.branch,
                 piece: self.outline.piece(token),
             };
+            if let Piece::Word(id) = code.piece {
+                self.outline.words[id].in_code.push(self.outline.code.len());
+            }
             self.outline.code.push(code);
             token = self.cursor.token();
         }

@@ -26,6 +26,8 @@ pub struct Word {
     pub(super) text: String,
     /// Each `#define` and `#undef` of it.
     pub(super) changes: Vec<Change>,
+    /// The positions of its tokens in [`Outline::code`].
+    pub(super) in_code: Vec<usize>,
 }
 
 pub struct Change {
@@ -93,6 +95,11 @@ impl Outline {
     /// Whether anything but directives and comments stands between these offsets.
     pub fn has_code_in(&self, span: Range<usize>) -> bool {
         !self.tokens_in(span).is_empty()
+    }
+
+    /// Whether the tokens at these offsets are there, or not, together.
+    pub fn in_one_branch(&self, one: usize, other: usize) -> bool {
+        self.branch_at(one) == self.branch_at(other)
     }
 
     /// Widens a declaration's span to the `;` or `}` on either side. The compiler's span leaves out
