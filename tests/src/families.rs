@@ -34,7 +34,11 @@ const CONDITIONS: [(&str, Follows); 13] = [
 ];
 
 /// What `truth` writes for something that the program lacks.
-pub const MISSING: i64 = -1;
+const MISSING: i64 = -1;
+/// The same for a type. Rust has one that only some combinations have, and says nothing of the others.
+const NO_SUCH_TYPE: i64 = -2;
+/// What it writes for a kernel that is there.
+const KERNEL: i64 = -3;
 
 /// What varies in each of them.
 pub fn varies() -> Varies {
@@ -157,9 +161,14 @@ impl Generator {
 
     fn report(&mut self, fact: Fact, condition: &str, code: &str) {
         let slot = self.family.facts.len();
+        let missing = if matches!(fact, Fact::Size(_, None)) {
+            NO_SUCH_TYPE
+        } else {
+            MISSING
+        };
         writeln!(
             self.truth,
-            "#if {condition}\nout[{slot}] = {code};\n#else\nout[{slot}] = {MISSING};\n#endif"
+            "#if {condition}\nout[{slot}] = {code};\n#else\nout[{slot}] = {missing};\n#endif"
         )
         .unwrap();
         self.family.facts.push(fact);
@@ -299,7 +308,11 @@ impl Generator {
              global long *out) {{\n*out = first;\n#ifdef PARAMETERS\n*out += extra;\n#endif\n}}\n#endif"
         )
         .unwrap();
-        self.report(Fact::HasKernel(name.clone()), &condition, "1");
+        self.report(
+            Fact::HasKernel(name.clone()),
+            &condition,
+            &KERNEL.to_string(),
+        );
         self.family.kernels.push(RandomKernel {
             name,
             takes_pointer,
@@ -340,8 +353,8 @@ impl Family {
                     rust,
                     "let out = Buffer::zeroed(queue.context(), 1)?;
                      let args = {}Args {{ {data} first: T::from_f64(2.0), extra: has_parameters.then_some(3), out: &out }};
-                     assert_eq!(unsafe {{ kernels.{name}(queue, 1, args) }}.is_ok(), {is_there} == 1);
-                     assert!({is_there} != 1 || queue.read(&out)? == [if has_parameters {{ 5 }} else {{ 2 }}]);",
+                     assert_eq!(unsafe {{ kernels.{name}(queue, 1, args) }}.is_ok(), {is_there} == {KERNEL});
+                     assert!({is_there} != {KERNEL} || queue.read(&out)? == [if has_parameters {{ 5 }} else {{ 2 }}]);",
                     name.to_uppercase()
                 )
                 .unwrap();
@@ -391,9 +404,9 @@ fn stated_in(module: &str, fact: &Fact) -> Option<String> {
             }
         }
         Fact::HasKernel(name) if has(format!("fn has_{name}(")) => {
-            format!("(if kernels.has_{name}() {{ 1 }} else {{ {MISSING} }})")
+            format!("(if kernels.has_{name}() {{ {KERNEL} }} else {{ {MISSING} }})")
         }
-        Fact::HasKernel(name) if has(format!("fn {name}(")) => "1".to_owned(),
+        Fact::HasKernel(name) if has(format!("fn {name}(")) => KERNEL.to_string(),
         _ => return None,
     })
 }

@@ -132,6 +132,7 @@ fn main() -> opencl_program::Result<()> {
     }?;
     println!("  {:<33}{timing}", "that kernel's own time:");
     typed_launches(&queue)?;
+    launches_with_optional_parameters(&queue)?;
     zeroed_buffers(&queue)
 }
 
@@ -142,10 +143,6 @@ fn typed_launches(queue: &Queue) -> opencl_program::Result<()> {
     let kernels = Kernels::build(queue.context())?;
     let kernel = kernels.program().kernel("change")?;
     let particles = Buffer::<Particle>::zeroed(queue.context(), 1)?;
-    let launches = |count, launch: &dyn Fn()| {
-        (0..count).for_each(|_| launch());
-        queue.finish().unwrap();
-    };
     for (label, size) in [
         ("typed launch, over untyped:", 1),
         ("the same with no work-items:", 0),
@@ -165,14 +162,53 @@ fn typed_launches(queue: &Queue) -> opencl_program::Result<()> {
             // SAFETY: the same launch.
             unsafe { queue.launch(&kernel, size, arguments) }.unwrap();
         };
-        compare(
-            label,
-            200,
-            |count| launches(count, &typed),
-            |count| launches(count, &untyped),
-        );
+        compare_launches(label, queue, &typed, &untyped);
     }
     Ok(())
+}
+
+/// The same for a family's kernel, with one of its three optional parameters.
+fn launches_with_optional_parameters(queue: &Queue) -> opencl_program::Result<()> {
+    use typed::flow::{CollideArgs, Kernels};
+
+    let builder = Kernels::<f32>::builder().define("GRAVITY", 1);
+    let kernels = Kernels::<f32>::from_program(builder.build(queue.context())?)?;
+    let kernel = kernels.program().kernel("collide")?;
+    let cells = Buffer::<f32>::zeroed(queue.context(), 2)?;
+    for (label, size) in [
+        ("a family's, over untyped:", 2),
+        ("the same with no work-items:", 0),
+    ] {
+        let typed = || {
+            let args = CollideArgs {
+                cells: &cells,
+                pull: Some(0.0),
+                walls: None,
+                rate: 1.0,
+                heat: None,
+            };
+            // SAFETY: each work-item has a cell.
+            unsafe { kernels.collide(queue, size, args) }.unwrap();
+        };
+        // SAFETY: the same launch.
+        let untyped =
+            || unsafe { queue.launch(&kernel, size, &[&cells, &0.0_f32, &1.0_f32]) }.unwrap();
+        compare_launches(label, queue, &typed, &untyped);
+    }
+    Ok(())
+}
+
+fn compare_launches(label: &str, queue: &Queue, ours: &dyn Fn(), other: &dyn Fn()) {
+    let launches = |count, launch: &dyn Fn()| {
+        (0..count).for_each(|_| launch());
+        queue.finish().unwrap();
+    };
+    compare(
+        label,
+        200,
+        |count| launches(count, ours),
+        |count| launches(count, other),
+    );
 }
 
 /// A small one against uploading zeros, each up to its first read. Then the host memory of a large
