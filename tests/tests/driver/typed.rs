@@ -3,12 +3,12 @@
 #[path = "../../typed/generated.rs"]
 pub mod generated;
 
-use crate::{assert_refused, first_error, is, queue};
+use crate::{assert_refused, is, queue};
 use generated::{awkward_names, particles, pictures};
 use opencl_program::{
     AddressingMode, Archive, Batch, Buffer, BuildOptions, Cache, CacheStatus, ChannelOrder,
-    ChannelType, Coordinates, Error, ErrorCode, ErrorKind, FilterMode, Image2d, ImageAccess,
-    ImageFormat, LocalArray, NullBuffer, Queue, Sampler, Severity, Worker,
+    ChannelType, Coordinates, Diagnostic, Error, ErrorCode, ErrorKind, FilterMode, Image2d,
+    ImageAccess, ImageFormat, LocalArray, NullBuffer, Queue, Sampler, Severity, Worker,
 };
 use opencl_tests::{Folder, assert_has, clprog_path, kernel_writing, need, run, uncached};
 use particles::{ChangeArgs, Kernels, Kind, Particle, Particle_anonymous0, SumArgs, WeighArgs};
@@ -310,16 +310,22 @@ fn define_that_changes_a_declaration_is_told_in_plain_words() {
         }
         let error = builder.build(&context).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Build);
-        assert_eq!(first_error(&error), (file.to_owned(), line), "{error}");
-        assert_has(error.diagnostics()[0].message(), words);
         assert_has(&error, "a define that was given at run time");
-        let diagnostics = error.diagnostics().iter();
-        let errors = diagnostics.filter(|diagnostic| {
-            diagnostic.severity() == Severity::Error && diagnostic.location().is_some()
-        });
-        // The `typedef` of that name has changed too.
-        let expected = if define.starts_with("REAL") { 2 } else { 1 };
-        assert_eq!(errors.count(), expected, "{error}");
+        let mut errors = error.diagnostics().to_vec();
+        errors.retain(|own| own.severity() == Severity::Error && own.location().is_some());
+        // A constant or a `typedef` that has changed too is an error of its own.
+        let is_its_own = |own: &Diagnostic| {
+            let name = &define[..define.find('=').unwrap_or(0)];
+            own.message()
+                .to_uppercase()
+                .contains(&format!("`{name}` IS NOT"))
+        };
+        errors.retain(|own| !is_its_own(own));
+        let [only] = &errors[..] else {
+            panic!("{error}");
+        };
+        assert_has(only.message(), words);
+        assert_has(only.location().unwrap(), &format!("{file}:{line}"));
     }
 }
 

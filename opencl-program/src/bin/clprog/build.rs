@@ -7,7 +7,7 @@ use crate::output::files::{Dependencies, DepfileArgs, refuse_archive_over_source
 use crate::output::{self, Output};
 use opencl_program::for_clprog::{real_path, with_checks};
 use opencl_program::{
-    Archive, Bypass, Cache, CacheStatus, ErrorKind, Program, ProgramBuilder, Worker,
+    Archive, Bypass, Cache, CacheStatus, ErrorKind, Platform, Program, ProgramBuilder, Worker,
 };
 use std::path::PathBuf;
 
@@ -90,6 +90,9 @@ fn typed(mut input: Input) -> Result<Input, Failure> {
     let Some(Listing { manifest, name, .. }) = &input.listing else {
         return Err("`--typed` is for a program of a manifest, so give no FILE".into());
     };
+    // The drivers go first. libclang would bring in the system's C++ library, which is too old for
+    // some of them. If they fail, the build says so.
+    let _ = Platform::all();
     input.builder = input
         .builder
         .and_then(|builder| with_checks(manifest, name, builder));

@@ -112,7 +112,9 @@ impl Trial<'_> {
         for name in &saved {
             append(&format!("#pragma pop_macro(\"{name}\")\n"));
         }
-        append(&format!("\n{NON_FINITE_MACROS}"));
+        append(&format!(
+            "\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n{NON_FINITE_MACROS}"
+        ));
         let expressions = self.expressions.iter().enumerate();
         let expression_spans: Vec<_> = expressions
             .map(|(index, code)| append(&variables_for(index, code)))
