@@ -197,6 +197,8 @@ fn only_what_varies_can_be_changed() {
         (4, [4, 1, 1], 9)
     );
 
+    let error = with("WARMTH", "get_local_size(0)").unwrap_err();
+    assert_has(error, "`WARMTH` is not a constant number");
     assert_refused(
         with("WIDTH", "8"),
         "Add any other value to `WIDTH` under `[programs.flow.varies]`",

@@ -182,8 +182,13 @@ fn witness_kernel(rows: &[Row<'_>], name: &str, may_not_fold: bool) -> String {
         text += &under(check.when, &line);
     }
     for (position, (name, when)) in reported(rows).enumerate() {
-        let code = format!("rust_report({}, {name})", 1 + 2 * position);
-        let failure = format!("`{name}` is not a number, as it is in Rust");
+        // A define such as `get_local_size(0)` would tell only of this kernel.
+        let is_fixed = format!(
+            "rust_holds(__builtin_constant_p({name}) || !rust_folds || rust_is_float({name}))"
+        );
+        let assertion = assertion(&format!("rust_fixed_{position}"), &is_fixed);
+        let code = format!("{assertion} rust_report({}, {name})", 1 + 2 * position);
+        let failure = format!("`{name}` is not a constant number, as it is in Rust");
         text += &paragraph("", when, &check_line(&code, &failure));
     }
     text + "}\n"
