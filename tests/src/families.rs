@@ -35,7 +35,8 @@ const CONDITIONS: [(&str, Follows); 13] = [
 
 /// What `truth` writes for something that the program lacks.
 const MISSING: i64 = -1;
-/// The same for a type. Rust has one that only some combinations have, and says nothing of the others.
+/// The same for a type. Rust has one that only some combinations have, and says nothing of the
+/// others.
 const NO_SUCH_TYPE: i64 = -2;
 /// What it writes for a kernel that is there.
 const KERNEL: i64 = -3;

@@ -468,7 +468,7 @@ pub mod particles {
 
         Claims {
             program: "particles",
-            id: 0x89d7_2c4b_3c96_d224,
+            id: 0x7b7e_494e_7984_0965,
             axes: &[],
             free: &["GROUP"],
             tables: &[],
@@ -498,7 +498,6 @@ pub mod particles {
                     at: "49 kernels/particles.cl",
                     when: "",
                 },
-                Claim::Variable { name: "damping" },
                 Claim::Type {
                     name: "Kind",
                     size: "4",
@@ -2307,7 +2306,7 @@ pub mod devices {
 
         Claims {
             program: "devices",
-            id: 0xa90c_6ce8_51c7_cf0d,
+            id: 0xe990_98a3_a418_3c86,
             axes: &[],
             free: &[],
             tables: &[],
@@ -2343,7 +2342,6 @@ pub mod devices {
                     at: "6 kernels/devices.cl",
                     when: "",
                 },
-                Claim::Variable { name: "STEP" },
                 Claim::Reported { name: "NEAREST", when: "" },
                 Claim::Reported { name: "HALF_LINEAR", when: "defined(cl_khr_fp16)" },
                 Claim::Reported { name: "LINEAR", when: "" },

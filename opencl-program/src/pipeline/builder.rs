@@ -297,7 +297,8 @@ impl ProgramBuilder {
         source.is_left_to_driver().then_some(source)
     }
 
-    /// The sources, and after them any checks. Those depend on the defines, so they are written last.
+    /// The sources, and after them any checks. Those depend on the defines, so they are written
+    /// last.
     fn inputs(&self) -> Result<Cow<'_, [Input]>> {
         let Some((claims, generated)) = &self.claims else {
             return Ok(Cow::Borrowed(&self.sources));

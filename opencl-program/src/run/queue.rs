@@ -61,8 +61,8 @@ impl Queue {
         Self::create(context, device, QueueProperties::PROFILING_ENABLE)
     }
 
-    /// The queue for our own work, such as zeroing new memory. The context keeps it, since making a queue takes
-    /// milliseconds on Rusticl.
+    /// The queue for our own work, such as zeroing new memory. The context keeps it, since making a
+    /// queue takes milliseconds on Rusticl.
     pub(crate) fn helper(context: &Context, device: &Device) -> Result<Self> {
         // SAFETY: each caller below has a live queue of this context.
         let retain = |raw| unsafe { Handle::retain(context.driver(), ObjectKind::Queue, raw) };

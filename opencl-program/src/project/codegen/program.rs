@@ -69,8 +69,8 @@ impl<'a> ReadProgram<'a> {
         let mut options = defaults.given_options().clone().into_items();
         // Each include has been followed.
         options.retain(|option| !matches!(option, OptionItem::IncludeDir(_)));
-        // A driver may choose a later language than libclang has read. It keeps that freedom where the
-        // source cannot tell, since PoCL 7.1 has no image functions in 1.2.
+        // A driver may choose a later language than libclang has read. It keeps that freedom where
+        // the source cannot tell, since PoCL 7.1 has no image functions in 1.2.
         if options.iter().all(|option| option.language().is_none())
             && uses("__OPENCL_C_VERSION__", given, &tree)
         {

@@ -31,7 +31,7 @@ typedef __typeof__(0.0) rust_float;
 #define rust_is_near(x, y) ((x) == (y) || ((x) / (y) > 0.999999f && (x) / (y) < 1.000001f))
 typedef __typeof__(0.0f) rust_float;
 #endif
-#define rust_holds(x) (__builtin_constant_p(x) ? (x) : !rust_folds)
+#define rust_holds(x) (__builtin_constant_p(x) ? (x) : 1)
 #define rust_is_float(x) ((__typeof__(x))1 / 2 != 0)
 #define rust_report(slot, x) rust_out[slot] = rust_is_float(x) ? sizeof(rust_float) : (x) < 0 ? 2 : 1; \\
     if (rust_is_float(x)) *(__global rust_float *)&rust_out[slot + 1] = (x); else rust_out[slot + 1] = (x);
@@ -82,22 +82,39 @@ impl Slots {
     }
 }
 
-/// The whole source of the checks. `witness` names the kernel that they add.
-pub fn checks_for(rows: &[Row<'_>], witness: &str, remedy: &str) -> String {
+/// The whole source of the checks. `witness` names the kernel that they add, and `defined` are the
+/// macros of the options.
+pub fn checks_for(
+    rows: &[Row<'_>],
+    witness: &str,
+    remedy: &str,
+    defined: &BTreeSet<&str>,
+) -> String {
     let mut text = checks_note(remedy) + &enable_extensions() + PREAMBLE + NON_FINITE_MACROS;
-    // NVIDIA's compiler does not fold a floating-point variable, unless it is `const`.
-    let folds = rows.iter().filter_map(|row| match row {
-        Claim::Variable { name } => Some(format!(" && __builtin_constant_p({name})")),
-        _ => None,
-    });
-    let folds: String = folds.collect();
-    text += &format!("enum {{ rust_folds = 1{folds} }};\n");
+    // A compiler may fold less than libclang. NVIDIA's leaves a `constant float` for run time.
+    let mut folds = String::new();
     for (number, check) in constants(rows).enumerate() {
-        let name = format!("rust_constant_{number}");
-        let code = assertion(&name, &format!("rust_holds({})", check.condition));
+        let code = assertion(
+            &format!("rust_constant_{number}"),
+            &format!("rust_holds({})", check.condition),
+        );
         text += &paragraph(check.at, check.when, &check_line(&code, &check.failure));
+        folds += &under(
+            check.when,
+            &format!("& __builtin_constant_p({})\n", check.name),
+        );
     }
-    text += &witness_kernel(rows, witness, !folds.is_empty());
+    // One such as `get_local_size(0)` would tell only of the witness.
+    for (name, when) in reported(rows).filter(|(name, _)| defined.contains(name)) {
+        let code = assertion(
+            &format!("rust_fixed_{name}"),
+            &format!("__builtin_constant_p({name})"),
+        );
+        let failure = format!("`{name}` is not a constant number, as it is in Rust");
+        text += &paragraph("", when, &check_line(&code, &failure));
+    }
+    text += &format!("\nenum {{ rust_folds = 1\n{folds}}};\n");
+    text += &witness_kernel(rows, witness);
     text + &declaration_checks(rows, 0) + "#pragma clang diagnostic pop\n"
 }
 
@@ -127,6 +144,7 @@ fn under(condition: &str, lines: &str) -> String {
 }
 
 struct ConstantCheck<'a> {
+    name: &'a str,
     at: &'a str,
     when: &'a str,
     condition: String,
@@ -141,6 +159,7 @@ fn constants<'a>(rows: &'a [Row<'a>]) -> impl Iterator<Item = ConstantCheck<'a>>
             at,
             when,
         } => Some(ConstantCheck {
+            name,
             at,
             when,
             condition: has_value(name, value),
@@ -169,26 +188,21 @@ fn has_value(name: &str, value: &str) -> String {
     }
 }
 
-fn witness_kernel(rows: &[Row<'_>], name: &str, may_not_fold: bool) -> String {
+fn witness_kernel(rows: &[Row<'_>], name: &str) -> String {
     let group = Slots::GROUP_IF_UNCONFIRMED;
     let mut text = format!(
         "\n__attribute__((reqd_work_group_size(rust_folds ? 1 : {group}, 1, 1)))\n\
          __kernel void {name}(__global unsigned long *rust_out) {{\n\
          if (get_global_id(0) != 0) return;\n"
     );
-    for (number, check) in (1..).zip(constants(rows)).filter(|_| may_not_fold) {
+    for (number, check) in (1..).zip(constants(rows)) {
         let condition = check.condition;
         let line = format!("if (!rust_folds && !({condition})) rust_out[0] = {number};\n");
         text += &under(check.when, &line);
     }
     for (position, (name, when)) in reported(rows).enumerate() {
-        // A define such as `get_local_size(0)` would tell only of this kernel.
-        let is_fixed = format!(
-            "rust_holds(__builtin_constant_p({name}) || !rust_folds || rust_is_float({name}))"
-        );
-        let assertion = assertion(&format!("rust_fixed_{position}"), &is_fixed);
-        let code = format!("{assertion} rust_report({}, {name})", 1 + 2 * position);
-        let failure = format!("`{name}` is not a constant number, as it is in Rust");
+        let code = format!("rust_report({}, {name})", 1 + 2 * position);
+        let failure = format!("`{name}` is not a number, as it is in Rust");
         text += &paragraph("", when, &check_line(&code, &failure));
     }
     text + "}\n"

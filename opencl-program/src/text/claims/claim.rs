@@ -29,8 +29,6 @@ macro_rules! claims {
 claims! {
     /// A number that Rust has as a `const`. `value` is a literal of C.
     Constant { name, value, at, when },
-    /// That constant is a floating-point variable, whose value not every compiler will tell.
-    Variable { name },
     /// A number that Rust asks the built program for.
     Reported { name, when },
     /// A `typedef`.
@@ -41,7 +39,8 @@ claims! {
     Typedef { name },
     /// One of its fields. The path leads through types that have no name, as `a[0].b` does.
     Field { path, c_type, offset },
-    /// It has no other field, not even where Rust has padding. These start with a designator such as
+    /// It has no other field, not even where Rust has padding. These start with a designator such
+    /// as
     /// `.a = 0`, and initialize each field from that one on.
     NoOtherField { initializers },
     /// One of an enum's constants.

@@ -37,7 +37,8 @@ impl Combination {
         if listed == 0 { 2 } else { listed }
     }
 
-    /// Its place in a table that follows the axes at these positions. `choices` counts an axis' values.
+    /// Its place in a table that follows the axes at these positions. `choices` counts an axis'
+    /// values.
     pub fn place_among(&self, followed: &[usize], choices: impl Fn(usize) -> usize) -> usize {
         followed
             .iter()
@@ -105,6 +106,11 @@ impl<'a> Claims<'a> {
             |name: &str| self.free.contains(&name) || self.axes.iter().any(|axis| axis.0 == name);
         let remedy = remedy_for(self.program, may_vary, options, generated);
         let rows = self.rows_for(&combination);
-        Ok(checks_for(&rows, &self.witness(&combination), &remedy))
+        Ok(checks_for(
+            &rows,
+            &self.witness(&combination),
+            &remedy,
+            &options.macro_names(),
+        ))
     }
 }

@@ -69,8 +69,8 @@ impl Args {
         Ok(inputs.into_iter().map(with_stdin).collect())
     }
 
-    /// The same with each combination of a manifest's program. A `-D` pins its axis. An editor, which
-    /// gives standard input, cannot wait for more than the default.
+    /// The same with each combination of a manifest's program. A `-D` pins its axis. An editor,
+    /// which gives standard input, cannot wait for more than the default.
     pub fn all_combinations(&self, binaries: Binaries) -> Result<Vec<Input>, Failure> {
         let inputs = self.inputs(binaries)?;
         if self.files.iter().any(|file| is_stdin(file)) {

@@ -14,7 +14,8 @@ struct FieldClaim {
     offset: u64,
 }
 
-/// Nothing for a struct or union with no name, whose fields are claimed with the type that holds it.
+/// Nothing for a struct or union with no name, whose fields are claimed with the type that holds
+/// it.
 pub fn type_rows(id: TypeId, at: &str, when: &str, types: &Types) -> Vec<Row> {
     let definition = &types[id];
     let Some(name) = stand_in_name(&Type::Defined(id), types) else {

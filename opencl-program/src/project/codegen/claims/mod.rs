@@ -14,9 +14,7 @@ pub use tables::Table;
 use super::clang::Value;
 use super::files::Paths;
 use super::merge::Space;
-use super::model::{
-    Constant, Family, GroupSize, Macros, MergedKernel, Number, Origin, Place, Types,
-};
+use super::model::{Constant, Family, GroupSize, Macros, MergedKernel, Number, Place, Types};
 use crate::text::Claim;
 use tables::Tables;
 
@@ -38,7 +36,7 @@ pub fn claims_of(
     let mut tables = Tables::new(space);
     let mut rows = Vec::new();
     for number in &family.numbers {
-        add_number(&mut rows, number, at(&number.first.place), &mut tables);
+        rows.push(number_row(number, at(&number.first.place), &mut tables));
     }
 
     // What each combination has, in one list.
@@ -76,27 +74,17 @@ pub fn claims_of(
     }
 }
 
-fn add_number(rows: &mut Vec<Row>, number: &Number, at: String, tables: &mut Tables<'_>) {
-    let Constant {
-        name,
-        origin,
-        value,
-        ..
-    } = &number.first;
-    let name = name.clone();
+fn number_row(number: &Number, at: String, tables: &mut Tables<'_>) -> Row {
+    let name = number.first.name.clone();
     let when = tables.when(number.when.iter().map(String::as_str).enumerate());
-    if number.reported.is_some() {
-        return rows.push(Claim::Reported { name, when });
-    }
-    let is_float_variable = *origin == Origin::Variable && matches!(value, Value::Float(_));
-    rows.push(Claim::Constant {
-        name: name.clone(),
-        value: literal_of(&number.first),
-        at,
-        when,
-    });
-    if is_float_variable {
-        rows.push(Claim::Variable { name });
+    match number.reported {
+        Some(_) => Claim::Reported { name, when },
+        None => Claim::Constant {
+            name,
+            value: literal_of(&number.first),
+            at,
+            when,
+        },
     }
 }
 

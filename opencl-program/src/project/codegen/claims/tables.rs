@@ -64,8 +64,8 @@ impl<'a> Tables<'a> {
         self.cell(&all)
     }
 
-    /// The text itself if it is always the same, and otherwise the name of a table. Any text will do
-    /// for a combination that is not given.
+    /// The text itself if it is always the same, and otherwise the name of a table. Any text will
+    /// do for a combination that is not given.
     fn cell(&mut self, given: &[(usize, &str)]) -> String {
         if given.iter().all(|(_, text)| *text == given[0].1) {
             return given[0].1.to_owned();

@@ -75,7 +75,8 @@ impl Clang {
         flags: &[String],
         bodies: Bodies,
     ) -> Result<Unit> {
-        // SAFETY: `load` has found a recent library, and `on_this_thread` has given it to this thread.
+        // SAFETY: `load` has found a recent library, and `on_this_thread` has given it to this
+        // thread.
         unsafe {
             Unit::parse(
                 prelude,

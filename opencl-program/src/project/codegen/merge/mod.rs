@@ -26,9 +26,7 @@ pub fn merge(
     let mut left_out = Vec::new();
 
     let mut taken = BTreeSet::new();
-    for found in by_name(interfaces.iter().map(|own| &own.kernels), |_, own| {
-        &own.name
-    }) {
+    for found in by_name(interfaces, |own| &own.kernels) {
         match kernels::merge_kernel(&found, space, &mut merger, types) {
             Ok(kernel) => {
                 taken.extend(found.iter().flat_map(|(_, own)| own.taken_types(types)));
@@ -45,9 +43,7 @@ pub fn merge(
     }
 
     let mut kept = kept_groups(&mut merger, &taken, types);
-    for found in by_name(interfaces.iter().map(|own| &own.aliases), |_, own| {
-        &own.name
-    }) {
+    for found in by_name(interfaces, |own| &own.aliases) {
         match merge_alias(&found, &mut merger, &mut kept, types) {
             Some(alias) => family.aliases.push(alias),
             None => family.differing_types.push(found[0].1.name.clone()),
@@ -64,10 +60,11 @@ pub fn merge(
 
     let switches = space.axes.iter().filter(|axis| axis.values().is_empty());
     let switches: HashSet<_> = switches.map(|axis| &axis.name).collect();
-    let is_in_an_enum = |constant: &Constant| matches!(constant.origin, Origin::Enumerator(Some(id)) if merger.group_of(id).is_some_and(|group| kept.contains(&group)));
-    for found in by_name(interfaces.iter().map(|own| &own.constants), |_, own| {
-        &own.name
-    }) {
+    let is_in_an_enum = |constant: &Constant| match constant.origin {
+        Origin::Enumerator(Some(id)) => merger.group_of(id).is_some_and(|own| kept.contains(&own)),
+        _ => false,
+    };
+    for found in by_name(interfaces, |own| &own.constants) {
         if !switches.contains(&found[0].1.name) && !found.iter().all(|(_, own)| is_in_an_enum(own))
         {
             family.numbers.push(merge_constant(&found, interfaces));
@@ -90,7 +87,8 @@ fn type_axes(space: &Space<'_>) -> Vec<TypeAxis> {
     axis.collect()
 }
 
-/// Those that a kernel takes, those with a name that merge and cannot change, and all that they hold.
+/// Those that a kernel takes, those with a name that merge and cannot change, and all that they
+/// hold.
 fn kept_groups(
     merger: &mut TypeMerger<'_>,
     taken: &BTreeSet<TypeId>,

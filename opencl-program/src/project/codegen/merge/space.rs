@@ -69,8 +69,8 @@ impl<'a> Space<'a> {
         Ok(table.into_iter().map(|entry| Some(entry?.1)).collect())
     }
 
-    /// The one `types` axis that decides these values, or `None` if they are all the same. The value
-    /// for a type that is not given is the first.
+    /// The one `types` axis that decides these values, or `None` if they are all the same. The
+    /// value for a type that is not given is the first.
     pub fn follow<T: Copy + PartialEq>(
         &self,
         given: &[(usize, T)],
@@ -127,8 +127,8 @@ impl<'a> Space<'a> {
         }
     }
 
-    /// A condition on each of some axes, which all hold just for `some`. With `negate`, it gives the
-    /// opposite of each.
+    /// A condition on each of some axes, which all hold just for `some`. With `negate`, it gives
+    /// the opposite of each.
     fn as_conditions(&self, some: &[usize], among: &[usize], negate: bool) -> Option<Vec<String>> {
         let values_in = |combinations: &[usize], axis: usize| -> Vec<usize> {
             let has = |value: &usize| {

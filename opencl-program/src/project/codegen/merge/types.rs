@@ -3,7 +3,7 @@
 use super::space::{Difference, Space};
 use crate::project::codegen::model::{
     Definition, Generic, Interface, Lane, MergedType, OwnType, Scalar, Shape, Type, TypeAxis,
-    TypeId, Types, by_name,
+    TypeId, Types, by_key,
 };
 use std::collections::{BTreeSet, HashMap};
 
@@ -27,8 +27,9 @@ impl<'a> TypeMerger<'a> {
     ) -> Self {
         // Two that have no name in C may have been given the same.
         let mut counts = HashMap::new();
-        let groups = by_name(
-            interfaces.iter().map(|own| &own.types),
+        let groups = by_key(
+            interfaces,
+            |own| &own.types,
             |combination, own| {
                 let names = (&types[own.id].name, &types[own.id].c_name);
                 (

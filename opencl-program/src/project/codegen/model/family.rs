@@ -66,7 +66,8 @@ pub struct Generic {
     pub axes: BTreeSet<usize>,
     /// One for each field.
     pub lanes: Vec<Lane>,
-    /// A struct's gaps, or a union's one size. Each is `None` if it is the same in all combinations.
+    /// A struct's gaps, or a union's one size. Each is `None` if it is the same in all
+    /// combinations.
     pub sizes: Vec<Option<Following<u64>>>,
     /// What it is for each choice of a type on each of `axes`.
     pub layouts: Vec<(Vec<usize>, TypeId)>,

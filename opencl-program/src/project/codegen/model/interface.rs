@@ -6,6 +6,7 @@ use super::scalar::Scalar;
 use super::types::{Doc, Type, TypeId, Types};
 use crate::project::codegen::clang::Value;
 use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
 
 /// A line of one of the user's files.
 #[derive(Debug, Clone)]
@@ -167,20 +168,47 @@ impl LeftOut {
     }
 }
 
-/// Each name in `lists` once, in order, with the position of each list that has it and the item.
-pub fn by_name<'a, T: 'a, K: std::hash::Hash + Eq>(
-    lists: impl IntoIterator<Item: IntoIterator<Item = &'a T>>,
-    mut name_of: impl FnMut(usize, &'a T) -> K,
-) -> Vec<Vec<(usize, &'a T)>> {
+/// The position of each interface that has something, with its own.
+pub type Found<'a, T> = Vec<(usize, &'a T)>;
+
+pub trait Named {
+    fn name(&self) -> &str;
+}
+
+macro_rules! named {
+    ($($kind:ty),*) => {$(
+        impl Named for $kind {
+            fn name(&self) -> &str {
+                &self.name
+            }
+        }
+    )*};
+}
+named!(Constant, Alias, Kernel);
+
+/// Matches the items in one list of each interface with their namesakes in the others.
+pub fn by_name<'a, T: Named>(
+    interfaces: &[&'a Interface],
+    list: fn(&Interface) -> &Vec<T>,
+) -> Vec<Found<'a, T>> {
+    by_key(interfaces, list, |_, item| item.name())
+}
+
+/// The same for another key, which is also told the interface's position.
+pub fn by_key<'a, T, K: Hash + Eq>(
+    interfaces: &[&'a Interface],
+    list: fn(&Interface) -> &Vec<T>,
+    mut key_of: impl FnMut(usize, &'a T) -> K,
+) -> Vec<Found<'a, T>> {
     let mut positions = HashMap::new();
-    let mut groups: Vec<Vec<_>> = Vec::new();
-    for (list, items) in lists.into_iter().enumerate() {
-        for item in items {
-            let position = *positions.entry(name_of(list, item)).or_insert(groups.len());
+    let mut groups: Vec<Found<'a, T>> = Vec::new();
+    for (own, interface) in interfaces.iter().enumerate() {
+        for item in list(interface) {
+            let position = *positions.entry(key_of(own, item)).or_insert(groups.len());
             if position == groups.len() {
                 groups.push(Vec::new());
             }
-            groups[position].push((list, item));
+            groups[position].push((own, item));
         }
     }
     groups

@@ -3,8 +3,8 @@
 use super::draft::Draft;
 use super::extensions::{EXTENSIONS, extensions_for, is_on_every_device};
 use crate::project::codegen::model::{
-    Alias, Constant, Interface, Kernel, LeftOut, Origin, OwnType, Place, Scalar, TypeId, Types,
-    by_name,
+    Alias, Constant, Found, Interface, Kernel, LeftOut, Origin, OwnType, Place, Scalar, TypeId,
+    Types, by_key, by_name,
 };
 use crate::text::{Dependence, Guard, Outline};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -13,6 +13,8 @@ use std::ops::Range;
 pub struct Comparison<'a> {
     /// One for each device that can have the program. Rust follows the first.
     drafts: &'a [Draft],
+    /// Those of the drafts.
+    interfaces: Vec<&'a Interface>,
     /// What the first device gets with other values of the "any" axes.
     second_values: &'a [Interface],
     types: &'a Types,
@@ -25,9 +27,6 @@ pub struct Comparison<'a> {
     /// For each of the extensions, the macros that need it.
     needing: [HashSet<&'a str>; 2],
 }
-
-/// The readings that have something, by position, each with its own.
-type Found<'a, T> = [(usize, &'a T)];
 
 impl<'a> Comparison<'a> {
     /// `open` are the macros that a device or the user may set.
@@ -43,11 +42,9 @@ impl<'a> Comparison<'a> {
             .flat_map(|draft| std::mem::take(&mut draft.declared));
         let declared: Vec<_> = declared.collect();
         let drafts = &*drafts;
-        let all = drafts
-            .iter()
-            .map(|draft| &draft.interface)
-            .chain(second_values);
-        let differing = differing_names(&all.collect::<Vec<_>>(), types);
+        let interfaces: Vec<_> = drafts.iter().map(|draft| &draft.interface).collect();
+        let all: Vec<_> = interfaces.iter().copied().chain(second_values).collect();
+        let differing = differing_names(&all, types);
         let changing: HashSet<&str> = open.iter().chain(&differing).copied().collect();
         Self {
             dependence: outline.dependence(&changing, &declared),
@@ -60,6 +57,7 @@ impl<'a> Comparison<'a> {
                 .collect(),
             outline,
             drafts,
+            interfaces,
             second_values,
             types,
             differing,
@@ -68,13 +66,11 @@ impl<'a> Comparison<'a> {
 
     pub fn into_interface(self) -> Interface {
         let mut interface = Interface::default();
-        for own in self.interfaces() {
+        for own in &self.interfaces {
             interface.macros.extend(own.macros.clone());
             interface.left_out.extend(own.left_out.iter().cloned());
         }
-        let constants = by_name(self.interfaces().map(|own| &own.constants), |_, own| {
-            &own.name
-        });
+        let constants = by_name(&self.interfaces, |own| &own.constants);
         interface.constants = constants
             .iter()
             .filter_map(|found| self.constant(found))
@@ -89,15 +85,12 @@ impl<'a> Comparison<'a> {
         interface
     }
 
-    fn interfaces(&self) -> impl Iterator<Item = &'a Interface> + use<'a> {
-        self.drafts.iter().map(|draft| &draft.interface)
-    }
-
     fn may_change(&self, name: &str) -> bool {
         self.differing.contains(name) || self.dependence.may_change(name)
     }
 
-    /// `None` if we cannot tell a compiler where it is. There is a place for each reading that has it.
+    /// `None` if we cannot tell a compiler where it is. There is a place for each reading that has
+    /// it.
     fn condition_for(&self, places: impl ExactSizeIterator<Item = &'a Place>) -> Option<String> {
         let is_in_all = places.len() == self.drafts.len();
         match self.dependence.guard_of(places.map(|place| place.offset)) {
@@ -127,17 +120,18 @@ impl<'a> Comparison<'a> {
             presence,
             ..
         } = &mut constant;
-        if self
-            .interfaces()
-            .filter(|own| own.macros.contains_key(name))
-            .count()
-            > count
-        {
+        // Elsewhere it is defined as something else.
+        let defining = self
+            .interfaces
+            .iter()
+            .filter(|own| own.macros.contains_key(name));
+        if defining.count() > count {
             return None;
         }
         let mut conditions = Vec::new();
         for (extension, needing) in EXTENSIONS.iter().zip(&self.needing) {
-            // A literal such as `1.0` is a `float` where there is no `double`, and `1.0h` is an error.
+            // A literal such as `1.0` is a `float` where there is no `double`, and `1.0h` is an
+            // error.
             if needing.contains(name.as_str()) || scalar.c == "half" && extension.has("half") {
                 conditions.push(extension.condition.to_owned());
             }
@@ -175,9 +169,7 @@ impl<'a> Comparison<'a> {
             .collect();
         let mut takers: HashMap<TypeId, BTreeSet<String>> = HashMap::new();
         let mut taken_by_name = HashMap::new();
-        for found in by_name(self.interfaces().map(|own| &own.kernels), |_, own| {
-            &own.name
-        }) {
+        for found in by_name(&self.interfaces, |own| &own.kernels) {
             let kernel = self.kernel(&found);
             if found.len() < self.drafts.len() && left_out.contains(&kernel.name) {
                 continue;
@@ -255,11 +247,11 @@ impl<'a> Comparison<'a> {
         let key = |id: TypeId| (&self.types[id].name, &self.types[id].c_name);
         let taken_names: HashSet<_> = takers.keys().map(|id| key(*id)).collect();
         let mut places: HashMap<_, Vec<&Place>> = HashMap::new();
-        for own in self.interfaces().flat_map(|own| &own.types) {
+        for own in self.interfaces.iter().flat_map(|own| &own.types) {
             places.entry(key(own.id)).or_default().push(&own.place);
         }
         let mut kept = Vec::new();
-        for found in by_name(self.interfaces().map(|own| &own.types), |_, own| own.id) {
+        for found in by_key(&self.interfaces, |own| &own.types, |_, own| own.id) {
             let (reading, first) = found[0];
             let taken_when = takers.get(&first.id);
             if taken_when.is_none() && (reading > 0 || taken_names.contains(&key(first.id))) {
@@ -289,7 +281,7 @@ impl<'a> Comparison<'a> {
         };
         let used_anywhere = used_by(|_| true);
         let used_everywhere = used_by(|kernel| !kernel.presence.may_be_missing);
-        let alias = |found: &Vec<(usize, &'a Alias)>| {
+        let alias = |found: &Found<'a, Alias>| {
             let mut alias = found[0].1.clone();
             let name = alias.name.as_str();
             if self.may_change(name) {
@@ -302,9 +294,7 @@ impl<'a> Comparison<'a> {
             }
             Some(alias)
         };
-        let all = by_name(self.interfaces().map(|own| &own.aliases), |_, own| {
-            &own.name
-        });
+        let all = by_name(&self.interfaces, |own| &own.aliases);
         all.iter()
             .filter(|found| found[0].0 == 0)
             .filter_map(alias)
@@ -319,23 +309,19 @@ fn differing_names<'a>(interfaces: &[&'a Interface], types: &'a Types) -> HashSe
     }
     let count = interfaces.len();
     let mut names = HashSet::new();
-    for found in by_name(interfaces.iter().map(|own| &own.constants), |_, own| {
-        &own.name
-    }) {
+    for found in by_name(interfaces, |own| &own.constants) {
         if differs(&found, count, |a, b| {
             (a.scalar, a.value) == (b.scalar, b.value)
         }) {
             names.insert(found[0].1.name.as_str());
         }
     }
-    for found in by_name(interfaces.iter().map(|own| &own.aliases), |_, own| {
-        &own.name
-    }) {
+    for found in by_name(interfaces, |own| &own.aliases) {
         if differs(&found, count, |a, b| a.meaning == b.meaning) {
             names.insert(found[0].1.name.as_str());
         }
     }
-    for found in by_name(interfaces.iter().map(|own| &own.types), |_, own| own.id) {
+    for found in by_key(interfaces, |own| &own.types, |_, own| own.id) {
         if found.len() < count {
             names.insert(types[found[0].1.id].name.as_str());
         }

@@ -22,14 +22,16 @@ pub fn usual_device(macros: &[DeviceMacro], flipped: &[&DeviceMacro]) -> String 
 }
 
 /// The usual device's reading, one for each of `macros` flipped, one with none of them, and one
-/// with each vendor's alone. The first that has a draft is the one that Rust follows where they differ.
+/// with each vendor's alone. The first that has a draft is the one that Rust follows where they
+/// differ.
 pub fn read_for_each_device(text: Text<'_>, macros: &[DeviceMacro]) -> Result<Vec<Reading>> {
     if macros.len() > MAX_DEVICE_MACROS {
         let summary = format!("the source tests more than {MAX_DEVICE_MACROS} macros of drivers");
         return Err(Error::new(ErrorKind::Source, summary));
     }
     let mut readings = vec![text.read(usual_device(macros, &[]))?];
-    // Some programs build only for certain vendors. The extensions are then flipped for one of those.
+    // Some programs build only for certain vendors. The extensions are then flipped for one of
+    // those.
     let mut vendor = None;
     for flipped in macros {
         let both = [vendor.filter(|_| flipped.is_from_khronos()), Some(flipped)];

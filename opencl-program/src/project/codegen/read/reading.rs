@@ -36,8 +36,8 @@ pub struct Text<'a> {
 pub struct Reading {
     /// The directives that set the device's macros.
     pub device: String,
-    /// `None` if there is a mistake outside the functions, as there is for a device that the program
-    /// is not meant for.
+    /// `None` if there is a mistake outside the functions, as there is for a device that the
+    /// program is not meant for.
     pub draft: Option<Draft>,
     /// Each mistake, with its notes.
     pub errors: Vec<Message>,

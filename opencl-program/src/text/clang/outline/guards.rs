@@ -65,8 +65,9 @@ impl Outline {
         true
     }
 
-    /// That of a variable or an enum's constant, with every condition around it. So it holds for any
-    /// defines, and also has the branches that no reading took. `functions` are where it cannot be.
+    /// That of a variable or an enum's constant, with every condition around it. So it holds for
+    /// any defines, and also has the branches that no reading took. `functions` are where it cannot
+    /// be.
     pub fn exact_guard_of(&self, name: &str, functions: &[Range<usize>]) -> Guard {
         let tokens = self
             .id_of(name)
@@ -145,8 +146,8 @@ impl Guards<'_> {
         alternatives.map_or(Guard::Unknown, |all| Guard::If(all.join(" || ")))
     }
 
-    /// The conditions of its group that decide on a branch, and that may change. With each is whether
-    /// it must hold.
+    /// The conditions of its group that decide on a branch, and that may change. With each is
+    /// whether it must hold.
     fn open_conditions(&self, branch: BranchId) -> Vec<(&Condition, bool)> {
         let outline = self.outline;
         if outline.is_the_only_way(branch) || outline.defines_what_it_misses(branch) {

@@ -1,5 +1,5 @@
-//! Finding an expression that is too long for libclang, which would overflow its stack on it and end
-//! the process.
+//! Finding an expression that is too long for libclang, which would overflow its stack on it and
+//! end the process.
 
 use super::structure::{Outline, Piece, WordId};
 use std::collections::HashMap;
