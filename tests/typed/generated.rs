@@ -2377,12 +2377,304 @@ pub mod devices {
     };
 }
 
+/// The OpenCL program `sparse`, from `kernels/sparse.cl`.
+#[rustfmt::skip]
+// A program may use only a part of this, and cannot restyle it.
+#[allow(dead_code, unused_imports, unused_qualifications, clippy::pedantic)]
+// Names, numbers and comments are those of the OpenCL source.
+#[allow(non_camel_case_types, non_snake_case, non_upper_case_globals, rustdoc::all)]
+#[allow(clippy::approx_constant, clippy::type_complexity, clippy::upper_case_acronyms)]
+#[allow(clippy::doc_lazy_continuation, clippy::doc_nested_refdefs)]
+#[allow(clippy::doc_suspicious_footnotes, clippy::len_without_is_empty, clippy::module_inception)]
+#[allow(clippy::new_ret_no_self, clippy::self_named_constructors)]
+#[allow(clippy::should_implement_trait, clippy::wrong_self_convention)]
+pub mod sparse {
+    use ::opencl_program as cl;
+
+    /// What `INDEX` can be: `i8` or `u64`.
+    ///
+    /// # Safety
+    /// Only this module implements it, since only those layouts are known.
+    pub unsafe trait Index: cl::Number {
+        /// Its name in OpenCL C.
+        const OPENCL_NAME: &'static str;
+        /// The padding of `Entry` before `value`.
+        type EntryGapBeforeValue<R: Real>: cl::generated::Plain + Default;
+        /// The padding at the end of `Entry`.
+        type EntryGapAtTheEnd<R: Real>: cl::generated::Plain + Default;
+    }
+
+    // SAFETY: each struct's layout with it is asserted below.
+    unsafe impl Index for i8 {
+        const OPENCL_NAME: &'static str = "char";
+        type EntryGapBeforeValue<R: Real> = R::EntryGapBeforeValueWithChar;
+        type EntryGapAtTheEnd<R: Real> = R::EntryGapAtTheEndWithChar;
+    }
+
+    // SAFETY: each struct's layout with it is asserted below.
+    unsafe impl Index for u64 {
+        const OPENCL_NAME: &'static str = "ulong";
+        type EntryGapBeforeValue<R: Real> = R::EntryGapBeforeValueWithUlong;
+        type EntryGapAtTheEnd<R: Real> = R::EntryGapAtTheEndWithUlong;
+    }
+
+    /// What `REAL` can be: `f32` or `f64`.
+    ///
+    /// # Safety
+    /// Only this module implements it, since only those layouts are known.
+    pub unsafe trait Real: cl::Number {
+        /// Its name in OpenCL C.
+        const OPENCL_NAME: &'static str;
+        /// The padding of `Entry` before `value`, if `INDEX` is `char`.
+        type EntryGapBeforeValueWithChar: cl::generated::Plain + Default;
+        /// The padding of `Entry` before `value`, if `INDEX` is `ulong`.
+        type EntryGapBeforeValueWithUlong: cl::generated::Plain + Default;
+        /// The padding at the end of `Entry`, if `INDEX` is `char`.
+        type EntryGapAtTheEndWithChar: cl::generated::Plain + Default;
+        /// The padding at the end of `Entry`, if `INDEX` is `ulong`.
+        type EntryGapAtTheEndWithUlong: cl::generated::Plain + Default;
+    }
+
+    // SAFETY: each struct's layout with it is asserted below.
+    unsafe impl Real for f32 {
+        const OPENCL_NAME: &'static str = "float";
+        type EntryGapBeforeValueWithChar = cl::generated::Padding<3>;
+        type EntryGapBeforeValueWithUlong = cl::generated::Padding<0>;
+        type EntryGapAtTheEndWithChar = cl::generated::Padding<0>;
+        type EntryGapAtTheEndWithUlong = cl::generated::Padding<4>;
+    }
+
+    // SAFETY: each struct's layout with it is asserted below.
+    unsafe impl Real for f64 {
+        const OPENCL_NAME: &'static str = "double";
+        type EntryGapBeforeValueWithChar = cl::generated::Padding<7>;
+        type EntryGapBeforeValueWithUlong = cl::generated::Padding<0>;
+        type EntryGapAtTheEndWithChar = cl::generated::Padding<0>;
+        type EntryGapAtTheEndWithUlong = cl::generated::Padding<0>;
+    }
+
+    /// `DOUBLE_THIRD` in OpenCL C.
+    pub const DOUBLE_THIRD: f64 = 0.3333333333333333;
+
+    /// The numbers that can differ between builds or devices. [`Kernels::constants`] gives them.
+    #[derive(Debug, Clone, Copy, PartialEq)]
+    pub struct Constants {
+        /// `WEIGHT` in OpenCL C.
+        pub WEIGHT: f64,
+        /// `EMPTY` in OpenCL C.
+        pub EMPTY: i128,
+        /// `THIRD` in OpenCL C.
+        pub THIRD: f64,
+    }
+
+    /// `Entry` of `kernels/sparse.cl`.
+    #[derive(Debug, Clone, Copy, PartialEq)]
+    #[repr(C)]
+    pub struct Entry<I: Index, R: Real> {
+        /// `char` in OpenCL C if `INDEX` is `char`.
+        pub column: I,
+        /// Unused. `..Default::default()` fills it.
+        pub _pad0: I::EntryGapBeforeValue<R>,
+        /// `float` in OpenCL C if `REAL` is `float`.
+        pub value: R,
+        /// Unused. `..Default::default()` fills it.
+        pub _pad1: I::EntryGapAtTheEnd<R>,
+    }
+
+    // SAFETY: it holds only numbers.
+    unsafe impl<I: Index, R: Real> cl::bytemuck::Zeroable for Entry<I, R> {}
+    // SAFETY: it holds only numbers, and its fields fill the size that is asserted below.
+    unsafe impl<I: Index, R: Real> cl::bytemuck::Pod for Entry<I, R> {}
+
+    impl<I: Index, R: Real> Default for Entry<I, R> {
+        fn default() -> Self {
+            cl::bytemuck::Zeroable::zeroed()
+        }
+    }
+
+    const _: () = {
+        assert!(core::mem::size_of::<Entry<i8, f32>>() == 8);
+        assert!(core::mem::offset_of!(Entry<i8, f32>, column) == 0);
+        assert!(core::mem::offset_of!(Entry<i8, f32>, value) == 4);
+        assert!(core::mem::size_of::<Entry<i8, f64>>() == 16);
+        assert!(core::mem::offset_of!(Entry<i8, f64>, column) == 0);
+        assert!(core::mem::offset_of!(Entry<i8, f64>, value) == 8);
+        assert!(core::mem::size_of::<Entry<u64, f32>>() == 16);
+        assert!(core::mem::offset_of!(Entry<u64, f32>, column) == 0);
+        assert!(core::mem::offset_of!(Entry<u64, f32>, value) == 8);
+        assert!(core::mem::size_of::<Entry<u64, f64>>() == 16);
+        assert!(core::mem::offset_of!(Entry<u64, f64>, column) == 0);
+        assert!(core::mem::offset_of!(Entry<u64, f64>, value) == 8);
+    };
+
+    /// The arguments of [`Kernels::clear`].
+    #[derive(Debug, Clone, Copy)]
+    pub struct ClearArgs<'a, I: Index, R: Real> {
+        /// `global Entry *` in OpenCL C.
+        pub entries: &'a dyn cl::BufferArg<Entry<I, R>>,
+    }
+
+    /// The program's kernels, ready to launch. Clones share them.
+    #[derive(Debug, Clone)]
+    pub struct Kernels<I: Index, R: Real> {
+        program: cl::generated::Built<(I, R)>,
+        clear: cl::Kernel,
+    }
+
+    impl<I: Index, R: Real> Kernels<I, R> {
+        /// Builds the source that is inside this executable, or loads it from the cache.
+        ///
+        /// # Errors
+        /// If it does not build, or the driver finds that something in this module is not true of it.
+        pub fn build(context: &cl::Context) -> cl::Result<Self> {
+            Self::from_program(Self::builder().build(context)?)
+        }
+
+        /// The same with more options. A define that changes anything in this module must be
+        /// one that `varies`.
+        ///
+        /// # Errors
+        /// As for [`build`](Self::build).
+        pub fn build_with(context: &cl::Context, options: &cl::BuildOptions) -> cl::Result<Self> {
+            Self::from_program(Self::builder().options(options).build(context)?)
+        }
+
+        /// The program's builder, for a [`Batch`](cl::Batch), a worker or another cache.
+        /// Pass what it builds to [`from_program`](Self::from_program).
+        pub fn builder() -> cl::ProgramBuilder {
+            SOURCE.builder(&CLAIMS).define("INDEX", I::OPENCL_NAME).define("REAL", R::OPENCL_NAME)
+        }
+
+        /// Creates the kernels of a program that came from [`builder`](Self::builder), or from an
+        /// archive of one.
+        ///
+        /// # Errors
+        /// If it came from anything else.
+        pub fn from_program(program: cl::Program) -> cl::Result<Self> {
+            let program = cl::generated::Built::new(program, &CLAIMS, &[
+                I::OPENCL_NAME,
+                R::OPENCL_NAME,
+            ])?;
+            Ok(Self {
+                clear: program.kernel("clear")?,
+                program,
+            })
+        }
+
+        /// The program that they are of.
+        #[must_use]
+        pub fn program(&self) -> &cl::Program {
+            self.program.program()
+        }
+
+        /// The numbers that can differ, as this program has them on a device. The first call for a
+        /// device may run a small kernel, and wait for it.
+        ///
+        /// # Errors
+        /// If the program is not built for the device, or a number does not fit its type.
+        pub fn constants(&self, device: &cl::Device) -> cl::Result<Constants> {
+            Ok(Constants {
+                WEIGHT: self.program.value(device, "WEIGHT")?,
+                EMPTY: self.program.value(device, "EMPTY")?,
+                THIRD: self.program.value(device, "THIRD")?,
+            })
+        }
+
+        /// Queues the kernel `clear`, and returns without waiting for it.
+        ///
+        /// # Safety
+        /// The rules of [`Queue::launch`](cl::Queue::launch) hold, of which the types see to the
+        /// layouts. Above all, at this size the kernel stays inside its buffers and has no race.
+        ///
+        /// # Errors
+        /// As for [`Queue::launch`](cl::Queue::launch).
+        #[inline]
+        pub unsafe fn clear(
+            &self,
+            queue: &cl::Queue,
+            size: impl Into<cl::WorkSize>,
+            args: ClearArgs<'_, I, R>,
+        ) -> cl::Result<()> {
+            let arguments: &[&dyn cl::KernelArg] = &[args.entries.as_arg()];
+            // SAFETY: the caller vouches for the launch.
+            unsafe { queue.launch(&self.clear, size, arguments) }
+        }
+
+        /// The launch of [`clear`](Self::clear), to give it an offset or events, or to time it.
+        #[inline]
+        pub fn clear_builder<'a>(
+            &'a self,
+            queue: &'a cl::Queue,
+            size: impl Into<cl::WorkSize>,
+            args: &'a ClearArgs<'a, I, R>,
+        ) -> cl::LaunchBuilder<'a> {
+            queue.launch_builder(&self.clear, size).args(&[args.entries.as_arg()])
+        }
+    }
+
+    /// What is built.
+    static SOURCE: cl::generated::Source<'_> = {
+        use cl::generated::{File, Setting, Source};
+
+        Source {
+            files: &[
+                File::new("kernels/sparse.cl", super::opencl_files::SPARSE_CL),
+            ],
+            roots: &[0],
+            settings: &[
+                Setting::Flag("-Werror"),
+                Setting::Define("REAL", "float"),
+                Setting::Flag("-cl-single-precision-constant"),
+                Setting::Define("WEIGHT", "1.5f"),
+                Setting::Define("INDEX", "char"),
+            ],
+        }
+    };
+
+    /// What this module states, for the driver to confirm whenever it compiles the program.
+    static CLAIMS: cl::generated::Claims<'_> = {
+        use cl::generated::{Claim, Claims};
+
+        Claims {
+            program: "sparse",
+            id: 0xdb37_a6ac_5f97_378e,
+            axes: &[("INDEX", &["char", "ulong"]), ("REAL", &["float", "double"])],
+            free: &["WEIGHT"],
+            tables: &[
+                (&[1], &["defined(cl_khr_fp64)", ""]),
+                (&[0, 1], &["8", "16", "16", "16"]),
+                (&[0], &["char", "ulong"]),
+                (&[1], &["float", "double"]),
+                (&[0, 1], &["4", "8", "8", "8"]),
+                (&[0, 1], &[".column = 0, 0", ".column = 0, 0", ".column = 0, 0", ""]),
+            ],
+            rows: &[
+                Claim::Reported { name: "WEIGHT", when: "defined(WEIGHT)" },
+                Claim::Reported { name: "EMPTY", when: "defined(EMPTY)" },
+                Claim::Reported { name: "THIRD", when: "defined(THIRD)" },
+                Claim::Constant {
+                    name: "DOUBLE_THIRD",
+                    value: "0.3333333333333333",
+                    at: "9 kernels/sparse.cl",
+                    when: "@0",
+                },
+                Claim::Type { name: "Entry", size: "@1", at: "11 kernels/sparse.cl", when: "" },
+                Claim::Field { path: "column", c_type: "@2", offset: "0" },
+                Claim::Field { path: "value", c_type: "@3", offset: "@4" },
+                Claim::NoOtherField { initializers: "@5" },
+                Claim::Kernel { name: "clear", only: "", at: "16 kernels/sparse.cl", when: "" },
+                Claim::Parameter { name: "entries", c_type: "global Entry *", only: "" },
+            ],
+        }
+    };
+}
+
 /// The sources and headers, which so become part of the executable.
 #[rustfmt::skip]
 #[allow(dead_code, long_running_const_eval, clippy::pedantic)]
 mod opencl_files {
     const _: () = assert!(
-        ::opencl_program::generated::digest_of(include_bytes!("clprog.toml")) == 0x7a9b_2711_4a4a_e817,
+        ::opencl_program::generated::digest_of(include_bytes!("clprog.toml")) == 0x7b37_5b46_4d3b_44be,
         "`clprog.toml` has changed: run `clprog bindings -o THIS_FILE` in the manifest's folder",
     );
 
@@ -2426,5 +2718,12 @@ mod opencl_files {
     const _: () = assert!(
         ::opencl_program::generated::digest_of(DEVICES_CL) == 0x71be_be8d_4bec_e59d,
         "`kernels/devices.cl` has changed: run `clprog bindings -o THIS_FILE` in the manifest's folder",
+    );
+
+    pub(super) static SPARSE_CL: &[u8] =
+        include_bytes!("kernels/sparse.cl");
+    const _: () = assert!(
+        ::opencl_program::generated::digest_of(SPARSE_CL) == 0xd382_15a7_7915_5f09,
+        "`kernels/sparse.cl` has changed: run `clprog bindings -o THIS_FILE` in the manifest's folder",
     );
 }

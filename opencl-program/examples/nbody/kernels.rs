@@ -25,7 +25,7 @@ pub mod nbody {
         const OPENCL_NAME: &'static str;
         /// The padding of `Body` before `position`.
         type BodyGapBeforePosition: cl::generated::Plain + Default;
-        /// The padding of `Body` at the end.
+        /// The padding at the end of `Body`.
         type BodyGapAtTheEnd: cl::generated::Plain + Default;
     }
 

@@ -37,7 +37,9 @@ pub(crate) use claims::Slots;
 #[cfg(feature = "manifest")]
 pub(crate) use claims::is_number_type;
 #[cfg(feature = "codegen")]
-pub(crate) use claims::{Combination, NON_FINITE_MACROS, declaration_checks};
+pub(crate) use claims::{
+    Combination, NON_FINITE_MACROS, declaration_checks, is_known_in_constants,
+};
 #[cfg(feature = "codegen")]
 pub(crate) use clang::{
     Declared, Dependence, DeviceMacro, Guard, LIKE_A_DRIVER, Outline, flags_for_clang, language_of,

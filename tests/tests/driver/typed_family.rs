@@ -3,10 +3,11 @@
 use crate::typed::generated::flow::{
     BuildFloorArgs, CollideArgs, DIRECTIONS, Kernels, MeasureArgs, Real, Summary, WarmArgs,
 };
+use crate::typed::generated::sparse;
 use crate::{assert_refused, queue};
 use opencl_program::tune::{Outcome, Trial};
 use opencl_program::{
-    Batch, Buffer, BuildOptions, Cache, ErrorKind, Queue, Tuner, Varies, device_info,
+    Batch, Buffer, BuildOptions, Cache, ErrorKind, Queue, Result, Tuner, Varies, device_info,
 };
 use opencl_tests::{Folder, assert_has, assert_kind, need, unsupported};
 
@@ -197,8 +198,6 @@ fn only_what_varies_can_be_changed() {
         (4, [4, 1, 1], 9)
     );
 
-    let error = with("WARMTH", "get_local_size(0)").unwrap_err();
-    assert_has(error, "`WARMTH` is not a constant number");
     assert_refused(
         with("WIDTH", "8"),
         "Add any other value to `WIDTH` under `[programs.flow.varies]`",
@@ -242,4 +241,44 @@ fn tuner_searches_the_widths_and_stops_at_one_that_is_not_listed() {
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::InvalidInput);
     assert_has(error, "`WIDTH` is `8`");
+}
+
+#[test]
+fn struct_follows_two_axes_and_numbers_keep_every_bit() {
+    fn clear<I: sparse::Index, R: sparse::Real>(
+        queue: &Queue,
+        weight: &str,
+    ) -> (sparse::Entry<I, R>, Result<sparse::Constants>) {
+        let options = BuildOptions::new().define("WEIGHT", weight);
+        let kernels = sparse::Kernels::<I, R>::build_with(queue.context(), &options).unwrap();
+        let entries = Buffer::zeroed(queue.context(), 2).unwrap();
+        // SAFETY: the one work-item writes the second entry.
+        unsafe { kernels.clear(queue, 1, sparse::ClearArgs { entries: &entries }) }.unwrap();
+        (
+            queue.read(&entries).unwrap()[1],
+            kernels.constants(queue.device()),
+        )
+    }
+    let queue = need!(queue());
+    let (entry, constants) = clear::<u64, f32>(&queue, "2");
+    let constants = constants.unwrap();
+    assert_eq!((entry.column, entry.value), (u64::MAX, 2.0));
+    assert_eq!((constants.EMPTY, constants.WEIGHT), (u64::MAX.into(), 2.0));
+
+    // Code builds too, and is no number.
+    let (entry, constants) = clear::<i8, f32>(&queue, "x * 3");
+    assert_eq!((entry.column, entry.value), (-1, 1.0));
+    assert_refused(constants, "a define that was a number is now code");
+
+    if queue
+        .device()
+        .info(device_info::DoubleFpConfig)
+        .unwrap()
+        .is_empty()
+    {
+        return unsupported("double");
+    }
+    let (entry, constants) = clear::<i8, f64>(&queue, "x");
+    assert!(constants.is_err() && entry.value == sparse::DOUBLE_THIRD);
+    assert_eq!(clear::<u64, f64>(&queue, "1.f").1.unwrap().THIRD, 1.0 / 3.0);
 }

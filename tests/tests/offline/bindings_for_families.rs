@@ -178,3 +178,30 @@ fn mistake_under_varies_is_an_error_at_its_line() {
         assert_eq!(line as usize, manifest.lines().count(), "{error}");
     }
 }
+
+#[test]
+fn parameters_that_no_combination_has_together_keep_their_order() {
+    need!(libclang());
+    let source = "kernel void k(\n#if M != 2\nint a,\n#endif\n#if M != 1\nint b,\n#endif\n#if M != 3\nint c,\n#endif\nint z) {}";
+    let code = family(source, Varies::new().values("M", [1, 2, 3])).unwrap();
+    let fields = [
+        "pub a: Option<i32>,",
+        "pub b: Option<i32>,",
+        "pub c: Option<i32>,",
+    ];
+    let mut found = lines_starting(&code, "pub ");
+    found.retain(|line| line.contains("Option<"));
+    assert_eq!(found, fields);
+}
+
+#[test]
+fn number_follows_an_any_through_pasting_and_is_dropped_if_it_may_be_code() {
+    need!(libclang());
+    let source = "#ifndef N\n#define N 4\n#endif\n#define PAD_X (N >= 64)\n#define PAD(d) PAD_##d\n#define ROW PAD(X)
+        #if N < 16\n#define STEP 1\n#define UNROLL 4\n#else\n#define STEP get_local_size(0)\n#define UNROLL\n#endif
+        #define USED 1e300\nkernel void k(global float *o) { *o = USED; }";
+    let code = family(source, Varies::new().any("N")).unwrap();
+    assert_has(code.text(), "pub ROW: i32,");
+    assert_has(code.text(), "pub USED: f64,");
+    assert!(!code.text().contains("pub STEP") && !code.text().contains("pub UNROLL"));
+}

@@ -47,8 +47,6 @@ fn jobs_of(program: &Given, checked_bodies: Bodies) -> Result<Vec<Job<'_>>> {
         },
         builder: builder.clone().options(options),
         varies,
-        // These have every switch off, and every switch on.
-        tries_second_values: position == 0 || position + 1 == combinations.len(),
         checked_bodies,
     };
     Ok(combinations.iter().enumerate().map(job).collect())

@@ -5,7 +5,7 @@ use crate::error::{Error, ErrorCode, ErrorKind, Result};
 use crate::objects::info::{arg_info, program_info, work_group_info};
 use crate::objects::{Device, Kernel, Program};
 use crate::run::{Buffer, Queue};
-use crate::text::{Claim, Claims, Slots};
+use crate::text::{Claim, Claims, ReportedValue, Slots};
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
@@ -144,8 +144,15 @@ impl<T> Built<T> {
         let value = self.0.slots(device)?.value(&self.0.rows, name);
         V::from_reported(value).ok_or_else(|| {
             let rust = std::any::type_name::<V>();
+            let too_much = |value: &dyn fmt::Display| {
+                format!("`{name}` is {value} here, which no `{rust}` can hold")
+            };
             Error::invalid(match value {
-                Some(value) => format!("`{name}` is {value:?} here, which no `{rust}` can hold"),
+                Some(ReportedValue::Integer(value)) => too_much(&value),
+                Some(ReportedValue::Float(value)) => too_much(&value),
+                Some(ReportedValue::Unknown) => {
+                    format!("`{name}` is not known, since a define that was a number is now code")
+                }
                 None => format!("`{name}` is not defined on `{device}`"),
             })
         })

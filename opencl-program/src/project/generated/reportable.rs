@@ -21,17 +21,11 @@ impl Reportable for f64 {
     fn from_reported(value: Option<ReportedValue>) -> Option<Self> {
         match value? {
             ReportedValue::Float(float) => Some(float),
+            ReportedValue::Unknown => None,
             ReportedValue::Integer(whole) => {
                 Some(whole as f64).filter(|near| *near as i128 == whole)
             }
         }
-    }
-}
-
-impl Reportable for f32 {
-    fn from_reported(value: Option<ReportedValue>) -> Option<Self> {
-        let wide = f64::from_reported(value)?;
-        Some(wide as f32).filter(|near| f64::from(*near) == wide || wide.is_nan())
     }
 }
 
@@ -41,14 +35,14 @@ macro_rules! integers {
             fn from_reported(value: Option<ReportedValue>) -> Option<Self> {
                 match value? {
                     ReportedValue::Integer(whole) => whole.try_into().ok(),
-                    ReportedValue::Float(_) => None,
+                    ReportedValue::Float(_) | ReportedValue::Unknown => None,
                 }
             }
         }
     )*};
 }
 
-integers!(i8 u8 i16 u16 i32 u32 i64 u64);
+integers!(i8 u8 i16 u16 i32 u32 i64 u64 i128);
 
 #[cfg(test)]
 mod tests {
@@ -60,8 +54,7 @@ mod tests {
         assert_eq!(i32::from_reported(Some(Integer(-4))), Some(-4));
         assert_eq!(u32::from_reported(Some(Integer(-4))), None);
         assert_eq!(i32::from_reported(Some(Float(0.5))), None);
-        assert_eq!(f32::from_reported(Some(Integer(3))), Some(3.0));
-        assert_eq!(f32::from_reported(Some(Float(0.1))), None);
+        assert_eq!(f64::from_reported(Some(Integer(3))), Some(3.0));
         assert_eq!(f64::from_reported(Some(Integer((1 << 60) + 1))), None);
         assert_eq!(Option::<i32>::from_reported(None), Some(None));
         assert_eq!(i32::from_reported(None), None);

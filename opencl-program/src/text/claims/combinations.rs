@@ -2,7 +2,7 @@
 
 use super::checks::checks_for;
 use super::claim::Claim;
-use super::remedy::remedy_for;
+use super::remedy::{Allowance, remedy_for};
 use crate::error::{Error, Result};
 use crate::text::options::BuildOptions;
 
@@ -102,15 +102,27 @@ impl<'a> Claims<'a> {
         generated: &BuildOptions,
     ) -> Result<String> {
         let combination = self.combination_of(options)?;
-        let may_vary =
-            |name: &str| self.free.contains(&name) || self.axes.iter().any(|axis| axis.0 == name);
-        let remedy = remedy_for(self.program, may_vary, options, generated);
+        let remedy = remedy_for(
+            self.program,
+            |name| self.allowance(name),
+            options,
+            generated,
+        );
         let rows = self.rows_for(&combination);
         Ok(checks_for(
             &rows,
             &self.witness(&combination),
             &remedy,
-            &options.macro_names(),
+            options,
         ))
+    }
+
+    fn allowance(&self, name: &str) -> Allowance {
+        match self.axes.iter().find(|axis| axis.0 == name) {
+            Some((_, [])) => Allowance::Switch,
+            Some(_) => Allowance::Listed,
+            None if self.free.contains(&name) => Allowance::Any,
+            None => Allowance::None,
+        }
     }
 }

@@ -8,14 +8,19 @@
 mod checks;
 mod claim;
 mod combinations;
+mod declarations;
+mod lines;
+mod numbers;
 mod remedy;
 
-#[cfg(feature = "manifest")]
-pub use checks::is_number_type;
-#[cfg(feature = "codegen")]
-pub use checks::{NON_FINITE_MACROS, declaration_checks};
-pub use checks::{ReportedValue, Slots};
 pub use claim::Claim;
 pub use combinations::Claims;
+#[cfg(feature = "manifest")]
+pub use lines::is_number_type;
+pub use numbers::{ReportedValue, Slots};
 #[cfg(feature = "codegen")]
-pub use combinations::Combination;
+pub use {
+    combinations::Combination,
+    declarations::declaration_checks,
+    numbers::{NON_FINITE_MACROS, is_known_in_constants},
+};

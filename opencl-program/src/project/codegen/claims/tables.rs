@@ -70,18 +70,10 @@ impl<'a> Tables<'a> {
         if given.iter().all(|(_, text)| *text == given[0].1) {
             return given[0].1.to_owned();
         }
-        let mut followed: Vec<usize> = (0..self.space.axes.len()).collect();
-        for axis in 0..self.space.axes.len() {
-            let fewer: Vec<usize> = followed
-                .iter()
-                .copied()
-                .filter(|own| *own != axis)
-                .collect();
-            if self.space.tabulate(given, &fewer).is_ok() {
-                followed = fewer;
-            }
-        }
-        let texts = self.space.tabulate(given, &followed).unwrap_or_default();
+        let (followed, texts) = self
+            .space
+            .tabulate_briefly(given, 0..self.space.axes.len())
+            .unwrap_or_default();
         let texts = texts
             .into_iter()
             .map(|text| text.unwrap_or_default().to_owned());

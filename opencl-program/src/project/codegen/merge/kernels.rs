@@ -5,7 +5,6 @@ use super::types::TypeMerger;
 use crate::project::codegen::model::{
     GroupSize, Kernel, Lane, MergedKernel, MergedParameter, Parameter, ParameterKind, Type, Types,
 };
-use std::cmp::Reverse;
 
 /// The error completes "it is left out:".
 pub fn merge_kernel(
@@ -71,21 +70,35 @@ pub fn merge_kernel(
 
 /// All parameters' names, in an order that has each combination's own in it.
 fn parameter_order<'a>(found: &[(usize, &'a Kernel)]) -> Result<Vec<&'a str>, Difference> {
-    let mut longest_first = found.to_vec();
-    longest_first.sort_by_key(|(_, kernel)| Reverse(kernel.parameters.len()));
-    let mut order: Vec<&str> = Vec::new();
-    for &(combination, kernel) in &longest_first {
-        let mut next = 0;
-        for parameter in &kernel.parameters {
-            match order.iter().position(|name| *name == parameter.name) {
-                Some(position) if position < next => return Err([longest_first[0].0, combination]),
-                Some(position) => next = position,
-                None => order.insert(next, &parameter.name),
-            }
-            next += 1;
+    let mut rests: Vec<_> = found
+        .iter()
+        .map(|(own, kernel)| (*own, &kernel.parameters[..]))
+        .collect();
+    let mut order = Vec::new();
+    loop {
+        rests.retain(|(_, rest)| !rest.is_empty());
+        let Some(&(first, first_rest)) = rests.first() else {
+            return Ok(order);
+        };
+        // A combination in which another parameter must come before this one.
+        let objector = |name: &str| {
+            let has_it_later = |rest: &[Parameter]| {
+                rest[1..].iter().any(|own| own.name == name) && rest[0].name != name
+            };
+            rests
+                .iter()
+                .find(|(_, rest)| has_it_later(rest))
+                .map(|(own, _)| *own)
+        };
+        let mut candidates = rests.iter().map(|(_, rest)| rest[0].name.as_str());
+        let Some(next) = candidates.find(|name| objector(name).is_none()) else {
+            return Err([first, objector(&first_rest[0].name).unwrap_or(first)]);
+        };
+        order.push(next);
+        for (_, rest) in rests.iter_mut().filter(|(_, rest)| rest[0].name == next) {
+            *rest = &rest[1..];
         }
     }
-    Ok(order)
 }
 
 /// A pointer to vectors of several widths becomes one to their lanes.

@@ -3,6 +3,7 @@
 use crate::project::codegen::model::Following;
 use crate::project::varies::{Axis, AxisKind, Varies};
 use crate::text::Combination;
+use std::ops::Range;
 
 /// The positions of two combinations in which something is not alike.
 pub type Difference = [usize; 2];
@@ -45,7 +46,7 @@ impl<'a> Space<'a> {
         Combination::choices(self.axes[axis].values().len())
     }
 
-    pub fn type_axes(&self) -> std::ops::Range<usize> {
+    pub fn type_axes(&self) -> Range<usize> {
         0..self
             .axes
             .partition_point(|axis| matches!(axis.kind, AxisKind::Types(_)))
@@ -53,7 +54,7 @@ impl<'a> Space<'a> {
 
     /// The value for each of the [choices](Self::choices_on) on `axes`, if nothing else decides it.
     /// `given` has a value for some combinations.
-    pub fn tabulate<T: Copy + PartialEq>(
+    fn tabulate<T: Copy + PartialEq>(
         &self,
         given: &[(usize, T)],
         axes: &[usize],
@@ -67,6 +68,27 @@ impl<'a> Space<'a> {
             }
         }
         Ok(table.into_iter().map(|entry| Some(entry?.1)).collect())
+    }
+
+    /// The same over as few of `axes` as will do, which it returns too.
+    pub fn tabulate_briefly<T: Copy + PartialEq>(
+        &self,
+        given: &[(usize, T)],
+        axes: Range<usize>,
+    ) -> Result<(Vec<usize>, Vec<Option<T>>), Difference> {
+        let mut followed = Vec::from_iter(axes.clone());
+        let mut table = self.tabulate(given, &followed)?;
+        for axis in axes {
+            let fewer: Vec<usize> = followed
+                .iter()
+                .copied()
+                .filter(|own| *own != axis)
+                .collect();
+            if let Ok(shorter) = self.tabulate(given, &fewer) {
+                (followed, table) = (fewer, shorter);
+            }
+        }
+        Ok((followed, table))
     }
 
     /// The one `types` axis that decides these values, or `None` if they are all the same. The

@@ -2,8 +2,8 @@
 
 use super::space::{Difference, Space};
 use crate::project::codegen::model::{
-    Definition, Generic, Interface, Lane, MergedType, OwnType, Scalar, Shape, Type, TypeAxis,
-    TypeId, Types, by_key,
+    Definition, Generic, Interface, Lane, MergedType, OwnType, Scalar, Shape, Sizes, Type,
+    TypeAxis, TypeId, Types, by_key,
 };
 use std::collections::{BTreeSet, HashMap};
 
@@ -185,9 +185,19 @@ impl<'a> TypeMerger<'a> {
                 .iter()
                 .map(|(own, sizes)| (*own, sizes[position]))
                 .collect();
-            let following = self.space.follow(&given)?;
-            axes.extend(following.as_ref().map(|own| own.axis));
-            sizes.push(following);
+            let (followed, table) = self
+                .space
+                .tabulate_briefly(&given, self.space.type_axes())?;
+            axes.extend(&followed);
+            // A gap in the table makes `layouts` fail.
+            let bytes = table.into_iter().map(Option::unwrap_or_default).collect();
+            sizes.push(
+                Some(Sizes {
+                    axes: followed,
+                    bytes,
+                })
+                .filter(|own| !own.axes.is_empty()),
+            );
         }
         if axes.is_empty() {
             return Ok(None);

@@ -68,9 +68,15 @@ pub struct Generic {
     pub lanes: Vec<Lane>,
     /// A struct's gaps, or a union's one size. Each is `None` if it is the same in all
     /// combinations.
-    pub sizes: Vec<Option<Following<u64>>>,
+    pub sizes: Vec<Option<Sizes>>,
     /// What it is for each choice of a type on each of `axes`.
     pub layouts: Vec<(Vec<usize>, TypeId)>,
+}
+
+/// A number of bytes for each choice of a type on each of some axes. The last changes fastest.
+pub struct Sizes {
+    pub axes: Vec<usize>,
+    pub bytes: Vec<u64>,
 }
 
 pub struct MergedAlias {

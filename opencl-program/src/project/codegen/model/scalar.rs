@@ -29,6 +29,7 @@ impl Scalar {
     pub const INT: Self = Self::new("int", "i32", 4);
     pub const LONG: Self = Self::new("long", "i64", 8);
     pub const ULONG: Self = Self::new("ulong", "u64", 8);
+    const WIDEST: Self = Self::new("long long", "i128", 16);
     const DOUBLE: Self = Self::new("double", "f64", 8);
 
     const fn new(c: &'static str, rust: &'static str, bytes: u64) -> Self {
@@ -40,15 +41,21 @@ impl Scalar {
         ALL.into_iter().find(|scalar| scalar.c == name)
     }
 
-    /// The one that they all are, or else a wide one.
+    /// One that can hold the values of all these. Any floating-point type gives `double`.
     pub fn holding_all(scalars: impl Iterator<Item = Self>) -> Self {
-        let is_float = |scalar: Self| scalar.rust.starts_with('f') || scalar.c == "half";
-        let wider = |left: Self, right: Self| match (left, right) {
-            _ if left == right => left,
-            _ if is_float(left) || is_float(right) => Self::DOUBLE,
-            _ if left.rust.starts_with('u') && right.rust.starts_with('u') => Self::ULONG,
+        let is_signed = |scalar: &Self| scalar.rust.starts_with('i');
+        let all: Vec<Self> = scalars.collect();
+        match all[..] {
+            _ if all
+                .iter()
+                .any(|own| own.rust.starts_with('f') || own.c == "half") =>
+            {
+                Self::DOUBLE
+            }
+            [first, ..] if all.iter().all(|own| *own == first) => first,
+            _ if !all.iter().any(is_signed) => Self::ULONG,
+            _ if all.contains(&Self::ULONG) || all.contains(&Self::WIDEST) => Self::WIDEST,
             _ => Self::LONG,
-        };
-        scalars.reduce(wider).unwrap_or(Self::INT)
+        }
     }
 }

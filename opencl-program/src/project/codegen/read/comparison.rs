@@ -1,12 +1,13 @@
 //! From one combination's readings to an interface that is true of every device.
 
 use super::draft::Draft;
-use super::extensions::{EXTENSIONS, extensions_for, is_on_every_device};
+use super::extensions::{EXTENSIONS, Extension, extensions_for, is_on_every_device};
+use crate::project::codegen::clang::Value;
 use crate::project::codegen::model::{
     Alias, Constant, Found, Interface, Kernel, LeftOut, Origin, OwnType, Place, Scalar, TypeId,
     Types, by_key, by_name,
 };
-use crate::text::{Dependence, Guard, Outline};
+use crate::text::{Dependence, Guard, Outline, is_known_in_constants};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
@@ -26,14 +27,19 @@ pub struct Comparison<'a> {
     differing: HashSet<&'a str>,
     /// For each of the extensions, the macros that need it.
     needing: [HashSet<&'a str>; 2],
+    may_be_code: HashSet<&'a str>,
+    /// The names that the code uses, and all that those are made from.
+    used: HashSet<&'a str>,
 }
 
 impl<'a> Comparison<'a> {
-    /// `open` are the macros that a device or the user may set.
+    /// `open` are the macros that a device or the user may set. Every device that can have this
+    /// combination has the types in `chosen_types`.
     pub fn new(
         drafts: &'a mut [Draft],
         second_values: &'a [Interface],
         open: &[&str],
+        chosen_types: &[&str],
         outline: &'a Outline,
         types: &'a Types,
     ) -> Self {
@@ -46,10 +52,27 @@ impl<'a> Comparison<'a> {
         let all: Vec<_> = interfaces.iter().copied().chain(second_values).collect();
         let differing = differing_names(&all, types);
         let changing: HashSet<&str> = open.iter().chain(&differing).copied().collect();
+        let dependence = outline.dependence(&changing, &declared);
+        let names: HashSet<_> = declared
+            .iter()
+            .flat_map(|own| &own.names)
+            .map(String::as_str)
+            .collect();
+        let needing = |extension: Extension| match chosen_types.contains(&"double")
+            && extension.has("double")
+        {
+            true => HashSet::new(),
+            // `sizeof(half)` needs no extension.
+            false => {
+                outline.macros_with(|word, is_own| !is_own && word != "half" && extension.has(word))
+            }
+        };
         Self {
-            dependence: outline.dependence(&changing, &declared),
-            needing: EXTENSIONS.map(|extension| {
-                outline.macros_with(|word, is_own| !is_own && extension.has(word))
+            used: dependence.names_used_in(std::iter::once(0..usize::MAX)),
+            dependence,
+            needing: EXTENSIONS.map(needing),
+            may_be_code: outline.macros_that_may_be_code(|word| {
+                is_known_in_constants(word) || names.contains(word)
             }),
             functions: drafts
                 .iter()
@@ -102,8 +125,10 @@ impl<'a> Comparison<'a> {
     /// `None` for one that no check could find on every device.
     fn constant(&self, found: &Found<'a, Constant>) -> Option<Constant> {
         let mut constant = found[0].1.clone();
-        constant.scalar = Scalar::holding_all(found.iter().map(|(_, own)| own.scalar));
         constant.presence.may_change = self.may_change(&constant.name);
+        if constant.presence.may_change {
+            constant.scalar = Scalar::holding_all(found.iter().map(|(_, own)| own.scalar));
+        }
         constant.presence.may_be_missing = found.len() < self.drafts.len();
         if found.iter().all(|(_, own)| own.origin == Origin::Macro) {
             self.as_macro(constant, found.len())
@@ -117,6 +142,7 @@ impl<'a> Comparison<'a> {
         let Constant {
             name,
             scalar,
+            value,
             presence,
             ..
         } = &mut constant;
@@ -125,7 +151,9 @@ impl<'a> Comparison<'a> {
             .interfaces
             .iter()
             .filter(|own| own.macros.contains_key(name));
-        if defining.count() > count {
+        if defining.count() > count
+            || presence.may_change && self.may_be_code.contains(name.as_str())
+        {
             return None;
         }
         let mut conditions = Vec::new();
@@ -135,6 +163,11 @@ impl<'a> Comparison<'a> {
             if needing.contains(name.as_str()) || scalar.c == "half" && extension.has("half") {
                 conditions.push(extension.condition.to_owned());
             }
+        }
+        // Without `double`, `1e300` is infinite. That matters only if the code uses it.
+        if conditions.is_empty() && is_beyond_float(*value) {
+            presence.may_change |= self.used.contains(name.as_str());
+            conditions.extend((!presence.may_change).then(|| EXTENSIONS[0].condition.to_owned()));
         }
         presence.when = conditions.join(" && ");
         presence.may_be_missing |=
@@ -327,6 +360,10 @@ fn differing_names<'a>(interfaces: &[&'a Interface], types: &'a Types) -> HashSe
         }
     }
     names
+}
+
+fn is_beyond_float(value: Value) -> bool {
+    matches!(value, Value::Float(double) if double.is_normal() && !(double as f32).is_normal() && f64::from(double as f32) != double)
 }
 
 /// An empty condition always holds, and `0` never.

@@ -28,7 +28,7 @@ use super::clang::{Bodies, Clang};
 use super::model::Interface;
 use crate::error::{Error, ErrorKind, Result};
 use crate::pipeline::ProgramBuilder;
-use crate::project::varies::Varies;
+use crate::project::varies::{AxisKind, Varies};
 use crate::text::{Outline, ResolvedSource, Severity, flags_for_clang, language_of};
 use comparison::Comparison;
 use reading::Text;
@@ -42,8 +42,6 @@ pub struct Job<'a> {
     pub title: String,
     pub builder: ProgramBuilder,
     pub varies: &'a Varies,
-    /// Whether to read a second value of each "any" axis.
-    pub tries_second_values: bool,
     /// Whether a mistake in a function's body counts.
     pub checked_bodies: Bodies,
 }
@@ -82,7 +80,7 @@ impl Job<'_> {
 
         let free = self.varies.free();
         let mut second_values = Vec::new();
-        for axis in free.iter().filter(|_| self.tries_second_values) {
+        for axis in &free {
             let first = &drafts[0].interface;
             second_values.extend(free_values::read_second_value(
                 axis,
@@ -97,8 +95,23 @@ impl Job<'_> {
         let open: Vec<_> = free
             .chain(device_macros.iter().map(|own| own.0.as_str()))
             .collect();
-        let interface = Comparison::new(&mut drafts, &second_values, &open, outline, &types.lock())
-            .into_interface();
+        let listed = self
+            .varies
+            .listed()
+            .into_iter()
+            .filter(|axis| matches!(axis.kind, AxisKind::Types(_)));
+        let chosen: Vec<_> = listed
+            .filter_map(|axis| self.builder.given_options().value_of(&axis.name))
+            .collect();
+        let interface = Comparison::new(
+            &mut drafts,
+            &second_values,
+            &open,
+            &chosen,
+            outline,
+            &types.lock(),
+        )
+        .into_interface();
         Ok(Member { source, interface })
     }
 

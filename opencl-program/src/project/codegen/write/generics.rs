@@ -18,7 +18,7 @@ pub struct Generics<'a> {
     half: bool,
     /// The associated type for each scalar that needs one.
     lanes: HashMap<&'a Following<Scalar>, String>,
-    /// The same for each of a generic type's sizes.
+    /// The Rust type for each of a generic type's sizes that follows an axis.
     sizes: HashMap<(TypeId, usize), String>,
     /// For each instance of a generic type.
     followed: HashMap<TypeId, &'a BTreeSet<usize>>,
@@ -34,10 +34,41 @@ struct NamedAxis<'a> {
 
 struct Associated {
     name: String,
+    /// Such as `<R: Real>`, if it follows other axes too.
+    parameters: String,
     doc: String,
     bound: &'static str,
     /// One for each of the axis' types.
     meanings: Vec<String>,
+}
+
+/// A struct's padding in one place, or all of a union.
+struct Gap {
+    name: String,
+    doc: String,
+    is_union: bool,
+}
+
+impl Gap {
+    fn of(owner: &Definition, position: usize) -> Self {
+        let (name, is_union) = (&owner.name, matches!(owner.shape, Shape::Union(_)));
+        let (name, doc) = match owner.fields().get(position).map(|field| &field.name) {
+            _ if is_union => (format!("{name} bytes"), format!("The bytes of `{name}`")),
+            Some(next) => (
+                format!("{name} gap before {next}"),
+                format!("The padding of `{name}` before `{next}`"),
+            ),
+            None => (
+                format!("{name} gap at the end"),
+                format!("The padding at the end of `{name}`"),
+            ),
+        };
+        Self {
+            name,
+            doc,
+            is_union,
+        }
+    }
 }
 
 const PLAIN: &str = "cl::generated::Plain";
@@ -76,7 +107,8 @@ impl<'a> Generics<'a> {
             }
             for (position, size) in generic.sizes.iter().enumerate() {
                 if let Some(size) = size {
-                    let name = generics.add_size(size, definition, position);
+                    let name =
+                        generics.add_size(&size.axes, &size.bytes, &Gap::of(definition, position));
                     generics.sizes.insert((merged.id, position), name);
                 }
             }
@@ -96,6 +128,7 @@ impl<'a> Generics<'a> {
         };
         let associated = Associated {
             name: user.to_upper_camel_case(),
+            parameters: String::new(),
             doc: format!("The scalar that `{user}` has with it."),
             bound: self.bound_for(&lane.values),
             meanings: lane
@@ -108,28 +141,46 @@ impl<'a> Generics<'a> {
             .insert(lane, self.axes[lane.axis].add(associated));
     }
 
-    fn add_size(&mut self, size: &Following<u64>, owner: &Definition, position: usize) -> String {
-        let (name, sizes) = (&owner.name, size.values.iter());
-        let place = match owner.fields().get(position) {
-            Some(field) => format!("before `{}`", field.name),
-            None => "at the end".to_owned(),
+    /// Returns the type for these sizes. With several axes, the first one's trait has a generic
+    /// type, which for each of its types is one of the next axis'.
+    fn add_size(&mut self, axes: &[usize], bytes: &[u64], gap: &Gap) -> String {
+        let [axis, later @ ..] = axes else {
+            return match gap.is_union {
+                true => format!("[u8; {}]", bytes[0]),
+                false => format!("cl::generated::Padding<{}>", bytes[0]),
+            };
         };
-        self.axes[size.axis].add(match owner.shape {
-            Shape::Union(_) => Associated {
-                name: format!("{name} bytes").to_upper_camel_case(),
-                doc: format!("The bytes of `{name}`."),
-                bound: PLAIN,
-                meanings: sizes.map(|bytes| format!("[u8; {bytes}]")).collect(),
+        let TypeAxis { name, scalars } = self.axes[*axis].axis;
+        let mut meanings = Vec::new();
+        for (scalar, bytes) in scalars
+            .iter()
+            .zip(bytes.chunks(bytes.len() / scalars.len()))
+        {
+            let inner = Gap {
+                name: format!("{} with {}", gap.name, scalar.c),
+                doc: format!("{}, if `{name}` is `{}`", gap.doc, scalar.c),
+                is_union: gap.is_union,
+            };
+            meanings.push(self.add_size(later, bytes, &inner));
+        }
+        let later = later.iter().copied().collect();
+        let associated = Associated {
+            name: gap.name.to_upper_camel_case(),
+            parameters: self.declaration(None, &later),
+            doc: format!("{}.", gap.doc),
+            bound: if gap.is_union {
+                PLAIN
+            } else {
+                PLAIN_WITH_DEFAULT
             },
-            _ => Associated {
-                name: format!("{name} gap {place}").to_upper_camel_case(),
-                doc: format!("The padding of `{name}` {place}."),
-                bound: PLAIN_WITH_DEFAULT,
-                meanings: sizes
-                    .map(|bytes| format!("cl::generated::Padding<{bytes}>"))
-                    .collect(),
-            },
-        })
+            meanings,
+        };
+        let name = self.axes[*axis].add(associated);
+        format!(
+            "{}::{name}{}",
+            self.axes[*axis].parameter,
+            self.arguments(None, &later)
+        )
     }
 
     /// As a `u16`, a `half` would compute as an integer.
@@ -179,13 +230,9 @@ impl<'a> Generics<'a> {
         })
     }
 
-    /// The type for the size at this position of a generic type.
-    pub fn size(&self, id: TypeId, position: usize, axis: usize) -> String {
-        format!(
-            "{}::{}",
-            self.axes[axis].parameter,
-            self.sizes[&(id, position)]
-        )
+    /// The type for the size at this position of a generic type, unless that is always the same.
+    pub fn size(&self, id: TypeId, position: usize) -> Option<String> {
+        self.sizes.get(&(id, position)).cloned()
     }
 
     /// Says in which case the lane is `scalar`, as in " if `REAL` is `float`".
@@ -284,11 +331,15 @@ impl<'a> Generics<'a> {
                     code.doc("Its name in OpenCL C.");
                     code.line("const OPENCL_NAME: &'static str;");
                     for Associated {
-                        name, doc, bound, ..
+                        name,
+                        parameters,
+                        doc,
+                        bound,
+                        ..
                     } in associated
                     {
                         code.doc(doc);
-                        code.line(format!("type {name}: {bound};"));
+                        code.line(format!("type {name}{parameters}: {bound};"));
                     }
                 },
             );
@@ -300,8 +351,14 @@ impl<'a> Generics<'a> {
                     "}",
                     |code| {
                         code.line(format!("const OPENCL_NAME: &'static str = {:?};", scalar.c));
-                        for Associated { name, meanings, .. } in associated {
-                            code.line(format!("type {name} = {};", meanings[position]));
+                        for Associated {
+                            name,
+                            parameters,
+                            meanings,
+                            ..
+                        } in associated
+                        {
+                            code.line(format!("type {name}{parameters} = {};", meanings[position]));
                         }
                     },
                 );

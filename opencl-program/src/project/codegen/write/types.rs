@@ -73,12 +73,7 @@ impl<'a> TypeWriter<'a> {
 
     /// The associated type for one of its sizes, if that follows an axis.
     fn following_size(&self, position: usize) -> Option<String> {
-        let size = self.merged.generic.as_ref()?.sizes[position].as_ref()?;
-        Some(
-            self.speller
-                .generics
-                .size(self.merged.id, position, size.axis),
-        )
+        self.speller.generics.size(self.merged.id, position)
     }
 
     fn write_doc(&self, code: &mut Code, remark: &str) {

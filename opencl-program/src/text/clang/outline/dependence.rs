@@ -1,12 +1,13 @@
 //! What may change with some macros.
 //!
 //! Readings show what does change for the values that they try. But `#if TILE > 100`, or a test of
-//! two extensions at once, can hide from all of them. Following the words of the text cannot miss
-//! that, though it may name something that never changes.
+//! two extensions at once, can hide from all of them. Following the words of the text finds
+//! that, though it may name something that never changes. If it misses a name that is pasted from
+//! several macros, the driver's checks still catch the change.
 
 use super::drivers::is_chosen_by_drivers;
-use super::structure::{BranchId, Outline, WordId, reach};
-use std::collections::HashSet;
+use super::structure::{BranchId, Outline, Piece, Word, WordId, reach};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 /// A declaration that a compiler has found.
@@ -34,6 +35,7 @@ impl Outline {
             let branches = word.changes.iter().map(|change| branch_node(change.branch));
             sources.push(branches.chain(self.words_in_macro(id)).collect());
         }
+        self.add_pasted_names(&mut sources);
         for (id, branch) in self.branches.iter().enumerate() {
             let mut own = vec![branch_node(branch.parent)];
             if !self.is_the_only_way(id) {
@@ -67,16 +69,54 @@ impl Outline {
         }
     }
 
+    /// `PAD_##side` may name any macro that starts with `PAD_`, and so may `JOIN(PAD_, side)`.
+    fn add_pasted_names(&self, sources: &mut [Vec<usize>]) {
+        let is_macro = |id: &WordId| !self.words[*id].changes.is_empty();
+        let macros = (0..self.words.len()).filter(is_macro);
+        let by_name: BTreeMap<_, _> = macros
+            .map(|id| (self.words[id].text.as_str(), id))
+            .collect();
+        let pastes = self.macros_reaching(|word| {
+            word.changes
+                .iter()
+                .any(|own| own.body.contains(&Piece::Mark(b'#')))
+        });
+        for &id in by_name.values().filter(|id| pastes[**id]) {
+            for part in self.words_in_macro(id).filter(|part| !is_macro(part)) {
+                let start = self.words[part].text.as_str();
+                let longer = by_name
+                    .range(start..)
+                    .take_while(|(name, _)| name.starts_with(start));
+                sources[id].extend(longer.map(|(_, other)| *other));
+            }
+        }
+    }
+
+    /// The macros that may expand to something else than a number in some branch: to nothing, or to
+    /// a word that the text does not define and that fails `is_known`.
+    pub fn macros_that_may_be_code(&self, is_known: impl Fn(&str) -> bool) -> HashSet<&str> {
+        self.words_where(&self.macros_reaching(|word| {
+            match &word.changes[..] {
+                [] => !is_known(&word.text),
+                changes => changes
+                    .iter()
+                    .any(|own| own.body.is_empty() && !own.is_undef),
+            }
+        }))
+    }
+
     /// The macros whose expansions may have a word that passes `is_wanted`, and those words. It is
     /// also told whether the text defines the word.
     pub fn macros_with(&self, is_wanted: impl Fn(&str, bool) -> bool) -> HashSet<&str> {
+        self.words_where(
+            &self.macros_reaching(|word| is_wanted(&word.text, !word.changes.is_empty())),
+        )
+    }
+
+    fn macros_reaching(&self, is_wanted: impl Fn(&Word) -> bool) -> Vec<bool> {
         let ids = || 0..self.words.len();
         let sources: Vec<_> = ids().map(|id| self.words_in_macro(id).collect()).collect();
-        let wanted = ids().filter(|&id| {
-            let word = &self.words[id];
-            is_wanted(&word.text, !word.changes.is_empty())
-        });
-        self.words_where(&reach_backwards(&sources, wanted))
+        reach_backwards(&sources, ids().filter(|&id| is_wanted(&self.words[id])))
     }
 
     fn words_where(&self, is_marked: &[bool]) -> HashSet<&str> {

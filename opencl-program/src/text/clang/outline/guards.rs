@@ -102,7 +102,7 @@ impl Dependence<'_> {
     pub fn always_defines(&self, name: &str) -> bool {
         let word = self.outline.id_of(name).map(|id| &self.outline.words[id]);
         let definitions = word.into_iter().flat_map(|word| &word.changes);
-        let branches = definitions.filter(|change| !change.body.is_empty());
+        let branches = definitions.filter(|change| !change.is_undef);
         self.guard_of_branches(branches.map(|change| change.branch)) == Guard::Always
     }
 

@@ -85,7 +85,7 @@ impl<'a> Scanner<'a> {
         let current = self.branch;
         let parent = self.outline.branches[current].parent;
         match self.cursor.token() {
-            b"define" | b"undef" => self.change(),
+            name @ (b"define" | b"undef") => self.change(name == b"undef"),
             b"error" => self.outline.branches[current].is_error = true,
             name @ (b"if" | b"ifdef" | b"ifndef") => self.open(current, None, name),
             name @ (b"elif" | b"elifdef" | b"elifndef" | b"else") if current != WHOLE_TEXT => {
@@ -96,7 +96,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn change(&mut self) {
+    fn change(&mut self, is_undef: bool) {
         let offset = self.spliced.original_offset(self.cursor.offset);
         let name = self.outline.intern(self.cursor.token());
         let has_parameters = self.cursor.rest().starts_with(b"(");
@@ -113,6 +113,7 @@ impl<'a> Scanner<'a> {
         let change = Change {
             offset,
             branch: self.branch,
+            is_undef,
             body: body.iter().map(piece).collect(),
         };
         self.outline.words[name].changes.push(change);

@@ -33,7 +33,8 @@ pub struct Word {
 pub struct Change {
     pub(super) offset: usize,
     pub(super) branch: BranchId,
-    /// Empty for an `#undef`. A macro's parameters count as literals.
+    pub(super) is_undef: bool,
+    /// A macro's parameters count as literals.
     pub(super) body: Vec<Piece>,
 }
 
