@@ -3,12 +3,12 @@
 pub mod c;
 pub mod differential;
 pub mod executor;
-pub mod families;
 pub mod hashcat;
 pub mod layouts;
 pub mod mock;
 pub mod properties;
 pub mod random;
+pub mod random_families;
 pub mod stress;
 pub mod unix;
 

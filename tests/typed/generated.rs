@@ -2091,9 +2091,9 @@ pub mod devices {
         pub out: &'a dyn cl::BufferArg<i64>,
     }
 
-    /// The arguments of [`Kernels::double_half`].
+    /// The arguments of [`Kernels::copy_half`].
     #[derive(Debug, Clone, Copy)]
-    pub struct DoubleHalfArgs<'a> {
+    pub struct CopyHalfArgs<'a> {
         /// `global half2 *` in OpenCL C.
         pub pair: &'a dyn cl::BufferArg<[u16; 2]>,
         /// `global Interval *` in OpenCL C.
@@ -2114,7 +2114,7 @@ pub mod devices {
     pub struct Kernels {
         program: cl::generated::Built<()>,
         report: cl::Kernel,
-        double_half: cl::Kernel,
+        copy_half: cl::Kernel,
         unpack: cl::Kernel,
     }
 
@@ -2151,7 +2151,7 @@ pub mod devices {
             let program = cl::generated::Built::new(program, &CLAIMS, &[])?;
             Ok(Self {
                 report: program.kernel("report")?,
-                double_half: program.kernel("double_half")?,
+                copy_half: program.kernel("copy_half")?,
                 unpack: program.kernel("unpack")?,
                 program,
             })
@@ -2209,14 +2209,14 @@ pub mod devices {
             queue.launch_builder(&self.report, size).args(&[args.out.as_arg()])
         }
 
-        /// Whether this program has [`double_half`](Self::double_half).
+        /// Whether this program has [`copy_half`](Self::copy_half).
         #[must_use]
-        pub fn has_double_half(&self) -> bool {
-            cl::generated::is_there(&self.double_half)
+        pub fn has_copy_half(&self) -> bool {
+            cl::generated::is_there(&self.copy_half)
         }
 
-        /// Queues the kernel `double_half`, and returns without waiting for it. It exists only
-        /// under `#if defined(cl_khr_fp16)`. Elsewhere this gives an error.
+        /// Queues the kernel `copy_half`, and returns without waiting for it. It exists only under
+        /// `#if defined(cl_khr_fp16)`. Elsewhere this gives an error.
         ///
         /// # Safety
         /// The rules of [`Queue::launch`](cl::Queue::launch) hold, of which the types see to the
@@ -2225,27 +2225,27 @@ pub mod devices {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
-        pub unsafe fn double_half(
+        pub unsafe fn copy_half(
             &self,
             queue: &cl::Queue,
             size: impl Into<cl::WorkSize>,
-            args: DoubleHalfArgs<'_>,
+            args: CopyHalfArgs<'_>,
         ) -> cl::Result<()> {
             let arguments: &[&dyn cl::KernelArg] = &[args.pair.as_arg(), args.interval.as_arg()];
             // SAFETY: the caller vouches for the launch.
-            unsafe { queue.launch(&self.double_half, size, arguments) }
+            unsafe { queue.launch(&self.copy_half, size, arguments) }
         }
 
-        /// The launch of [`double_half`](Self::double_half), to give it an offset or events, or to
-        /// time it.
+        /// The launch of [`copy_half`](Self::copy_half), to give it an offset or events, or to time
+        /// it.
         #[inline]
-        pub fn double_half_builder<'a>(
+        pub fn copy_half_builder<'a>(
             &'a self,
             queue: &'a cl::Queue,
             size: impl Into<cl::WorkSize>,
-            args: &'a DoubleHalfArgs<'a>,
+            args: &'a CopyHalfArgs<'a>,
         ) -> cl::LaunchBuilder<'a> {
-            queue.launch_builder(&self.double_half, size).args(&[
+            queue.launch_builder(&self.copy_half, size).args(&[
                 args.pair.as_arg(),
                 args.interval.as_arg(),
             ])
@@ -2306,7 +2306,7 @@ pub mod devices {
 
         Claims {
             program: "devices",
-            id: 0xe990_98a3_a418_3c86,
+            id: 0x6aba_78eb_96db_7d88,
             axes: &[],
             free: &[],
             tables: &[],
@@ -2349,26 +2349,26 @@ pub mod devices {
                 Claim::Type {
                     name: "Interval",
                     size: "4",
-                    at: "54 kernels/devices.cl",
+                    at: "56 kernels/devices.cl",
                     when: "defined(cl_khr_fp16)",
                 },
                 Claim::Field { path: "low", c_type: "half", offset: "0" },
                 Claim::Field { path: "high", c_type: "half", offset: "2" },
-                Claim::Type { name: "Tight", size: "7", at: "64 kernels/devices.cl", when: "" },
+                Claim::Type { name: "Tight", size: "7", at: "66 kernels/devices.cl", when: "" },
                 Claim::Field { path: "c", c_type: "char", offset: "0" },
                 Claim::Field { path: "i", c_type: "int", offset: "1" },
                 Claim::Field { path: "s", c_type: "short", offset: "5" },
-                Claim::Kernel { name: "report", only: "", at: "36 kernels/devices.cl", when: "" },
+                Claim::Kernel { name: "report", only: "", at: "41 kernels/devices.cl", when: "" },
                 Claim::Parameter { name: "out", c_type: "global long *", only: "" },
                 Claim::Kernel {
-                    name: "double_half",
+                    name: "copy_half",
                     only: "under `#if defined(cl_khr_fp16)`",
-                    at: "59 kernels/devices.cl",
+                    at: "61 kernels/devices.cl",
                     when: "defined(cl_khr_fp16)",
                 },
                 Claim::Parameter { name: "pair", c_type: "global half2 *", only: "" },
                 Claim::Parameter { name: "interval", c_type: "global Interval *", only: "" },
-                Claim::Kernel { name: "unpack", only: "", at: "70 kernels/devices.cl", when: "" },
+                Claim::Kernel { name: "unpack", only: "", at: "72 kernels/devices.cl", when: "" },
                 Claim::Parameter { name: "tight", c_type: "Tight", only: "" },
                 Claim::Packed { name: "tight" },
                 Claim::Parameter { name: "out", c_type: "global int *", only: "" },
@@ -2716,7 +2716,7 @@ mod opencl_files {
     pub(super) static DEVICES_CL: &[u8] =
         include_bytes!("kernels/devices.cl");
     const _: () = assert!(
-        ::opencl_program::generated::digest_of(DEVICES_CL) == 0x71be_be8d_4bec_e59d,
+        ::opencl_program::generated::digest_of(DEVICES_CL) == 0xae03_e9ac_b590_bc54,
         "`kernels/devices.cl` has changed: run `clprog bindings -o THIS_FILE` in the manifest's folder",
     );
 

@@ -1,7 +1,7 @@
 //! Generated Rust for `tests/typed/kernels/devices.cl`, whose declarations differ between devices.
 
 use crate::typed::generated::devices::{
-    self, DoubleHalfArgs, Kernels, ReportArgs, Tight, UnpackArgs,
+    self, CopyHalfArgs, Kernels, ReportArgs, Tight, UnpackArgs,
 };
 use crate::{assert_refused, first_error, is, queue};
 use opencl_program::{Buffer, BuildOptions, LanguageVersion, Queue, device_info};
@@ -54,25 +54,25 @@ fn kernel_that_needs_an_extension_is_there_or_names_it() {
     let context = queue.context();
     let kernels = Kernels::build(context).unwrap();
     let interval = Buffer::zeroed(context, 1).unwrap();
-    let args = DoubleHalfArgs {
+    let args = CopyHalfArgs {
         pair: &Buffer::from_slice(context, &[[0x3e00, 0]]).unwrap(),
         interval: &interval,
     };
     // SAFETY: the one work-item touches the one element of each.
-    let launched = unsafe { kernels.double_half(&queue, 1, args) };
+    let launched = unsafe { kernels.copy_half(&queue, 1, args) };
     let has_half = kernels
         .constants(queue.device())
         .unwrap()
         .HALF_LINEAR
         .is_some();
-    assert_eq!(kernels.has_double_half(), has_half);
+    assert_eq!(kernels.has_copy_half(), has_half);
     if has_half {
         launched.unwrap();
-        assert_eq!(queue.read(&interval).unwrap()[0].high, 0x4200);
+        assert_eq!(queue.read(&interval).unwrap()[0].high, 0x3e00);
     } else {
         assert_refused(
             launched,
-            "`double_half` exists only under `#if defined(cl_khr_fp16)`",
+            "`copy_half` exists only under `#if defined(cl_khr_fp16)`",
         );
     }
 }

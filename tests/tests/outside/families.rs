@@ -3,7 +3,7 @@
 use crate::typed::{PLAIN, run_under_clippy};
 use crate::{Package, scratch};
 use opencl_program::{Bindings, Device, ProgramBuilder};
-use opencl_tests::{assert_has, families, libclang, need, quick_or_full};
+use opencl_tests::{assert_has, libclang, need, quick_or_full, random_families};
 use std::{env, fs};
 
 /// `OPENCL_TEST_SEED` gives other programs. The executable stays as `target/tmp/families`, which
@@ -15,7 +15,7 @@ fn what_rust_states_is_true_or_the_build_is_refused() {
     let seed: u64 = env::var("OPENCL_TEST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let count = quick_or_full(8, 64);
     let app = Package::new(PLAIN, &[("src/main.rs", "")]);
-    let generate = |index| families::generate(seed * count + index, 24, index % 4 != 3);
+    let generate = |index| random_families::generate(seed * count + index, 24, index % 4 != 3);
     let programs: Vec<_> = (0..count).map(generate).collect();
     // They stay, so that a failure can be looked into.
     let sources = scratch("family-sources");
@@ -27,7 +27,7 @@ fn what_rust_states_is_true_or_the_build_is_refused() {
         bindings = bindings.family(
             format!("p{index}"),
             ProgramBuilder::new().file(file),
-            families::varies(),
+            random_families::varies(),
         );
     }
     let code = bindings

@@ -33,15 +33,17 @@ enum Filter {
 #define LANES 32
 #endif
 
+// No kernel calls it, since Oclgrind defines the macro and lacks the function.
+#ifdef cl_amd_media_ops
+uint shifted(uint x) { return amd_bitalign(x, x, 3u); }
+#endif
+
 kernel void report(global long *out) {
     out[0] = PER_ITEM;
     out[1] = sizeof(widest);
     out[2] = LINEAR;
 #ifdef LANES
     out[3] = LANES;
-#endif
-#ifdef cl_amd_media_ops
-    out[4] = amd_bitalign(1u, 2u, 3u);
 #endif
 #ifdef __SOME_VENDOR__
     out[4] = a_function_of_that_vendor();
@@ -56,8 +58,8 @@ typedef struct {
     half high;
 } Interval;
 
-kernel void double_half(global half2 *pair, global Interval *interval) {
-    interval->high = pair->x * 2;
+kernel void copy_half(global half2 *pair, global Interval *interval) {
+    interval->high = pair->x;
 }
 #endif
 
