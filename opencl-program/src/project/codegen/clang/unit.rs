@@ -10,8 +10,13 @@ use std::ptr;
 use std::sync::Once;
 
 const FILE_NAME: &CStr = c"clprog-text.cl";
-/// The file that is read between clang's own header and the text.
-const PRELUDE_NAME: &CStr = c"/clprog-device.h";
+/// The file that is read between clang's own header and the text. It is only in memory, and its
+/// path is absolute so that clang does not search for it.
+const PRELUDE_NAME: &CStr = if cfg!(windows) {
+    c"C:\\clprog-device.h"
+} else {
+    c"/clprog-device.h"
+};
 
 /// What to do with the bodies of functions.
 #[derive(Clone, Copy, PartialEq, Eq)]
