@@ -3,6 +3,7 @@
 //! Some need a feature that a driver lacks. C then rejects them, and so must the builder.
 
 use super::{Case, RESULT_LENGTH};
+use crate::random::Random;
 use std::fs;
 use std::path::Path;
 
@@ -139,27 +140,23 @@ const LANGUAGES: &[&str] = &["", "-cl-std=CL1.2", "-cl-std=CL3.0"];
 /// reaches every row.
 struct Chooser {
     seed: usize,
-    random: blake3::OutputReader,
+    random: Random,
 }
 
 impl Chooser {
     fn pick<'a, T>(&mut self, table: &'a [T], nth: usize) -> &'a T {
-        let mut bytes = [0; 2];
-        self.random.fill(&mut bytes);
-        let index = if nth == 0 {
-            self.seed
+        let drawn = self.random.below(table.len());
+        &table[if nth == 0 {
+            self.seed % table.len()
         } else {
-            u16::from_le_bytes(bytes).into()
-        };
-        &table[index % table.len()]
+            drawn
+        }]
     }
 }
 
 /// Writes the program for `seed` into `folder`. `warning_flag` is `-w`, `-Werror` or empty.
 pub fn generate(seed: usize, warning_flag: &str, folder: &Path) -> Case {
-    let random = blake3::Hasher::new()
-        .update(&seed.to_le_bytes())
-        .finalize_xof();
+    let random = Random::new(seed as u64);
     let mut chooser = Chooser { seed, random };
     let mut options = vec![
         chooser.pick(LANGUAGES, 1).to_string(),

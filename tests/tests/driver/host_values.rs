@@ -1,6 +1,6 @@
 //! Vectors, tables and halves as source code, and the builder's `undefine` and `language`.
 
-use crate::{assert_refused, first_error, queue};
+use crate::{assert_refused, first_error, has_doubles, queue};
 use opencl_program::bytemuck::{self, Pod};
 use opencl_program::half::f16;
 use opencl_program::{
@@ -68,12 +68,7 @@ fn table_of_each_type_has_the_hosts_exact_bits() {
         .with("uchar4", &[[1_u8, 2, 3, 255], [4; 4]])
         .with("long2", &[[i64::MIN, 7]])
         .with("float16", &[[0.25_f32; 16]]);
-    if !queue
-        .device()
-        .info(device_info::DoubleFpConfig)
-        .unwrap()
-        .is_empty()
-    {
+    if has_doubles(&queue) {
         tables = tables
             .with("double", &[0.1_f64, 1e300, f64::NEG_INFINITY])
             .with("double2", &[[0.1_f64, 2.0]]);

@@ -32,7 +32,7 @@ mod typed_family;
 mod workers;
 
 use opencl_program::{
-    BuildOptions, Context, Error, ErrorKind, Kernel, Program, Queue, Result, Severity,
+    BuildOptions, Context, Error, ErrorKind, Kernel, Program, Queue, Result, Severity, device_info,
 };
 
 fn built(context: &Context, source: &str, options: &str) -> Program {
@@ -73,6 +73,11 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T>, words: &str) {
         ),
         "{error}"
     );
+}
+
+fn has_doubles(queue: &Queue) -> bool {
+    let config = queue.device().info(device_info::DoubleFpConfig);
+    !config.unwrap().is_empty()
 }
 
 fn is(context: &Context, platform: &str) -> bool {

@@ -4,11 +4,9 @@ use crate::typed::generated::flow::{
     BuildFloorArgs, CollideArgs, DIRECTIONS, Kernels, MeasureArgs, Real, Summary, WarmArgs,
 };
 use crate::typed::generated::sparse;
-use crate::{assert_refused, queue};
+use crate::{assert_refused, has_doubles, queue};
 use opencl_program::tune::{Outcome, Trial};
-use opencl_program::{
-    Batch, Buffer, BuildOptions, Cache, ErrorKind, Queue, Result, Tuner, Varies, device_info,
-};
+use opencl_program::{Batch, Buffer, BuildOptions, Cache, ErrorKind, Queue, Result, Tuner, Varies};
 use opencl_tests::{Folder, assert_has, assert_kind, need, unsupported};
 
 const CELLS: usize = 8;
@@ -132,12 +130,7 @@ fn every_combination_runs_with_integers() {
 #[test]
 fn every_combination_runs_with_doubles() {
     let queue = need!(queue());
-    if queue
-        .device()
-        .info(device_info::DoubleFpConfig)
-        .unwrap()
-        .is_empty()
-    {
+    if !has_doubles(&queue) {
         return unsupported("double");
     }
     run_every_combination::<f64>(&queue);
@@ -270,12 +263,7 @@ fn struct_follows_two_axes_and_numbers_keep_every_bit() {
     assert_eq!((entry.column, entry.value), (-1, 1.0));
     assert_refused(constants, "a define that was a number is now code");
 
-    if queue
-        .device()
-        .info(device_info::DoubleFpConfig)
-        .unwrap()
-        .is_empty()
-    {
+    if !has_doubles(&queue) {
         return unsupported("double");
     }
     let (entry, constants) = clear::<i8, f64>(&queue, "x");
