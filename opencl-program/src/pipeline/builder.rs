@@ -177,7 +177,7 @@ impl ProgramBuilder {
     /// Adds options after those so far. Their defines and include folders count as the builder's
     /// own, and their language replaces an earlier one.
     pub fn options(self, extra: &BuildOptions) -> Self {
-        self.map_options(|options| options.yielding_language_to(extra).and(extra))
+        self.map_options(|options| options.and(extra))
     }
 
     /// Builds only for these of the context's devices.
@@ -284,7 +284,7 @@ impl ProgramBuilder {
     /// command has nothing for text in memory, tables, unchecked options or a vendor's flags.
     ///
     /// # Errors
-    /// If a define is malformed.
+    /// If a define is malformed, or there are more than 2,000 sources.
     #[cfg(feature = "codegen")]
     pub fn compile_commands(&self) -> Result<Vec<CompileCommand>> {
         let resolved = self.resolve().ok();

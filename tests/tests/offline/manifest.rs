@@ -119,3 +119,22 @@ fn path_that_is_no_file_is_named() {
         assert_has(error, &path.display().to_string());
     }
 }
+
+#[test]
+fn manifest_past_its_limits_is_refused() {
+    let folder = project();
+    let open = |text: String| Manifest::open(folder.write("clprog.toml", text));
+    let programs = |count: usize| {
+        String::from_iter((0..count).map(|n| format!("[programs.p{n}]\nfiles = ['a.cl']\n")))
+    };
+    open(programs(2000)).unwrap();
+    assert_has(open(programs(150_000)).unwrap_err(), "up to 4 MiB");
+    let defaults = format!(
+        "[defaults]\ndefines = {{ A = '{}' }}\n",
+        "a".repeat(1 << 20)
+    );
+    assert_has(
+        open(defaults + &programs(2000)).unwrap_err(),
+        "the copies of `[defaults]`",
+    );
+}

@@ -62,10 +62,8 @@ pub fn with_checks(
     let checks =
         program.with_claims(|claims| claims.checks(builder.given_options(), &generated))?;
     // The generator may have added one.
-    let mut language = generated
-        .yielding_language_to(builder.given_options())
-        .into_items();
-    language.retain(|option| option.language().is_some());
+    let all = generated.and(builder.given_options()).into_items();
+    let language = Vec::from_iter(all.into_iter().rfind(|option| option.language().is_some()));
     Ok(builder
         .options(&BuildOptions::from_items(language))
         .source(CHECKS_NAME, checks))

@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use toml::Spanned;
 
+/// Each program gets a copy of the defaults. This is the most memory that those may take together.
+const MAX_BYTES_OF_DEFAULTS: usize = 256 << 20;
+
 /// What is wrong, and at which byte of the text.
 pub struct Mistake {
     pub offset: usize,
@@ -37,9 +40,17 @@ pub fn entries(file: &Arc<NamedText>, folder: &Path) -> Result<Vec<Entry>, Mista
     let document = parse(&file.text)?;
     let mut defaults = Vec::new();
     add_settings(&mut defaults, document.defaults, folder)?;
+    let bytes_of_defaults: usize = defaults.iter().map(bytes_in_memory).sum();
 
     let mut entries = Vec::new();
     for (name, mut program) in in_written_order(document.programs) {
+        if entries.len() * bytes_of_defaults > MAX_BYTES_OF_DEFAULTS {
+            let message = format!(
+                "the copies of `[defaults]` for the programs so far pass {} MiB: move its defines to a header",
+                MAX_BYTES_OF_DEFAULTS >> 20
+            );
+            return Err(Mistake::at(&name, message));
+        }
         if program.files.is_empty() {
             let message = format!("the program `{name}` names no source: add `files = [\"...\"]`");
             return Err(Mistake::at(&name, message));
@@ -59,6 +70,19 @@ pub fn entries(file: &Arc<NamedText>, folder: &Path) -> Result<Vec<Entry>, Mista
         });
     }
     Ok(entries)
+}
+
+fn bytes_in_memory(item: &OptionItem) -> usize {
+    let text = match item {
+        OptionItem::Flag(text) | OptionItem::Undefine(text) => text.len(),
+        OptionItem::Define { name, value: text }
+        | OptionItem::Table {
+            name,
+            declaration: text,
+        } => name.len() + text.len(),
+        OptionItem::IncludeDir(folder) => folder.as_os_str().len(),
+    };
+    size_of::<OptionItem>() + text
 }
 
 fn in_written_order<T>(table: BTreeMap<Spanned<String>, T>) -> Vec<(Spanned<String>, T)> {
@@ -158,11 +182,8 @@ fn add_settings(
     Ok(())
 }
 
-/// A folder starts at the manifest's, and a language replaces an earlier one.
+/// A folder starts at the manifest's.
 fn add_option(items: &mut Vec<OptionItem>, item: OptionItem, folder: &Path) {
-    if item.language().is_some() {
-        items.retain(|earlier| earlier.language().is_none());
-    }
     items.push(match item {
         OptionItem::IncludeDir(include_dir) => OptionItem::IncludeDir(folder.join(include_dir)),
         other => other,

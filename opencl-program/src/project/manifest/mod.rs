@@ -12,6 +12,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, io, iter};
 
+/// That is room for 50,000 programs. Parsing takes some 40 times the text's size in memory.
+const MAX_BYTES: usize = 4 << 20;
+
 /// A project's `clprog.toml`, which names its programs once for Rust code, `build.rs` and `clprog`.
 /// It needs the feature `manifest`.
 ///
@@ -153,8 +156,9 @@ fn unreadable(path: &Path, cause: io::Error) -> Error {
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
     let text = decode::read_file(path, &decode::metadata_of(path)?)?;
-    if text.len() > decode::MAX_TEXT_BYTES {
-        return Err(io::ErrorKind::FileTooLarge.into());
+    if text.len() > MAX_BYTES {
+        let cause = format!("a manifest may have up to {} MiB", MAX_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
     Ok(text)
 }

@@ -1,7 +1,7 @@
 //! Build options as a value.
 
 use super::flags::{BuildFlag, LanguageVersion};
-use super::items::{Items, OptionItem, without_replaced_defines};
+use super::items::{Items, OptionItem, without_replaced};
 use super::macro_value::MacroValue;
 use super::numeric::{TableValue, table_declaration};
 use std::path::{Path, PathBuf};
@@ -43,8 +43,7 @@ impl BuildOptions {
     }
 
     /// Chooses the language, in place of any earlier choice.
-    pub fn language(mut self, version: LanguageVersion) -> Self {
-        self.items.0.retain(|item| item.language().is_none());
+    pub fn language(self, version: LanguageVersion) -> Self {
         self.with_item(OptionItem::Flag(version.to_string()))
     }
 
@@ -80,7 +79,7 @@ impl BuildOptions {
         self.with_item(OptionItem::IncludeDir(folder.into()))
     }
 
-    /// Adds all of `other` after these.
+    /// Adds all of `other` after these. Its defines and its language replace earlier ones.
     pub fn and(mut self, other: &Self) -> Self {
         self.items.0.extend_from_slice(&other.items.0);
         self.unchecked.extend_from_slice(&other.unchecked);
@@ -98,15 +97,6 @@ impl BuildOptions {
     #[allow(unsafe_code, reason = "it only asks the caller for a promise")]
     pub unsafe fn unchecked(mut self, text: impl Into<String>) -> Self {
         self.unchecked.push(text.into());
-        self
-    }
-
-    /// These, less their language if `later` chooses one. Given two, PoCL takes the first, and
-    /// other drivers the last.
-    pub(crate) fn yielding_language_to(mut self, later: &Self) -> Self {
-        if later.items.0.iter().any(|item| item.language().is_some()) {
-            self.items.0.retain(|item| item.language().is_none());
-        }
         self
     }
 
@@ -137,9 +127,9 @@ impl BuildOptions {
         &self.items.0
     }
 
-    /// The same, without the defines that later ones replace.
+    /// The same, without what later ones replace.
     pub(in crate::text) fn effective_items(&self) -> Vec<&OptionItem> {
-        without_replaced_defines(self.items())
+        without_replaced(self.items())
     }
 
     pub(crate) fn unchecked_text(&self) -> &[String] {
@@ -154,6 +144,10 @@ impl BuildOptions {
         let flag = flag.to_string();
         self.unchecked.iter().any(|text| text.contains(&flag))
             || self.items.0.contains(&OptionItem::Flag(flag))
+    }
+
+    pub(crate) fn has_table_of_doubles(&self) -> bool {
+        self.items.0.iter().any(|item| matches!(item, OptionItem::Table { declaration, .. } if declaration.starts_with("constant double")))
     }
 
     pub(crate) fn include_dirs(&self) -> impl Iterator<Item = &Path> {

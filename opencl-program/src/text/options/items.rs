@@ -1,9 +1,9 @@
 //! The list inside [`BuildOptions`](super::BuildOptions), and when two lists mean the same.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
+use std::{fmt, mem};
 
 /// One option. It is checked when it is parsed, and again when a build starts.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -40,17 +40,21 @@ impl OptionItem {
     }
 }
 
-/// Options as they were given. Equality ignores a define or table that a later one replaces.
+/// Options as they were given. Equality ignores those that later ones replace.
 #[derive(Clone, Default)]
 pub(super) struct Items(pub Vec<OptionItem>);
 
-pub(super) fn without_replaced_defines<'a>(
+/// A later define, table or language replaces an earlier one. Given two languages, PoCL would take
+/// the first, and other drivers the last.
+pub(super) fn without_replaced<'a>(
     items: impl IntoIterator<Item = &'a OptionItem, IntoIter: DoubleEndedIterator>,
 ) -> Vec<&'a OptionItem> {
     let mut defined_later = HashSet::new();
     let mut declared_later = HashSet::new();
+    let mut has_later_language = false;
     let counts = |item: &&'a OptionItem| match item {
         OptionItem::Table { name, .. } => declared_later.insert(name),
+        _ if item.language().is_some() => !mem::replace(&mut has_later_language, true),
         _ => item
             .defined_macro()
             .is_none_or(|name| defined_later.insert(name)),
@@ -62,7 +66,7 @@ pub(super) fn without_replaced_defines<'a>(
 
 impl PartialEq for Items {
     fn eq(&self, other: &Self) -> bool {
-        without_replaced_defines(&self.0) == without_replaced_defines(&other.0)
+        without_replaced(&self.0) == without_replaced(&other.0)
     }
 }
 
@@ -70,7 +74,7 @@ impl Eq for Items {}
 
 impl Hash for Items {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        without_replaced_defines(&self.0).hash(state);
+        without_replaced(&self.0).hash(state);
     }
 }
 

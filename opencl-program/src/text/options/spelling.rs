@@ -1,7 +1,7 @@
 //! Options as one string: the spelling that every driver takes, and the one for people.
 
 use super::build_options::BuildOptions;
-use super::items::{OptionItem, without_replaced_defines};
+use super::items::{OptionItem, without_replaced};
 use super::validate::{UNCHECKED_METHOD, check_flag, check_macro_name, check_macro_value};
 use crate::error::{Error, Result};
 use std::fmt;
@@ -14,7 +14,7 @@ impl BuildOptions {
         mut map_folder: impl FnMut(&Path) -> PathBuf,
     ) -> Result<String> {
         let mut words = Vec::new();
-        for item in without_replaced_defines(without_cancelled_defines(self.items())) {
+        for item in without_replaced(without_cancelled_defines(self.items())) {
             words.push(match item {
                 OptionItem::Flag(flag) => {
                     check_flag(flag, UNCHECKED_METHOD)?;
