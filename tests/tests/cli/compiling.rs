@@ -183,9 +183,9 @@ fn control_characters_never_reach_the_terminal() {
     let mock = Mock::new(&[]);
     // Windows allows only the 8-bit form of this escape in a file's name.
     let name = if cfg!(windows) {
-        "\u{9b}2J.cl"
+        "\u{9b}2J\u{202e}.cl"
     } else {
-        "\x1b[2J.cl"
+        "\x1b[2J\u{202e}.cl"
     };
     mock.folder
         .write(name, "\x1b]0;title\x07 \u{9b} SYNTAX_ERROR");
@@ -195,7 +195,8 @@ fn control_characters_never_reach_the_terminal() {
         let arguments = format!("check {flag} {name} noise.cl");
         let printed = failure_of(&mut on(&mock, &arguments, &format!("log={log}")), 1);
         assert!(
-            printed.contains("[31m") && !printed.contains(|c: char| c.is_control() && c != '\n'),
+            printed.contains("[31m")
+                && !printed.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'),
             "{printed:?}"
         );
     }

@@ -85,13 +85,23 @@ fn touch(path: &Path) {
 
 #[test]
 #[cfg_attr(wine, ignore = "it needs make and ninja for Windows")]
-fn folder_with_an_equals_sign_is_followed() {
-    for tool in ["make", "ninja"] {
+fn folder_with_an_equals_sign_or_a_tilde_is_followed() {
+    for (tool, folder) in [
+        ("make", "a=b"),
+        ("ninja", "a=b"),
+        ("make", "./~"),
+        ("ninja", "./~"),
+    ] {
         let mock = Mock::new(&[]);
         mock.folder
-            .write("a=b/k.cl", source(1) + "#include \"h.h\"\n");
-        let header = mock.folder.write("a=b/h.h", "\n");
-        let project = need!(Project::new(&mock, tool, "a=b/k.cl -o k.clar", "k.clar"));
+            .write(&format!("{folder}/k.cl"), source(1) + "#include \"h.h\"\n");
+        let header = mock.folder.write(&format!("{folder}/h.h"), "\n");
+        let project = need!(Project::new(
+            &mock,
+            tool,
+            &format!("{folder}/k.cl -o k.clar"),
+            "k.clar"
+        ));
         assert_eq!(
             [project.rebuilds(), project.rebuilds()],
             [true, false],
@@ -162,7 +172,7 @@ fn target_is_never_up_to_date_when_headers_may_be_missing() {
 #[cfg_attr(wine, ignore = "it needs make and ninja for Windows")]
 fn name_that_a_tool_cannot_read_is_reported_and_never_stale() {
     for tool in ["make", "ninja"] {
-        for name in ["a;b.h", "it's.h", "a&b.h"] {
+        for name in ["a;b.h", "it's.h", "a&b.h", r"a\#b.h", r"a\ b.h", "a[1].h"] {
             let mock = Mock::new(&[]);
             mock.folder
                 .write("k.cl", format!("{}#include \"{name}\"\n", source(1)));

@@ -123,13 +123,50 @@ fn output_never_replaces_an_input() {
 fn archive_never_replaces_a_source_and_no_output_outlives_its_depfile() {
     let folder = two_programs();
     let fail = |arguments| failure_of(&mut without_driver(&folder, arguments), 2);
-    assert_has(fail("pack -o src/first.cl src/edges.cl"), "is a source");
+    assert_has(
+        fail("pack -o src/first.cl src/edges.cl"),
+        "is not an archive",
+    );
     for arguments in [
         "pack src/edges.cl -o out --depfile no/folder",
         "expand src/edges.cl -o out --depfile out",
     ] {
         fail(arguments);
         assert!(!folder.path("out").exists());
+    }
+}
+
+#[test]
+fn only_an_earlier_output_of_the_same_kind_is_replaced() {
+    let folder = two_programs();
+    let own_files = [
+        ("mine.cl", "kernel void mine(void) {}\n"),
+        ("notes", "to do: all of it\n"),
+        ("Makefile", "all: k.cl\n\tclprog check k.cl\n"),
+    ];
+    for (name, text) in own_files {
+        folder.write(name, text);
+        for flags in ["expand -o", "pack -o", "expand -o out --depfile"] {
+            let printed = failure_of(
+                &mut without_driver(&folder, &format!("{flags} {name} src/edges.cl")),
+                2,
+            );
+            assert_has(printed, "was not overwritten");
+            assert_eq!(fs::read_to_string(folder.path(name)).unwrap(), text);
+        }
+    }
+    for (program, word) in [
+        ("edges", "edges.cl"),
+        ("blur", "second.cl"),
+        ("edges", "edges.cl"),
+    ] {
+        stdout_of(&mut without_driver(
+            &folder,
+            &format!("expand --program {program} -o out.cl --depfile out.d"),
+        ));
+        for name in ["out.cl", "out.d"] {
+            assert_has(fs::read_to_string(folder.path(name)).unwrap(), word);
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! `check` and `build` on a manifest's programs.
 
-use crate::{json, json_lines, on, two_programs, within};
+use crate::{json, json_lines, on, two_programs, within, without_driver};
 use opencl_program::{CacheStatus, Context, Manifest};
 use opencl_tests::mock::{Mock, log_setting, source};
-use opencl_tests::{assert_has, failure_of, need, run, stdout_of};
+use opencl_tests::{Folder, assert_has, failure_of, need, run, stdout_of};
 use serde_json::{Value, json};
 use std::process::Command;
 
@@ -224,4 +224,21 @@ fn short_format_gives_a_place_to_what_has_none() {
         .map(|line| line.split_once(": error: ").unwrap().0)
         .collect();
     assert_eq!(starts, ["crash.cl:1:1", "none.cl:1:1"]);
+}
+
+#[test]
+fn compile_commands_for_too_many_sources_are_refused() {
+    let folder = Folder::with(&[]);
+    let names = Vec::from_iter((0..2001).map(|n| format!("{n}.cl")));
+    for name in &names {
+        folder.write(name, "\n");
+    }
+    folder.write(
+        "clprog.toml",
+        format!("[programs.all]\nfiles = {names:?}\n"),
+    );
+    assert_has(
+        failure_of(&mut without_driver(&folder, "compile-commands"), 2),
+        "up to 2000",
+    );
 }

@@ -3,7 +3,7 @@
 use crate::compile::{self, Outcome};
 use crate::failure::Failure;
 use crate::input::{self, Binaries, Input, Listing};
-use crate::output::files::{Dependencies, DepfileArgs, refuse_archive_over_source};
+use crate::output::files::{Dependencies, DepfileArgs, OutputKind};
 use crate::output::{self, Output};
 use opencl_program::for_clprog::{real_path, with_checks};
 use opencl_program::{
@@ -69,8 +69,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
         let extends_its_input =
             input.archive.is_some() && real_path(path) == real_path(&input.file);
         if !extends_its_input {
-            dependencies.refuse_to_overwrite(path)?;
-            refuse_archive_over_source(path)?;
+            dependencies.refuse_to_overwrite(path, OutputKind::Archive)?;
         }
         let mut archive = archive(builder, input.archive.as_ref(), &programs)?;
         if args.no_source {

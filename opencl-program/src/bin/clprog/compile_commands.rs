@@ -3,9 +3,9 @@
 use crate::failure::Failure;
 use crate::input::{self, Binaries, Input};
 use crate::output::{Output, complain};
+use opencl_program::ProgramBuilder;
 use opencl_program::for_clprog::as_for_best_vendor;
-use opencl_program::{CompileCommand, ProgramBuilder};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -17,8 +17,9 @@ pub fn run(args: &input::Args, out: &mut Output) -> Result<bool, Failure> {
     for input in args.inputs(Binaries::Ignore)? {
         let builder = builder_of_files(&input)?;
         warn_if_headers_are_left_out(&input, builder);
+        let sources: HashSet<&Path> = builder.source_files().collect();
         for command in as_for_best_vendor(builder.clone()).compile_commands()? {
-            if builder.source_files().any(|file| file == command.file()) {
+            if sources.contains(command.file()) {
                 as_sources.push(command);
             } else {
                 as_headers.push(command);
@@ -32,10 +33,13 @@ pub fn run(args: &input::Args, out: &mut Output) -> Result<bool, Failure> {
     for command in as_sources.iter().chain(&as_headers) {
         let file = as_an_editor_names_it(&directory.join(command.file()));
         if seen.insert(file.clone()) {
-            entries.push(entry(&directory, &file, command)?);
+            entries.push((text_of(&file)?, command));
         }
     }
-    out.document(&Value::Array(entries));
+    let directory = text_of(&directory)?;
+    out.array(entries.into_iter().map(|(file, command)| {
+        json!({ "directory": directory, "file": file, "arguments": command.arguments() })
+    }));
     Ok(true)
 }
 
@@ -76,14 +80,7 @@ fn as_an_editor_names_it(file: &Path) -> PathBuf {
     in_real_folder().unwrap_or_else(|| file.to_owned())
 }
 
-fn entry(directory: &Path, file: &Path, command: &CompileCommand) -> Result<Value, Failure> {
-    let text = |path: &Path| {
-        let text = path.to_str().map(str::to_owned);
-        text.ok_or_else(|| format!("JSON cannot name {path:?}, which is not UTF-8"))
-    };
-    Ok(json!({
-        "directory": text(directory)?,
-        "file": text(file)?,
-        "arguments": command.arguments(),
-    }))
+fn text_of(path: &Path) -> Result<String, Failure> {
+    let text = path.to_str().map(str::to_owned);
+    Ok(text.ok_or_else(|| format!("JSON cannot name {path:?}, which is not UTF-8"))?)
 }

@@ -2,7 +2,7 @@
 
 use crate::failure::Failure;
 use crate::input::{self, Binaries, flags_of};
-use crate::output::files::{self, Dependencies, DepfileArgs};
+use crate::output::files::{self, Dependencies, DepfileArgs, OutputKind};
 use crate::output::{Output, complain, report};
 use crate::self_contained;
 use serde_json::{Value, json};
@@ -36,7 +36,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
         .as_deref()
         .filter(|path| path.as_os_str() != "-");
     if let Some(path) = output {
-        dependencies.refuse_to_overwrite(path)?;
+        dependencies.refuse_to_overwrite(path, OutputKind::ExpandedText)?;
     }
     args.depfile.write(output, &dependencies)?;
     if let Some(path) = output {

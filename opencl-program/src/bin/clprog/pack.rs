@@ -2,7 +2,7 @@
 
 use crate::failure::Failure;
 use crate::input::{self, Binaries};
-use crate::output::files::{Dependencies, DepfileArgs, refuse_archive_over_source};
+use crate::output::files::{Dependencies, DepfileArgs, OutputKind};
 use crate::output::{Output, report};
 use crate::self_contained;
 use opencl_program::Archive;
@@ -32,8 +32,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<bool, Failure> {
         }
     };
     let dependencies = Dependencies::of(&input, &source);
-    dependencies.refuse_to_overwrite(&args.output)?;
-    refuse_archive_over_source(&args.output)?;
+    dependencies.refuse_to_overwrite(&args.output, OutputKind::Archive)?;
     let archive = Archive::new(builder)?;
     args.depfile.write(Some(&args.output), &dependencies)?;
     archive.save(&args.output)?;

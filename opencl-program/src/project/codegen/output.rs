@@ -41,11 +41,12 @@ impl GeneratedCode {
     pub fn save(&self) -> Result<()> {
         match text_of(&self.path) {
             Some(saved) if saved == self.text.as_bytes() => Ok(()),
-            Some(saved) if !is_ours_or_blank(&saved) => Err(Error::invalid(format!(
+            Some(saved) if is_ours_or_blank(&saved) => self.replace(),
+            None if !self.path.is_file() => self.replace(),
+            _ => Err(Error::invalid(format!(
                 "`{}` was not generated, so it is not replaced: remove it, or name another file",
                 self.path.display()
             ))),
-            _ => self.replace(),
         }
     }
 

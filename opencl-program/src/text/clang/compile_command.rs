@@ -5,15 +5,19 @@
 
 use super::arguments::{LIKE_A_DRIVER, flags_for_clang, language_of};
 use super::outline::Outline;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::text::includes::{ResolvedSource, absolute_if_possible};
 use crate::text::options::{BuildFlag, BuildOptions};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The most headers that one command includes ahead. Without a limit, the commands for a file with
 /// thousands of includes would fill the memory.
 const MAX_EARLIER_HEADERS: usize = 100;
+
+/// Each source's command names all the sources before it, so the commands grow with the square of
+/// this.
+const MAX_SOURCES: usize = 2000;
 
 /// An entry of `compile_commands.json`, from
 /// [`ProgramBuilder::compile_commands`](crate::ProgramBuilder::compile_commands). It needs the
@@ -55,11 +59,21 @@ impl CompileCommand {
             None => inclusions.extend(sources.map(|file| (file, 0))),
         }
 
+        let source_count = inclusions.iter().filter(|(_, depth)| *depth == 0).count();
+        if source_count > MAX_SOURCES {
+            return Err(Error::invalid(format!(
+                "a program of {source_count} sources has too many for compile commands, which take up \
+                 to {MAX_SOURCES}"
+            )));
+        }
+        let absolute: HashMap<&Path, String> = (inclusions.iter())
+            .map(|&(file, _)| (file, as_argument(file)))
+            .collect();
         let mut commands = Vec::new();
         for (file, earlier_files) in with_earlier_files(&inclusions) {
             let mut arguments = shared.clone();
             for earlier in earlier_files {
-                arguments.extend(["-include".to_owned(), as_argument(earlier)]);
+                arguments.extend(["-include".to_owned(), absolute[earlier].clone()]);
             }
             arguments.extend(["-c".to_owned(), as_argument(file)]);
             let file = file.to_owned();

@@ -10,10 +10,18 @@ pub fn printable(text: &str) -> String {
         '\0'..'\x20' => {
             char::from_u32(CONTROL_PICTURES + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER)
         }
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() || reorders_text(c) => char::REPLACEMENT_CHARACTER,
         _ => c,
     };
     text.chars().map(show).collect()
+}
+
+/// Whether it changes the direction or the line of the text around it, and shows nothing itself.
+pub fn reorders_text(c: char) -> bool {
+    matches!(
+        c,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+    )
 }
 
 /// The same on one line, where a semicolon parts what were lines.
@@ -29,5 +37,6 @@ mod tests {
     #[test]
     fn escape_sequences_are_shown_and_not_obeyed() {
         assert_eq!(printable("\x1b[0m\u{9b}\té\n"), "␛[0m\u{fffd}\té\n");
+        assert_eq!(printable("a\u{202e}lc.b"), "a\u{fffd}lc.b");
     }
 }

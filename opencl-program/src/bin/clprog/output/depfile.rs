@@ -7,7 +7,7 @@ use super::diagnostics::complain;
 use crate::failure::Failure;
 use std::collections::BTreeSet;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf};
 
 /// A file that never exists.
 const ALWAYS: &str = "clprog-cannot-list-every-input";
@@ -27,7 +27,7 @@ impl Rule<'_> {
     /// Each input also gets an empty rule, so that make goes on when one has been deleted.
     pub fn to_text(&self) -> Result<String, Failure> {
         let target = escape(self.target)?;
-        if target.contains('=') || misleads_make(self.target) {
+        if target.contains('=') || misleads_make(self.target) || starts_with_tilde(self.target) {
             warn(
                 self.target,
                 "make cannot read",
@@ -37,6 +37,12 @@ impl Rule<'_> {
         let mut is_complete = !self.may_lack_inputs;
         let mut inputs = Vec::new();
         for input in self.inputs.iter().filter(|input| *input != self.target) {
+            // Make would take a `~` at the start for a home folder, even after a `./`.
+            let input = &if starts_with_tilde(input) {
+                path::absolute(input)?
+            } else {
+                input.clone()
+            };
             let name = escape(input)?;
             if misleads_make(input) {
                 warn(
@@ -91,6 +97,23 @@ impl Rule<'_> {
     }
 }
 
+/// Whether these lines are what [`Rule::to_text`] writes: one rule with no recipe, and then empty
+/// rules.
+pub fn is_our_rule(mut lines: impl Iterator<Item = Vec<u8>>) -> bool {
+    let Some(mut line) = lines
+        .next()
+        .filter(|first| first.windows(2).any(|pair| pair == b": "))
+    else {
+        return false;
+    };
+    let has_no_inputs = line.ends_with(b": ");
+    while line.ends_with(b" \\") {
+        line = lines.next().unwrap_or_default();
+    }
+    let mut empty_rules = lines.peekable();
+    (has_no_inputs || empty_rules.peek().is_some()) && empty_rules.all(|line| line.ends_with(b":"))
+}
+
 /// An input that does no harm: a new `clprog` is a fair reason to build again.
 fn own_executable() -> Option<String> {
     let path = env::current_exe()
@@ -102,7 +125,23 @@ fn own_executable() -> Option<String> {
 /// Whether make would take part of the name for its own syntax, which nothing can escape.
 fn misleads_make(path: &Path) -> bool {
     let name = path.to_string_lossy();
-    name.contains([';', '|']) || name.ends_with([')', '\\'])
+    // Make and ninja differ on how to write a backslash before a character that is itself escaped.
+    let has_false_escape = ["\\ ", "\\#", "\\:", "\\$"]
+        .iter()
+        .any(|pair| name.contains(pair));
+    // As a pattern, `a[1].h` would stand for `a1.h`.
+    let has_character_class = name
+        .split_once('[')
+        .is_some_and(|(_, rest)| rest.contains(']'));
+    name.contains([';', '|'])
+        || name.ends_with([')', '\\'])
+        || has_false_escape
+        || has_character_class
+}
+
+fn starts_with_tilde(path: &Path) -> bool {
+    let first = path.components().find(|part| *part != Component::CurDir);
+    first.is_some_and(|part| part.as_os_str().as_encoded_bytes().starts_with(b"~"))
 }
 
 fn warn(path: &Path, problem: &str, consequence: &str) {

@@ -1,6 +1,6 @@
-//! Writing a command's output and its depfile, and never over a file that it has read.
+//! Writing a command's output and its depfile, and never over a file of the user's own.
 
-use super::depfile::Rule;
+use super::depfile::{Rule, is_our_rule};
 use super::diagnostics::complain;
 use crate::failure::Failure;
 use crate::input::{Input, Listing, starts_as_archive};
@@ -8,7 +8,7 @@ use opencl_program::for_clprog::{folder_of, is_device_name, real_path, replace_f
 use opencl_program::{Manifest, ResolvedSource};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -69,8 +69,9 @@ impl Dependencies {
         self.files.iter().map(PathBuf::as_path).chain(listed)
     }
 
-    pub fn refuse_to_overwrite(&self, target: &Path) -> Result<(), Failure> {
-        refuse_to_overwrite(target, self.kept_files())
+    pub fn refuse_to_overwrite(&self, target: &Path, kind: OutputKind) -> Result<(), Failure> {
+        refuse_to_overwrite(target, self.kept_files())?;
+        refuse_to_lose(target, kind)
     }
 
     fn why_depfile_falls_short(&self, outputs: &[&Path]) -> Option<&'static str> {
@@ -100,6 +101,7 @@ impl DepfileArgs {
             return Ok(());
         };
         refuse_to_overwrite(path, dependencies.kept_files().chain(output))?;
+        refuse_to_lose(path, OutputKind::Depfile)?;
         let target = output.unwrap_or(path);
         let mut inputs = dependencies.files.clone();
         let doubt = dependencies.why_depfile_falls_short(&[path, target]);
@@ -136,16 +138,45 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     written.map_err(|cause| format!("cannot write `{}`: {cause}", path.display()).into())
 }
 
-/// `-o kernels/*.cl`, with the archive's name forgotten, must not cost the first kernel.
-pub fn refuse_archive_over_source(target: &Path) -> Result<(), Failure> {
-    let is_named_as_source = target
-        .extension()
-        .is_some_and(|own| own == "cl" || own == "h");
-    if is_named_as_source && target.is_file() && !starts_as_archive(target) {
-        let name = target.display();
-        return Err(format!("`{name}` is a source, so it was not overwritten").into());
+/// The kinds of file that a command writes.
+#[derive(Clone, Copy)]
+pub enum OutputKind {
+    Archive,
+    ExpandedText,
+    Depfile,
+}
+
+/// Only an earlier output of the same kind may be replaced. So `-o kernels/*.cl`, with the output's
+/// name forgotten, does not cost the first kernel.
+fn refuse_to_lose(target: &Path, kind: OutputKind) -> Result<(), Failure> {
+    if !fs::metadata(target).is_ok_and(|found| found.is_file() && found.len() > 0) {
+        return Ok(());
     }
-    Ok(())
+    let lines =
+        || File::open(target).map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
+    let (is_ours, what) = match kind {
+        OutputKind::Archive => (starts_as_archive(target), "an archive"),
+        OutputKind::ExpandedText => {
+            let first_line = lines().ok().and_then(|mut lines| lines.next());
+            let is_marker = |line: Vec<u8>| line.starts_with(b"#line 1 \"");
+            (
+                first_line.is_some_and(is_marker),
+                "a text that `expand` wrote",
+            )
+        }
+        OutputKind::Depfile => (
+            lines().is_ok_and(is_our_rule),
+            "a depfile that `clprog` wrote",
+        ),
+    };
+    if is_ours {
+        return Ok(());
+    }
+    let name = target.display();
+    Err(format!(
+        "`{name}` is not {what}, so it was not overwritten: remove it, or name another file"
+    )
+    .into())
 }
 
 fn refuse_to_overwrite<'a>(

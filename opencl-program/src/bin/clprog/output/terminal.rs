@@ -2,7 +2,7 @@
 
 use super::diagnostics::{MessageFormat, Renderer};
 use crate::failure::Failure;
-use opencl_program::for_clprog::printable;
+use opencl_program::for_clprog::{printable, reorders_text};
 use serde_json::Value;
 use std::io::{self, IsTerminal, Write};
 
@@ -51,17 +51,41 @@ impl Output {
 
     /// Prints JSON: on one line if JSON was asked for, and otherwise for people too.
     pub fn document(&mut self, json: &Value) {
+        let text = self.json_text(json) + "\n";
+        self.write(text.as_bytes());
+    }
+
+    /// The same for an array, of which only one item is in memory at a time.
+    pub fn array(&mut self, items: impl Iterator<Item = Value>) {
+        let line_end = if self.json { "" } else { "\n" };
+        self.write(b"[");
+        for (index, item) in items.enumerate() {
+            let comma = if index > 0 { "," } else { "" };
+            let text = format!("{comma}{line_end}{}", self.json_text(&item));
+            self.write(text.as_bytes());
+        }
+        self.write(format!("{line_end}]\n").as_bytes());
+    }
+
+    fn json_text(&self, json: &Value) -> String {
         let text = if self.json {
-            format!("{json}\n")
+            format!("{json}")
         } else {
-            format!("{json:#}\n")
+            format!("{json:#}")
         };
+        if text.is_ascii() && !text.contains('\x7f') {
+            return text;
+        }
         // JSON itself escapes only the control characters below 0x20.
-        let escape = |c: char| match c {
-            '\x7f'..='\u{9f}' => format!("\\u{:04x}", u32::from(c)),
-            _ => c.to_string(),
-        };
-        self.write(text.chars().map(escape).collect::<String>().as_bytes());
+        let mut escaped = String::with_capacity(text.len());
+        for c in text.chars() {
+            if ('\x7f'..='\u{9f}').contains(&c) || reorders_text(c) {
+                escaped += &format!("\\u{:04x}", u32::from(c));
+            } else {
+                escaped.push(c);
+            }
+        }
+        escaped
     }
 
     /// Prints a program's text. Only a terminal does not get it byte for byte.

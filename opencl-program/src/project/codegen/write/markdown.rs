@@ -3,6 +3,7 @@
 //! rustdoc would run any block of code in it as a test, and rustc refuses some characters.
 
 use crate::project::codegen::model::Doc;
+use crate::text::reorders_text;
 
 const FENCES: [&str; 4] = ["```", "~~~", "@code", "\\code"];
 const DOXYGEN_ENDS: [&str; 2] = ["@endcode", "\\endcode"];
@@ -50,10 +51,7 @@ fn prose(line: &str) -> String {
 
 /// `text` with no fence, no control character, and nothing that turns its direction.
 pub fn harmless(text: &str) -> String {
-    let is_unwanted = |character: char| {
-        character.is_control()
-            || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+    let is_unwanted = |character: char| character.is_control() || reorders_text(character);
     let mut text = text.replace(is_unwanted, " ");
     while text.contains("```") || text.contains("~~~") {
         text = text.replace("```", "`").replace("~~~", "~");
