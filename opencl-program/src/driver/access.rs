@@ -2,7 +2,7 @@
 
 use super::host::exit;
 use super::library::Library;
-use super::quirks::Quirks;
+use super::quirks::{self, Quirks};
 use super::registry::Registry;
 use super::single_thread::SingleThreadGuard;
 use opencl_sys::Api;
@@ -15,14 +15,13 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub(crate) fn new(library: Library, platform_name: &str) -> Self {
-        let quirks = Quirks::of(platform_name);
+    pub(crate) fn new(library: Library, quirks: &'static Quirks) -> Self {
         Self { library, quirks }
     }
 
     /// For the queries that find out which platform a raw handle belongs to.
     pub(crate) fn unidentified(library: Library) -> Self {
-        Self::new(library, "")
+        Self::new(library, &quirks::UNKNOWN)
     }
 
     #[inline]

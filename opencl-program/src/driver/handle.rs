@@ -3,7 +3,7 @@
 use super::access::Driver;
 use super::host::exit::InDriver;
 use crate::error::{Error, ErrorKind, Result, check_status};
-use opencl_sys::{Api, CL_OUT_OF_RESOURCES, CL_SUCCESS};
+use opencl_sys::{Api, CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES, CL_SUCCESS};
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 use std::ptr;
@@ -88,8 +88,11 @@ impl Handle {
         let _in_driver = InDriver::enter()?;
         let mut status = CL_SUCCESS;
         let raw = driver.call(|api| create(api, &mut status));
-        if kind == ObjectKind::Memory && status == CL_OUT_OF_RESOURCES {
-            // Elsewhere that status may mean registers, or a kernel's fault.
+        if kind == ObjectKind::Memory
+            && matches!(status, CL_OUT_OF_RESOURCES | CL_OUT_OF_HOST_MEMORY)
+        {
+            // Elsewhere the first may mean registers, or a kernel's fault. The second is a CPU
+            // device's way to say it.
             let error = Error::failed_call(function, status);
             return Err(error.with_kind(ErrorKind::OutOfDeviceMemory));
         }

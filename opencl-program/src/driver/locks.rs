@@ -9,9 +9,13 @@
 //! 1. The cache's lock file for a program, which is held through its whole compile.
 //! 2. A background build, whether through `PendingBuild` or in its program's line.
 //!
+//! `Enumeration` and `SingleThreadedDriver` are each followed at once by a lock that other copies
+//! of this crate share.
+//!
 //! Under `ProgramState`, a build waits for its turn and for the driver's callback, which take only
-//! later locks. Under `MemoryUse`, a thread waits for commands that are queued already, which need
-//! no lock of ours. The initialisers of our `Once` and `OnceLock` values take no lock.
+//! later locks. Under `MemoryUse` and `Launches`, a thread waits for commands that are queued
+//! already, which need no lock of ours. The initialisers of our `Once` and `OnceLock` values take
+//! no lock.
 
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
@@ -30,9 +34,13 @@ pub enum LockRank {
     SpareKernels,
     /// A kernel's arguments, from setting the first to the launch.
     KernelArguments,
+    /// The sub-buffers that a buffer keeps alive.
+    KeptSlices,
     /// The last command on a buffer or image, from waiting for it to queueing the next. Only a copy
     /// holds two, and takes them in the order of their addresses.
     MemoryUse,
+    /// Queueing a launch in a context, where that must not meet the release of a sub-buffer.
+    Launches,
     /// Listing platforms or devices.
     Enumeration,
     /// All drivers that only one thread may be inside. Its holder may enter again.
@@ -45,12 +53,12 @@ pub enum LockRank {
     CompileTurns,
     /// A program's name, source map and builder's record.
     ProgramLabels,
-    /// The list of a context's queues.
-    ContextQueues,
+    /// The list of all queues.
+    Queues,
     /// Who listens for a driver's callback, and what each has heard.
     Callbacks,
-    /// The sub-buffers that a buffer keeps alive.
-    KeptSlices,
+    /// The event of a fill or copy.
+    CommandEvent,
     /// The events that futures are waiting for, and the outcome of each.
     WatchedEvents,
     /// The programs of a batch that no thread has taken yet.

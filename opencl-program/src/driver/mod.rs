@@ -5,28 +5,28 @@
 //! reference to a driver's object, and the [`registry`] gives all wrappers of a handle one state.
 
 mod access;
-
 mod handle;
 mod host;
+mod installation;
 mod library;
 pub(crate) mod locks;
 mod options;
 mod quirks;
 mod registry;
-mod single_thread;
-
 mod settings;
 mod settings_files;
+mod single_thread;
 
 pub use library::Library;
 
 pub(crate) use access::Driver;
 pub(crate) use handle::{Handle, ObjectKind, RawHandle, list_handles, raw_handle_methods};
+pub(crate) use host::other_copies::{SharedLock, SharedLockKind};
 pub(crate) use host::stack::{build_thread, no_thread_error, on_large_stack};
-pub(crate) use host::{exit, limits};
+pub(crate) use host::{exit, limits, signals};
+pub(crate) use installation::Installation;
 pub(crate) use library::original_driver_list;
 pub(crate) use options::{DriverOptions, FolderAlias};
-pub(crate) use quirks::Quirks;
-pub(crate) use settings::{DriverSettings, Setting, migrate_settings, settings_match};
-pub(crate) use settings_files::SettingsFile;
+pub(crate) use quirks::{Family, LackOfMemory, LocalAlignment, Quirks, Release};
+pub(crate) use settings::{DriverSettings, Setting, differing_settings, migrate_settings};
 pub(crate) use single_thread::SingleThreadGuard;

@@ -19,6 +19,8 @@ impl DriverOptions {
         let mut options = options.clone();
         if quirks.warning_flags_stick {
             options.remove_flag(BuildFlag::NoWarnings);
+        }
+        if quirks.withholds_werror(&options) {
             options.remove_flag(BuildFlag::WarningsAsErrors);
         }
         let mut links = Links::default();

@@ -6,22 +6,36 @@
 
 use super::quirks::Quirks;
 use super::settings_files::read_settings;
+use std::collections::BTreeSet;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A name, and the hash of its value.
 pub type Setting = (String, String);
 
 /// Starts of the names under a driver's prefixes that only say where to cache, what to print, which
-/// devices to show or how many threads to use.
+/// devices to show, or how many threads and how much memory to use.
 const HARMLESS: &[&str] = &[
+    "AMD_COMGR_CACHE",
+    "AMD_COMGR_EMIT_VERBOSE_LOGS",
+    "AMD_COMGR_REDIRECT_LOGS",
+    "AMD_COMGR_SAVE_TEMPS",
+    "AMD_COMGR_TIME_STATISTICS",
+    "CL_CONFIG_CPU_FORCE_GLOBAL_MEM_SIZE",
+    "CL_CONFIG_CPU_FORCE_MAX_MEM_ALLOC_SIZE",
     "CL_CONFIG_CPU_TBB_NUM_WORKERS",
     "CL_CONFIG_LOG_FILE",
     "CLVK_CACHE_DIR",
     "CLVK_LOG",
     "GPU_DEVICE_ORDINAL",
+    "GPU_MAX_ALLOC_PERCENT",
+    "GPU_MAX_HEAP_SIZE",
+    "GPU_MAX_HW_QUEUES",
+    "GPU_SINGLE_ALLOC_PERCENT",
+    "GPU_USE_SYNC_OBJECTS",
     "NEO_CACHE_",
+    "OCLGRIND_GLOBAL_MEM_SIZE",
     "OCLGRIND_LOG",
     "OCLGRIND_NUM_THREADS",
     "POCL_AFFINITY",
@@ -31,8 +45,13 @@ const HARMLESS: &[&str] = &[
     "POCL_DEBUG",
     "POCL_DEVICES",
     "POCL_KERNEL_CACHE",
+    "POCL_MAX_COMPUTE_UNITS",
     "POCL_MAX_PTHREAD_COUNT",
+    "POCL_MEMORY_LIMIT",
     "POCL_PTHREAD_MIN_THREADS",
+    "POCL_SIGFPE_HANDLER",
+    "POCL_SIGUSR2_HANDLER",
+    "POCL_STARTUP_DELAY",
     "POCL_TRACING",
     "RUSTICL_ENABLE",
 ];
@@ -56,8 +75,10 @@ pub struct DriverSettings {
 }
 
 impl DriverSettings {
-    /// Call it when the driver has just been loaded.
-    pub fn new(quirks: &'static Quirks, files: Vec<PathBuf>) -> Self {
+    /// Call it when the driver has just been loaded. `library` is the driver's own file.
+    pub fn new(quirks: &'static Quirks, library: Option<&Path>) -> Self {
+        let places = quirks.settings_files.iter();
+        let files: Vec<_> = places.filter_map(|file| file.path(library)).collect();
         let file_lines = String::from_utf8_lossy(&read_settings(&files)).replace('=', " ");
         let mut settings = read_environment(quirks);
         settings.push(("a settings file".to_owned(), file_lines));
@@ -112,13 +133,38 @@ pub fn migrate_settings(stored: &[Setting], quirks: &Quirks) -> Vec<Setting> {
     stored.iter().filter_map(migrate).collect()
 }
 
-/// Whether a binary that was made under the `stored` settings suits the `current` ones.
-pub fn settings_match(stored: &[Setting], current: &[Setting], quirks: &Quirks) -> bool {
+/// What differs between the `stored` settings of a binary and the `current` ones: the name of each
+/// variable, and words for the settings files. With none, the binary suits.
+pub fn differing_settings(stored: &[Setting], current: &[Setting], quirks: &Quirks) -> Vec<String> {
     let stored = migrate_settings(stored, quirks);
-    // The first release recorded only the variables that have a prefix.
-    let is_complete = stored.iter().any(|(name, _)| name == FILES);
-    let was_recorded = |(name, _): &&Setting| is_complete || has_drivers_prefix(name, quirks);
-    stored.iter().eq(current.iter().filter(was_recorded))
+    let has = |settings: &[Setting], name: &str| settings.iter().any(|(own, _)| own == name);
+    // Earlier releases recorded some variables that do not matter, and left out some that do.
+    let can_be_compared = |name: &str| {
+        if name == FILES || quirks.named_variables.contains(&name) {
+            has(&stored, name)
+        } else if has_drivers_prefix(name, quirks) {
+            true
+        } else if is_camel_case(name) {
+            // The first release recorded neither debug keys nor settings files.
+            has(&stored, FILES)
+        } else {
+            has(current, name)
+        }
+    };
+    let only_stored = stored.iter().filter(|own| !current.contains(own));
+    let only_current = current.iter().filter(|own| !stored.contains(own));
+    let names: BTreeSet<&str> = (only_stored.chain(only_current))
+        .map(|(name, _)| name.as_str())
+        .filter(|name| can_be_compared(name))
+        .collect();
+    let in_words = |name| {
+        if name == FILES {
+            "the driver's settings files"
+        } else {
+            name
+        }
+    };
+    names.into_iter().map(in_words).map(str::to_owned).collect()
 }
 
 fn read_all(quirks: &Quirks, files: &[PathBuf]) -> Vec<Setting> {
@@ -142,6 +188,12 @@ fn read_environment(quirks: &Quirks) -> Vec<(String, String)> {
         if has_drivers_prefix(&name, quirks) || (reads_debug_keys && is_camel_case(&name)) {
             variables.push((name.into_owned(), value.to_string_lossy().into_owned()));
         }
+    }
+    // These are there even when they are not set. So their absence shows an earlier release's
+    // record.
+    for &name in quirks.named_variables {
+        let value = env::var_os(name).unwrap_or_default();
+        variables.push((name.to_owned(), value.to_string_lossy().into_owned()));
     }
     variables
 }
@@ -180,6 +232,7 @@ fn hash(value: &[u8]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::driver::quirks::{Family, Release};
 
     fn plain(name: &str, value: &str) -> Setting {
         (name.to_owned(), value.to_owned())
@@ -189,24 +242,38 @@ mod tests {
         (name.to_owned(), hash(value.as_bytes()))
     }
 
+    fn differences(family: Family, stored: &[Setting], current: &[Setting]) -> Vec<String> {
+        differing_settings(stored, current, &family.quirks(Release::UNKNOWN))
+    }
+
     #[test]
     fn first_releases_settings_match_by_the_drivers_own_variables() {
-        let intel = Quirks::of("Intel(R) OpenCL");
         let stored = [plain("CL_CONFIG_A", "1"), plain("NEO4J_PASSWORD", "x")];
         let current = |value| [hashed(FILES, ""), hashed("CL_CONFIG_A", value)];
-        assert!(settings_match(&stored, &current("1"), intel));
-        assert!(!settings_match(&stored, &current("2"), intel));
-        assert!(!settings_match(&[], &current("1"), intel));
+        assert!(differences(Family::IntelCpu, &stored, &current("1")).is_empty());
+        for (stored, value) in [(&stored[..], "2"), (&[], "1")] {
+            let found = differences(Family::IntelCpu, stored, &current(value));
+            assert_eq!(found, ["CL_CONFIG_A"]);
+        }
     }
 
     #[test]
     fn todays_settings_match_only_with_their_files() {
-        let intel = Quirks::of("Intel(R) OpenCL");
-        assert!(!settings_match(
+        let found = differences(
+            Family::IntelCpu,
             &[hashed(FILES, "a")],
             &[hashed(FILES, "b")],
-            intel
-        ));
+        );
+        assert_eq!(found, ["the driver's settings files"]);
+    }
+
+    #[test]
+    fn variable_is_compared_only_if_it_matters_and_was_recorded() {
+        let denormals = |value| [hashed("AMD_GPU_FORCE_SINGLE_FP_DENORM", value)];
+        let earlier = [hashed("GPU_MAX_HEAP_SIZE", "90"), hashed("POCL_X", "1")];
+        assert!(differences(Family::Amd, &earlier, &denormals("1")).is_empty());
+        let found = differences(Family::Amd, &denormals(""), &denormals("1"));
+        assert_eq!(found, ["AMD_GPU_FORCE_SINGLE_FP_DENORM"]);
     }
 
     #[test]

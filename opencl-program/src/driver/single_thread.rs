@@ -1,5 +1,6 @@
 //! The lock on drivers, and on queues, that only one thread may use at a time.
 
+use super::host::other_copies::{SharedLock, SharedLockKind};
 use super::locks::{Guard, Lock, LockRank};
 use std::cell::Cell;
 
@@ -11,6 +12,7 @@ thread_local! {
 
 /// Keeps other threads out until it is dropped.
 pub struct SingleThreadGuard {
+    _other_copies: Option<SharedLock>,
     _guard: Guard<'static, ()>,
 }
 
@@ -21,9 +23,15 @@ impl SingleThreadGuard {
         if HOLDS_LOCK.replace(true) {
             return None;
         }
+        let guard = LOCK.lock();
         Some(Self {
-            _guard: LOCK.lock(),
+            _other_copies: SharedLock::take(SharedLockKind::SingleThreadedDriver),
+            _guard: guard,
         })
+    }
+
+    pub fn is_held() -> bool {
+        HOLDS_LOCK.get()
     }
 
     #[inline]

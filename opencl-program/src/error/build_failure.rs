@@ -2,6 +2,7 @@
 
 use super::{Error, ErrorCode, ErrorKind};
 use crate::objects::Device;
+use crate::objects::info::Version;
 use crate::text::{BuildLog, BuildOptions, Diagnostic, Severity, SourceMap};
 
 /// A build, compile or link that the driver turned down.
@@ -36,6 +37,7 @@ impl BuildFailure {
         let mut error = Error::new(ErrorKind::Build, summary)
             .with_details((!options.is_empty()).then(|| format!("options: {options}")))
             .with_details((diagnostics.is_empty()).then(|| "the driver's log is empty".to_owned()))
+            .with_details(self.missing_language())
             .with_diagnostics(diagnostics);
         let subject = program_name.map_or("the program".to_owned(), |name| format!("`{name}`"));
         error.0.subject = Some(subject);
@@ -43,6 +45,23 @@ impl BuildFailure {
         error.0.ends_search = error.diagnostics().iter().any(Diagnostic::is_false_claim);
         error.0.build_failure = Some(self);
         error
+    }
+
+    /// Clover gives no reason when it is asked for a later language than its own.
+    fn missing_language(&self) -> Option<String> {
+        let language = self
+            .options
+            .split(' ')
+            .find_map(|word| word.strip_prefix("-cl-std="))?;
+        let mut devices = self.logs.iter().map(|(device, _)| device);
+        let old = devices.find(|device| device.version() < Version::V1_2)?;
+        let is_later = !matches!(language, "CL1.0" | "CL1.1");
+        is_later.then(|| {
+            format!(
+                "`{old}` has OpenCL {}, which is too old for `-cl-std={language}`",
+                old.version()
+            )
+        })
     }
 }
 

@@ -73,11 +73,19 @@ open_enum! {
     }
 }
 
+/// NVIDIA's status for every error of the GPU itself.
+const NVIDIA_GPU_ERROR: ErrorCode = ErrorCode::from_raw(-9999);
+
+/// It is ready to follow a code's name.
+pub const KERNEL_FAULT: &str = ": a kernel has faulted, most often by reaching outside its buffers. \
+    The context is lost with all its buffers, and the process may have to start again to get another";
+
 impl ErrorCode {
     /// The kind of the error for a call that returns it.
     pub(crate) fn kind(self) -> ErrorKind {
         match self {
             Self::MEM_OBJECT_ALLOCATION_FAILURE => ErrorKind::OutOfDeviceMemory,
+            NVIDIA_GPU_ERROR => ErrorKind::KernelFault,
             Self::INVALID_ARG_INDEX
             | Self::INVALID_ARG_VALUE
             | Self::INVALID_ARG_SIZE
@@ -94,6 +102,7 @@ impl ErrorCode {
     /// What most often lies behind the code, ready to follow its name.
     pub(crate) fn likely_cause(self) -> &'static str {
         match self {
+            NVIDIA_GPU_ERROR => KERNEL_FAULT,
             Self::OUT_OF_HOST_MEMORY => ": the process is out of memory",
             Self::OUT_OF_RESOURCES => {
                 ": the device ran out of memory or registers, or an earlier kernel faulted"

@@ -30,6 +30,9 @@ pub enum ErrorKind {
     WrongContext,
     /// The device has no room for a buffer or image. Some drivers say so only at its first use.
     OutOfDeviceMemory,
+    /// A kernel has faulted on the device, as by writing far outside its buffers. The context is
+    /// lost, and so is all that was made from it. Only some drivers survive that, and tell.
+    KernelFault,
     /// A manifest has a mistake or lacks the program, or none was found.
     Manifest,
     /// A source or header is missing, unreadable, malformed or too large.

@@ -236,6 +236,13 @@ impl Error {
         error
     }
 
+    /// The driver's `function` returned `status`, which there means that a kernel has faulted.
+    pub(crate) fn kernel_fault(function: &str, status: i32) -> Self {
+        let mut error = Self::failed_call(function, status).with_kind(ErrorKind::KernelFault);
+        error.0.summary += code::KERNEL_FAULT;
+        error
+    }
+
     /// It reads "cannot `action` `path`: `cause`".
     pub(crate) fn io(action: &str, path: &Path, cause: io::Error) -> Self {
         let summary = format!("cannot {action} `{}`: {cause}", path.display());

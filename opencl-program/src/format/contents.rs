@@ -41,9 +41,6 @@ pub struct ArchiveContents {
 impl ArchiveContents {
     /// Adds each binary, in place of any for the same device and driver.
     pub fn add_binaries(&mut self, binaries: impl IntoIterator<Item = ArchivedBinary>) {
-        for earlier in &mut self.binaries {
-            earlier.0.identity.migrate();
-        }
         for mut binary in binaries {
             binary.0.identity.migrate();
             self.binaries

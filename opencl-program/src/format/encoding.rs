@@ -12,7 +12,11 @@ use std::path::Path;
 
 impl ArchiveContents {
     /// The options must hold no unchecked text, for which the format has no place.
-    pub fn into_bytes(self) -> Result<Vec<u8>, Error> {
+    pub fn into_bytes(mut self) -> Result<Vec<u8>, Error> {
+        // The first release stored variables' values as they are, and one may be a secret.
+        for binary in &mut self.binaries {
+            binary.0.identity.migrate();
+        }
         frame::encode(&archive_v1::Contents::from(self))
     }
 

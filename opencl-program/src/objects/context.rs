@@ -3,12 +3,12 @@
 use super::device::Device;
 use super::info::{ContextInfo, InfoSource, InfoType, Query, Version, read_info};
 use super::platform::Platform;
-use super::queue_handle::QueueHandle;
-use crate::driver::locks::{Lock, LockRank};
+use crate::driver::locks::{Guard, Lock, LockRank};
+use crate::driver::signals::SavedHandlers;
 use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, ErrorKind, Result};
 use opencl_sys::{self as sys, Api};
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, OnceLock};
 use std::{fmt, ptr, slice};
 
 /// Devices of one platform, and the home of the programs, buffers and queues that they share.
@@ -37,7 +37,7 @@ struct Shared {
     devices: Vec<Device>,
     /// The version of OpenCL that all its devices implement.
     version: Version,
-    queues: Lock<Vec<Weak<QueueHandle>>>,
+    launches: Lock<()>,
 }
 
 raw_handle_methods!(
@@ -95,6 +95,7 @@ impl Context {
                 status,
             )
         };
+        let _handlers = SavedHandlers::save();
         // SAFETY: `create` makes a context.
         let handle = unsafe {
             Handle::create(
@@ -135,7 +136,7 @@ impl Context {
             handle,
             devices,
             version,
-            queues: Lock::new(LockRank::ContextQueues, Vec::new()),
+            launches: Lock::new(LockRank::Launches, ()),
         };
         Self(platform.driver().registry().find_or_insert(raw, shared))
     }
@@ -210,24 +211,12 @@ impl Context {
         self.0.helper_queues.get(index)
     }
 
-    /// Makes [`finish_queues`](Self::finish_queues) wait for this queue, for as long as it lives.
-    pub(crate) fn track_queue(&self, queue: Weak<QueueHandle>) {
-        let mut queues = self.0.queues.lock();
-        queues.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&queue));
-        queues.push(queue);
-    }
-
-    pub(crate) fn finish_queues(&self) -> Result<()> {
-        let queues: Vec<_> = self
-            .0
-            .queues
-            .lock()
-            .iter()
-            .filter_map(Weak::upgrade)
-            .collect();
-        // One failure must not leave the others running.
-        let results: Vec<_> = queues.iter().map(|queue| queue.finish()).collect();
-        results.into_iter().collect()
+    /// On a driver that must have no launch queued while a sub-buffer is released, keeps the one
+    /// from the other.
+    #[inline]
+    pub(crate) fn exclude_launches(&self) -> Option<Guard<'_, ()>> {
+        let is_needed = self.driver().quirks().sub_buffers_must_stay;
+        is_needed.then(|| self.0.launches.lock())
     }
 }
 

@@ -1,11 +1,12 @@
 //! One vendor's driver, and finding those that are installed.
 
-use super::device::Device;
-use super::info::{InfoSource, InfoType, PlatformInfo, Query, Version, read_info};
+use super::device::{Device, read_device_info};
+use super::info::{DeviceInfo, InfoSource, InfoType, PlatformInfo, Query, Version, read_info};
 use crate::driver::exit::InDriver;
 use crate::driver::locks::{Lock, LockRank};
 use crate::driver::{
-    Driver, DriverSettings, Library, ObjectKind, RawHandle, SettingsFile, exit, list_handles,
+    Driver, DriverSettings, Family, Installation, Library, ObjectKind, RawHandle, Release,
+    SharedLock, SharedLockKind, exit, list_handles, signals,
 };
 use crate::error::{Error, ErrorKind, Result, check_status};
 use opencl_sys as sys;
@@ -16,7 +17,7 @@ use std::{fmt, ptr};
 /// The platforms of each library that has been asked for them.
 ///
 /// The lock is also held while platforms or devices are listed: PoCL's first listing fails or
-/// crashes on several threads at once.
+/// crashes on several threads at once. A [`SharedLock`] extends that to other copies of this crate.
 static ENUMERATION: Lock<Vec<Platform>> = Lock::new(LockRank::Enumeration, Vec::new());
 
 /// One vendor's OpenCL driver.
@@ -44,6 +45,8 @@ struct Shared {
     name: String,
     version: Version,
     settings: DriverSettings,
+    /// See [`Installation::stamp`].
+    stamp: blake3::Hash,
     devices: OnceLock<Vec<Device>>,
 }
 
@@ -64,6 +67,8 @@ impl Library {
 
     fn list_platforms(self) -> Result<Vec<Platform>> {
         let _in_driver = InDriver::enter()?;
+        let _alone_in_process = SharedLock::take(SharedLockKind::Enumeration);
+        let _handlers = signals::SavedHandlers::save();
         let not_found = Some(sys::CL_PLATFORM_NOT_FOUND_KHR);
         let handles = list_handles("clGetPlatformIDs", not_found, |room, handles, count| {
             // SAFETY: `list_handles` passes room for `room` handles.
@@ -97,25 +102,28 @@ impl Platform {
     /// # Safety
     /// `raw` is a platform of `library`.
     unsafe fn describe(library: Library, raw: RawHandle) -> Result<Self> {
+        let unidentified = Driver::unidentified(library);
         // SAFETY: the caller vouches for the handle.
-        let read_text = |query| unsafe {
-            read_platform_info::<String>(Driver::unidentified(library), raw, query)
-        };
+        let read_text = |query| unsafe { read_platform_info::<String>(unidentified, raw, query) };
         let name = read_text(PlatformInfo::Name)?;
-        let version = Version::parse(&read_text(PlatformInfo::Version)?);
-        let driver = Driver::new(library, &name);
-        let mut files = Vec::new();
-        if version >= Version::V1_2 {
-            // SAFETY: the caller vouches for the handle, and the platform has OpenCL 1.2.
-            let path = |file: &SettingsFile| unsafe { file.path(library.api(), raw) };
-            files.extend(driver.quirks().settings_files.iter().filter_map(path));
-        }
+        let version = read_text(PlatformInfo::Version)?;
+        let family = Family::of(&name, &read_text(PlatformInfo::Vendor)?, &version);
+        // SAFETY: the caller vouches for the handle.
+        let driver_version = || unsafe { first_driver_version(unidentified, raw) };
+        let release = Release::of(family, &version, driver_version);
+        let quirks = Box::leak(Box::new(family.quirks(release)));
+
+        let extensions = read_text(PlatformInfo::Extensions)?;
+        let is_icd = extensions.split(' ').any(|name| name == "cl_khr_icd");
+        // SAFETY: the caller vouches for the handle, and we have just read its extensions.
+        let installation = unsafe { Installation::find(library.api(), raw, is_icd, quirks) };
         let shared = Shared {
             address: raw.expose_provenance(),
-            driver,
+            driver: Driver::new(library, quirks),
             name,
-            version,
-            settings: DriverSettings::new(driver.quirks(), files),
+            version: Version::parse(&version),
+            settings: DriverSettings::new(quirks, installation.library.as_deref()),
+            stamp: installation.stamp,
             devices: OnceLock::new(),
         };
         Ok(Self(Box::leak(Box::new(shared))))
@@ -169,6 +177,8 @@ impl Platform {
             return Ok(devices.clone());
         }
         let _in_driver = InDriver::enter()?;
+        let _alone_in_process = SharedLock::take(SharedLockKind::Enumeration);
+        let _handlers = signals::SavedHandlers::save();
         let not_found = Some(sys::CL_DEVICE_NOT_FOUND);
         let handles = list_handles("clGetDeviceIDs", not_found, |room, handles, count| {
             // SAFETY: the platform is live, and `list_handles` passes room for `room` handles.
@@ -227,6 +237,12 @@ impl Platform {
     pub(crate) fn settings(self) -> &'static DriverSettings {
         &self.0.settings
     }
+
+    /// What tells this build of the driver from another with the same version. It differs between
+    /// machines, so it belongs in a cache's key, and not in an archive.
+    pub(crate) fn stamp(self) -> blake3::Hash {
+        self.0.stamp
+    }
 }
 
 /// One broken driver must not hide the others, so an error counts only when nothing else is left.
@@ -264,6 +280,27 @@ unsafe fn read_platform_info<T: InfoType>(
             unsafe { api.clGetPlatformInfo(raw, name, out.room, out.value, out.size) }
         },
     )
+}
+
+/// # Safety
+/// `raw` is a platform of the driver's library.
+unsafe fn first_driver_version(driver: Driver, raw: RawHandle) -> Option<String> {
+    let mut device = ptr::null_mut();
+    // SAFETY: the caller vouches for the platform, and there is room for one device.
+    let status = driver.call(|api| unsafe {
+        api.clGetDeviceIDs(
+            raw,
+            sys::CL_DEVICE_TYPE_ALL,
+            1,
+            &mut device,
+            ptr::null_mut(),
+        )
+    });
+    if status != sys::CL_SUCCESS || device.is_null() {
+        return None;
+    }
+    // SAFETY: the platform has just given us this device.
+    unsafe { read_device_info(driver, device, DeviceInfo::DriverVersion.param()) }.ok()
 }
 
 impl InfoSource<PlatformInfo> for Platform {

@@ -2,10 +2,15 @@
 
 use super::context::Context;
 use super::device::Device;
-use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard};
-use crate::error::{Result, check_status};
-use opencl_sys::Api;
+use crate::driver::locks::{Lock, LockRank};
+use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard, exit};
+use crate::error::{Error, Result, check_status};
+use opencl_sys::{Api, CL_INVALID_COMMAND_QUEUE};
 use std::ptr;
+use std::sync::{Arc, Weak};
+
+/// Every queue of the process.
+static QUEUES: Lock<Vec<Weak<QueueHandle>>> = Lock::new(LockRank::Queues, Vec::new());
 
 /// A driver's queue, and the way to call it. Unlike a `Queue`, it waits for nothing when dropped.
 pub struct QueueHandle {
@@ -28,6 +33,19 @@ impl QueueHandle {
         }
     }
 
+    /// Makes [`Context::finish_queues`] and the process's exit wait for it, for as long as it
+    /// lives.
+    pub fn track(self: &Arc<Self>) {
+        exit::wait_for(exit::Queues {
+            any_is_alive: || QUEUES.lock().iter().any(|queue| queue.strong_count() > 0),
+            finish_all: || drop(finish_each(|_| true)),
+        });
+        let own = Arc::downgrade(self);
+        let mut queues = QUEUES.lock();
+        queues.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&own));
+        queues.push(own);
+    }
+
     #[inline]
     pub fn raw(&self) -> RawHandle {
         self.handle.raw()
@@ -36,7 +54,13 @@ impl QueueHandle {
     /// The way into the driver for this queue's commands and events.
     #[inline]
     pub fn call<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
-        let _alone = SingleThreadGuard::enter_if(self.is_single_threaded);
+        let _alone = if self.is_single_threaded {
+            // An exit does not hold back a thread that has this lock.
+            exit::hold_back_if_exiting();
+            SingleThreadGuard::enter()
+        } else {
+            None
+        };
         self.handle.driver().call(call)
     }
 
@@ -74,8 +98,28 @@ impl QueueHandle {
         }
         // SAFETY: the handle keeps the queue alive.
         let status = self.call(|api| unsafe { api.clFinish(self.raw()) });
+        exit::after_wait();
+        // Our queue is a valid one, so this is NVIDIA's way to tell of a fault.
+        if status == CL_INVALID_COMMAND_QUEUE {
+            return Err(Error::kernel_fault("clFinish", status));
+        }
         check_status("clFinish", status)
     }
+}
+
+impl Context {
+    /// Waits for the work so far in all its queues.
+    pub(crate) fn finish_queues(&self) -> Result<()> {
+        finish_each(|queue| queue.context == *self)
+    }
+}
+
+fn finish_each(is_chosen: impl Fn(&QueueHandle) -> bool) -> Result<()> {
+    let mut queues: Vec<_> = QUEUES.lock().iter().filter_map(Weak::upgrade).collect();
+    queues.retain(|queue| is_chosen(queue));
+    // One failure must not leave the others running.
+    let results: Vec<_> = queues.iter().map(|queue| queue.finish()).collect();
+    results.into_iter().collect()
 }
 
 fn is_single_threaded(device: &Device) -> bool {

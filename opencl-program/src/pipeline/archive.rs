@@ -158,7 +158,6 @@ impl Archive {
         contents.config.headers.clear();
         for binary in &mut contents.binaries {
             binary.0.log = BuildLog::default();
-            binary.0.identity.migrate();
         }
         self
     }

@@ -156,8 +156,8 @@ impl Queue {
             is_profiling,
         )));
         let shared = context.driver().registry().find_or_insert(raw, shared);
-        // The handle outlives `shared`, so the context knows a queue while it is being dropped too.
-        context.track_queue(Arc::downgrade(&shared.0));
+        // The handle outlives `shared`, so a queue is known while it is being dropped too.
+        shared.0.track();
         Self(shared)
     }
 
@@ -178,7 +178,8 @@ impl Queue {
     /// Waits for the work so far.
     ///
     /// # Errors
-    /// If the driver fails, as it may after a kernel has faulted.
+    /// [`KernelFault`](ErrorKind::KernelFault) where the driver survives one, or another if the
+    /// driver fails.
     #[doc(alias = "clFinish")]
     pub fn finish(&self) -> Result<()> {
         self.0.finish()

@@ -42,7 +42,8 @@ impl FileHashes {
     fn of(builders: &[ProgramBuilder]) -> Self {
         let mut paths = BTreeSet::new();
         for builder in builders {
-            // Where the includes are left to the driver, a missing header does not stop the reading.
+            // Where the includes are left to the driver, a missing header does not stop the
+            // reading.
             let by_driver = |_| builder.clone().driver_includes(true).resolve();
             if let Ok(source) = builder.resolve().or_else(by_driver) {
                 paths.extend(source.files().iter().chain(&source.absent_files).cloned());
@@ -110,7 +111,7 @@ impl<'a> Memory<'a> {
         (sources, axes, positions).hash(&mut key);
         // A part of a device runs the same code as the whole, but not as fast.
         let units = device.info(device_info::MaxComputeUnits)?;
-        (identity_bytes(&identity), units).hash(&mut key);
+        (identity_bytes(&identity), device.platform().stamp(), units).hash(&mut key);
 
         let mut memory = Self {
             store: None,
@@ -166,8 +167,8 @@ impl<'a> Memory<'a> {
         }
     }
 
-    /// Waits for any other search on this device, whose compiling and kernels would spoil our times.
-    /// `None` if we must go on without the claim.
+    /// Waits for any other search on this device, whose compiling and kernels would spoil our
+    /// times. `None` if we must go on without the claim.
     pub fn claim_device(&mut self) -> Option<Claim> {
         // A closure has called a tuner of its own, which would wait for the search that it is in.
         if IS_SEARCHING.get() {
@@ -186,8 +187,8 @@ impl<'a> Memory<'a> {
         }
     }
 
-    /// Call it before the builds, so that an edit during the search leads to another search. With no
-    /// cache it reads nothing.
+    /// Call it before the builds, so that an edit during the search leads to another search. With
+    /// no cache it reads nothing.
     pub fn hash_files(&self, builders: &[ProgramBuilder]) -> FileHashes {
         FileHashes::of(if self.store.is_some() { builders } else { &[] })
     }

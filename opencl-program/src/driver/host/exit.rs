@@ -5,19 +5,21 @@
 //! handler, and we use both:
 //!
 //! 1. A local of the main thread begins [`CLOSING`]. It waits for the threads that are
-//!    [`InDriver`], and from then on other threads are held back.
+//!    [`InDriver`] and for the queues' work, and from then on other threads are held back.
 //! 2. A handler begins [`CLOSED`]. If another thread than the main one called `exit`, it does the
 //!    waiting too.
 
+use crate::driver::single_thread::SingleThreadGuard;
 use crate::error::{Error, ErrorKind, Result};
 use std::cell::Cell;
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{process, thread};
 
-/// How long an exit waits for a compiler that is still running.
+/// How long an exit waits for the compilers and kernels that are still running.
 const WAIT_LIMIT: Duration = Duration::from_secs(10);
 /// How long a thread is held back after that wait. By then the process is gone, unless an exit
 /// handler is waiting for that very thread.
@@ -33,6 +35,21 @@ const CLOSED: u8 = 2;
 static PHASE: AtomicU8 = AtomicU8::new(RUNNING);
 static CALLS_IN_DRIVER: AtomicUsize = AtomicUsize::new(0);
 static WAIT_HAS_ENDED: AtomicBool = AtomicBool::new(false);
+/// With the ID of the process that set it. A child of `fork` lacks the driver's threads, so its
+/// queues would never finish.
+static QUEUES: OnceLock<(Queues, u32)> = OnceLock::new();
+
+/// How an exit reaches the queues, of which this folder knows nothing.
+pub struct Queues {
+    pub any_is_alive: fn() -> bool,
+    pub finish_all: fn(),
+}
+
+/// Makes an exit wait for the work in `queues`. PoCL and Rusticl crash if they are destroyed under
+/// it.
+pub fn wait_for(queues: Queues) {
+    QUEUES.get_or_init(|| (queues, process::id()));
+}
 
 thread_local! {
     /// This thread's share of `CALLS_IN_DRIVER`. A driver that calls `exit` must not wait for
@@ -89,7 +106,8 @@ pub fn hold_back_if_exiting() {
 #[cold]
 fn hold_back() {
     static HAS_TIMED_OUT: AtomicBool = AtomicBool::new(false);
-    if IS_EXITING_THREAD.get() || OWN_CALLS.get() > 0 || HAS_TIMED_OUT.load(SeqCst) {
+    let exit_waits_for_us = OWN_CALLS.get() > 0 || SingleThreadGuard::is_held();
+    if IS_EXITING_THREAD.get() || exit_waits_for_us || HAS_TIMED_OUT.load(SeqCst) {
         return;
     }
     while !WAIT_HAS_ENDED.load(SeqCst) {
@@ -109,11 +127,23 @@ pub fn after_driver_load() {
     watch_main_thread();
 }
 
-/// Call it after a build, in which the compiler may have registered handlers. The early builds
-/// register most, so we follow the 1st, 2nd, 4th and so on with one of ours.
+/// Call it after a build, in which the compiler may have registered handlers.
 pub fn after_build() {
     static BUILDS: AtomicUsize = AtomicUsize::new(0);
-    if (BUILDS.fetch_add(1, Relaxed) + 1).is_power_of_two() {
+    register_again_at_times(&BUILDS);
+}
+
+/// Call it after a wait for commands. CPU drivers compile once more when a kernel is launched.
+#[inline]
+pub fn after_wait() {
+    static WAITS: AtomicUsize = AtomicUsize::new(0);
+    register_again_at_times(&WAITS);
+}
+
+/// The early compiles register most handlers, so we follow the 1st, 2nd, 4th and so on with ours.
+#[inline]
+fn register_again_at_times(count: &AtomicUsize) {
+    if (count.fetch_add(1, Relaxed) + 1).is_power_of_two() && PHASE.load(Relaxed) == RUNNING {
         after_driver_load();
     }
 }
@@ -167,6 +197,7 @@ fn begin(phase: u8) {
         return;
     }
     let start = Instant::now();
+    start_finishing_queues();
     while CALLS_IN_DRIVER.load(SeqCst) > OWN_CALLS.get() {
         if start.elapsed() > WAIT_LIMIT {
             skip_remaining_handlers();
@@ -177,8 +208,33 @@ fn begin(phase: u8) {
     WAIT_HAS_ENDED.store(true, SeqCst);
 }
 
-/// A compiler is still running, and would crash on what the handlers destroy. Only glibc tells a
-/// handler the status, which it takes to end the process without them.
+/// It takes another thread, since a kernel may never end. That thread counts as in the driver.
+fn start_finishing_queues() {
+    let Some((queues, process_id)) = QUEUES.get() else {
+        return;
+    };
+    // On Windows the other threads may be gone by now, and a new one would never start. A driver
+    // that has called `exit` itself may hold its own locks.
+    let can_finish = cfg!(unix) && *process_id == process::id() && OWN_CALLS.get() == 0;
+    if !can_finish || !(queues.any_is_alive)() {
+        return;
+    }
+    CALLS_IN_DRIVER.fetch_add(1, SeqCst);
+    let finish = || {
+        OWN_CALLS.set(1);
+        (queues.finish_all)();
+        // Another thread may have been just past its last check, and have queued one more command.
+        thread::sleep(POLL_INTERVAL);
+        (queues.finish_all)();
+        CALLS_IN_DRIVER.fetch_sub(1, SeqCst);
+    };
+    if thread::Builder::new().spawn(finish).is_err() {
+        CALLS_IN_DRIVER.fetch_sub(1, SeqCst);
+    }
+}
+
+/// A compiler or kernel is still running, and would crash on what the handlers destroy. Only glibc
+/// tells a handler the status, which it takes to end the process without them.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn skip_remaining_handlers() {
     use std::ffi::{c_int, c_void};

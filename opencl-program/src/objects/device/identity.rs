@@ -2,9 +2,10 @@
 
 use super::Device;
 use crate::driver::exit::InDriver;
-use crate::driver::{Quirks, Setting, migrate_settings, settings_match};
+use crate::driver::{Family, Quirks, Release, Setting, differing_settings, migrate_settings};
 use crate::error::Result;
 use crate::objects::info::{DeviceType, device_info, platform_info};
+use std::collections::BTreeSet;
 use std::{env, fmt};
 
 /// A binary is used only on a device whose identity [`accepts`](Self::accepts) its own.
@@ -60,39 +61,75 @@ impl DeviceIdentity {
     /// Whether a binary that was made for `stored` suits this device. That takes an equal identity,
     /// or one that an earlier release wrote for it.
     pub fn accepts(&self, stored: &Self) -> bool {
-        let with_our_settings = Self {
-            variables: self.variables.clone(),
-            ..stored.clone()
-        };
-        *self == with_our_settings
-            && settings_match(
-                &stored.variables,
-                &self.variables,
-                Quirks::of(&self.platform),
-            )
+        self.differences(stored).is_empty()
     }
 
     /// Removes the plain values of variables, which an earlier release stored.
     pub fn migrate(&mut self) {
-        self.variables = migrate_settings(&self.variables, Quirks::of(&self.platform));
+        self.variables = migrate_settings(&self.variables, &self.quirks());
     }
 
-    /// Why a binary for `self` is no good for `other`, in words.
-    pub fn difference(&self, other: &Self) -> &'static str {
-        if self.platform != other.platform || self.device != other.device {
-            "another device"
-        } else if !settings_match(
-            &self.variables,
-            &other.variables,
-            Quirks::of(&self.platform),
-        ) {
-            "other environment variables or settings files for the driver"
-        } else if self.host != other.host {
-            "another processor"
-        } else {
-            "another version of the driver"
+    /// Each reason why a binary that was made for `stored` does not suit this device, in words.
+    pub fn differences(&self, stored: &Self) -> Vec<String> {
+        // Every field is named, so that a new one cannot be left out by accident.
+        let Self {
+            platform,
+            platform_version,
+            device,
+            device_version,
+            driver_version,
+            address_bits,
+            extensions,
+            host,
+            variables,
+        } = stored;
+        if *platform != self.platform || *device != self.device {
+            return vec!["another device".to_owned()];
         }
+        let versions = [
+            ("the driver", driver_version, &self.driver_version),
+            ("the platform", platform_version, &self.platform_version),
+            ("the device", device_version, &self.device_version),
+        ];
+        let mut reasons = Vec::new();
+        if let Some((what, theirs, ours)) = versions.iter().find(|(_, theirs, ours)| theirs != ours)
+        {
+            reasons.push(format!(
+                "another version of {what} (`{theirs}`, not `{ours}`)"
+            ));
+        } else if *extensions != self.extensions {
+            reasons.push(format!(
+                "other extensions ({})",
+                words_in_one(extensions, &self.extensions)
+            ));
+        }
+        if *address_bits != self.address_bits {
+            reasons.push(format!("addresses of {address_bits} bits"));
+        }
+        if *host != self.host {
+            reasons.push(format!(
+                "another processor ({})",
+                words_in_one(host, &self.host)
+            ));
+        }
+        let settings = differing_settings(variables, &self.variables, &self.quirks());
+        reasons.extend(
+            settings
+                .iter()
+                .map(|name| format!("another value of {name}")),
+        );
+        reasons
     }
+
+    fn quirks(&self) -> Quirks {
+        Family::of(&self.platform, "", &self.platform_version).quirks(Release::UNKNOWN)
+    }
+}
+
+/// The words that only one of two lists has.
+fn words_in_one(left: &str, right: &str) -> String {
+    let [left, right] = [left, right].map(|list| BTreeSet::from_iter(list.split(' ')));
+    Vec::from_iter(left.symmetric_difference(&right).copied()).join(", ")
 }
 
 impl fmt::Display for DeviceIdentity {

@@ -11,8 +11,8 @@ pub use identity::DeviceIdentity;
 pub use partition::Partition;
 
 use super::info::{
-    DeviceInfo, DeviceType, ExtensionInfo, InfoParam, InfoSource, InfoType, Query, Version,
-    device_info, read_info,
+    DeviceInfo, DeviceType, ExtensionInfo, FpConfig, InfoParam, InfoSource, InfoType, Query,
+    Version, device_info, read_info,
 };
 use super::platform::Platform;
 use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
@@ -40,6 +40,7 @@ struct Shared {
     platform: Platform,
     name: String,
     version: Version,
+    extensions: String,
     /// The identity without the driver's variables, which may change while the process runs.
     fixed_identity: OnceLock<DeviceIdentity>,
     /// The device that we split it from. Not every driver keeps that alive for its parts.
@@ -90,6 +91,8 @@ impl Device {
             |query: DeviceInfo| unsafe { read_device_info::<String>(driver, raw, query.param()) };
         let name = read_text(DeviceInfo::Name)?.trim().to_owned();
         let own_version = Version::parse(&read_text(DeviceInfo::Version)?);
+        // Clover puts this list together when it is first asked, and two threads would corrupt it.
+        let extensions = read_text(DeviceInfo::Extensions)?;
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::retain(driver, kind, raw) }?;
         let shared = Shared {
@@ -97,6 +100,7 @@ impl Device {
             platform,
             name,
             version: own_version.min(platform.version()),
+            extensions,
             fixed_identity: OnceLock::new(),
             parent: OnceLock::new(),
         };
@@ -165,9 +169,8 @@ impl Device {
         })
     }
 
-    pub(crate) fn has_extension(&self, name: &str) -> Result<bool> {
-        let extensions = self.info(device_info::Extensions)?;
-        Ok(extensions.iter().any(|extension| extension == name))
+    pub(crate) fn has_extension(&self, name: &str) -> bool {
+        self.0.extensions.split_whitespace().any(|own| own == name)
     }
 
     /// Whether it would fail to build a program from a binary that it gave itself.
@@ -180,7 +183,7 @@ impl Device {
 
     /// Refuses `what` unless the device has `extension`.
     fn require_extension(&self, what: &str, extension: &str) -> Result<()> {
-        if self.has_extension(extension)? {
+        if self.has_extension(extension) {
             return Ok(());
         }
         Err(Error::unsupported(format!(
@@ -222,7 +225,7 @@ impl Device {
 /// # Safety
 /// `raw` is a live device of the driver's library.
 #[inline]
-unsafe fn read_device_info<T: InfoType>(
+pub(super) unsafe fn read_device_info<T: InfoType>(
     driver: Driver,
     raw: RawHandle,
     param: InfoParam,
@@ -237,6 +240,14 @@ impl InfoSource<DeviceInfo> for Device {
     #[inline]
     fn answer<T: InfoType>(&self, query: DeviceInfo) -> Result<T> {
         match query.promoted_from() {
+            // As on later devices, it is empty without the extension.
+            Some(extension)
+                if query == DeviceInfo::DoubleFpConfig && self.version() < query.since() =>
+            {
+                if !self.has_extension(extension) {
+                    return T::known(FpConfig::empty());
+                }
+            }
             Some(extension) if self.version() < query.since() => {
                 self.require_extension(query.name(), extension)?
             }

@@ -1,4 +1,4 @@
-//! The answers of the device queries that OpenCL 3.1 took over from extensions.
+//! The answers of the device queries that OpenCL took over from extensions.
 
 use super::call::{GetInfo, InfoCall};
 use super::device_table::DeviceInfo;
@@ -12,6 +12,7 @@ impl DeviceInfo {
     /// The extension through which an older device answers this query, under the same number.
     pub(crate) fn promoted_from(self) -> Option<&'static str> {
         match self {
+            Self::DoubleFpConfig => Some("cl_khr_fp64"),
             Self::Uuid | Self::DriverUuid | Self::LuidValid | Self::Luid | Self::NodeMask => {
                 Some("cl_khr_device_uuid")
             }

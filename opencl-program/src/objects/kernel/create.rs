@@ -4,7 +4,7 @@ use super::Kernel;
 use super::query::read_kernel_info;
 use crate::driver::{Handle, ObjectKind, RawHandle, list_handles, on_large_stack};
 use crate::error::{Error, ErrorCode, Result};
-use crate::objects::info::{KernelInfo, Version, program_info};
+use crate::objects::info::{KernelInfo, program_info};
 use crate::objects::program::{Attachment, Program};
 use opencl_sys::{self as sys, Api};
 use std::ffi::CString;
@@ -44,21 +44,20 @@ impl Program {
     /// If the program is not built, or the driver fails.
     #[doc(alias = "clCreateKernelsInProgram")]
     pub fn kernels(&self) -> Result<Vec<Kernel>> {
-        // Oclgrind's call for all hands out broken kernels as good ones. So we go by name, wherever
-        // the driver can list the names.
-        if self.context().version() >= Version::V1_2 {
-            let names = self.info(program_info::KernelNames)?;
-            return names.iter().map(|name| self.kernel(name)).collect();
+        // Oclgrind's call for all hands out broken kernels as good ones. So we go by name.
+        let names = self.info(program_info::KernelNames)?;
+        names.iter().map(|name| self.kernel(name)).collect()
+    }
+
+    /// Refuses a kernel whose name would end the process at its launch, or in its binary.
+    pub(in crate::objects) fn check_kernel_name(&self, name: &str) -> Result<()> {
+        let limit = self.driver().quirks().max_kernel_name_bytes;
+        if name.len() > limit {
+            return Err(Error::unsupported(format!(
+                "this driver crashes on a kernel's name of more than {limit} bytes, such as `{name}`"
+            )));
         }
-        // This attachment keeps builds out until each kernel has its own.
-        let (handles, _attachment) =
-            self.attach(|attachment| Ok((create_all_handles(&attachment)?, attachment)))?;
-        let mut kernels = handles
-            .into_iter()
-            .map(|handle| Kernel::describe(self, handle))
-            .collect::<Result<Vec<_>>>()?;
-        kernels.sort_by(|left, right| left.name().cmp(right.name()));
-        Ok(kernels)
+        Ok(())
     }
 
     /// The live [`Kernel`] of this program that has this handle, if any. A null handle has none.
@@ -105,29 +104,27 @@ fn create_handle(attachment: &Attachment, name: &str) -> Result<Handle> {
     }
 }
 
-/// Call it inside [`Program::attach`], which holds the program's lock.
-fn create_all_handles(attachment: &Attachment) -> Result<Vec<Handle>> {
-    let program = attachment.program();
+/// For OpenCL 1.1 and older, which tell the names only of kernel objects.
+///
+/// # Safety
+/// The program is built, and stays so during the call.
+pub unsafe fn names_of_all_kernels(program: &Program) -> Result<Vec<String>> {
     let driver = program.driver();
     let created = list_handles("clCreateKernelsInProgram", None, |room, kernels, count| {
-        // SAFETY: the attachment shows that the program is built and stays so. `list_handles`
-        // passes room for `room` handles.
+        // SAFETY: the caller vouches for the program, and `list_handles` passes room for `room`
+        // handles.
         driver.call(|api| unsafe {
             api.clCreateKernelsInProgram(program.as_raw(), room, kernels, count)
         })
     })?;
     // SAFETY: the driver has given us a reference to each.
     let adopt = |raw| unsafe { Handle::adopt(driver, ObjectKind::Kernel, raw) };
-    Ok(created.into_iter().map(adopt).collect())
+    let kernels: Vec<Handle> = created.into_iter().map(adopt).collect();
+    let name_of = |kernel| read_kernel_info(kernel, KernelInfo::FunctionName);
+    kernels.iter().map(name_of).collect()
 }
 
 impl Kernel {
-    /// For a kernel whose name we do not know yet.
-    fn describe(program: &Program, handle: Handle) -> Result<Self> {
-        let name = read_kernel_info(&handle, KernelInfo::FunctionName)?;
-        program.attach(|attachment| Ok(Self::register(handle, attachment, name)))
-    }
-
     /// # Safety
     /// `raw` is a live kernel of `program`.
     pub(super) unsafe fn wrap(program: &Program, raw: RawHandle) -> Result<Self> {
@@ -136,6 +133,7 @@ impl Kernel {
         }
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::retain(program.driver(), ObjectKind::Kernel, raw) }?;
-        Self::describe(program, handle)
+        let name = read_kernel_info(&handle, KernelInfo::FunctionName)?;
+        program.attach(|attachment| Ok(Self::register(handle, attachment, name)))
     }
 }

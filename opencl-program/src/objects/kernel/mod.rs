@@ -7,6 +7,7 @@ mod query;
 mod requirements;
 mod signature;
 
+pub(super) use create::names_of_all_kernels;
 pub use parameter_type::{ImageParameter, NumberShape, ParameterKind, ParameterType};
 pub use requirements::GroupLimits;
 pub use signature::{KernelSignature, Parameter};

@@ -9,7 +9,7 @@ pub struct ParameterType {
     pub kind: ParameterKind,
     /// For a value whose type is a `typedef` of a number: each number that it may be.
     pub meanings: Vec<Meaning>,
-    /// As in the source, such as `float4*` and `pixels`. Both are empty if the driver does not say.
+    /// As in the source, such as `float4*` and `pixels`. Each is empty if the driver does not say.
     pub type_name: String,
     pub name: String,
     /// If it takes an image or sampler, its type has another name than OpenCL's own for that.
@@ -76,9 +76,16 @@ impl ParameterType {
         }
     }
 
+    /// The size of what it points at, if that is one of OpenCL's own types.
+    pub fn pointee_bytes(&self) -> Option<usize> {
+        let shape = NumberShape::parse(self.type_name.strip_suffix('*')?)?;
+        Some(shape.lane_bytes * shape.lanes)
+    }
+
     /// Such as `float4* pixels`, if the driver says.
     pub fn declaration(&self) -> Option<String> {
-        (!self.type_name.is_empty()).then(|| format!("{} {}", self.type_name, self.name))
+        let declaration = format!("{} {}", self.type_name, self.name);
+        (!self.type_name.is_empty()).then(|| declaration.trim_end().to_owned())
     }
 }
 

@@ -112,7 +112,9 @@ struct KernelParameter<'a> {
 impl InfoSource<ArgInfo> for KernelParameter<'_> {
     fn answer<T: InfoType>(&self, query: ArgInfo) -> Result<T> {
         let Self { kernel, index } = *self;
-        if let Some(saved) = kernel.saved_parameter(index) {
+        if let Some(saved) = kernel.saved_parameter(index)
+            && !(query == ArgInfo::Name && saved.name.is_empty())
+        {
             return match query {
                 ArgInfo::Name => T::known(saved.name),
                 ArgInfo::TypeName => T::known(saved.type_name),
@@ -202,39 +204,80 @@ impl InfoSource<SubGroupInfo> for SubGroups<'_> {
             device,
             input,
         } = *self;
-        let function = "clGetKernelSubGroupInfo";
-        let platform = device.platform();
-        platform.require_function(function, device.version(), Version::V2_1)?;
-        if device.info(device_info::MaxNumSubGroups)? == 0 {
-            return Err(Error::unsupported(format!("`{device}` has no sub-groups")));
-        }
+        let extension = sub_group_extension_if_needed(kernel, device, query)?;
         check_sub_group_input(query, input)?;
         let input_pointer = if input.is_empty() {
             ptr::null()
         } else {
             input.as_ptr().cast()
         };
+        let (raw, size) = (kernel.as_raw(), size_of_val(input));
+        let driver = device.platform().driver();
+        let device = device.as_raw();
+        let function = "clGetKernelSubGroupInfo";
         read_info(
-            platform.driver(),
+            driver,
             function,
             query.param(),
-            |api, name, out| {
-                // SAFETY: the kernel is built for a device with sub-groups, the input has the
+            |api, name, out| match &extension {
+                // SAFETY: the kernel is built for a device with the extension, the input has the
                 // stated size, and `read_info` vouches for the buffer.
-                unsafe {
-                    api.clGetKernelSubGroupInfo(
-                        kernel.as_raw(),
-                        device.as_raw(),
+                Some(extension) => unsafe {
+                    extension.clGetKernelSubGroupInfoKHR(
+                        raw,
+                        device,
                         name,
-                        size_of_val(input),
+                        size,
                         input_pointer,
                         out.room,
                         out.value,
                         out.size,
                     )
-                }
+                },
+                // SAFETY: as above, and the device has the core call.
+                None => unsafe {
+                    api.clGetKernelSubGroupInfo(
+                        raw,
+                        device,
+                        name,
+                        size,
+                        input_pointer,
+                        out.room,
+                        out.value,
+                        out.size,
+                    )
+                },
             },
         )
+    }
+}
+
+/// Checks that the device answers `query`. Gives `None` where the core call serves.
+fn sub_group_extension_if_needed(
+    kernel: &Kernel,
+    device: &Device,
+    query: SubGroupInfo,
+) -> Result<Option<opencl_sys::Extensions>> {
+    let function = "clGetKernelSubGroupInfo";
+    let core_call = (device.platform()).require_function(function, device.version(), Version::V2_1);
+    // AMD's runtime can claim 2.1, and yet not know this query.
+    if core_call.is_ok()
+        && device
+            .info(device_info::MaxNumSubGroups)
+            .is_ok_and(|most| most > 0)
+    {
+        return Ok(None);
+    }
+    if !device.has_extension("cl_khr_subgroups") {
+        return Err(Error::unsupported(format!("`{device}` has no sub-groups")));
+    }
+    match query {
+        SubGroupInfo::MaxSubGroupSizeForNdrange | SubGroupInfo::SubGroupCountForNdrange => {
+            kernel.program().context().extension_functions().map(Some)
+        }
+        _ => Err(Error::unsupported(format!(
+            "{query} needs OpenCL 2.1's sub-groups, and `{device}` has only those of cl_khr_subgroups"
+        ))),
     }
 }
 

@@ -27,6 +27,7 @@ impl Kernel {
         if let Some((_, reason)) = self.0.refusal.get() {
             return Err(Error::unsupported(reason));
         }
+        self.program().check_kernel_name(self.name())?;
         let parameters = match self.parameters()? {
             Some(parameters) => parameters
                 .iter()
@@ -50,9 +51,15 @@ pub struct GroupLimits {
     pub max_items: usize,
     /// The most work-items in one dimension of a launch.
     pub max_global_size: usize,
-    /// The local memory that is left for arguments, on a driver that does not check that itself. It
-    /// is negative if the kernel's own arrays do not fit.
-    pub free_local_bytes: Option<i128>,
+    /// `None` on a driver that checks this itself.
+    pub local_memory: Option<LocalMemory>,
+}
+
+/// In bytes.
+pub struct LocalMemory {
+    pub limit: u64,
+    /// What the kernel's own arrays take.
+    pub in_arrays: u64,
 }
 
 impl GroupLimits {
@@ -63,42 +70,27 @@ impl GroupLimits {
             required_size: (!size.contains(&0)).then_some(size),
             // The device's limit, since NVIDIA runs larger groups than it reports for the kernel.
             max_items: device.info(device_info::MaxWorkGroupSize)?,
-            max_global_size: max_global_size(device)?,
-            free_local_bytes: free_local_bytes(kernel, device),
+            max_global_size: device.platform().driver().quirks().max_global_size,
+            local_memory: LocalMemory::of(kernel, device)?,
         })
     }
 }
 
-fn max_global_size(device: &Device) -> Result<usize> {
-    let since = device.platform().driver().quirks().large_launches_since;
-    if since == 0 {
-        return Ok(usize::MAX);
+impl LocalMemory {
+    /// Call it before any argument is set, since the driver would count those too.
+    fn of(kernel: &Kernel, device: &Device) -> Result<Option<Self>> {
+        let quirks = device.platform().driver().quirks();
+        if quirks.checks_local_memory {
+            return Ok(None);
+        }
+        let reported = kernel.work_group_info(device, work_group_info::LocalMemSize)?;
+        Ok(Some(Self {
+            limit: device.info(device_info::LocalMemSize)?,
+            in_arrays: if quirks.doubles_local_arrays {
+                reported / 2
+            } else {
+                reported
+            },
+        }))
     }
-    let version = device.info(device_info::DriverVersion)?;
-    let major = version
-        .split('.')
-        .next()
-        .and_then(|major| major.parse::<u32>().ok());
-    Ok(if major.is_some_and(|major| major < since) {
-        u32::MAX as usize
-    } else {
-        usize::MAX
-    })
-}
-
-/// Call it before any argument is set, since the driver would count those too.
-fn free_local_bytes(kernel: &Kernel, device: &Device) -> Option<i128> {
-    if !device
-        .platform()
-        .driver()
-        .quirks()
-        .local_memory_is_unchecked
-    {
-        return None;
-    }
-    let all = device.info(device_info::LocalMemSize).ok()?;
-    let used = kernel
-        .work_group_info(device, work_group_info::LocalMemSize)
-        .ok()?;
-    Some(i128::from(all) - i128::from(used))
 }

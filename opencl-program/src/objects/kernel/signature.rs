@@ -18,6 +18,7 @@ pub struct KernelSignature {
 /// The answers to all the [`arg_info`] queries.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Parameter {
+    /// It is empty if the driver knows only the rest.
     pub name: String,
     pub type_name: String,
     pub address: AddressQualifier,
@@ -65,8 +66,13 @@ impl Kernel {
     }
 
     fn parameter(&self, index: u32) -> Result<Parameter> {
+        // A SPIR-V module may have its parameters' types, and not their names.
+        let name = match self.arg_info(index, arg_info::Name) {
+            Err(error) if means_no_arg_info(&error) => String::new(),
+            name => name?,
+        };
         Ok(Parameter {
-            name: self.arg_info(index, arg_info::Name)?,
+            name,
             type_name: self.arg_info(index, arg_info::TypeName)?,
             address: self.arg_info(index, arg_info::AddressQualifier)?,
             access: self.arg_info(index, arg_info::AccessQualifier)?,

@@ -114,6 +114,12 @@ impl Program {
         on_large_stack(|| {
             let state = self.lock_state();
             let _in_driver = InDriver::enter()?;
+            // PoCL compiles every kernel for a binary.
+            if self.driver().quirks().max_kernel_name_bytes < usize::MAX {
+                for name in self.kernel_names(&state).unwrap_or_default() {
+                    self.check_kernel_name(&name)?;
+                }
+            }
             match self.stand_in_for_binaries(&state)? {
                 Some(twin) => ask(&twin, &twin.0.state.lock()),
                 None => ask(self, &state),

@@ -196,6 +196,10 @@ impl Program {
     /// wrong.
     #[doc(alias = "clSetProgramSpecializationConstant")]
     pub fn set_specialization_constant<T: Pod>(&self, id: u32, value: T) -> Result<()> {
+        self.set_constant_bytes(id, bytemuck::bytes_of(&value))
+    }
+
+    pub(super) fn set_constant_bytes(&self, id: u32, bytes: &[u8]) -> Result<()> {
         let function = "clSetProgramSpecializationConstant";
         self.context().require_function(function, Version::V2_2)?;
         // PoCL 3.1 crashes on any other program.
@@ -204,13 +208,12 @@ impl Program {
                 "{self} is not from SPIR-V, so it has no specialization constants"
             )));
         }
-        let state = self.lock_state();
+        let mut state = self.lock_state();
         if state.stages.is_some() && self.driver().quirks().rebuild_keeps_old_state {
             return Err(Error::unsupported(
                 "this driver may keep the constants of the first build: make a new program",
             ));
         }
-        let bytes = bytemuck::bytes_of(&value);
         // SAFETY: the program is from IL and is not being built, and the value has the stated size.
         let status = self.driver().call(|api| unsafe {
             api.clSetProgramSpecializationConstant(
@@ -220,7 +223,9 @@ impl Program {
                 bytes.as_ptr().cast(),
             )
         });
-        check_status(function, status)
+        check_status(function, status)?;
+        state.next_constants.insert(id, bytes.to_vec());
+        Ok(())
     }
 
     /// A program of kernels that are built into the devices, ready for use. `None` means all the
@@ -311,7 +316,7 @@ fn il_extension_if_needed(context: &Context) -> Result<Option<sys::Extensions>> 
         return Ok(None);
     };
     for device in context.devices() {
-        if !device.has_extension("cl_khr_il_program")? {
+        if !device.has_extension("cl_khr_il_program") {
             // That error says which is too old: the device, or the loader.
             return Err(no_core_call);
         }

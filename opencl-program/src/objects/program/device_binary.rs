@@ -104,7 +104,8 @@ fn explain_missing(missing: &DeviceIdentity, available: &[&DeviceBinary]) -> Str
         text += " nothing";
     }
     for DeviceBinary { identity, .. } in available {
-        text += &format!("\n  {identity}: {}", identity.difference(missing));
+        let reasons = missing.differences(identity).join("; ");
+        text += &format!("\n  {identity}: {reasons}");
     }
     text
 }

@@ -8,9 +8,10 @@ use crate::driver::{Handle, RawHandle};
 use crate::error::Result;
 use crate::objects::device::Device;
 use crate::objects::info::{
-    BinaryType, BuildInfo, BuildStatus, InfoSource, InfoType, ProgramInfo, Query, build_info,
-    read_info,
+    BinaryType, BuildInfo, BuildStatus, InfoSource, InfoType, ProgramInfo, Query, Version,
+    build_info, read_info,
 };
+use crate::objects::kernel::names_of_all_kernels;
 use crate::text::{BuildLog, Diagnostic, Severity};
 
 impl Program {
@@ -80,24 +81,21 @@ impl Program {
         Some(log.clone())
     }
 
-    fn kernel_names(&self) -> Result<Vec<String>> {
-        let state = self.lock_state();
-        self.require_executable(&state)?;
+    /// They are sorted, since Rusticl's order changes from run to run.
+    pub(super) fn kernel_names(&self, state: &BuildState) -> Result<Vec<String>> {
+        self.require_executable(state)?;
         let _in_driver = InDriver::enter()?;
-        if let Some(stand_in) = self.stand_in_for_kernel_names(&state)? {
-            return stand_in.driver_kernel_names();
-        }
-        self.driver_kernel_names()
-    }
-
-    /// The program is built, and stays so.
-    fn driver_kernel_names(&self) -> Result<Vec<String>> {
-        // With no kernels, NVIDIA crashes on the names and Intel fails.
-        if read_program_info::<usize>(&self.0.handle, ProgramInfo::NumKernels)? == 0 {
-            return Ok(Vec::new());
-        }
-        let mut names: Vec<String> = read_program_info(&self.0.handle, ProgramInfo::KernelNames)?;
-        // Rusticl's order changes from run to run.
+        let stand_in = self.stand_in_for_kernel_names(state)?;
+        let program = stand_in.as_ref().unwrap_or(self);
+        let mut names = if self.context().version() < Version::V1_2 {
+            // SAFETY: it is built, and the lock on our state keeps builds out.
+            unsafe { names_of_all_kernels(program) }?
+        } else if read_program_info::<usize>(&program.0.handle, ProgramInfo::NumKernels)? == 0 {
+            // With no kernels, NVIDIA crashes on the names and Intel fails.
+            Vec::new()
+        } else {
+            read_program_info(&program.0.handle, ProgramInfo::KernelNames)?
+        };
         names.sort_unstable();
         Ok(names)
     }
@@ -147,16 +145,22 @@ pub(super) unsafe fn read_build_info<T: InfoType>(
 impl InfoSource<ProgramInfo> for Program {
     #[inline]
     fn answer<T: InfoType>(&self, query: ProgramInfo) -> Result<T> {
-        query.param().require_support(self.context().version())?;
+        let version = self.context().version();
+        let is_about_kernels = matches!(query, ProgramInfo::KernelNames | ProgramInfo::NumKernels);
+        if !is_about_kernels {
+            query.param().require_support(version)?;
+        }
+        let must_count_names =
+            || version < Version::V1_2 || self.driver().quirks().lists_kernels_of_first_device;
         match query {
             ProgramInfo::Context => T::known(self.context().clone()),
             ProgramInfo::Devices => T::known(self.devices().to_vec()),
             ProgramInfo::NumDevices => T::known(self.devices().len() as u32),
             ProgramInfo::Binaries => T::known(self.binary_of_each_device()?),
             ProgramInfo::BinarySizes => T::known(self.binary_size_of_each_device()?),
-            ProgramInfo::KernelNames => T::known(self.kernel_names()?),
-            ProgramInfo::NumKernels if self.driver().quirks().lists_kernels_of_first_device => {
-                T::known(self.kernel_names()?.len())
+            ProgramInfo::KernelNames => T::known(self.kernel_names(&self.lock_state())?),
+            ProgramInfo::NumKernels if must_count_names() => {
+                T::known(self.kernel_names(&self.lock_state())?.len())
             }
             ProgramInfo::ReferenceCount => read_program_info(&self.0.handle, query),
             ProgramInfo::Source | ProgramInfo::Il => {

@@ -6,7 +6,7 @@ use super::labels::Origin;
 use super::query::read_program_info;
 use super::state::{BuildState, Stage};
 use crate::driver::on_large_stack;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::objects::device::Device;
 use crate::objects::info::{BuildInfo, ProgramInfo};
 use crate::text::{BuildLog, BuildOptions, is_self_contained};
@@ -18,7 +18,8 @@ pub enum Twin {
     /// If one is needed, it is built when it is asked.
     #[default]
     OnDemand,
-    /// It was built with the program, since the headers or the time may be others later.
+    /// It was built with the program, since the headers, the time or a link's inputs may be others
+    /// later.
     Kept(Program),
     /// This program is itself one.
     Itself,
@@ -30,46 +31,82 @@ impl Program {
         if matches!(state.twin, Twin::Itself) {
             return;
         }
-        state.twin = self
-            .text_for_twin(state)
-            .filter(|text| !is_self_contained(text))
-            .and_then(|text| self.build_twin(state, &text).ok())
-            .map_or(Twin::OnDemand, Twin::Kept);
-    }
-
-    /// `None` if none is needed, or if none can be made, as for a linked program.
-    pub(super) fn stand_in_for_binaries(&self, state: &BuildState) -> Result<Option<Self>> {
-        if let Twin::Kept(twin) = &state.twin {
-            return Ok(Some(twin.clone()));
-        }
-        self.text_for_twin(state)
-            .filter(|text| is_self_contained(text))
-            .map(|text| self.build_twin(state, &text))
-            .transpose()
-    }
-
-    /// The program's source, if it needs a twin.
-    fn text_for_twin(&self, state: &BuildState) -> Option<Vec<u8>> {
-        if !self.driver().quirks().binary_query_spoils_variables
-            || self.0.made_from != Origin::Source
+        state.twin = Twin::OnDemand;
+        let may_change = || {
+            self.driver_source()
+                .is_ok_and(|text| !is_self_contained(&text))
+        };
+        if self.needs_twin(state)
+            && may_change()
+            && let Ok(twin) = self.build_twin(state)
         {
-            return None;
+            state.twin = Twin::Kept(twin);
         }
-        let devices = self.require_executable(state).ok()?;
+    }
+
+    /// Call it after a link. `link_again` links the same inputs, which may be gone later.
+    pub(super) fn keep_linked_twin(&self, link_again: impl FnOnce() -> Result<Self>) {
+        let mut state = self.0.state.lock();
+        if self.needs_twin(&state)
+            && let Ok(twin) = link_again()
+        {
+            state.twin = Twin::Kept(twin);
+        }
+    }
+
+    /// `None` if none is needed.
+    pub(super) fn stand_in_for_binaries(&self, state: &BuildState) -> Result<Option<Self>> {
+        match &state.twin {
+            Twin::Kept(twin) => Ok(Some(twin.clone())),
+            _ if self.needs_twin(state) => self.build_twin_again(state).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    fn needs_twin(&self, state: &BuildState) -> bool {
         let has_variables = |device: &Device| {
             let bytes = self.driver_build_info::<usize>(device, BuildInfo::GlobalVariableTotalSize);
             bytes.is_ok_and(|bytes| bytes > 0)
         };
-        if !devices.iter().any(has_variables) {
-            return None;
-        }
-        // A log is the type that keeps bytes that are not UTF-8.
-        let source: BuildLog = read_program_info(&self.0.handle, ProgramInfo::Source).ok()?;
-        Some(source.as_bytes().split(|&byte| byte == 0).next()?.to_vec())
+        self.driver().quirks().binary_query_spoils_variables
+            && self.0.made_from != Origin::Binary
+            && (self.require_executable(state))
+                .is_ok_and(|devices| devices.iter().any(has_variables))
     }
 
-    fn build_twin(&self, state: &BuildState, text: &[u8]) -> Result<Self> {
-        let twin = Self::from_text(self.context(), text)?;
+    /// A twin that is built now, if that is sure to give the same code.
+    fn build_twin_again(&self, state: &BuildState) -> Result<Self> {
+        let is_our_build = state.stages.is_some() && self.0.made_from != Origin::Link;
+        if !is_our_build || !is_self_contained(&self.driver_source()?) {
+            return Err(Error::unsupported(format!(
+                "asking this driver for the binary of {self} would lose the values of its \
+                 program-scope variables, and it cannot be built a second time to ask instead"
+            )));
+        }
+        self.build_twin(state)
+    }
+
+    /// It is empty unless the program is from source.
+    fn driver_source(&self) -> Result<Vec<u8>> {
+        // A log is the type that keeps bytes that are not UTF-8.
+        let source: BuildLog = read_program_info(&self.0.handle, ProgramInfo::Source)?;
+        let mut parts = source.as_bytes().split(|&byte| byte == 0);
+        Ok(parts.next().unwrap_or_default().to_vec())
+    }
+
+    fn build_twin(&self, state: &BuildState) -> Result<Self> {
+        let text = self.driver_source()?;
+        let twin = if text.is_empty() {
+            let module: Vec<u8> = read_program_info(&self.0.handle, ProgramInfo::Il)?;
+            // SAFETY: it is this program's own module, which the driver has built.
+            let twin = unsafe { Self::from_il(self.context(), &module) }?;
+            for (id, value) in &state.constants {
+                twin.set_constant_bytes(*id, value)?;
+            }
+            twin
+        } else {
+            Self::from_text(self.context(), &text)?
+        };
         twin.0.state.lock().twin = Twin::Itself;
         twin.build(Some(&self.require_executable(state)?), &state.options)?;
         Ok(twin)

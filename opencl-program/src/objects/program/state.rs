@@ -11,6 +11,7 @@ use crate::objects::device::Device;
 use crate::objects::info::{BinaryType, BuildInfo, BuildStatus, Version};
 use crate::text::{BuildOptions, Listing};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 /// How far a program has got on one device.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,6 +40,10 @@ pub struct BuildState {
     pub options: BuildOptions,
     /// The paths that the last build's include folders had, and that its log may hold.
     pub folder_aliases: Vec<FolderAlias>,
+    /// The specialization constants that are set for the next build, by their IDs.
+    pub next_constants: BTreeMap<u32, Vec<u8>>,
+    /// Those of the last build.
+    pub constants: BTreeMap<u32, Vec<u8>>,
     pub twin: Twin,
 }
 

@@ -22,6 +22,10 @@ use std::time::SystemTime;
 pub struct CacheKey<'a> {
     pub fingerprint: Fingerprint,
     pub identity: &'a DeviceIdentity,
+    /// Which build of the driver this machine has.
+    pub driver_stamp: blake3::Hash,
+    /// Which of the program's optional headers this machine's own folders have, if any.
+    pub system_headers: Option<blake3::Hash>,
 }
 
 impl CacheKey<'_> {
@@ -30,6 +34,12 @@ impl CacheKey<'_> {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&self.fingerprint.0);
         hasher.update(&identity_bytes(self.identity));
+        for hash in [Some(self.driver_stamp), self.system_headers]
+            .iter()
+            .flatten()
+        {
+            hasher.update(hash.as_bytes());
+        }
         hasher.finalize()
     }
 }
@@ -79,16 +89,12 @@ impl Store {
 
     /// Saves one device's binary of the program `name`, and prunes the cache if it is then too
     /// large.
-    pub fn write(&self, name: &str, fingerprint: Fingerprint, binary: &DeviceBinary) -> Result<()> {
+    pub fn write(&self, name: &str, key: CacheKey<'_>, binary: &DeviceBinary) -> Result<()> {
         let contents = ArchiveContents {
             name: name.to_owned(),
-            fingerprint: Some(fingerprint),
+            fingerprint: Some(key.fingerprint),
             binaries: vec![ArchivedBinary(binary.clone())],
             ..ArchiveContents::default()
-        };
-        let key = CacheKey {
-            fingerprint,
-            identity: &binary.identity,
         };
         let bytes = contents.into_bytes()?;
         let path = self.write_kept(key.hash(), FileKind::Entry, &bytes)?;

@@ -3,9 +3,11 @@
 use super::{CacheUse, Job, policy};
 use crate::driver::Quirks;
 use crate::error::{Error, Result};
+use crate::objects::info::Version;
 use crate::objects::{Bypass, CacheStatus, DeviceBinary, Origin, Program, WithCode};
 use crate::pipeline::cache::Claim;
 use crate::pipeline::worker::{Worker, WorkerSlot};
+use crate::text::ResolvedSource;
 use std::borrow::Cow;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Instant, SystemTime};
@@ -115,29 +117,49 @@ impl Job<'_> {
         Program::build_text(self.context, &self.devices, text, &self.options)
     }
 
-    /// The resolved text. It gets a random comment where the driver's own cache must not answer.
+    /// The resolved text, with what this driver needs besides.
     pub(super) fn text_for_driver(&self) -> Cow<'_, [u8]> {
         // Without a source, `load` has given the program or an error, and nothing is compiled.
         let Some(source) = &self.source else {
             return Cow::default();
         };
-        let (text, cache) = (source.text(), self.builder.cache.as_ref());
-        if !policy::must_defeat_driver_cache(source, &self.options, cache, self.context.platform())
-        {
-            return Cow::Borrowed(text);
+        let mut text = Cow::Borrowed(source.text());
+        if let Some(comment) = self.comment_for_drivers_cache(source) {
+            // The first line is a directive of ours. After the last, a comment would draw the error
+            // for a missing `}` away from the user's own lines.
+            let end = memchr::memchr(b'\n', &text).unwrap_or(0);
+            text.to_mut().splice(end..end, comment.into_bytes());
         }
-        // The first line is a directive of ours. After the last, a comment would draw the error for
-        // a missing `}` away from the user's own lines.
-        let (first_line, rest) = text.split_at(memchr::memchr(b'\n', text).unwrap_or(0));
-        let comment = format!(" // {:x}", RandomState::new().hash_one(SystemTime::now()));
-        Cow::Owned([first_line, comment.as_bytes(), rest].concat())
+        // OpenCL C 1.1 would round the table to `float`, since the source's own pragma comes later.
+        if self.context.version() < Version::V1_2
+            && self.builder.config.options.has_table_of_doubles()
+        {
+            let pragma = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+            text.to_mut().splice(..0, pragma.bytes());
+        }
+        text
+    }
+
+    /// Where the driver's own cache could give old code: a random comment, or one that follows the
+    /// headers in the system's folders.
+    fn comment_for_drivers_cache(&self, source: &ResolvedSource) -> Option<String> {
+        let (cache, platform) = (self.builder.cache.as_ref(), self.context.platform());
+        if policy::must_defeat_driver_cache(source, &self.options, cache, platform) {
+            return Some(format!(
+                " // {:x}",
+                RandomState::new().hash_one(SystemTime::now())
+            ));
+        }
+        self.system_headers.map(|headers| format!(" // {headers}"))
     }
 
     pub(super) fn save_in_cache(&mut self, binaries: &[DeviceBinary]) {
         let Some(store) = self.store() else {
             return;
         };
-        let write = |binary| store.write(&self.name, self.fingerprint, binary);
+        let write = |binary: &DeviceBinary| {
+            store.write(&self.name, self.cache_key(&binary.identity), binary)
+        };
         if let Err(error) = binaries.iter().try_for_each(write) {
             self.note(format!("the program was not saved in the cache: {error}"));
         }

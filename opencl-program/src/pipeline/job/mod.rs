@@ -11,6 +11,7 @@ mod fallback;
 mod in_worker;
 mod load;
 mod policy;
+mod system_headers;
 
 use super::builder::ProgramBuilder;
 use super::cache::{CacheKey, Store};
@@ -74,6 +75,8 @@ pub struct Job<'a> {
     /// What goes to the driver as options. The defines are in the text.
     options: BuildOptions,
     fingerprint: Fingerprint,
+    /// What [`system_headers::find`] gave for the source.
+    system_headers: Option<blake3::Hash>,
     cache: CacheUse,
     /// What [`read_ahead`](Self::read_ahead) found, until `load` takes it.
     entries_read_ahead: Option<Entries>,
@@ -159,6 +162,7 @@ impl<'a> Job<'a> {
             devices,
             identities,
             options: options_for_driver(source.as_ref(), given_options, context),
+            system_headers: source.as_ref().and_then(system_headers::find),
             source,
             fingerprint,
             cache,
@@ -188,10 +192,17 @@ impl<'a> Job<'a> {
 
     /// One for each device.
     fn cache_keys(&self) -> impl Iterator<Item = CacheKey<'_>> {
-        self.identities.iter().map(|identity| CacheKey {
+        let identities = self.identities.iter();
+        identities.map(|identity| self.cache_key(identity))
+    }
+
+    fn cache_key<'i>(&self, identity: &'i DeviceIdentity) -> CacheKey<'i> {
+        CacheKey {
             fingerprint: self.fingerprint,
             identity,
-        })
+            driver_stamp: self.context.platform().stamp(),
+            system_headers: self.system_headers,
+        }
     }
 
     /// A built program, from one binary for each device.

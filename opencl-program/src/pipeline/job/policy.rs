@@ -1,7 +1,7 @@
 //! The rules for when a cache may be used: ours, and the driver's own.
 //!
 //! A cache is sound only if its key holds everything that decides the code. Ours holds the text,
-//! the flags and the device's identity.
+//! the flags, the device's identity, the driver's build, and the headers that the driver may find.
 
 use crate::driver::Quirks;
 use crate::objects::{Bypass, Device, Platform, WithCode};

@@ -1,6 +1,6 @@
 //! The end of one command.
 
-use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
+use crate::driver::{Handle, ObjectKind, RawHandle, exit, raw_handle_methods};
 use crate::error::{Error, Result, check_status};
 use crate::objects::info::{
     EventInfo, EventStatus, InfoSource, InfoType, ProfilingInfo, Query, event_info, profiling_info,
@@ -47,8 +47,8 @@ raw_handle_methods!(
     Event wraps cl_event,
     belongs to context: &Context,
     safety: "- Its queue has been flushed, or will be. Otherwise awaiting it may never end.\n\
-             - If it is a user event, the thread that will set it does not first use memory whose \
-               commands wait for it. That could block for ever."
+             - If it is a user event, the thread that will set it does not first use or slice \
+               memory of that context. That could block for ever."
 );
 
 impl Event {
@@ -93,26 +93,42 @@ impl Event {
     /// If the command failed, or the driver fails.
     #[doc(alias = "clWaitForEvents")]
     pub fn wait(&self) -> Result<()> {
-        let raw = self.as_raw();
-        // SAFETY: `self` keeps the event alive.
-        let waited = self.call(|api| unsafe { api.clWaitForEvents(1, &raw) });
+        let waited = self.wait_in_driver();
         // The command's own error says more than the wait's, and not every driver fails the wait.
         self.checked_status()?;
-        check_status("clWaitForEvents", waited)
+        waited
+    }
+
+    fn wait_in_driver(&self) -> Result<()> {
+        let raw = self.as_raw();
+        // SAFETY: `self` keeps the event alive.
+        let status = self.call(|api| unsafe { api.clWaitForEvents(1, &raw) });
+        exit::after_wait();
+        check_status("clWaitForEvents", status)
     }
 
     /// How far the command has come. It flushes the queue if need be, so a loop that waits for
-    /// [`EventStatus::COMPLETE`] does end.
+    /// [`EventStatus::COMPLETE`] does end. That status is then as good as a [`wait`](Self::wait).
     ///
     /// # Errors
     /// If the command failed, or the driver fails.
     pub fn status(&self) -> Result<EventStatus> {
-        let status = self.checked_status()?;
+        let status = self.status_without_flush()?;
         if status == EventStatus::COMPLETE {
             return Ok(status);
         }
         self.flush_queue()?;
-        self.checked_status()
+        self.status_without_flush()
+    }
+
+    /// In OpenCL, reading the status is no synchronization point. On Intel's newest GPUs the host's
+    /// memory may still be stale then, until a wait.
+    pub(super) fn status_without_flush(&self) -> Result<EventStatus> {
+        let status = self.checked_status()?;
+        if status == EventStatus::COMPLETE {
+            self.wait_in_driver()?;
+        }
+        Ok(status)
     }
 
     /// Waits for the command, and returns how long the device worked on it.
@@ -170,7 +186,7 @@ impl Event {
     }
 
     /// A failed command has its error code as its status.
-    pub(super) fn checked_status(&self) -> Result<EventStatus> {
+    fn checked_status(&self) -> Result<EventStatus> {
         let status = self.info(event_info::CommandExecutionStatus)?;
         check_status("a queued command", status.to_raw().min(CL_SUCCESS))?;
         Ok(status)

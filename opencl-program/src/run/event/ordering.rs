@@ -13,11 +13,20 @@ impl Queue {
     /// An event for the end of all the work so far.
     ///
     /// # Errors
-    /// If a device is older than OpenCL 1.2, or the driver fails.
-    #[doc(alias = "clEnqueueMarkerWithWaitList")]
+    /// If the driver fails.
+    #[doc(alias = "clEnqueueMarkerWithWaitList", alias = "clEnqueueMarker")]
     pub fn marker(&self) -> Result<Event> {
         let function = "clEnqueueMarkerWithWaitList";
-        self.context().require_function(function, Version::V1_2)?;
+        if self
+            .context()
+            .require_function(function, Version::V1_2)
+            .is_err()
+        {
+            // SAFETY: the queue is live.
+            let mark = |api: &Api, event| unsafe { api.clEnqueueMarker(self.as_raw(), event) };
+            // SAFETY: `mark` queues a command here.
+            return unsafe { self.enqueue_with_event("clEnqueueMarker", mark) };
+        }
         // SAFETY: the queue is live, and the wait list is empty.
         let mark = |api: &Api, event| unsafe {
             api.clEnqueueMarkerWithWaitList(self.as_raw(), 0, ptr::null(), event)
@@ -38,14 +47,27 @@ impl Queue {
     /// ```
     ///
     /// # Errors
-    /// If an event is of another context, a device is older than OpenCL 1.2, or the driver fails.
-    #[doc(alias = "clEnqueueBarrierWithWaitList")]
+    /// If an event is of another context, or the driver fails.
+    #[doc(
+        alias = "clEnqueueBarrierWithWaitList",
+        alias = "clEnqueueWaitForEvents"
+    )]
     pub fn wait_for(&self, events: &[&Event]) -> Result<()> {
-        let function = "clEnqueueBarrierWithWaitList";
-        self.context().require_function(function, Version::V1_2)?;
         let list = WaitList::new(self, events)?;
         if list.count() == 0 {
             return Ok(());
+        }
+        let function = "clEnqueueBarrierWithWaitList";
+        if self
+            .context()
+            .require_function(function, Version::V1_2)
+            .is_err()
+        {
+            // SAFETY: the list has that many live events of this queue's context.
+            let status = self.call(|api| unsafe {
+                api.clEnqueueWaitForEvents(self.as_raw(), list.count(), list.as_ptr())
+            });
+            return check_status("clEnqueueWaitForEvents", status);
         }
         // SAFETY: the list has that many live events of this queue's context.
         let status = self.call(|api| unsafe {

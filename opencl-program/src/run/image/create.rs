@@ -8,7 +8,7 @@ use crate::driver::{Handle, ObjectKind};
 use crate::error::{Error, Result};
 use crate::objects::info::{ImageFormat, MemFlags, MemObjectType, Version};
 use crate::objects::{Context, Device};
-use crate::run::memory::{Buffer, Parent, device_with_room};
+use crate::run::memory::{Buffer, Parent, device_with_room, prepare_allocation, zeroed_vec};
 use crate::run::queue::Queue;
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
@@ -54,7 +54,7 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         unsafe { Self::create(context, layout, Pixels::CopyOf(pixels)) }
     }
 
-    /// An image of zeros, which the device writes itself.
+    /// An image of zeros. From OpenCL 1.2 on, the device writes them itself.
     ///
     /// # Errors
     /// As for [`from_slice`](Self::from_slice).
@@ -70,7 +70,13 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
             // SAFETY: the layout is checked, and the buffer has that many pixels.
             return unsafe { Self::create(context, layout, Pixels::SharedWith(&buffer)) };
         }
-        context.require_function("clEnqueueFillImage", Version::V1_2)?;
+        if context
+            .require_function("clEnqueueFillImage", Version::V1_2)
+            .is_err()
+        {
+            let zeros = zeroed_vec(layout.pixel_count())?;
+            return Self::from_slice(context, access, format, size, &zeros);
+        }
         // SAFETY: the layout is checked, and nobody else sees the image until it has been filled.
         let image = unsafe { Self::create(context, layout, Pixels::Undefined) }?;
         let queue = Queue::helper(context, &device)?.for_image_command()?;
@@ -101,7 +107,7 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         format: ImageFormat,
         size: K::Size,
     ) -> Result<(ImageLayout, Device)> {
-        context.require_image_functions()?;
+        context.require_image_kind(K::TYPE)?;
         check_pixel_type::<P>(format)?;
         if size.as_ref().contains(&0) {
             return Err(Error::invalid(format!(
@@ -151,31 +157,40 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
                 });
             }
         }
+        if parent.is_none() {
+            flags |= prepare_allocation(context, layout.pixel_count() * size_of::<P>())?;
+        }
         let format = sys::cl_image_format {
             image_channel_order: layout.format.channel_order().to_raw(),
             image_channel_data_type: layout.format.channel_type().to_raw(),
         };
-        // SAFETY: the caller vouches for the pixels. The driver only reads the host's, and only
-        // during the call.
-        let create = |api: &Api, status: &mut i32| unsafe {
-            api.clCreateImage(
-                context.as_raw(),
-                flags.bits(),
-                &format,
-                &descriptor,
-                host,
-                status,
-            )
+        let (raw, flags) = (context.as_raw(), flags.bits());
+        let [width, height, depth] = layout.size;
+        let function = match layout.kind {
+            _ if context.has_all_image_kinds() => "clCreateImage",
+            MemObjectType::IMAGE2D => "clCreateImage2D",
+            _ => "clCreateImage3D",
+        };
+        // The driver only reads the host's pixels, and only during the call.
+        let create = |api: &Api, status: &mut i32| match function {
+            // SAFETY: the caller vouches for the pixels, and the driver has the call.
+            "clCreateImage" => unsafe {
+                api.clCreateImage(raw, flags, &format, &descriptor, host, status)
+            },
+            // SAFETY: the caller vouches for the pixels, whose rows have no padding.
+            "clCreateImage2D" => unsafe {
+                api.clCreateImage2D(raw, flags, &format, width, height, 0, host, status)
+            },
+            // SAFETY: as above. `checked_layout` has refused every other kind.
+            _ => unsafe {
+                api.clCreateImage3D(
+                    raw, flags, &format, width, height, depth, 0, 0, host, status,
+                )
+            },
         };
         // SAFETY: `create` makes an image.
-        let handle = unsafe {
-            Handle::create(
-                context.driver(),
-                ObjectKind::Memory,
-                "clCreateImage",
-                create,
-            )
-        }?;
+        let handle =
+            unsafe { Handle::create(context.driver(), ObjectKind::Memory, function, create) }?;
         Self::register(handle, context, layout, parent)
     }
 }

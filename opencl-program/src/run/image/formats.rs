@@ -28,10 +28,11 @@ impl Context {
     /// Formats whose pixels have no portable layout, such as vendors' video formats, are left out.
     ///
     /// # Errors
-    /// If a device is older than OpenCL 1.2, or the driver fails.
+    /// If a device is too old for this kind of image, or the driver fails. OpenCL 1.1 has only 2D
+    /// and 3D images.
     #[doc(alias = "clGetSupportedImageFormats")]
     pub fn image_formats<K: ImageKind>(&self, access: ImageAccess) -> Result<Vec<ImageFormat>> {
-        self.require_image_functions()?;
+        self.require_image_kind(K::TYPE)?;
         if !self.has_images()? {
             return Ok(Vec::new());
         }
@@ -47,8 +48,16 @@ impl Context {
         Ok(false)
     }
 
-    pub(super) fn require_image_functions(&self) -> Result<()> {
+    /// Before OpenCL 1.2 there are only 2D and 3D images, and a call to make each.
+    pub(super) fn require_image_kind(&self, kind: MemObjectType) -> Result<()> {
+        if matches!(kind, MemObjectType::IMAGE2D | MemObjectType::IMAGE3D) {
+            return Ok(());
+        }
         self.require_function("clCreateImage", Version::V1_2)
+    }
+
+    pub(super) fn has_all_image_kinds(&self) -> bool {
+        self.require_image_kind(MemObjectType::IMAGE1D).is_ok()
     }
 }
 

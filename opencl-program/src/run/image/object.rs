@@ -69,7 +69,7 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
     /// # Safety
     /// `raw` is a live memory object of `context`.
     unsafe fn wrap(context: &Context, raw: RawHandle) -> Result<Self> {
-        context.require_image_functions()?;
+        context.require_image_kind(K::TYPE)?;
         let driver = context.driver();
         // SAFETY: the caller vouches for the handle.
         let kind: MemObjectType = unsafe { Memory::read_info(driver, raw, MemInfo::Type) }?;
@@ -142,7 +142,7 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
     /// If the driver fails.
     #[doc(alias = "clGetImageInfo")]
     pub fn info<Q: Query<ImageInfo>>(&self, query: Q) -> Result<Q::Output> {
-        query.ask(&ImageHandle(&self.0.handle))
+        query.ask(&ImageMemory(&self.0))
     }
 
     /// Asks one of the [`mem_info`](crate::mem_info) queries, which images share with buffers.
@@ -191,11 +191,12 @@ fn read_size(image: &Handle, kind: MemObjectType) -> Result<[usize; 3]> {
     Ok(size)
 }
 
-struct ImageHandle<'a>(&'a Handle);
+struct ImageMemory<'a>(&'a Memory);
 
-impl InfoSource<ImageInfo> for ImageHandle<'_> {
+impl InfoSource<ImageInfo> for ImageMemory<'_> {
     fn answer<T: InfoType>(&self, query: ImageInfo) -> Result<T> {
-        read_image_info(self.0, query)
+        query.param().require_support(self.0.context.version())?;
+        read_image_info(&self.0.handle, query)
     }
 }
 

@@ -27,9 +27,7 @@ pub fn fits(argument: &Argument<'_>, parameter: &ParameterType) -> bool {
             .shape
             .is_none_or(|given| elements_match(given, wanted)),
         (Argument::Buffer { .. }, Kind::Buffer(None) | Kind::Unknown) => true,
-        (Argument::Local { bytes }, Kind::Local | Kind::Unknown) => {
-            (1..=u32::MAX as usize).contains(bytes)
-        }
+        (Argument::Local { bytes }, Kind::Local | Kind::Unknown) => *bytes <= u32::MAX as usize,
         (Argument::NullBuffer | Argument::Raw(Raw::Svm(_)), Kind::Buffer(_) | Kind::Unknown) => {
             true
         }
@@ -151,7 +149,7 @@ pub fn describe_mismatch(argument: &Argument<'_>, parameter: &ParameterType) -> 
         ParameterKind::Unknown => "something that is not empty".to_owned(),
         ParameterKind::Buffer(None) => "a `Buffer`".to_owned(),
         ParameterKind::Buffer(Some(shape)) => format!("a `Buffer<{}>`", in_rust(shape)),
-        ParameterKind::Local => "a `Local` or `LocalArray` that is not empty".to_owned(),
+        ParameterKind::Local => "a `Local` or `LocalArray` of less than 4 GiB".to_owned(),
         ParameterKind::Value(None) if parameter.meanings.is_empty() => "a value".to_owned(),
         ParameterKind::Value(None) => {
             let names = parameter

@@ -120,6 +120,7 @@ impl<'a> LaunchBuilder<'a> {
     /// As for [`launch`](Self::launch).
     #[inline]
     pub unsafe fn launch_with_event(&self) -> Result<Event> {
+        self.end_batch_for_timing()?;
         let mut raw = ptr::null_mut();
         // SAFETY: the caller vouches for the launch.
         unsafe { self.submit(&raw mut raw) }?;
@@ -127,7 +128,20 @@ impl<'a> LaunchBuilder<'a> {
             return self.queue.marker();
         }
         // SAFETY: the driver has just given this event for the launch.
-        unsafe { Event::adopt(self.queue, LAUNCH_FUNCTION, raw) }
+        let event = unsafe { Event::adopt(self.queue, LAUNCH_FUNCTION, raw) }?;
+        self.end_batch_for_timing()?;
+        Ok(event)
+    }
+
+    /// clvk gives each command the times of all that went to the device with it. So there a launch
+    /// that may be timed goes alone.
+    #[inline]
+    fn end_batch_for_timing(&self) -> Result<()> {
+        let queue = self.queue.handle();
+        if queue.is_profiling && queue.handle.driver().quirks().times_whole_batches {
+            queue.flush()?;
+        }
+        Ok(())
     }
 
     /// # Safety

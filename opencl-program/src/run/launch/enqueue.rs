@@ -1,11 +1,12 @@
 //! Launching a kernel.
 
-use super::argument::{Argument, KernelArg};
+use super::argument::KernelArg;
 use super::set_argument::Slot;
+use super::usage::Usage;
 use super::work_size::{Offset, WorkSize};
 use crate::driver::RawHandle;
 use crate::error::{Error, ErrorKind, Result};
-use crate::objects::{Kernel, ParameterType};
+use crate::objects::{GroupLimits, Kernel, ParameterType};
 use crate::run::event::WaitList;
 use crate::run::queue::Queue;
 use opencl_sys::{Api, CL_SUCCESS};
@@ -38,16 +39,14 @@ impl Queue {
     /// # Safety
     /// A kernel is code that the Rust compiler never sees, and on a CPU device it runs in this
     /// process.
-    /// - With this size and these arguments it stays inside its buffers and local memory, has no
-    ///   data race or other undefined behaviour, and its local memory fits the device.
+    /// - With this size and these arguments it stays inside its buffers and local memory, and has
+    ///   no data race or other undefined behaviour.
     /// - Each argument has the layout of its parameter, as far as that is not checked.
     /// - Until it has finished, no other queue uses a buffer that it writes, or writes one that it
-    ///   reads, unless an event orders the two. An unfinished fill or copy is such a use. Images and
-    ///   raw memory count as buffers, and a buffer counts as one with its slices and images.
+    ///   reads, unless an event orders the two. An unfinished fill or copy is such a use. Images
+    ///   and raw memory count as buffers, and a buffer counts as one with its slices and images.
     /// - It does not write through one such view of a buffer if it is given another that overlaps.
     ///   Nor does it write an image that it reads through another parameter.
-    /// - It has finished when the process exits, as in C. Dropping the queue sees to that, and
-    ///   `process::exit` does not.
     ///
     /// # Errors
     /// [`KernelArgument`](ErrorKind::KernelArgument), [`WorkSize`](ErrorKind::WorkSize) or
@@ -98,27 +97,38 @@ impl Queue {
             kernel, arguments, ..
         } = *launch;
         let in_kernel = |error: Error| error.in_kernel(kernel.name());
-        let (size, parameters) = self.check_launch(launch).map_err(in_kernel)?;
+        let (size, limits, parameters) = self.check_launch(launch).map_err(in_kernel)?;
         let _arguments = kernel.lock_arguments();
+        let _no_release = self.context().exclude_launches();
         self.call(|api| {
+            let mut usage = Usage::default();
             for (index, (argument, parameter)) in arguments.iter().zip(parameters).enumerate() {
                 let slot = Slot {
                     kernel,
                     index,
                     parameter,
                 };
+                let argument = argument.argument();
                 // SAFETY: we hold the kernel's lock, and the caller vouches for the layout.
-                unsafe { self.set_argument(api, slot, &argument.argument()) }
+                unsafe { self.set_argument(api, slot, &argument) }
                     .map_err(|error| error.at_parameter(index as u32, &parameter.name))?;
+                usage.add(&argument);
+            }
+            if !size.is_empty() {
+                usage.check(kernel, arguments, limits, self.device())?;
             }
             action(api, &size)
         })
         .map_err(in_kernel)
     }
 
-    /// Checks all but the single arguments. It returns the size with its group, and the parameters.
+    /// Checks all but the single arguments. It returns the size with its group, and what the kernel
+    /// requires.
     #[inline]
-    fn check_launch<'a>(&self, launch: &Launch<'a>) -> Result<(WorkSize, &'a [ParameterType])> {
+    fn check_launch<'a>(
+        &self,
+        launch: &Launch<'a>,
+    ) -> Result<(WorkSize, &'a GroupLimits, &'a [ParameterType])> {
         let Launch {
             kernel, arguments, ..
         } = *launch;
@@ -133,18 +143,13 @@ impl Queue {
             .size
             .with_checked_group(limits, kernel, self.device())?;
         if let Some(offset) = &launch.offset {
-            offset.check(&size, limits, self.device())?;
+            offset.check(&size, self.device())?;
         }
         let parameters = &requirements.parameters;
         if arguments.len() != parameters.len() {
             return Err(wrong_argument_count(name, parameters, arguments.len()));
         }
-        if let Some(free) = limits.free_local_bytes
-            && !size.is_empty()
-        {
-            check_local_memory(name, arguments, free)?;
-        }
-        Ok((size, parameters))
+        Ok((size, limits, parameters))
     }
 
     /// # Safety
@@ -179,22 +184,6 @@ impl Queue {
         }
         Ok(())
     }
-}
-
-fn check_local_memory(name: &str, arguments: &[&dyn KernelArg], free_bytes: i128) -> Result<()> {
-    let bytes_of = |argument: &&dyn KernelArg| match argument.argument() {
-        Argument::Local { bytes } => bytes as i128,
-        _ => 0,
-    };
-    let given = arguments.iter().map(bytes_of).sum::<i128>();
-    let excess = given - free_bytes;
-    if excess > 0 {
-        return Err(Error::invalid(format!(
-            "`{name}` needs {excess} bytes more local memory than the device has, with {given} \
-             in its arguments"
-        )));
-    }
-    Ok(())
 }
 
 #[cold]

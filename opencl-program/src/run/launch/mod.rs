@@ -11,6 +11,7 @@ mod set_argument;
 mod suggestion;
 mod timing;
 mod typed;
+mod usage;
 mod work_size;
 
 pub use argument::{KernelArg, Local, NullBuffer, RawArg};

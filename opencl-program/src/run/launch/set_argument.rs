@@ -62,6 +62,10 @@ impl Queue {
                 slot.refuse_typedef_if(context.driver().quirks().mistakes_typedef_samplers)?;
                 handle(raw)
             }
+            Argument::Local { bytes: 0 } if self.context().version() < Version::V3_1 => {
+                let summary = format!("{slot} is given no local memory, which needs OpenCL 3.1");
+                return Err(Error::new(ErrorKind::KernelArgument, summary));
+            }
             Argument::Local { bytes } => (*bytes, ptr::null()),
             Argument::Value { bytes, .. } => (bytes.len(), bytes.as_ptr().cast()),
             Argument::Raw(Raw::Value { start, bytes }) => (*bytes, *start),
@@ -148,6 +152,9 @@ impl fmt::Display for Slot<'_> {
         let name = self.kernel.name();
         match self.parameter.declaration() {
             None => write!(f, "the parameter at index {} of `{name}`", self.index),
+            Some(type_name) if self.parameter.name.is_empty() => {
+                write!(f, "the `{type_name}` at index {} of `{name}`", self.index)
+            }
             Some(declaration) => write!(f, "`{declaration}` of `{name}`"),
         }
     }

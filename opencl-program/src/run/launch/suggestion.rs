@@ -31,7 +31,7 @@ impl LaunchBuilder<'_> {
         let context = self.queue.context();
         // The extension comes first. Intel's CPU runtime has OpenCL 3.1, but a loader that calls
         // its core function crashes.
-        let extension = if self.queue.device().has_extension(EXTENSION)? {
+        let extension = if self.queue.device().has_extension(EXTENSION) {
             Some(context.extension_functions()?)
         } else {
             let no_way =

@@ -1,7 +1,7 @@
 //! Timing a kernel.
 
 use super::builder::LaunchBuilder;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorCode, ErrorKind, Result};
 use crate::run::event::Event;
 use crate::run::queue::Queue;
 use std::fmt;
@@ -50,11 +50,7 @@ impl LaunchBuilder<'_> {
             )));
         }
         self.queue.finish()?;
-        let queue = if self.queue.handle().is_profiling {
-            self.queue.clone()
-        } else {
-            Queue::with_profiling(self.queue.context(), self.queue.device())?
-        };
+        let queue = self.queue.profiling_if_possible()?;
         let mut launch = self.clone();
         launch.queue = &queue;
 
@@ -63,7 +59,9 @@ impl LaunchBuilder<'_> {
             unsafe { launch.launch() }?;
         }
         // SAFETY: as above.
-        let is_device_time = has_times(&unsafe { launch.launch_with_event() }?)?;
+        let last = unsafe { launch.launch_with_event() }?;
+        last.wait()?;
+        let is_device_time = queue.handle().is_profiling && has_times(&last)?;
         let mut times = Vec::new();
         while times.len() < runs {
             if is_device_time {
@@ -97,7 +95,23 @@ impl LaunchBuilder<'_> {
     }
 }
 
-/// Waits for the event, and says whether its driver keeps times.
+impl Queue {
+    /// This queue if it profiles, or else a new one that does. Rusticl has none for a device
+    /// without a clock, and then it is this one too.
+    fn profiling_if_possible(&self) -> Result<Self> {
+        if self.handle().is_profiling {
+            return Ok(self.clone());
+        }
+        match Self::with_profiling(self.context(), self.device()) {
+            Err(error) if error.code() == Some(ErrorCode::INVALID_QUEUE_PROPERTIES) => {
+                Ok(self.clone())
+            }
+            made => made,
+        }
+    }
+}
+
+/// Whether the driver keeps times for a profiling queue's events.
 fn has_times(event: &Event) -> Result<bool> {
     match event.duration() {
         Ok(_) => Ok(true),

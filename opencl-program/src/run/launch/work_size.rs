@@ -172,7 +172,7 @@ impl Offset {
         self.first_id.as_ptr()
     }
 
-    pub fn check(&self, size: &WorkSize, limits: &GroupLimits, device: &Device) -> Result<()> {
+    pub fn check(&self, size: &WorkSize, device: &Device) -> Result<()> {
         device
             .version()
             .require("a launch's offset", Version::V1_1)?;
@@ -183,11 +183,12 @@ impl Offset {
                 "the offset {offset:?} and the size {global:?} differ in their dimensions"
             )));
         }
-        let mut limit = limits.max_global_size;
+        let quirks = device.platform().driver().quirks();
+        let mut limit = quirks.max_global_id;
         if device.info(device_info::AddressBits)? == 32 {
             limit = limit.min(u32::MAX as usize);
         }
-        let max_offset = device.platform().driver().quirks().max_launch_offset;
+        let max_offset = quirks.max_launch_offset;
         let fits = |(&first, &count): (&usize, &usize)| {
             first <= max_offset && first.checked_add(count).is_some_and(|end| end <= limit)
         };

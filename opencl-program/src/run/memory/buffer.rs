@@ -1,6 +1,7 @@
 //! A typed array in device memory.
 
-use super::object::{Memory, device_with_room};
+use super::object::Memory;
+use super::room::{device_with_room, prepare_allocation};
 use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::Context;
@@ -64,8 +65,20 @@ impl<T: Pod> Buffer<T> {
     /// If there are no bytes, which OpenCL does not allow, or the driver has no room.
     #[doc(alias = "clCreateBuffer")]
     pub fn from_slice(context: &Context, values: &[T]) -> Result<Self> {
-        // SAFETY: the slice has that many bytes.
-        unsafe { Self::create(context, size_of_val(values), values.as_ptr().cast()) }
+        Self::from_bytes(context, bytemuck::cast_slice(values))
+    }
+
+    /// The bytes are a whole number of values.
+    fn from_bytes(context: &Context, bytes: &[u8]) -> Result<Self> {
+        if !context.driver().quirks().sub_buffers_copy_again {
+            // SAFETY: the slice has that many bytes.
+            return unsafe { Self::create(context, bytes.len(), bytes.as_ptr().cast()) };
+        }
+        // Clover would keep the address of `bytes`, and read there again for each slice.
+        // SAFETY: nobody else sees the buffer until it has been written.
+        let buffer = unsafe { Self::create(context, bytes.len(), ptr::null()) }?;
+        Queue::helper(context, context.device())?.write(&buffer.cast()?, 0, bytes)?;
+        Ok(buffer)
     }
 
     /// A buffer of `len` zeros.
@@ -78,8 +91,7 @@ impl<T: Pod> Buffer<T> {
     pub fn zeroed(context: &Context, len: usize) -> Result<Self> {
         let (device, bytes) = device_with_room(context.devices(), len, size_of::<T>())?;
         if bytes <= FEW_ZEROS.len() {
-            // SAFETY: the array has at least that many bytes.
-            return unsafe { Self::create(context, bytes, FEW_ZEROS.as_ptr().cast()) };
+            return Self::from_bytes(context, &FEW_ZEROS[..bytes]);
         }
         // SAFETY: nobody else sees the buffer until it has been filled.
         let buffer = unsafe { Self::create(context, bytes, ptr::null()) }?;
@@ -94,7 +106,7 @@ impl<T: Pod> Buffer<T> {
         if bytes == 0 {
             return Err(Error::invalid("a buffer cannot be empty"));
         }
-        let mut flags = sys::CL_MEM_READ_WRITE;
+        let mut flags = sys::CL_MEM_READ_WRITE | prepare_allocation(context, bytes)?.bits();
         if !host.is_null() {
             flags |= sys::CL_MEM_COPY_HOST_PTR;
         }

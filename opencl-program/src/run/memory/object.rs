@@ -7,28 +7,68 @@
 use crate::driver::exit::InDriver;
 use crate::driver::locks::{Guard, Lock, LockRank};
 use crate::driver::{Driver, Handle, RawHandle};
-use crate::error::{Error, ErrorKind, Result, check_status};
-use crate::objects::info::{InfoSource, InfoType, MemInfo, device_info, read_info};
-use crate::objects::{Context, Device};
+use crate::error::{ErrorKind, Result, check_status};
+use crate::objects::Context;
+use crate::objects::info::{InfoSource, InfoType, MemInfo, read_info};
 use crate::run::event::Event;
 use crate::run::queue::Queue;
 use opencl_sys::Api;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::ptr;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 /// What a `Buffer` or an `Image` shares with its clones.
 ///
 /// Fields drop in order, so each part is released before its parent.
 pub struct Memory {
-    /// Its sub-buffers by their bytes, on a driver where they must stay for as long as it does.
-    pub(super) kept_slices: Lock<Vec<(Range<usize>, Handle)>>,
+    pub(super) kept_slices: Lock<KeptSlices>,
     pub handle: Handle,
     pub context: Context,
     pub bytes: usize,
     pub parent: Option<Parent>,
-    /// The last fill or copy, which may not have ended. Only the [`root`](Self::root)'s is used.
-    last_command: Lock<Option<Event>>,
+    /// Only the [`root`](Self::root)'s are used.
+    commands: Lock<Commands>,
+}
+
+/// The sub-buffers that a buffer keeps alive on PoCL 7. `kept_slices.rs` says why.
+#[derive(Default)]
+pub(super) struct KeptSlices {
+    pub by_bytes: HashMap<Range<usize>, Handle>,
+    /// How many were left by the last look for dropped ones.
+    pub survivors: usize,
+}
+
+/// A memory's fills and copies.
+#[derive(Default)]
+pub(super) struct Commands {
+    /// It may not have ended.
+    last: Option<Arc<Command>>,
+    /// Those of its copies that are still the last command of the other memory.
+    shared: Vec<Weak<Command>>,
+}
+
+/// The event of a fill or copy.
+///
+/// On Intel and Rusticl an event keeps its command's buffers allocated. So a memory that is dropped
+/// takes the events of its copies away, and is freed though the other memory stays.
+type Command = Lock<Option<Event>>;
+
+impl Commands {
+    fn last_event(&self) -> Option<Event> {
+        self.last.as_ref()?.lock().clone()
+    }
+
+    fn add(&mut self, command: &Arc<Command>, is_shared: bool) {
+        self.last = Some(Arc::clone(command));
+        if is_shared {
+            if self.shared.len() == self.shared.capacity() {
+                self.shared.retain(|copy| copy.strong_count() > 0);
+                self.shared.reserve(self.shared.len());
+            }
+            self.shared.push(Arc::downgrade(command));
+        }
+    }
 }
 
 /// The whole buffer whose bytes a sub-buffer or an image uses.
@@ -46,12 +86,12 @@ impl Memory {
     ) -> Arc<Self> {
         let raw = handle.raw();
         let memory = Self {
-            kept_slices: Lock::new(LockRank::KeptSlices, Vec::new()),
+            kept_slices: Lock::new(LockRank::KeptSlices, KeptSlices::default()),
             handle,
             context: context.clone(),
             bytes,
             parent,
-            last_command: Lock::new(LockRank::MemoryUse, None),
+            commands: Lock::new(LockRank::MemoryUse, Commands::default()),
         };
         context.driver().registry().find_or_insert(raw, memory)
     }
@@ -59,6 +99,11 @@ impl Memory {
     /// The object that owns the bytes.
     fn root(&self) -> &Self {
         self.parent.as_ref().map_or(self, |parent| &parent.memory)
+    }
+
+    /// Until the guard is dropped, no safe command on these bytes is queued.
+    pub(super) fn exclude_commands(&self) -> Guard<'_, Commands> {
+        self.root().commands.lock()
     }
 
     /// That object, and where these of our bytes are in it.
@@ -90,11 +135,17 @@ impl Memory {
 impl Drop for Memory {
     fn drop(&mut self) {
         // The memory may live on through a raw handle, or be the host's own.
-        let last_command = self.last_command.get_mut().take();
-        if let Some(event) = last_command
-            && let Some(_in_driver) = InDriver::try_enter()
+        let commands = self.commands.get_mut();
+        if let Some(event) = commands.last_event()
+            && InDriver::try_enter().is_none_or(|_in_driver| event.wait().is_err())
         {
-            let _ = event.wait();
+            return;
+        }
+        // The earlier commands ended before the last.
+        for copy in commands.shared.iter().filter_map(Weak::upgrade) {
+            // The event is released after the lock.
+            let event = copy.lock().take();
+            drop(event);
         }
     }
 }
@@ -119,14 +170,21 @@ impl Queue {
         memory: &Memory,
         copy: impl FnOnce(&Api) -> i32,
     ) -> Result<()> {
-        let mut last_command = self.take_turn(memory)?;
+        let mut commands = self.take_turn(memory)?;
         let status = self.call(copy);
         // A blocking write may return before the memory has changed, and a failed copy, or any
         // on Rusticl, before the driver has let go of the host's memory.
         let finished = self.finish();
+        if finished
+            .as_ref()
+            .is_err_and(|error| error.kind() == ErrorKind::KernelFault)
+        {
+            // NVIDIA's copy says only that it is out of resources.
+            return finished;
+        }
         check_status(function, status)?;
         finished?;
-        *last_command = None;
+        commands.last = None;
         Ok(())
     }
 
@@ -141,49 +199,31 @@ impl Queue {
         roots.sort_by_key(|root| ptr::from_ref(*root));
         roots.dedup_by_key(|root| ptr::from_ref(*root));
         let turns = roots.into_iter().map(|root| self.take_turn(root));
-        let mut last_commands = turns.collect::<Result<Vec<_>>>()?;
+        let mut turns = turns.collect::<Result<Vec<_>>>()?;
 
         // After a failure, some commands may be queued with no event to wait for.
         let event = enqueue().inspect_err(|_| drop(self.finish()))?;
-        for last_command in &mut last_commands {
-            **last_command = Some(event.clone());
+        let command = Arc::new(Lock::new(LockRank::CommandEvent, Some(event.clone())));
+        let is_shared = turns.len() > 1;
+        for commands in &mut turns {
+            commands.add(&command, is_shared);
         }
         Ok(event)
     }
 
     /// Until the guard is dropped, this queue is the only one with a safe command on `memory`.
-    fn take_turn<'a>(&self, memory: &'a Memory) -> Result<Guard<'a, Option<Event>>> {
-        let mut last_command = memory.root().last_command.lock();
-        if let Some(event) = &*last_command
+    fn take_turn<'a>(&self, memory: &'a Memory) -> Result<Guard<'a, Commands>> {
+        let mut commands = memory.exclude_commands();
+        if let Some(event) = commands.last_event()
             && !event.is_from(self)
         {
             let waited = event.wait();
             // A command's failure is reported once, so that the memory can be written again.
             if waited.is_ok() || event.has_failed() {
-                *last_command = None;
+                commands.last = None;
             }
             waited?;
         }
-        Ok(last_command)
+        Ok(commands)
     }
-}
-
-/// The first of `devices` that can hold `len` values of `size` bytes in one object, and their
-/// bytes.
-pub fn device_with_room<'a>(
-    devices: impl IntoIterator<Item = &'a Device>,
-    len: usize,
-    size: usize,
-) -> Result<(&'a Device, usize)> {
-    let mut largest = 0;
-    for device in devices {
-        let limit = device.info(device_info::MaxMemAllocSize)?;
-        match len.checked_mul(size) {
-            Some(bytes) if bytes as u64 <= limit => return Ok((device, bytes)),
-            _ => largest = largest.max(limit),
-        }
-    }
-    let summary =
-        format!("{len} values pass the largest buffer or image, which has {largest} bytes");
-    Err(Error::new(ErrorKind::OutOfDeviceMemory, summary))
 }

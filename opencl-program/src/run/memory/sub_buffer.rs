@@ -5,7 +5,7 @@ use super::object::{Memory, Parent};
 use crate::driver::{Handle, ObjectKind};
 use crate::error::{Error, Result};
 use crate::objects::Context;
-use crate::objects::info::{Version, device_info, mem_info};
+use crate::objects::info::{MemFlags, Version, device_info, mem_info};
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
 use std::ops::{Range, RangeBounds};
@@ -53,12 +53,12 @@ impl<T: Pod> Buffer<T> {
 
         let whole = self.whole()?;
         let (_, bytes) = self.memory().in_root(bytes);
+        // SAFETY: `whole` is a whole buffer, and the bytes are aligned and inside it.
+        let create = || unsafe { new_sub_buffer(&whole, &bytes) };
         let handle = if context.driver().quirks().sub_buffers_must_stay {
-            // SAFETY: `whole` is a whole buffer, and the bytes are aligned and inside it.
-            unsafe { kept_sub_buffer(&whole, &bytes) }?
+            whole.kept_sub_buffer(&bytes, create)?
         } else {
-            // SAFETY: as above.
-            unsafe { new_sub_buffer(&whole, &bytes) }?
+            create()?
         };
         let parent = Parent {
             memory: whole,
@@ -76,6 +76,16 @@ impl<T: Pod> Buffer<T> {
         if !self.info(mem_info::AssociatedMemObject)?.is_null() {
             return Err(Error::invalid(
                 "this buffer came as the raw handle of a sub-buffer: slice the whole one instead",
+            ));
+        }
+        if self.context().driver().quirks().sub_buffers_copy_again
+            && self
+                .info(mem_info::Flags)?
+                .contains(MemFlags::COPY_HOST_PTR)
+        {
+            return Err(Error::unsupported(
+                "this driver would read freed memory to slice a raw buffer that was made with \
+                 `CL_MEM_COPY_HOST_PTR`: make the buffer, and then write it",
             ));
         }
         Ok(Arc::clone(self.memory()))
@@ -102,28 +112,6 @@ unsafe fn new_sub_buffer(whole: &Memory, bytes: &Range<usize>) -> Result<Handle>
     };
     // SAFETY: `create` makes a buffer.
     unsafe { Handle::create(whole.handle.driver(), ObjectKind::Memory, FUNCTION, create) }
-}
-
-/// PoCL 7.1 crashes if a sub-buffer goes while its buffer is in use. So there the buffer keeps
-/// each, and gives it out again for the same bytes.
-///
-/// # Safety
-/// As for [`new_sub_buffer`].
-unsafe fn kept_sub_buffer(whole: &Memory, bytes: &Range<usize>) -> Result<Handle> {
-    let raw_if_same = |(own, kept): &(Range<usize>, Handle)| (own == bytes).then(|| kept.raw());
-    let found = whole.kept_slices.lock().iter().find_map(raw_if_same);
-    let raw = match found {
-        Some(raw) => raw,
-        None => {
-            // SAFETY: the caller vouches for the buffer and the bytes.
-            let handle = unsafe { new_sub_buffer(whole, bytes) }?;
-            let raw = handle.raw();
-            whole.kept_slices.lock().push((bytes.clone(), handle));
-            raw
-        }
-    };
-    // SAFETY: `whole` keeps the sub-buffer alive.
-    unsafe { Handle::retain(whole.handle.driver(), ObjectKind::Memory, raw) }
 }
 
 /// An alignment that suits every device, so that any queue can use the slice.

@@ -103,7 +103,8 @@ pub struct ResolvedSource {
     pub(crate) uncacheable: Option<Uncacheable>,
     /// Where the driver resolves the includes: whether it may read a file that we have not.
     pub(crate) may_lack_headers: bool,
-    lacks_optional_header: bool,
+    /// The headers that `__has_include` asks for, and that are left for the driver to look for.
+    pub(crate) optional_headers: BTreeSet<PathBuf>,
     /// The in-memory headers as files, when the driver resolves includes.
     header_folder: Option<TempDir>,
     /// The folder of each overlay. A driver gets its text, and would not look beside its file.
@@ -141,7 +142,7 @@ impl ResolvedSource {
     /// new file in one of those folders could at most shadow another.
     #[must_use]
     pub fn lacks_optional_header(&self) -> bool {
-        self.lacks_optional_header
+        !self.optional_headers.is_empty()
     }
 
     /// Why the includes are [left to the driver](crate::ProgramBuilder::driver_includes), if they
@@ -187,7 +188,7 @@ impl ResolvedSource {
             Ok(flattened) => {
                 let uncacheable = flattened.clock_macro.map(Uncacheable::Clock);
                 let mut source = Self::from_parts(loaded, flattened.output, uncacheable, None);
-                source.lacks_optional_header = flattened.lacks_optional_header;
+                source.optional_headers = flattened.optional_headers;
                 Ok(source)
             }
             Err(FlattenError::Source(error)) => Err(error),
@@ -234,7 +235,7 @@ impl ResolvedSource {
             absent_files: loaded.absent_files,
             uncacheable,
             may_lack_headers: is_left_to_driver,
-            lacks_optional_header: false,
+            optional_headers: BTreeSet::new(),
             header_folder,
             overlay_folders,
         }

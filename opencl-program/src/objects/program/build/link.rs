@@ -5,6 +5,7 @@ use super::pending::PendingBuild;
 use super::turns::Turn;
 use crate::driver::exit::{self, InDriver};
 use crate::driver::locks::Guard;
+use crate::driver::signals::SavedHandlers;
 use crate::driver::{DriverOptions, Handle, ObjectKind, on_large_stack};
 use crate::error::{BuildFailure, Error, ErrorCode, ErrorKind, Result};
 use crate::objects::device::Device;
@@ -40,7 +41,9 @@ impl Program {
                 .ok_or_else(|| Error::invalid("a link needs at least one input"))?;
             let locked = lock_all(inputs)?;
             let devices = check_inputs(first, &locked, devices)?;
-            link_checked(inputs, devices, options)
+            let program = link_checked(inputs, devices.clone(), options)?;
+            program.keep_linked_twin(|| link_checked(inputs, devices, options));
+            Ok(program)
         })
     }
 
@@ -144,6 +147,7 @@ fn link_checked(
 
     let _turn = Turn::wait_for(context.platform());
     let _in_driver = InDriver::enter()?;
+    let _handlers = SavedHandlers::save();
     let listener = Listener::reading_logs(devices.clone());
     let mut status = CL_SUCCESS;
     let raw = listener.during(|notify| {

@@ -7,13 +7,14 @@ use super::turns::Turn;
 use super::{BuildArguments, Operation};
 use crate::driver::DriverOptions;
 use crate::driver::exit::{self, InDriver};
+use crate::driver::signals::SavedHandlers;
 use crate::error::{BuildFailure, Error, ErrorCode, Result};
 use crate::objects::device::Device;
 use crate::objects::info::{BuildInfo, BuildStatus};
 use crate::objects::program::Program;
 use crate::objects::program::labels::Origin;
 use crate::objects::program::state::{BuildState, Stage, not_the_programs};
-use crate::text::{Severity, SourceMap};
+use crate::text::{Diagnostic, Severity, SourceMap};
 use opencl_sys::{self as sys, CL_INVALID_OPERATION, CL_SUCCESS};
 use std::time::Duration;
 use std::{ptr, thread};
@@ -86,7 +87,9 @@ impl Program {
         let turn = is_compile.then(|| Turn::wait_for(self.context().platform()));
         let _in_driver = InDriver::enter()?;
         self.stop_using_old_code(state)?;
+        let handlers = is_compile.then(SavedHandlers::save);
         let returned = self.call_until_accepted(&call, &stages_before);
+        drop(handlers);
         exit::after_build();
         if self.was_refused(&call, &stages_before, returned) {
             // The build never began, so what was built before still stands.
@@ -106,6 +109,7 @@ impl Program {
         self.record_outcome(state, &call, stages_before, succeeded);
 
         state.options = arguments.options.clone();
+        state.constants = state.next_constants.clone();
         drop(turn);
         self.renew_twin(state);
 
@@ -276,7 +280,10 @@ impl Program {
             .filter_map(|device| self.driver_log(state, device).ok());
         let mut diagnostics =
             logs.flat_map(|log| SourceMap::default().diagnostics(&log.to_string()));
-        diagnostics.any(|diagnostic| diagnostic.severity() == Severity::Warning)
+        // AMD's warning of an unused `-I` is not about the source.
+        let is_of_source =
+            |found: &Diagnostic| !found.message().contains("-Wunused-command-line-argument");
+        diagnostics.any(|found| found.severity() == Severity::Warning && is_of_source(&found))
     }
 
     fn record_outcome(

@@ -185,7 +185,7 @@ impl<'a> Flattener<'a> {
         let path = disk::path_from_bytes(&header.name);
         if !path.is_file() {
             self.relies_on_driver = true;
-            self.lacks_optional_header = true;
+            self.optional_headers.insert(path);
             return Ok(None);
         }
         if self.loaded.is_archived {

@@ -30,8 +30,9 @@ use super::writer::{Writer, quote_name};
 use crate::error::Error;
 use crate::text::diagnostics::{Cause, IncludeSite};
 use crate::text::source::{FileIndex, Target};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem;
+use std::path::PathBuf;
 use std::rc::Rc;
 use survey::{has_computed_once, has_computed_pop, macros_that_test_headers, tested_macros};
 use visit::Visit;
@@ -62,8 +63,8 @@ pub struct Flattened {
     pub clock_macro: Option<&'static str>,
     /// The text has a guess or a construct with which the driver might read other files than ours.
     pub relies_on_driver: bool,
-    /// The text has a `__has_include` for a header that we do not find.
-    pub lacks_optional_header: bool,
+    /// The headers that the text asks for with `__has_include`, and that we do not find.
+    pub optional_headers: BTreeSet<PathBuf>,
 }
 
 /// Why there is no flat text.
@@ -106,7 +107,7 @@ pub fn flatten(loaded: &Loaded, defines: Defines, findings: &mut Findings) -> Re
         definition_numbers: HashMap::new(),
         unwritten_markers: Vec::new(),
         relies_on_driver: false,
-        lacks_optional_header: false,
+        optional_headers: BTreeSet::new(),
     };
     let likely_size = files
         .iter()
@@ -120,7 +121,7 @@ pub fn flatten(loaded: &Loaded, defines: Defines, findings: &mut Findings) -> Re
         output: flattener.output,
         clock_macro: flattener.clock_macro,
         relies_on_driver: flattener.relies_on_driver,
-        lacks_optional_header: flattener.lacks_optional_header,
+        optional_headers: flattener.optional_headers,
     })
 }
 
@@ -150,7 +151,7 @@ struct Flattener<'a> {
     /// that the builder's defines stay on consecutive lines.
     unwritten_markers: Vec<(usize, Option<&'a [u8]>)>,
     relies_on_driver: bool,
-    lacks_optional_header: bool,
+    optional_headers: BTreeSet<PathBuf>,
 }
 
 /// What is known of a conditional where it begins.

@@ -1,5 +1,12 @@
 //! What differs by driver, as data. `docs/drivers.md` describes the faults, and
 //! `docs/cache-and-workers.md` what a batch does about the differences in speed.
+//!
+//! [`family`] tells which driver a platform is, and [`drivers`] has the values for each.
+
+mod drivers;
+mod family;
+
+pub use family::{Family, Release};
 
 use super::settings_files::SettingsFile;
 use crate::text::{BuildFlag, BuildOptions};
@@ -33,6 +40,8 @@ pub(crate) struct Quirks {
     pub embedded_header_folder: Option<fn() -> PathBuf>,
     /// `-w` and `-Werror` stay in force for every later build of the process.
     pub warning_flags_stick: bool,
+    /// It warns that an `-I` is unused, and so fails every build that has one and `-Werror`.
+    pub warns_of_include_folders: bool,
     /// `-cl-kernel-arg-info` makes its back end reject some valid parameter lists.
     pub arg_info_can_fail: bool,
     /// Its log counts the lines of the whole text, whatever `#line` says.
@@ -41,13 +50,30 @@ pub(crate) struct Quirks {
     pub quotes_source_at_run_time: bool,
     /// It lists no kernels unless the program's first device is built.
     pub lists_kernels_of_first_device: bool,
-    /// A launch that needs more local memory than the device has is not refused, and can end the
-    /// process.
-    pub local_memory_is_unchecked: bool,
-    /// Before this major version of the driver, 2³² work-items in one dimension end the process.
-    pub large_launches_since: u32,
+    /// It refuses a launch that needs too much local memory. Other drivers run it, and may crash.
+    pub checks_local_memory: bool,
+    /// It reports twice the size of a kernel's own local arrays.
+    pub doubles_local_arrays: bool,
+    /// How it pads the local arguments of a launch.
+    pub local_alignment: LocalAlignment,
+    /// With more work-items than this in one dimension, it runs too few or ends the process.
+    pub max_global_size: usize,
+    /// A global ID past this comes out as another number.
+    pub max_global_id: usize,
     /// A launch's offset past this comes out as another number.
     pub max_launch_offset: usize,
+    /// A longer name ends the process when the kernel is launched, or its binary is asked for.
+    pub max_kernel_name_bytes: usize,
+    /// It crashes on a launch whose only memory is an image of a buffer.
+    pub lone_buffer_image_crashes: bool,
+    /// Commands that are sent to the device together all get the times of the whole batch.
+    pub times_whole_batches: bool,
+    /// What it does when the host has no room for a buffer or image of a CPU device.
+    pub lack_of_memory: LackOfMemory,
+    /// A new sub-buffer reads the host memory that its buffer was once copied from.
+    pub sub_buffers_copy_again: bool,
+    /// It crashes when a buffer or image is used on a second device.
+    pub memory_stays_on_one_device: bool,
     /// It can crash if a sub-buffer is released while its buffer is in use.
     pub sub_buffers_must_stay: bool,
     /// `clFinish` and a blocking copy do not wait for commands that have been flushed already.
@@ -96,15 +122,42 @@ pub(crate) struct Quirks {
     pub worker_variables: &'static [(&'static str, &'static str)],
     /// Prefixes of the environment variables that can change its code.
     pub variable_prefixes: &'static [&'static str],
+    /// Other variables that can change its code, by their whole names.
+    pub named_variables: &'static [&'static str],
     /// While this variable is set, any other whose name is in CamelCase can change its code too.
     pub debug_keys_switch: Option<&'static str>,
     /// The files whose settings can change its code.
     pub settings_files: &'static [SettingsFile],
+    /// The libraries of its compiler that are installed apart from it, and that it opens itself. A
+    /// relative path starts at the driver's folder.
+    pub compiler_files: &'static [&'static str],
+}
+
+/// Where a driver starts each local argument. None of them counts the padding in what it reports.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LocalAlignment {
+    /// It does not pad, or has room for that beyond its limit.
+    NeedsNoRoom,
+    /// At a multiple of the argument's size, up to 128 bytes.
+    BySize,
+    /// At a multiple of the size of the type that the parameter points at.
+    ByType,
+}
+
+/// What a driver does when it cannot have the memory for a buffer or image.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LackOfMemory {
+    GivesAnError,
+    /// It allocates only at the first use, and then crashes. `CL_MEM_ALLOC_HOST_PTR` makes it
+    /// allocate at once, and give an error.
+    CrashesAtFirstUse,
+    /// It ends the process, whatever the flags.
+    Aborts,
 }
 
 /// For a driver that we have not seen. The four faults that are `true` here are assumed, and no
-/// others.
-const UNKNOWN: Quirks = Quirks {
+/// others. Nor is it trusted to check local memory.
+pub static UNKNOWN: Quirks = Quirks {
     single_threaded: false,
     single_threaded_devices: &[],
     builds_once: false,
@@ -116,13 +169,23 @@ const UNKNOWN: Quirks = Quirks {
     include_folder_wins: true,
     embedded_header_folder: None,
     warning_flags_stick: false,
+    warns_of_include_folders: false,
     arg_info_can_fail: false,
     log_ignores_line_markers: false,
     quotes_source_at_run_time: false,
     lists_kernels_of_first_device: false,
-    local_memory_is_unchecked: false,
-    large_launches_since: 0,
+    checks_local_memory: false,
+    doubles_local_arrays: false,
+    local_alignment: LocalAlignment::NeedsNoRoom,
+    max_global_size: usize::MAX,
+    max_global_id: usize::MAX,
     max_launch_offset: usize::MAX,
+    max_kernel_name_bytes: usize::MAX,
+    lone_buffer_image_crashes: false,
+    times_whole_batches: false,
+    lack_of_memory: LackOfMemory::GivesAnError,
+    sub_buffers_copy_again: false,
+    memory_stays_on_one_device: false,
     sub_buffers_must_stay: false,
     finish_misses_flushed_work: false,
     image_commands_need_root_device: false,
@@ -161,177 +224,13 @@ const UNKNOWN: Quirks = Quirks {
         "RUSTICL_",
         "OCLGRIND_",
     ],
+    named_variables: &[],
     debug_keys_switch: None,
     settings_files: &[],
+    compiler_files: &[],
 };
-
-/// The starting point for a driver that we have tested: it has only the faults that it has shown.
-const KNOWN: Quirks = Quirks {
-    rebuild_keeps_old_state: false,
-    no_quoted_folders: false,
-    working_directory_wins: false,
-    include_folder_wins: false,
-    ..UNKNOWN
-};
-
-/// By the start of the platform's name.
-static DRIVERS: [(&str, Quirks); 8] = [
-    (
-        "Portable Computing Language",
-        Quirks {
-            single_threaded_devices: &["basic", "cpu-minimal"],
-            build_discards_other_devices: true,
-            no_quoted_folders: true,
-            binary_needs_no_kernels: true,
-            binary_is_costly: true,
-            binary_query_spoils_variables: true,
-            local_memory_is_unchecked: true,
-            sub_buffers_must_stay: true,
-            image_commands_need_root_device: true,
-            frees_samplers_in_use: true,
-            mistakes_typedef_images: true,
-            mistakes_typedef_samplers: true,
-            required_cache_folder: Some(pocl_cache_folder),
-            cache_switch: Some("POCL_KERNEL_CACHE"),
-            max_workers: usize::MAX,
-            variable_prefixes: &["POCL_"],
-            ..KNOWN
-        },
-    ),
-    (
-        "rusticl",
-        Quirks {
-            builds_once: true,
-            finish_misses_flushed_work: true,
-            large_launches_since: 24,
-            embedded_header_folder: Some(|| env::temp_dir().join("openclon12")),
-            include_folder_wins: true,
-            cache_needs_include_option: true,
-            working_directory_wins: true,
-            binary_needs_no_kernels: true,
-            compiles_at_kernel_creation: true,
-            compiles_in_parallel: true,
-            miscounts_padded_structs: true,
-            unpacks_struct_arguments: true,
-            variable_prefixes: &["RUSTICL_", "CLC_"],
-            ..KNOWN
-        },
-    ),
-    (
-        "Oclgrind",
-        Quirks {
-            single_threaded: true,
-            log_ignores_line_markers: true,
-            quotes_source_at_run_time: true,
-            mistakes_typedef_samplers: true,
-            embedded_header_folder: Some(|| "/remapped".into()),
-            include_folder_wins: true,
-            working_directory_wins: true,
-            binary_needs_no_kernels: true,
-            max_compile_threads: 1,
-            loads_one_at_a_time: true,
-            max_workers: usize::MAX,
-            variable_prefixes: &["OCLGRIND_"],
-            ..KNOWN
-        },
-    ),
-    (
-        "Intel(R) OpenCL",
-        Quirks {
-            rebuild_keeps_old_state: true,
-            compiles_at_kernel_creation: true,
-            max_compile_threads: 1,
-            max_workers: usize::MAX,
-            variable_prefixes: &["CL_CONFIG_", "IGC_", "NEO_", "NEOReadDebugKeys", "VOLCANO_"],
-            settings_files: &[
-                SettingsFile::At("cl.cfg"),
-                SettingsFile::BesideDriver("cl.cfg"),
-            ],
-            ..KNOWN
-        },
-    ),
-    (
-        "NVIDIA CUDA",
-        Quirks {
-            include_folder_wins: true,
-            warning_flags_stick: true,
-            arg_info_can_fail: true,
-            max_launch_offset: i32::MAX as usize,
-            log_ignores_line_markers: true,
-            loads_one_at_a_time: true,
-            max_workers: 16,
-            worker_spacing: Duration::from_millis(40),
-            worker_start_time: Duration::from_millis(300),
-            // A context with one channel to the GPU is made, and cleared away, in a third of the
-            // time.
-            worker_variables: &[("CUDA_DEVICE_MAX_CONNECTIONS", "1")],
-            variable_prefixes: &["__NV_CL_", "NV_CL_", "CUDA_FORCE_"],
-            ..KNOWN
-        },
-    ),
-    // We have not run these three. What is said of them comes from their sources, or for Apple from
-    // its users' reports.
-    (
-        "Apple",
-        Quirks {
-            cpu_refuses_binaries: true,
-            ..UNKNOWN
-        },
-    ),
-    (
-        "AMD Accelerated Parallel Processing",
-        Quirks {
-            build_discards_other_devices: true,
-            ..UNKNOWN
-        },
-    ),
-    (
-        "clvk",
-        Quirks {
-            settings_files: &[
-                SettingsFile::At("/etc/clvk.conf"),
-                SettingsFile::At("/usr/local/etc/clvk.conf"),
-                SettingsFile::InHome(".config/clvk.conf"),
-                SettingsFile::At("clvk.conf"),
-                SettingsFile::NamedByVariable("CLVK_CONFIG_FILE"),
-            ],
-            ..UNKNOWN
-        },
-    ),
-];
-
-/// Its platform's name starts as that of the CPU runtime does.
-static INTEL_GPU: Quirks = Quirks {
-    rebuild_keeps_old_state: true,
-    lists_kernels_of_first_device: true,
-    local_memory_is_unchecked: true,
-    max_compile_threads: 1,
-    max_workers: usize::MAX,
-    variable_prefixes: &["IGC_", "NEO_", "NEOReadDebugKeys"],
-    debug_keys_switch: Some("NEOReadDebugKeys"),
-    settings_files: &[
-        SettingsFile::At("igdrcl.config"),
-        SettingsFile::At("neo.config"),
-    ],
-    ..KNOWN
-};
-
-fn pocl_cache_folder() -> Option<PathBuf> {
-    let named = env::var_os("POCL_CACHE_DIR").map(PathBuf::from);
-    named.or_else(|| Some(dirs::cache_dir()?.join("pocl")))
-}
 
 impl Quirks {
-    pub fn of(platform_name: &str) -> &'static Self {
-        if platform_name.starts_with("Intel(R) OpenCL") && platform_name.contains("Graphics") {
-            return &INTEL_GPU;
-        }
-        let known = DRIVERS
-            .iter()
-            .find(|(name, _)| platform_name.starts_with(name));
-        known.map_or(&UNKNOWN, |(_, quirks)| quirks)
-    }
-
     /// Whether its own cache has been turned off.
     pub fn own_cache_is_off(&self) -> bool {
         self.cache_switch
@@ -339,10 +238,15 @@ impl Quirks {
             .is_some_and(|value| value != "1")
     }
 
-    /// Whether it falls to us to fail a build that has warnings, since this driver does not get
-    /// `-Werror`.
-    pub fn leaves_warnings_to_us(&self, options: &BuildOptions) -> bool {
+    /// Whether this driver must not get the `-Werror` of these options.
+    pub fn withholds_werror(&self, options: &BuildOptions) -> bool {
         self.warning_flags_stick
+            || self.warns_of_include_folders && options.include_dirs().next().is_some()
+    }
+
+    /// Whether it therefore falls to us to fail a build that has warnings.
+    pub fn leaves_warnings_to_us(&self, options: &BuildOptions) -> bool {
+        self.withholds_werror(options)
             && options.has_flag(BuildFlag::WarningsAsErrors)
             && !options.has_flag(BuildFlag::NoWarnings)
     }
