@@ -20,6 +20,8 @@ jobs:
     container:
       # The tests expect Debian 12's drivers, and this compiler's messages and rustdoc output.
       image: rust:1.95-bookworm
+      # For the mount that lays Debian 13's drivers over /usr.
+      options: --cap-add SYS_ADMIN --security-opt apparmor=unconfined --security-opt seccomp=unconfined
     steps:
       - uses: actions/checkout@v4
         with:

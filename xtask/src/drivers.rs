@@ -2,7 +2,8 @@
 
 use crate::install::{self, Conda, Unpacked};
 use crate::outcome::Result;
-use crate::shell::fresh;
+use crate::overlay::{self, Overlay};
+use crate::shell::{self, fresh, target};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,12 +20,16 @@ pub const PACKAGES: [&str; 4] = [
 /// What Intel's GPU driver needs beside its own package. Debian has them for x86-64 only.
 pub const INTEL_GPU_PACKAGES: [&str; 3] = ["libigdgmm12", "libigc1", "libigdfcl1"];
 
+const AMD_SHIM: &str = "deps/amd/liboffline.so";
+
 pub struct Driver {
     pub name: &'static str,
     home: Home,
     variables: &'static [(&'static str, &'static str)],
     /// Filters for the driver tests. With none, all are run.
     pub tests: &'static str,
+    /// Those of them that are left out, as [`CannotRun`](crate::cannot_run::CannotRun) reads them.
+    pub cannot_run: &'static str,
 }
 
 enum Home {
@@ -35,14 +40,19 @@ enum Home {
     Conda(Conda, &'static str),
     /// A library in a package that is only unpacked.
     Unpacked(Unpacked, &'static str),
+    /// A library in an overlay, by its name.
+    Overlay(Overlay, &'static str),
+    /// AMD's runtime, behind `tests/amd/offline.c`.
+    OfflineAmd,
 }
 
-pub const DRIVERS: [Driver; 7] = [
+pub const DRIVERS: [Driver; 11] = [
     Driver {
         name: "pocl",
         home: Home::Registered("pocl.icd"),
         variables: &[],
         tests: "",
+        cannot_run: "",
     },
     Driver {
         name: "pocl-two-devices",
@@ -51,30 +61,49 @@ pub const DRIVERS: [Driver; 7] = [
         // These slow ones would do just what they do with one device.
         tests: "--skip computed:: --skip darktable:: --skip differential:: --skip exit:: \
                 --skip host_values:: --skip settings::",
+        cannot_run: "",
     },
     Driver {
         name: "rusticl",
         home: Home::Registered("rusticl.icd"),
         variables: &[("RUSTICL_ENABLE", "llvmpipe")],
         tests: "",
+        cannot_run: "",
+    },
+    Driver {
+        name: "rusticl-26",
+        home: Home::Overlay(overlay::RUSTICL_26, "libRusticlOpenCL.so.1"),
+        variables: &[("RUSTICL_ENABLE", "llvmpipe")],
+        tests: "",
+        cannot_run: include_str!("../../tests/cannot-run/rusticl-26.txt"),
+    },
+    Driver {
+        name: "clover",
+        home: Home::Registered("mesa.icd"),
+        variables: &[("LP_CL", "1")],
+        tests: "",
+        cannot_run: include_str!("../../tests/cannot-run/clover.txt"),
     },
     Driver {
         name: "oclgrind",
         home: Home::Library("/usr/lib/oclgrind/liboclgrind-rt-icd.so"),
         variables: &[],
         tests: "",
+        cannot_run: "",
     },
     Driver {
         name: "pocl-7",
         home: Home::Conda(install::POCL_7, "pocl.icd"),
         variables: &[],
         tests: "",
+        cannot_run: "",
     },
     Driver {
         name: "intel",
         home: Home::Conda(install::INTEL, "intel-ocl-cpu.icd"),
         variables: &[],
         tests: "",
+        cannot_run: "",
     },
     Driver {
         name: "intel-gpu",
@@ -93,6 +122,21 @@ pub const DRIVERS: [Driver; 7] = [
         ],
         // No kernel runs, so these are the tests that look at no result.
         tests: "intel_gpu:: differential:: diagnostics:: exit:: queries::",
+        cannot_run: "",
+    },
+    Driver {
+        name: "amd",
+        home: Home::OfflineAmd,
+        variables: &[("OPENCL_TEST_AMD_CHIPS", "gfx1030,")],
+        tests: "",
+        cannot_run: include_str!("../../tests/cannot-run/amd.txt"),
+    },
+    Driver {
+        name: "amd-two-devices",
+        home: Home::OfflineAmd,
+        variables: &[("OPENCL_TEST_AMD_CHIPS", "gfx1030,gfx1100,")],
+        tests: "",
+        cannot_run: include_str!("../../tests/cannot-run/amd.txt"),
     },
 ];
 
@@ -113,6 +157,10 @@ impl Driver {
             Home::Unpacked(package, file) => {
                 Some(format!("{}\n", package.path()?.join(file).display()))
             }
+            Home::Overlay(overlay, name) => overlay.is_usable().then(|| format!("{name}\n")),
+            Home::OfflineAmd => overlay::AMD
+                .is_usable()
+                .then(|| format!("{}\n", target(AMD_SHIM).display())),
             Home::Conda(conda, file) => {
                 fs::read_to_string(conda.path()?.join("etc/OpenCL/vendors").join(file)).ok()
             }
@@ -134,7 +182,8 @@ impl Driver {
         Ok(folder)
     }
 
-    /// Makes `command` see only this driver, with empty caches.
+    /// Makes `command` see only this driver, with empty caches. For a driver in an overlay, it must
+    /// be a `cargo test`.
     pub fn select<'a>(&self, command: &'a mut Command) -> Result<&'a mut Command> {
         for name in [
             "OCL_ICD_FILENAMES",
@@ -144,6 +193,15 @@ impl Driver {
             "POCL_DEVICES",
         ] {
             command.env_remove(name);
+        }
+        match self.home {
+            Home::Overlay(overlay, _) => overlay.lay_over(command)?,
+            Home::OfflineAmd => {
+                let line = "cc -shared -fPIC -Wall -Werror tests/amd/offline.c -ldl -o";
+                shell::run(shell::command(line).arg(target(AMD_SHIM)))?;
+                overlay::AMD.lay_over(command)?;
+            }
+            _ => {}
         }
         command
             .env("OCL_ICD_VENDORS", self.vendors()?)

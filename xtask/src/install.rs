@@ -148,7 +148,7 @@ pub struct Installer {
 
 impl Installer {
     /// Whether to go ahead. If not, says why and what to do.
-    fn may(&self, what: &str, tool: &str, how: &str) -> bool {
+    pub fn may(&self, what: &str, tool: &str, how: &str) -> bool {
         match (self.allowed, succeeds(&format!("{tool} --version"))) {
             (true, true) => {
                 println!("installing {what}: {how}");
@@ -181,8 +181,12 @@ impl Installer {
         if missing.is_empty() || !self.may("system packages", "apt-get", &line) {
             return Ok(());
         }
-        shell::run(&mut as_root("apt-get update -qq")?)?;
+        self.update_lists()?;
         shell::read(&mut as_root(&line)?).map(drop)
+    }
+
+    pub fn update_lists(&self) -> Result<()> {
+        shell::run(&mut as_root("apt-get update -qq")?)
     }
 
     pub fn conda(&self, conda: Conda) -> Result<()> {
@@ -223,9 +227,7 @@ impl Installer {
             )
         };
         // The package lists may be missing or old.
-        download().or_else(|_| {
-            shell::run(&mut as_root("apt-get update -qq")?).and_then(|()| download())
-        })?;
+        download().or_else(|_| self.update_lists().and_then(|()| download()))?;
         let package = fs::read_dir(&folder)?
             .next()
             .ok_or("apt-get downloaded nothing")??

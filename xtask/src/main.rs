@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod cannot_run;
 mod coverage;
 mod demo;
 mod drivers;
@@ -10,6 +11,7 @@ mod fuzz;
 mod generator;
 mod install;
 mod outcome;
+mod overlay;
 mod package;
 mod regen;
 mod released;

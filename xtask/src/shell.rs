@@ -97,3 +97,9 @@ pub fn rustc(field: &str) -> Result<String> {
         .ok_or_else(|| format!("rustc does not tell its {field}"))?
         .to_owned())
 }
+
+/// The variable that tells cargo which program to run the tests through.
+pub fn runner_variable() -> Result<String> {
+    let host = rustc("host")?.to_uppercase().replace(['-', '.'], "_");
+    Ok(format!("CARGO_TARGET_{host}_RUNNER"))
+}

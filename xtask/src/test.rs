@@ -1,12 +1,13 @@
 //! `cargo xtask test`: every check that CI makes.
 
 use crate::arguments::Arguments;
+use crate::cannot_run::CannotRun;
 use crate::coverage::Coverage;
 use crate::drivers::{self, DRIVERS, Driver};
 use crate::install::{self, ACTIONLINT, INTEL, Installer, POCL_7, WINDOWS};
 use crate::outcome::{Result, Skipped};
 use crate::shell::{self, command, fresh, target};
-use crate::{regen, released, wine};
+use crate::{overlay, regen, released, wine};
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fs, panic, thread};
@@ -28,7 +29,7 @@ const TOOLS: [&str; 10] = [
 const TEST: &str = "cargo test -q --locked --workspace --exclude xtask --all-features";
 /// Builds what all steps need at once, and the examples, which one step runs.
 const BUILD: &str =
-    "cargo build -q --locked --workspace --exclude xtask --all-features --examples --tests";
+    "cargo build -q --locked --workspace --exclude xtask --all-features --bins --examples --tests";
 
 type Step = (&'static str, fn() -> Result<Skipped>);
 
@@ -73,6 +74,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     if env::consts::ARCH == "x86_64" {
         installer.apt(&drivers::INTEL_GPU_PACKAGES)?;
         installer.unpack(install::INTEL_GPU)?;
+        overlay::RUSTICL_26.install(&installer)?;
+        overlay::AMD.install(&installer)?;
     }
     installer.wheels(install::HEADERS)?;
     [ACTIONLINT, POCL_7, INTEL, WINDOWS]
@@ -235,10 +238,8 @@ fn offline() -> Result<Skipped> {
 
 fn outside() -> Result<Skipped> {
     tests("--test outside")?;
-    // One of those has built this, and run it on PoCL. The drivers with a filter add no compiler.
-    let others = DRIVERS
-        .iter()
-        .filter(|driver| driver.tests.is_empty() && driver.name != "pocl");
+    // One of those has built this, and run it on PoCL.
+    let others = ["rusticl", "oclgrind", "pocl-7", "intel"].map(drivers::named);
     let mut skipped = None;
     for driver in others {
         if driver.is_installed() {
@@ -266,15 +267,24 @@ fn tests(which: &str) -> Result<Skipped> {
 
 fn on_driver(driver: &Driver, coverage: &mut Coverage) -> Result<Skipped> {
     if !driver.is_installed() {
-        return Ok(Some("the driver is not installed"));
+        return Ok(Some(
+            "the driver is not installed, or needs an overlay that cannot be mounted",
+        ));
     }
     all(&[BUILD])?;
-    let line = format!("{TEST} --test driver -- {}", driver.tests);
+    let driver_tests = format!("{TEST} --test driver --");
+    let list =
+        |filters: &str| shell::read(&mut command(&format!("{driver_tests} --list {filters}")));
+    let cannot_run = CannotRun(driver.cannot_run);
+    cannot_run.check(&list("")?)?;
+    print!("{cannot_run}");
+
+    let filters = format!("{} {}", driver.tests, cannot_run.filters());
     let unsupported = fresh("unsupported")?.join(driver.name);
     fs::write(&unsupported, "")?;
-    let outcome = shell::run(prepared(&line, driver)?.env("OPENCL_TEST_UNSUPPORTED", &unsupported));
-    let listing = shell::read(command(&line).arg("--list"))?;
-    coverage.add(&listing, &fs::read_to_string(unsupported)?);
+    let mut tests = prepared(&format!("{driver_tests} {filters}"), driver)?;
+    let outcome = shell::run(tests.env("OPENCL_TEST_UNSUPPORTED", &unsupported));
+    coverage.add(&list(&filters)?, &fs::read_to_string(unsupported)?);
     outcome.map(|()| None)
 }
 
@@ -284,12 +294,7 @@ fn valgrind() -> Result<Skipped> {
     }
     let runner = "valgrind -q --error-exitcode=9 --fair-sched=yes --leak-check=full --show-leak-kinds=definite,indirect \
                   --errors-for-leak-kinds=definite,indirect";
-    let variable = format!(
-        "CARGO_TARGET_{}_RUNNER",
-        shell::rustc("host")?
-            .to_uppercase()
-            .replace(['-', '.'], "_")
-    );
+    let variable = shell::runner_variable()?;
     all(&[BUILD])?;
     shell::run(
         prepared(&format!("{TEST} --test mock"), drivers::named("pocl"))?.env(variable, runner),
