@@ -8,7 +8,7 @@
  * SYNTAX_ERROR, MOCK_CRASH, MOCK_HANG, MOCK_NOISE, and VALUE=N, which its kernels write to their
  * first argument.
  *
- * Under AMD's platform name it has that driver's manners, as its source shows them: see is_amd(). */
+ * Under the platform name of AMD, clvk or NVIDIA, it has some manners of that driver. */
 #define _GNU_SOURCE
 #include "opencl.h" /* header.rs writes it */
 #include <pthread.h>
@@ -75,9 +75,7 @@ long count(const char *key, long by);
 cl_int violation(const char *what);
 void tear_down(void);
 
-/* AMD lists a program's devices in another order than the context's, has a binary of its own for
- * each, discards the other devices' results in a build, says CL_INVALID_OPERATION when several
- * devices fail, and runs groups past the device's limit for a kernel that requires them. */
+/* AMD runs groups past the device's limit for a kernel that requires them. */
 int is_amd(void);
 
 /* Counts the call, and gives the error that it is to fail with. `since` is 12 for OpenCL 1.2. */
@@ -104,3 +102,4 @@ cl_int answer(const void *data, size_t length, OUT);
 
 /* Writes the kernels' names, joined by `;`, and returns how many there are. */
 size_t kernel_names(const char *source, char *names, size_t room);
+cl_int sub_group_info(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const size_t *group, OUT);

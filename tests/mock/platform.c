@@ -32,7 +32,8 @@ static cl_int version_text(OUT) {
 
 cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info name, OUT) {
     ENTER(10);
-    return name == CL_PLATFORM_VERSION ? version_text(room, value, size) : TEXT(setting("name", "Mock"));
+    if (name == CL_PLATFORM_VERSION) return version_text(room, value, size);
+    return TEXT(name == CL_PLATFORM_NAME ? setting("name", "Mock") : name == CL_PLATFORM_VENDOR ? setting("vendor", "") : "");
 }
 
 cl_int clGetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *found) {
@@ -63,6 +64,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, OUT) {
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return VALUE(size_t, is_amd() ? 256 : 64);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return VALUE(cl_ulong, 1 << 20);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer((size_t[]){8, 8, 8}, 3 * sizeof(size_t), room, value, size);
+    case CL_DEVICE_LOCAL_MEM_SIZE: return VALUE(cl_ulong, 1 << 15);
     case CL_DEVICE_LOCAL_MEM_TYPE: return VALUE(cl_uint, 77);
     case CL_DEVICE_IMAGE_SUPPORT: return VALUE(cl_bool, number("without_images", -1) != device->index);
     case CL_DEVICE_PARTITION_PROPERTIES:

@@ -8,8 +8,7 @@ static void destroy_program(void *program) { free(((cl_program)program)->source)
 static cl_program new_program(cl_context context, cl_uint n, const cl_device_id *devices, char *source) {
     cl_program program = create(sizeof *program, context, destroy_program);
     program->count = n ? n : context->count;
-    for (cl_uint i = 0; i < program->count; i++)
-        program->devices[is_amd() ? program->count - 1 - i : i] = n ? devices[i] : context->devices[i];
+    for (cl_uint i = 0; i < program->count; i++) program->devices[i] = n ? devices[i] : context->devices[i];
     for (int i = 0; i < MAX_DEVICES; i++) program->status[i] = CL_BUILD_NONE;
     program->source = source;
     return program;
@@ -22,16 +21,14 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint n, const char *
     return new_program(context, 0, NULL, strdup(texts[0]));
 }
 
-/* A binary is the program's type as a digit, then its source. AMD's ends in its device's number. */
+/* A binary is the program's type as a digit, then its source. */
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint n, const cl_device_id *devices, const size_t *lengths,
                                      const unsigned char **binaries, cl_int *each, cl_int *status) {
     ENTER_CREATE(10);
     int refused = is("refuse_binary", "create");
     for (cl_uint i = 0; i < n; i++) refused |= each[i] = strchr("124", binaries[i][0]) ? CL_SUCCESS : CL_INVALID_BINARY;
-    for (cl_uint i = 0; i < n && is_amd(); i++)
-        if (binaries[i][lengths[i] - 1] != '0' + devices[i]->index) refused = each[i] = CL_INVALID_BINARY;
     if (refused) REFUSE(CL_INVALID_BINARY);
-    cl_program program = new_program(context, n, devices, strndup((const char *)binaries[0] + 1, lengths[0] - 1 - is_amd()));
+    cl_program program = new_program(context, n, devices, strndup((const char *)binaries[0] + 1, lengths[0] - 1));
     program->type = binaries[0][0] - '0';
     program->from_binary = 1;
     return program;
@@ -49,6 +46,7 @@ cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t leng
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
+    if (!strcmp(name, "clGetKernelSubGroupInfoKHR")) return (void *)sub_group_info;
     return strcmp(name, "clCreateProgramWithILKHR") ? NULL : (void *)from_il;
 }
 
@@ -127,8 +125,6 @@ static cl_int run(cl_program program, cl_uint n, const cl_device_id *devices, co
     mock_set("options", options ? options : "");
     if (notify) count("notified_builds", 1);
     job work = {program, {0}, notify, data, options && strstr(options, "-cl-kernel-arg-info")};
-    for (int i = 0; i < MAX_DEVICES && is_amd(); i++) program->status[i] = CL_BUILD_NONE;
-    if (is_amd() && n > 1) failure = CL_INVALID_OPERATION;
     for (cl_uint i = 0; i < n; i++) {
         if (work.targets[devices[i]->index]++) violation("a device listed twice");
         program->status[devices[i]->index] = CL_BUILD_IN_PROGRESS;
@@ -192,7 +188,6 @@ static cl_int write_binaries(cl_program program, unsigned char **binaries) {
         if (program->status[program->devices[i]->index] != CL_BUILD_SUCCESS) continue;
         binaries[i][0] = '0' + program->type;
         memcpy(binaries[i] + 1, program->source, strlen(program->source));
-        if (is_amd()) binaries[i][1 + strlen(program->source)] = '0' + program->devices[i]->index;
     }
     return CL_SUCCESS;
 }
@@ -211,7 +206,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, OUT) {
     case CL_PROGRAM_BINARY_SIZES:
         program->sizes_asked = 1;
         for (cl_uint i = 0; i < program->count; i++)
-            sizes[i] = program->status[program->devices[i]->index] ? 0 : number("binary_size", 1 + strlen(program->source) + is_amd());
+            sizes[i] = program->status[program->devices[i]->index] ? 0 : number("binary_size", 1 + strlen(program->source));
         return answer(sizes, program->count * sizeof *sizes, room, value, size);
     default: return CL_INVALID_VALUE;
     }

@@ -1,7 +1,7 @@
 /* Queues and events. It never calls an event's callback. */
 #include "mock.h"
 
-struct _cl_event { object base; long number; };
+struct _cl_event { object base; long number, batch_start; };
 
 static cl_command_queue queue_of(cl_event event) { return (cl_command_queue)event->base.parent; }
 
@@ -23,12 +23,14 @@ cl_int command(cl_command_queue queue, EVENTS) {
     if (event && !is("null_event", "1")) {
         *event = create(sizeof **event, queue, NULL);
         (*event)->number = number;
+        (*event)->batch_start = queue->flushed;
     }
     return CL_SUCCESS;
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *status) {
     ENTER_CREATE(10);
+    if (is("no_clock", "1") && properties & CL_QUEUE_PROFILING_ENABLE) REFUSE(CL_INVALID_QUEUE_PROPERTIES);
     cl_command_queue queue = create(sizeof *queue, context, NULL);
     queue->device = device;
     queue->properties = properties;
@@ -68,6 +70,16 @@ cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, EVENTS) {
     return command(queue, waits, wait_list, event);
 }
 
+cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event) {
+    ENTER(10);
+    return command(queue, 0, NULL, event);
+}
+
+cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint waits, const cl_event *wait_list) {
+    ENTER(10);
+    return command(queue, waits, wait_list, NULL);
+}
+
 cl_int clWaitForEvents(cl_uint n, const cl_event *events) {
     ENTER(10);
     for (cl_uint i = 0; i < n; i++) end_up_to(queue_of(events[i]), events[i]->number);
@@ -80,11 +92,13 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, OUT) {
     return VALUE(cl_int, has_ended(queue_of(event), event->number) ? number("command_error", CL_COMPLETE) : CL_QUEUED);
 }
 
-/* A command takes as many microseconds as its number. */
+/* A command takes as many microseconds as its number. As clvk, each takes one, but is given the time of
+ * all those that were queued since the last flush. */
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, OUT) {
     ENTER(10);
     if (!(queue_of(event)->properties & CL_QUEUE_PROFILING_ENABLE)) return CL_PROFILING_INFO_NOT_AVAILABLE;
-    return VALUE(cl_ulong, 5000 + (name == CL_PROFILING_COMMAND_END ? 1000 * event->number : 0));
+    long microseconds = event->number - (is("name", "clvk") ? event->batch_start : 0);
+    return VALUE(cl_ulong, 5000 + (name == CL_PROFILING_COMMAND_END ? 1000 * microseconds : 0));
 }
 
 cl_int clSetEventCallback(cl_event event, cl_int when, void (*notify)(cl_event, cl_int, void *), void *data) { return enter(__func__, 11); }

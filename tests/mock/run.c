@@ -55,6 +55,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     ENTER(10);
     const char *attribute = strstr(program_of(kernel)->source, "reqd_work_group_size(");
     size_t required = attribute ? atoi(strchr(attribute, '(') + 1) : 0;
+    if (name == CL_KERNEL_LOCAL_MEM_SIZE) return VALUE(cl_ulong, number("local_arrays", 0));
     if (name == CL_KERNEL_WORK_GROUP_SIZE) return VALUE(size_t, is_amd() && required ? required : 64);
     return answer((size_t[3]){required, !!required, !!required}, 3 * sizeof(size_t), room, value, size);
 }
@@ -84,6 +85,12 @@ cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kerne
     if (!kernel->argument) return CL_INVALID_KERNEL_ARGS;
     for (cl_uint i = 0; i < dimensions; i++) local[i] = global[i] / 2;
     return CL_SUCCESS;
+}
+
+/* cl_khr_subgroups' call. A sub-group has 64 work-items. */
+cl_int sub_group_info(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const size_t *group, OUT) {
+    ENTER(20);
+    return VALUE(size_t, name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE ? (*group + 63) / 64 : 64);
 }
 
 cl_int clRetainKernel(cl_kernel kernel) { return retain(__func__, kernel); }

@@ -1,5 +1,6 @@
 //! What the integration tests and benchmarks share.
 
+mod amd_code;
 pub mod c;
 pub mod differential;
 pub mod executor;
@@ -14,7 +15,7 @@ pub mod unix;
 
 use opencl_program::{
     Bindings, Buffer, Cache, Context, Device, Error, ErrorKind, Program, ProgramBuilder, Queue,
-    Result,
+    Result, work_group_info,
 };
 use std::fmt::Debug;
 use std::io::Write;
@@ -79,6 +80,12 @@ fn announce(label: &str, text: &str) {
 /// A context with every device of the default device's platform.
 pub fn context() -> Result<Context> {
     Context::new(&Device::preferred()?.platform().devices()?)
+}
+
+/// It is false for AMD's runtime with no GPU, which can only compile.
+pub fn has_queues(context: &Context) -> bool {
+    !(context.platform().name().starts_with("AMD")
+        && env::var_os("OPENCL_TEST_AMD_CHIPS").is_some())
 }
 
 /// The workspace's root.
@@ -230,8 +237,23 @@ pub fn kernel_writing(expression: impl std::fmt::Display) -> String {
     format!("kernel void k(global int *o) {{ o[0] = {expression}; }}\n")
 }
 
-/// Runs such a kernel on one device and returns what it wrote.
+/// Runs such a kernel on one device and returns what it wrote. For AMD's runtime with no GPU, it
+/// reads that from the machine code.
 pub fn run_on(program: &Program, device: &Device) -> Result<i32> {
+    if !has_queues(program.context()) {
+        program.kernel("k")?;
+        let binaries = program.binaries()?;
+        let own = binaries.iter().find(|(own, _)| own == device);
+        return own
+            .map(|(_, binary)| amd_code::constant_written(binary))
+            .ok_or_else(|| {
+                // Any question about an unbuilt device gives the error that a launch would.
+                let asked = program.kernel("k").and_then(|kernel| {
+                    kernel.work_group_info(device, work_group_info::WorkGroupSize)
+                });
+                asked.unwrap_err()
+            });
+    }
     let (queue, buffer) = (
         Queue::new(program.context(), device)?,
         Buffer::from_slice(program.context(), &[-1])?,

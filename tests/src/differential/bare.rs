@@ -1,7 +1,8 @@
 //! The C API's own calls, with nothing of the safe layer between.
 
 use super::{KernelFacts, Observed, Outcome, RESULT_LENGTH};
-use opencl_program::Context;
+use crate::amd_code;
+use opencl_program::{Context, Device};
 use opencl_sys::*;
 use std::ffi::{CStr, CString};
 use std::ptr::{self, null, null_mut};
@@ -46,7 +47,7 @@ pub fn build_and_observe(context: &Context, text: &[u8], options: &str, runs: bo
 }
 
 /// # Safety
-/// `program` is built for the context's one device. If `runs`, one work-item of its kernel `k`
+/// `program` is built for all the context's devices. If `runs`, one work-item of its kernel `k`
 /// writes at most [`RESULT_LENGTH`] `long`s through its one parameter.
 pub unsafe fn observe(context: &Context, program: cl_program, runs: bool) -> Observed {
     let api = context.platform().library().api();
@@ -59,22 +60,60 @@ pub unsafe fn observe(context: &Context, program: cl_program, runs: bool) -> Obs
     let mut observed = Observed {
         kernels: Vec::new(),
         results: Vec::new(),
+        code: Vec::new(),
     };
+    let has_queues = crate::has_queues(context);
+    if !has_queues {
+        observed.code = Vec::from_iter(
+            binaries(context, program)
+                .iter()
+                .map(|binary| amd_code::hash(binary)),
+        );
+        // Drivers list a program's devices in their own order.
+        observed.code.sort();
+    }
     for kernel in handles {
-        let facts = facts_of(context, kernel);
-        if runs && facts.name == "k" {
-            observed.results = vec![launch(context, kernel), launch(context, kernel)];
+        for device in context.devices() {
+            let facts = facts_of(device, kernel);
+            if runs && has_queues && facts.name == "k" {
+                observed
+                    .results
+                    .extend([(); 2].map(|()| launch(context, device, kernel)));
+            }
+            observed.kernels.push(facts);
         }
-        observed.kernels.push(facts);
         succeeds!(api.clReleaseKernel(kernel));
     }
     observed.kernels.sort();
     observed
 }
 
-fn facts_of(context: &Context, kernel: cl_kernel) -> KernelFacts {
+fn binaries(context: &Context, program: cl_program) -> Vec<Vec<u8>> {
     let api = context.platform().library().api();
-    let device = context.device().as_raw();
+    let mut sizes = vec![0_usize; context.devices().len()];
+    let room = size_of_val(&sizes[..]);
+    succeeds!(api.clGetProgramInfo(
+        program,
+        CL_PROGRAM_BINARY_SIZES,
+        room,
+        sizes.as_mut_ptr().cast(),
+        null_mut()
+    ));
+    let mut binaries: Vec<Vec<u8>> = sizes.iter().map(|&size| vec![0; size]).collect();
+    let mut starts: Vec<*mut u8> = binaries.iter_mut().map(Vec::as_mut_ptr).collect();
+    succeeds!(api.clGetProgramInfo(
+        program,
+        CL_PROGRAM_BINARIES,
+        room,
+        starts.as_mut_ptr().cast(),
+        null_mut()
+    ));
+    binaries
+}
+
+fn facts_of(device: &Device, kernel: cl_kernel) -> KernelFacts {
+    let api = device.platform().library().api();
+    let device = device.as_raw();
     let mut name = [0_u8; 1024];
     let mut parameters = 0_u32;
     let mut required_group = [0_usize; 3];
@@ -111,17 +150,13 @@ fn facts_of(context: &Context, kernel: cl_kernel) -> KernelFacts {
     }
 }
 
-fn launch(context: &Context, kernel: cl_kernel) -> [i64; RESULT_LENGTH] {
+fn launch(context: &Context, device: &Device, kernel: cl_kernel) -> [i64; RESULT_LENGTH] {
     let api = context.platform().library().api();
     let mut values = [0_i64; RESULT_LENGTH];
     let bytes = size_of_val(&values);
     let host = values.as_mut_ptr().cast();
-    let queue = created!(api.clCreateCommandQueue(
-        context.as_raw(),
-        context.device().as_raw(),
-        0,
-        null_mut()
-    ));
+    let queue =
+        created!(api.clCreateCommandQueue(context.as_raw(), device.as_raw(), 0, null_mut()));
     let buffer = created!(api.clCreateBuffer(
         context.as_raw(),
         CL_MEM_COPY_HOST_PTR,

@@ -33,10 +33,12 @@ type Outcome = Option<Observed>;
 
 #[derive(Debug, PartialEq, Eq)]
 struct Observed {
-    /// Sorted by name.
+    /// For each device, sorted by name.
     kernels: Vec<KernelFacts>,
-    /// What `k` wrote at its first and second launch.
+    /// What `k` wrote at its first and second launch on each device.
     results: Vec<[i64; RESULT_LENGTH]>,
+    /// Where nothing can be run, a hash of each device's machine code stands in for the results.
+    code: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +57,7 @@ pub struct Verdict {
     pub differences: Vec<String>,
 }
 
-/// Compares C with the builder: cold, as a hit, and through a worker. The context has one device.
+/// Compares C with the builder: cold, as a hit, and through a worker.
 pub fn compare(context: &Context, case: &Case) -> Verdict {
     let folder = case.file.parent().unwrap_or(Path::new("."));
     let options = format!("-I {} {}", folder.display(), case.options);

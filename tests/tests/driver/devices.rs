@@ -11,10 +11,18 @@ use opencl_tests::{Folder, context, kernel_writing, need, run, unsupported};
 /// `None`, once the refusal has been seen, if the last device cannot be split in two.
 fn device_to_split(context: &Context) -> Option<Device> {
     let device = context.devices().last().unwrap();
-    if device.info(device_info::PartitionMaxSubDevices).unwrap() >= 2 {
+    if device
+        .info(device_info::PartitionMaxSubDevices)
+        .is_ok_and(|most| most >= 2)
+    {
         return Some(device.clone());
     }
-    assert_refused(device.partition(Partition::ByCounts(&[1, 1])), "split");
+    let reason = if crate::is(context, "Clover") {
+        "needs OpenCL 1.2"
+    } else {
+        "split"
+    };
+    assert_refused(device.partition(Partition::ByCounts(&[1, 1])), reason);
     unsupported("sub-devices");
     None
 }
@@ -104,5 +112,28 @@ fn extensions_query_is_answered_exactly_where_the_extension_is() {
             device.extension_info(extension_info::WarpSizeNv).unwrap(),
             32
         );
+    }
+}
+
+/// AMD lists a program's devices in its own order, whatever the context's is.
+#[test]
+fn each_binary_goes_with_its_own_device_in_either_order() {
+    let mut devices = need!(context()).devices().to_vec();
+    if !crate::applies(devices.len() == 2 && devices[0].name().starts_with("gfx")) {
+        return;
+    }
+    let folder = Folder::with(&[("k.cl", &kernel_writing(2))]);
+    for status in [CacheStatus::Miss, CacheStatus::Hit] {
+        let context = Context::new(&devices).unwrap();
+        let thin = crate::built(&context, &kernel_writing(1), "");
+        let cached = folder.builder("k.cl").build(&context).unwrap();
+        assert_eq!((cached.cache_status(), run(&cached)), (status, 2));
+        for (device, binary) in [thin, cached]
+            .iter()
+            .flat_map(|program| program.binaries().unwrap())
+        {
+            opencl_tests::assert_has(String::from_utf8_lossy(&binary), device.name());
+        }
+        devices.reverse();
     }
 }

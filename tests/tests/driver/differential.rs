@@ -1,43 +1,18 @@
 //! The builder against the bare C calls. `OPENCL_TEST_FULL` asks for all of it.
+//!
+//! The bare calls take none of our locks, and NVIDIA keeps their `-w` and `-Werror` for all later
+//! builds. So each test runs alone.
 
-use crate::is;
-use opencl_program::{Context, Device};
+use crate::{is, runs_alone};
 use opencl_tests::differential::{Case, compare, generate};
-use opencl_tests::{need, provided, quick_or_full};
-use std::process::Command;
+use opencl_tests::{context, hashcat, need, provided, quick_or_full};
 use std::{env, fs};
 use tempfile::TempDir;
 
-/// The bare calls take none of our locks, and NVIDIA keeps their `-w` and `-Werror` for all later
-/// builds. So each test runs in a process of its own. Returns whether this is that process.
-fn runs_alone() -> bool {
-    if env::var_os("OPENCL_TEST_ALONE").is_some() {
-        return true;
-    }
-    let name = std::thread::current().name().unwrap().to_owned();
-    let mut command = Command::new(env::current_exe().unwrap());
-    let output = command
-        .args(["--exact", "--nocapture", &name])
-        .env("OPENCL_TEST_ALONE", "1")
-        .output()
-        .unwrap();
-    let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.success() && printed.contains("1 passed"),
-        "{}\n{printed}",
-        output.status
-    );
-    printed
-        .lines()
-        .filter(|line| line.contains("C builds"))
-        .for_each(|line| println!("{line}"));
-    false
-}
-
 /// `OPENCL_TEST_SEED` chooses one program, to look into a failure.
 fn generated_programs_match_c(warning_flag: &str, first_seed: usize) {
-    let context = Context::new(&[need!(Device::preferred())]).unwrap();
-    if !runs_alone() {
+    let context = need!(context());
+    if !runs_alone(&[]) {
         return;
     }
     // On PoCL one program takes seconds.
@@ -88,9 +63,9 @@ fn generated_programs_with_fatal_warnings_build_and_run_as_in_c() {
 
 #[test]
 fn darktables_programs_build_as_in_c() {
-    let context = Context::new(&[need!(Device::preferred())]).unwrap();
+    let context = need!(context());
     let entries = fs::read_dir(need!(provided("OPENCL_TEST_DARKTABLE"))).unwrap();
-    if !runs_alone() {
+    if !runs_alone(&[]) {
         return;
     }
     let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
@@ -116,4 +91,36 @@ fn darktables_programs_build_as_in_c() {
         );
     }
     println!("C builds all {} of darktable's", files.len());
+}
+
+#[test]
+fn hashcats_programs_build_as_in_c() {
+    let context = need!(context());
+    let folder = need!(provided("OPENCL_TEST_HASHCAT"));
+    if !is(&context, "AMD") && quick_or_full(true, false) {
+        return opencl_tests::slow("this takes some drivers minutes");
+    }
+    if !runs_alone(&[]) {
+        return;
+    }
+    let all = [
+        "markov_le.cl",
+        "amp_a3.cl",
+        "m00000_a3-optimized.cl",
+        "m00000_a3-pure.cl",
+    ];
+    let names = &all[..quick_or_full(1, all.len())];
+    for name in names {
+        let case = Case {
+            file: folder.join(name),
+            options: hashcat::options(&folder).join(" "),
+            runs: false,
+        };
+        let verdict = compare(&context, &case);
+        assert!(
+            verdict.builds && verdict.differences.is_empty(),
+            "{case:?}: {verdict:?}"
+        );
+    }
+    println!("C builds all {} of hashcat's", names.len());
 }

@@ -147,7 +147,8 @@ fn future_is_pending_until_it_is_woken_and_reports_a_failure() {
         assert!(poll().is_pending());
         // SAFETY: it is a live user event, whose status has not been set.
         let status = unsafe { api.clSetUserEventStatus(raw, end) };
-        assert_eq!(status, sys::CL_SUCCESS);
+        // Clover sets a failure, and then reports that as its own.
+        assert!(status == sys::CL_SUCCESS || is(context, "Clover"));
         wait_until_woken();
         let Poll::Ready(outcome) = poll() else {
             panic!("it was woken early");
@@ -265,4 +266,45 @@ fn read_is_whole_while_another_thread_flushes() {
             }
         }
     });
+}
+
+#[test]
+fn finished_event_is_ready_while_another_queue_is_held_up() {
+    let queue = need!(queue());
+    let context = queue.context();
+    // There only one thread at a time is let into the driver, or into a queue.
+    if is(context, "Oclgrind")
+        || is(context, "Clover")
+        || context
+            .devices()
+            .iter()
+            .any(|device| device.name().starts_with("basic"))
+    {
+        return unsupported("two queues at once");
+    }
+    let (kernel, state) = slow(&queue);
+    let finished = start(&second_queue(&queue), &kernel, &state);
+    finished.wait().unwrap();
+
+    let api = context.platform().library().api();
+    // SAFETY: the context is live.
+    let raw = unsafe { api.clCreateUserEvent(context.as_raw(), &mut 0) };
+    // SAFETY: it is a new event of the context, and has no queue.
+    let gate = unsafe { Event::from_raw(context, raw) }.unwrap();
+    queue.wait_for(&[&gate]).unwrap();
+    let mut held_up = pin!(start(&queue, &kernel, &state).into_future());
+    let (waker, _) = waker();
+    assert!(
+        held_up
+            .as_mut()
+            .poll(&mut Context::from_waker(&waker))
+            .is_pending()
+    );
+
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| block_on(&finished)));
+    // SAFETY: it is a live user event, whose status has not been set.
+    unsafe { api.clSetUserEventStatus(raw, sys::CL_COMPLETE) };
+    outcome.unwrap().unwrap();
+    block_on(held_up).unwrap();
+    assert_eq!(queue.read(&state).unwrap()[1], 2);
 }

@@ -1,9 +1,9 @@
-//! `main` returns while builds are under way.
+//! `main` returns while builds or launches are under way.
 
 use opencl_tests::{Folder, context, need, quick_or_full, scenario};
 use std::env;
 
-/// Each run has another number of builds, and ends at another moment in them.
+/// Each run has another number of them, and ends at another moment in them.
 fn status_is_kept(how: &str, counts: &[usize]) {
     need!(context());
     let folder = Folder::with(&[]);
@@ -44,4 +44,19 @@ fn exit_during_a_batch_keeps_the_status() {
 #[test]
 fn exit_during_background_builds_keeps_the_status() {
     status_is_kept("async", &[30, 1, 8]);
+}
+
+#[test]
+fn exit_with_work_queued_keeps_the_status() {
+    status_is_kept("queued", &[1, 50, 8]);
+}
+
+#[test]
+fn exit_while_a_thread_launches_keeps_the_status() {
+    status_is_kept("launching", &[1, 4]);
+}
+
+#[test]
+fn exit_from_another_thread_with_work_queued_keeps_the_status() {
+    status_is_kept("from-a-thread", &[1, 50, 8]);
 }

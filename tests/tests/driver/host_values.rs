@@ -1,11 +1,11 @@
 //! Vectors, tables and halves as source code, and the builder's `undefine` and `language`.
 
-use crate::{assert_refused, first_error, has_doubles, queue};
+use crate::{assert_refused, first_error, has_doubles, is, queue};
 use opencl_program::bytemuck::{self, Pod};
 use opencl_program::half::f16;
 use opencl_program::{
-    Archive, Buffer, BuildFlag, CacheStatus, LanguageVersion, Program, ProgramBuilder, Queue,
-    TableValue, device_info,
+    Archive, Buffer, BuildFlag, BuildOptions, CacheStatus, LanguageVersion, Program,
+    ProgramBuilder, Queue, TableValue, device_info,
 };
 use opencl_tests::{Folder, context, kernel_writing, need, run, uncached, unsupported};
 
@@ -192,4 +192,31 @@ fn undefine_removes_our_macros_and_the_drivers_and_language_replaces_the_earlier
         .language(LanguageVersion::Cl1_2);
     assert_eq!(run(&builder.build(&context).unwrap()), 122);
     assert_refused(builder.undefine("A B").build(&context), "not a macro name");
+}
+
+#[test]
+fn last_of_two_languages_counts() {
+    let context = need!(context());
+    let [old, new] =
+        ["-cl-std=CL1.1", "-cl-std=CL1.2"].map(|text| text.parse::<BuildOptions>().unwrap());
+    let source = kernel_writing("__OPENCL_C_VERSION__");
+    for (options, version) in [
+        (old.clone().and(&new), 120),
+        ("-cl-std=CL1.2 -cl-std=CL1.1".parse().unwrap(), 110),
+    ] {
+        let thin = Program::from_sources(&context, &[&source]).unwrap();
+        let built = uncached()
+            .source("k.cl", source.clone())
+            .options(&options)
+            .build(&context);
+        if version == 120 && is(&context, "Clover") {
+            opencl_tests::assert_has(
+                built.unwrap_err(),
+                "has OpenCL 1.1, which is too old for `-cl-std=CL1.2`",
+            );
+            continue;
+        }
+        thin.build(None, &options).unwrap();
+        assert_eq!([run(&thin), run(&built.unwrap())], [version; 2]);
+    }
 }

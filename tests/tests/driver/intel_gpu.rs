@@ -93,3 +93,26 @@ fn local_argument_past_the_limit_is_an_error() {
         "more local memory than the device has",
     );
 }
+
+#[test]
+fn local_arguments_that_fit_only_without_their_padding_are_refused() {
+    let context = intel_gpu!();
+    let source =
+        "kernel void k(local char *a, local long16 *b, local char *c) { *a = *c; *b = 1; }";
+    let kernel = crate::kernel(&context, source);
+    let queue = Queue::new(&context, context.device()).unwrap();
+    let launch = |middle: usize| {
+        let (a, b, c) = (
+            Local::new::<u8>(1),
+            Local::new::<u8>(middle),
+            Local::new::<u8>(127),
+        );
+        // SAFETY: the kernel uses the first element of each.
+        unsafe { queue.launch(&kernel, 1, &[&a, &b, &c]) }
+    };
+    assert_has(
+        launch(65_408).unwrap_err(),
+        "more local memory than the device has",
+    );
+    launch(65_280).unwrap();
+}

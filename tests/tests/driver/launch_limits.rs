@@ -1,10 +1,12 @@
 //! Launches that a driver would run wrongly, or end the process for.
 
-use crate::is;
+use crate::{assert_refused, built, is, is_old_rusticl, kernel, queue, release};
+use opencl_program::info::Version;
 use opencl_program::{
-    Buffer, Context, ErrorKind, KernelArg, Local, Queue, Result, WorkSize, device_info,
+    Buffer, ChannelOrder, ChannelType, Context, ErrorKind, Image1dBuffer, ImageAccess, ImageFormat,
+    KernelArg, Local, Queue, Result, WorkSize, device_info,
 };
-use opencl_tests::{assert_kind, assert_wrong_argument, context, need, uncached};
+use opencl_tests::{assert_has, assert_kind, assert_wrong_argument, context, need, uncached};
 
 /// Runs the kernel `k`, whose first parameter points at one `int`, and returns that.
 fn launch(
@@ -31,7 +33,7 @@ fn launch(
 }
 
 #[test]
-fn local_memory_past_the_limit_is_an_error_or_runs() {
+fn local_memory_past_the_limit_is_an_error() {
     let context = need!(context());
     let limit = context.device().info(device_info::LocalMemSize).unwrap() as usize;
     let body = "l[*o] = 3; barrier(CLK_LOCAL_MEM_FENCE); *o = l[*o];";
@@ -47,27 +49,105 @@ fn local_memory_past_the_limit_is_an_error_or_runs() {
     };
     // Rusticl reports twice what this one uses.
     assert_eq!(both(limit * 3 / 4).map(Result::unwrap), [3, 3]);
-    for outcome in both(limit * 4) {
-        // An NVIDIA GPU may have more than it reports. Rusticl's CPU device has no real limit.
-        if is(&context, "NVIDIA") {
-            assert!(matches!(outcome, Ok(3) | Err(_)), "{outcome:?}");
-        } else {
-            assert_eq!(outcome.ok(), is(&context, "rusticl").then_some(3));
-        }
-    }
+    // An NVIDIA GPU may have more than it reports, though not so much more.
+    let [with_argument, with_array] = both(limit * 16);
+    assert!(with_argument.is_err(), "{with_argument:?}");
+    // Clover says that a kernel's own arrays take nothing.
+    assert_eq!(with_array.ok(), is(&context, "Clover").then_some(3));
 }
 
 #[test]
 fn more_work_items_than_the_driver_can_count_are_refused() {
     let context = need!(context());
-    let source = "kernel void k(global int *o) {}";
+    let source = "kernel void k(global int *o) { if (get_global_id(0) == get_global_size(0) - 1) *o = get_global_id(0) >> 16; }";
     assert_kind(
         launch(&context, source, [1 << 32; 3], &[]),
         ErrorKind::WorkSize,
     );
-    if is(&context, "rusticl") {
-        assert!(launch(&context, source, (1 << 32) + 64, &[]).is_err());
+    if is_old_rusticl(&context) || is(&context, "Clover") || is(&context, "NVIDIA") {
+        assert_kind(
+            launch(&context, source, (1 << 32) + 64, &[]),
+            ErrorKind::WorkSize,
+        );
     }
+    // Only a GPU runs so many in a moment.
+    if is(&context, "NVIDIA") {
+        for size in [(1 << 31) + 64, (1 << 32) - 64] {
+            let last = launch(&context, source, size, &[]).unwrap();
+            assert_eq!(last as usize, (size - 1) >> 16);
+        }
+    }
+}
+
+#[test]
+fn offset_past_32_bits_arrives_or_is_refused() {
+    let queue = need!(queue());
+    let kernel = kernel(
+        queue.context(),
+        "kernel void k(global ulong *o) { *o = get_global_id(0); }",
+    );
+    let id = Buffer::from_slice(queue.context(), &[0_usize]).unwrap();
+    let offset = (1 << 32) + 5;
+    // SAFETY: one work-item writes one element.
+    match unsafe {
+        queue
+            .launch_builder(&kernel, 1)
+            .offset([offset])
+            .arg(&id)
+            .launch()
+    } {
+        Ok(()) => assert_eq!(queue.read(&id).unwrap(), [offset]),
+        Err(error) => assert_eq!(error.kind(), ErrorKind::WorkSize, "{error}"),
+    }
+}
+
+#[test]
+fn local_argument_of_no_bytes_needs_opencl_3_1() {
+    let context = need!(context());
+    let source = "kernel void k(global int *o, local int *l) { *o = 4; }";
+    let outcome = launch(&context, source, 1, &[&Local::new::<i32>(0)]);
+    if context.device().version() >= Version::new(3, 1, 0) {
+        assert_eq!(outcome.unwrap(), 4);
+    } else {
+        assert_has(assert_wrong_argument(outcome, 1), "needs OpenCL 3.1");
+    }
+}
+
+#[test]
+fn kernel_with_a_long_name_runs_or_is_refused() {
+    let queue = need!(queue());
+    for length in [252, 253, 300] {
+        let name = "k".repeat(length);
+        let source = format!("kernel void {name}(global int *o) {{ *o = 3; }}");
+        let program = built(queue.context(), &source, "");
+        let buffer = Buffer::from_slice(queue.context(), &[0]).unwrap();
+        // SAFETY: one work-item writes one element.
+        let launched = unsafe { queue.launch(&program.kernel(&name).unwrap(), 1, &[&buffer]) };
+        if length > 252 && is(queue.context(), "Portable") && release(queue.context()) < 5 {
+            assert_refused(launched, "more than 252 bytes");
+            assert_refused(program.binaries(), "more than 252 bytes");
+        } else {
+            launched.unwrap();
+            assert_eq!(queue.read(&buffer).unwrap(), [3]);
+        }
+    }
+}
+
+#[test]
+fn image_of_a_buffer_as_the_only_memory_runs_or_is_refused() {
+    let queue = need!(queue());
+    let context = queue.context();
+    let source = "kernel void k(write_only image1d_buffer_t o) { write_imagei(o, 0, (int4)6); }";
+    let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::SIGNED_INT32);
+    let image =
+        Image1dBuffer::<[i32; 4]>::zeroed(context, ImageAccess::WriteOnly, format, [1]).unwrap();
+    // SAFETY: one work-item writes the one pixel.
+    let launched = unsafe { queue.launch(&kernel(context, source), 1, &[&image]) };
+    if is(context, "Portable") && release(context) < 7 {
+        return assert_refused(launched, "only buffer or image");
+    }
+    launched.unwrap();
+    assert_eq!(queue.read_image(&image).unwrap(), [[6; 4]]);
 }
 
 #[test]

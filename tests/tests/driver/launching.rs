@@ -67,7 +67,7 @@ fn arguments_of_each_kind_arrive_and_wrong_ones_are_named() {
             (0, &doubles, "not a `Buffer<f64>`"),
             (0, &out.cast::<i32>().unwrap(), "not a `Buffer<i32>`"),
             (2, &out, "takes a `Local`"),
-            (2, &Local::new::<f32>(0), "that is not empty"),
+            (2, &Local::new::<f32>(1 << 30), "of less than 4 GiB"),
             (3, &[0_f32; 3], "takes `[f32; 4]`, not `[f32; 3]`"),
             (3, &[0; 4], "not `[i32; 4]`"),
             (4, &3, "takes `u8`, not `i32`"),

@@ -19,7 +19,9 @@ mod launch_builder;
 mod launch_limits;
 mod launching;
 mod linking;
+mod memory;
 mod opencl_3_1;
+mod process;
 mod programs;
 mod queries;
 mod settings;
@@ -29,11 +31,14 @@ mod tuning;
 mod typed;
 mod typed_devices;
 mod typed_family;
+mod variables;
 mod workers;
 
 use opencl_program::{
     BuildOptions, Context, Error, ErrorKind, Kernel, Program, Queue, Result, Severity, device_info,
 };
+use std::env;
+use std::process::Command;
 
 fn built(context: &Context, source: &str, options: &str) -> Program {
     let program = Program::from_sources(context, &[source]).unwrap();
@@ -92,7 +97,35 @@ fn applies(is_that_driver: bool) -> bool {
     is_that_driver
 }
 
-/// Builds again, and returns whether that was allowed. Rusticl must refuse.
+/// The first number of the driver's version.
+fn release(context: &Context) -> u32 {
+    let version = context.device().info(device_info::DriverVersion).unwrap();
+    version.split('.').next().unwrap().parse().unwrap()
+}
+
+fn is_old_rusticl(context: &Context) -> bool {
+    is(context, "rusticl") && release(context) < 26
+}
+
+/// Runs this test again in a process of its own, with these variables. Returns whether this is that
+/// process.
+fn runs_alone(variables: &[(&str, &str)]) -> bool {
+    if env::var_os("OPENCL_TEST_ALONE").is_some() {
+        return true;
+    }
+    let name = std::thread::current().name().unwrap().to_owned();
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(["--exact", "--nocapture", &name]);
+    command
+        .env("OPENCL_TEST_ALONE", "1")
+        .envs(variables.iter().copied());
+    let printed = opencl_tests::stdout_of(&mut command);
+    opencl_tests::assert_has(&printed, "1 passed");
+    print!("{printed}");
+    false
+}
+
+/// Builds again, and returns whether that was allowed. An old Rusticl must refuse.
 fn rebuild(program: &Program, name: &str, value: &str) -> bool {
     let refusal = program
         .build(None, &BuildOptions::new().define(name, value))
@@ -100,7 +133,7 @@ fn rebuild(program: &Program, name: &str, value: &str) -> bool {
         .map(|error| error.kind());
     assert_eq!(
         refusal,
-        is(program.context(), "rusticl").then_some(ErrorKind::Unsupported)
+        is_old_rusticl(program.context()).then_some(ErrorKind::Unsupported)
     );
     refusal
         .inspect(|_| opencl_tests::unsupported("a second build"))

@@ -334,7 +334,7 @@ fn only_the_devices_that_were_built_for_count_as_built() {
             .build(Some(&[chosen.clone(), chosen.clone()]), &options)
             .unwrap();
         assert_eq!(run_on(&program, chosen).unwrap(), 3);
-        if is(&context, "Portable") {
+        if is(&context, "Portable") || is(&context, "AMD") {
             assert_eq!(
                 program.build_info(other, build_info::Status).unwrap(),
                 BuildStatus::NONE

@@ -25,6 +25,11 @@ fn check(name: &str, since: Version, have: Version, answer: Result<InfoValue>) {
         "DTORS_PRESENT",
         "GLOBAL_VARIABLE_TOTAL_SIZE",
     ];
+    // We answer these on older devices too.
+    let older_too = ["DOUBLE_FP_CONFIG", "NUM_KERNELS", "KERNEL_NAMES"];
+    if older_too.iter().any(|end| name.ends_with(end)) {
+        return assert!(answer.is_ok(), "{name}: {answer:?}");
+    }
     match answer {
         Err(error) if have < since => assert_eq!(error.kind(), ErrorKind::Unsupported, "{name}"),
         Err(error)
@@ -107,10 +112,9 @@ fn every_query_about_queues_memory_and_events_is_answered_or_refused() {
     assert_eq!(image.info(image_info::Format).unwrap(), format);
     assert_eq!(sampler.info(sampler_info::AddressingMode).unwrap(), edge);
     assert!(sampler.info(sampler_info::NormalizedCoords).unwrap());
-    assert_eq!(
-        event.info(event_info::CommandType).unwrap(),
-        CommandType::FILL_BUFFER
-    );
+    // Before OpenCL 1.2 a fill is made of copies.
+    let is_fill = event.info(event_info::CommandType).unwrap() == CommandType::FILL_BUFFER;
+    assert_eq!(is_fill, have >= Version::new(1, 2, 0));
 }
 
 #[test]
@@ -226,10 +230,10 @@ fn queries_about_an_unbuilt_or_failed_program_do_not_crash() {
             program.build_info(device, build_info::Status).unwrap(),
             status
         );
-        assert_eq!(
-            program.build_info(device, build_info::BinaryType).unwrap(),
-            BinaryType::NONE
-        );
+        if device.version() >= Version::new(1, 2, 0) {
+            let binary_type = program.build_info(device, build_info::BinaryType);
+            assert_eq!(binary_type.unwrap(), BinaryType::NONE);
+        }
         assert_eq!(
             program.info(program_info::BinarySizes).unwrap(),
             vec![0; context.devices().len()]

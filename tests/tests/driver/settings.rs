@@ -2,10 +2,11 @@
 
 use crate::{applies, is};
 use opencl_tests::{
-    Folder, assert_has, context, failure_of, kernel_writing, need, scenario, stdout_of,
+    Folder, assert_has, clprog_path, context, failure_of, kernel_writing, need, scenario, stdout_of,
 };
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// Makes a runtime of our own in `own_home`: a copy of its library, and links to all else but its
 /// settings.
@@ -112,4 +113,78 @@ fn batch_builds_what_a_loop_would_with_little_address_space() {
         stdout_of(&mut scenario(&["limited", "memory", "16", "12"])),
         "built 12\n",
     );
+}
+
+/// It has a kernel `with` or `without`, by whether the driver finds `<late.h>`.
+const ASKS_FOR_A_HEADER: &str = "#if __has_include(<late.h>)\nkernel void with(global int *o) {}\n#else\nkernel void without(global int *o) {}\n#endif";
+
+/// What `clprog build` says of that source after `prepare`, a command for a shell with mounts of
+/// its own.
+fn kernel_found(folder: &Folder, prepare: &str) -> &'static str {
+    let script = format!("{prepare} && exec \"$0\" build --json --cache-dir cache k.cl");
+    let mut command = Command::new("unshare");
+    command.args(["--map-root-user", "--mount", "sh", "-c", &script]);
+    let printed = stdout_of(command.arg(clprog_path()).current_dir(folder.path("")));
+    if printed.contains(r#"["with"]"#) {
+        "with"
+    } else {
+        "without"
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux's private mounts")]
+fn header_that_appears_where_only_the_driver_looks_gives_new_code() {
+    let context = need!(context());
+    if !applies(
+        ["Intel", "AMD", "rusticl", "Clover"]
+            .iter()
+            .any(|name| is(&context, name)),
+    ) {
+        return;
+    }
+    let folder = Folder::with(&[("k.cl", ASKS_FOR_A_HEADER), ("system/late.h", "")]);
+    let mut changes = vec!["mount --bind system /usr/local/include"];
+    if is(&context, "AMD") {
+        changes.extend([
+            "export CPATH=\"$PWD/system\"",
+            "export C_INCLUDE_PATH=\"$PWD/system\"",
+        ]);
+    }
+    assert_eq!(kernel_found(&folder, "true"), "without");
+    for change in changes {
+        assert_eq!(kernel_found(&folder, change), "with", "{change}");
+    }
+    assert_eq!(kernel_found(&folder, "true"), "without");
+}
+
+#[test]
+fn binary_loads_under_a_memory_limit_and_a_variable_that_matters_is_named() {
+    let context = need!(context());
+    let [harmless, (name, value)] = if is(&context, "Portable") {
+        [
+            ("POCL_MEMORY_LIMIT", "1"),
+            ("POCL_EXTRA_BUILD_FLAGS", "-DA"),
+        ]
+    } else if applies(context.platform().name() == "Intel(R) OpenCL") {
+        [
+            ("CL_CONFIG_CPU_FORCE_GLOBAL_MEM_SIZE", "1GB"),
+            ("CL_CONFIG_USE_VECTORIZER", "false"),
+        ]
+    } else {
+        return;
+    };
+    let folder = Folder::with(&[("k.cl", &kernel_writing(1))]);
+    let build = |arguments: &str| {
+        let mut command = Command::new(clprog_path());
+        command
+            .arg("build")
+            .args(arguments.split(' '))
+            .current_dir(folder.path(""));
+        command
+    };
+    stdout_of(&mut build("k.cl -o k.clar --no-source"));
+    assert_has(stdout_of(build("k.clar").envs([harmless])), "from archive");
+    let printed = failure_of(build("k.clar").env(name, value), 1);
+    assert_has(printed, &format!("another value of {name}"));
 }

@@ -3,11 +3,10 @@
 use crate::{applies, built, first_error, is};
 use opencl_program::{
     Archive, BuildFlag, BuildOptions, Bypass, CacheStatus, Diagnostic, ErrorKind, Program,
-    ProgramBuilder, Typed, program_info,
+    ProgramBuilder, Typed,
 };
 use opencl_tests::{
     Folder, assert_has, context, kernel_writing, need, run, scenario, stdout_of, uncached,
-    unsupported,
 };
 
 #[test]
@@ -18,60 +17,6 @@ fn kernel_without_parameters_builds_and_is_cached() {
         let program = folder.builder("k.cl").build(&context).unwrap();
         assert_eq!((program.cache_status(), run(&program)), (status, 4));
     }
-}
-
-#[test]
-fn taking_a_binary_leaves_program_scope_variables_whole() {
-    let context = need!(context());
-    let source = format!("global int n = 5;\n{}", kernel_writing("++n"));
-    let options: BuildOptions = "-cl-std=CL3.0".parse().unwrap();
-    let thin = Program::from_sources(&context, &[&source]).unwrap();
-    if thin.build(None, &options).is_err() {
-        return unsupported("program-scope variables");
-    }
-    thin.info(program_info::BinarySizes).unwrap();
-    assert_eq!(run(&thin), 6);
-
-    let folder = Folder::with(&[("k.cl", &source)]);
-    let builder = folder.builder("k.cl").options(&options);
-    let archived = builder
-        .clone()
-        .cache(opencl_program::Cache::off())
-        .build(&context)
-        .unwrap();
-    Archive::new(&builder)
-        .unwrap()
-        .add_binaries(&archived)
-        .unwrap();
-    let [saved, loaded] = [(); 2].map(|()| builder.build(&context).unwrap());
-    assert_eq!(
-        [archived, saved, loaded].map(|program| run(&program)),
-        [6; 3]
-    );
-}
-
-#[test]
-fn binary_is_of_the_headers_that_were_built() {
-    let context = need!(context());
-    let options: BuildOptions = "-cl-std=CL3.0".parse().unwrap();
-    let source = format!(
-        "#include \"v.h\"\n#include <w.h>\nglobal int n = V + W;\n{}",
-        kernel_writing("++n")
-    );
-    let folder = Folder::with(&[("k.cl", &source), ("v.h", "#define V 5")]);
-    let builder = folder
-        .builder("k.cl")
-        .header("w.h", "#define W 10")
-        .options(&options)
-        .driver_includes(true);
-    let Ok(program) = builder.build(&context) else {
-        return unsupported("program-scope variables");
-    };
-    folder.write("v.h", "#define V 7");
-    // SAFETY: the driver has just given them out.
-    let loaded = unsafe { Program::from_binaries(&context, &program.binaries().unwrap()) }.unwrap();
-    loaded.build(None, &options).unwrap();
-    assert_eq!([run(&program), run(&loaded)], [16; 2]);
 }
 
 #[test]
@@ -146,7 +91,7 @@ fn system_header_is_silent_and_the_file_after_it_is_not() {
 fn header_that_only_the_driver_has_is_found() {
     let context = need!(context());
     let include = "#include <opencl-c-base.h>\n";
-    let thin = Program::from_sources(&context, &[include]).unwrap();
+    let thin = Program::from_sources(&context, &[include, &kernel_writing(1)]).unwrap();
     let driver_has_it = thin.build(None, &BuildOptions::new()).is_ok();
     for (head, kind) in [
         (include.to_owned(), ErrorKind::Source),

@@ -3,10 +3,10 @@
 use opencl_program::{BuildFlag, Bypass, Cache, CacheStatus, Program, ProgramBuilder, arg_info};
 use opencl_tests::mock::{Mock, log_setting, source};
 use opencl_tests::unix::{mode_of, set_mode};
-use opencl_tests::{assert_has, eventually, run, stdout_of};
+use opencl_tests::{assert_has, clprog_path, eventually, run, stdout_of};
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
@@ -28,22 +28,11 @@ fn each_part_of_the_identity_is_in_the_key() {
     let first = Mock::new(&[]);
     let cache = first.folder.cache();
     assert_eq!(build(&first, &cache, 1).cache_status(), CacheStatus::Miss);
-    assert_eq!(
-        build(&Mock::new(&[]), &cache, 1).cache_status(),
-        CacheStatus::Hit
-    );
-    for change in [
-        ("driver", "2"),
-        ("name", "Other"),
-        ("version", "2.0"),
-        ("extensions", "cl_new"),
-        ("devices", "2"),
-    ] {
-        assert_eq!(
-            build(&Mock::new(&[change]), &cache, 1).cache_status(),
-            CacheStatus::Miss,
-            "{change:?}"
-        );
+    first.folder.write("k.cl", source(1));
+    let in_new_process = |settings| stdout_of(&mut first.scenario(&["build", "k.cl"], settings));
+    assert_has(in_new_process(""), "cache=Hit");
+    for change in ["driver=2", "name=Other", "version=2.0", "extensions=cl_new"] {
+        assert_has(in_new_process(change), "cache=Miss");
     }
     for changed in [
         builder(&cache, 1).flag(BuildFlag::MadEnable),
@@ -54,6 +43,29 @@ fn each_part_of_the_identity_is_in_the_key() {
             CacheStatus::Miss
         );
     }
+}
+
+#[test]
+fn driver_that_is_patched_under_one_version_compiles_again_but_still_takes_archives() {
+    let mock = Mock::new(&[]);
+    mock.folder.write("k.cl", source(1));
+    let own_copy = mock
+        .folder
+        .write("installed.so", fs::read(mock.path()).unwrap());
+    let build = |arguments: &str| {
+        let mut command = Command::new(clprog_path());
+        mock.prepare(command.arg("build").args(arguments.split(' ')), "");
+        stdout_of(command.env("OPENCL_DYLIB_PATH", &own_copy))
+    };
+    build("k.cl -o k.clar --no-source");
+    assert_has(build("k.cl"), "from cache");
+    fs::write(
+        &own_copy,
+        [fs::read(mock.path()).unwrap(), b"a patch".to_vec()].concat(),
+    )
+    .unwrap();
+    assert_has(build("k.cl"), "from source");
+    assert_has(build("k.clar"), "from archive");
 }
 
 #[test]

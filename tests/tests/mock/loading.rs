@@ -176,7 +176,6 @@ fn calls_too_new_for_the_platform_never_reach_it() {
     let refusals = [
         program.compile(None, &options, &[]).err(),
         Program::link(std::slice::from_ref(&program), None, &options).err(),
-        program.info(program_info::KernelNames).err(),
         program.set_specialization_constant(1, 1).err(),
         from_il(&mock).err(),
         Program::from_built_in_kernels(&context, None, &["fixed"]).err(),
@@ -186,6 +185,7 @@ fn calls_too_new_for_the_platform_never_reach_it() {
     for refusal in refusals {
         assert_eq!(refusal.unwrap().kind(), ErrorKind::Unsupported);
     }
+    assert_eq!(program.info(program_info::NumKernels).unwrap(), 2);
     let kernels = program.kernels().unwrap();
     assert_eq!(
         kernels

@@ -195,10 +195,9 @@ fn old_driver_fills_by_copying_and_is_not_asked_for_what_it_lacks() {
         let launch = || queue.launch_builder(&kernel, 1);
         // SAFETY: it is refused.
         let pointer = unsafe { RawArg::svm(std::ptr::null::<i32>()) };
+        queue.wait_for(&[&queue.marker().unwrap()]).unwrap();
         let mut refusals = vec![
-            queue.marker().err(),
-            queue.wait_for(&[]).err(),
-            image(&context, ImageAccess::ReadOnly).err(),
+            Image1dBuffer::<u32>::zeroed(&context, ImageAccess::ReadOnly, FORMAT, [2]).err(),
             context.device().partition(Partition::Equally(1)).err(),
             // SAFETY: it is refused.
             unsafe { launch().arg(&pointer).launch() }.err(),

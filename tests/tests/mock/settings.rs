@@ -39,10 +39,11 @@ fn no_variables_value_is_stored() {
 }
 
 #[test]
-fn version_1_archive_loses_its_plain_values_when_it_is_changed() {
+fn version_1_archive_loses_its_plain_values_when_it_is_saved() {
     let bytes = include_bytes!("../../fixtures/version-1-source.clar");
     assert!(holds(bytes, "-DEXTRA"));
     let old = Archive::from_bytes(bytes).unwrap();
+    assert!(!holds(&old.to_bytes().unwrap(), "-DEXTRA"));
     let mut merged = Archive::from_bytes(bytes).unwrap();
     merged.merge(&old).unwrap();
     assert_eq!(merged.binaries().len(), old.binaries().len());
@@ -63,6 +64,30 @@ fn variables_that_change_no_code_leave_the_cache_alone() {
         let build = || mock.scenario(&["save", "k.cl"], platform);
         assert_has(stdout_of(&mut build()), "cache=Miss");
         assert_has(stdout_of(build().env(variable, "a@b")), "cache=Hit");
+    }
+}
+
+#[test]
+fn variables_without_the_drivers_prefix_are_in_the_key() {
+    let cases = [
+        ("name=Intel(R) OpenCL Graphics", "ONEAPI_PVC_SEND_WAR_WA"),
+        (
+            "name=AMD Accelerated Parallel Processing",
+            "AMD_GPU_FORCE_SINGLE_FP_DENORM",
+        ),
+        // PoCL's own prefix, under another name.
+        (
+            "name=Intel(R) OpenCL,vendor=The pocl project",
+            "POCL_WORK_GROUP_METHOD",
+        ),
+    ];
+    for (platform, variable) in cases {
+        let mock = Mock::new(&[]);
+        mock.folder.write("k.cl", source(1));
+        let save = || mock.scenario(&["save", "k.cl"], platform);
+        assert_has(stdout_of(&mut save()), "cache=Miss");
+        assert_has(stdout_of(save().env(variable, "1")), "cache=Miss");
+        assert_has(stdout_of(&mut save()), "cache=Hit");
     }
 }
 

@@ -168,10 +168,17 @@ fn other_space_key_or_options_have_a_winner_of_their_own() {
 
 #[test]
 fn new_driver_tunes_again() {
-    let folder = project();
-    for (driver, expected) in [("1", true), ("1", false), ("2", true)] {
-        let mock = Mock::new(&[("driver", driver)]);
-        assert_eq!(searches(tuner(&folder), &queue_on(&mock)), expected);
+    let mock = Mock::new(&[]);
+    mock.folder.write("k.cl", source(1));
+    for (driver, outcome) in [
+        ("driver=1", "searched"),
+        ("driver=1", "stored"),
+        ("driver=2", "searched"),
+    ] {
+        assert_has(
+            stdout_of(&mut mock.scenario(&["tune", "key", "0", "a"], driver)),
+            outcome,
+        );
     }
 }
 

@@ -30,7 +30,7 @@ fn file_names(archive: &Archive) -> Vec<&str> {
 }
 
 #[test]
-fn archives_are_written_back_byte_for_byte() {
+fn archives_are_written_back_byte_for_byte_but_for_plain_variables() {
     for name in [
         "version-1.clar",
         "version-1-source.clar",
@@ -38,7 +38,14 @@ fn archives_are_written_back_byte_for_byte() {
         "version-1-configuration.clar",
         "version-1-macros.clar",
     ] {
-        assert!(archive(name).to_bytes().unwrap() == fixture(name), "{name}");
+        let saved = archive(name).to_bytes().unwrap();
+        // The first release stored a variable's value, which is now replaced by its hash.
+        let has_plain_value = fixture(name).windows(7).any(|part| part == b"-DEXTRA");
+        assert_eq!(saved == fixture(name), !has_plain_value, "{name}");
+        let reopened = Archive::from_bytes(&saved).unwrap();
+        assert!(reopened.to_bytes().unwrap() == saved, "{name}");
+        assert_eq!(reopened.builder(), archive(name).builder());
+        assert_eq!(reopened.binaries().len(), archive(name).binaries().len());
     }
 }
 

@@ -66,6 +66,28 @@ fn examples_run_from_the_packaged_crates() {
 }
 
 #[test]
+fn two_versions_of_the_crate_make_their_contexts_at_once() {
+    need!(Device::preferred());
+    let main = r#"fn main() {
+        let start = std::sync::Barrier::new(2);
+        std::thread::scope(|scope| {
+            scope.spawn(|| (start.wait(), one::Context::for_default_device().unwrap()));
+            scope.spawn(|| (start.wait(), other::Context::for_default_device().unwrap()));
+        });
+    }"#;
+    // Cargo takes a crate from another source for another version.
+    let dependencies = format!(
+        "[dependencies]\none = {{ package = 'opencl-program', GIT }}\nother = {{ package = 'opencl-program', path = {:?} }}",
+        repository().join("opencl-program")
+    );
+    let app = Package::new(&dependencies, &[("src/main.rs", main)]);
+    stdout_of(&mut app.cargo("build -q"));
+    for _ in 0..10 {
+        stdout_of(&mut Command::new(scratch("outside/debug/app")));
+    }
+}
+
+#[test]
 fn cargo_install_gives_a_working_clprog() {
     need!(Device::preferred());
     let folder = Folder::with(&[("k.cl", &kernel_writing(1))]);

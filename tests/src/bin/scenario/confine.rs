@@ -21,6 +21,11 @@ pub fn confine(how: &str) {
         }
         "file-size" => set_limit(libc::RLIMIT_FSIZE, 4096),
         "memory" => set_limit(libc::RLIMIT_AS, 2_000_000 << 10),
+        "little-more-memory" => {
+            let sizes = std::fs::read_to_string("/proc/self/statm").unwrap();
+            let pages: libc::rlim_t = sizes.split(' ').next().unwrap().parse().unwrap();
+            set_limit(libc::RLIMIT_AS, pages * 4096 + (450 << 20));
+        }
         "threads" => {
             become_another_user();
             set_limit(libc::RLIMIT_NPROC, 1);

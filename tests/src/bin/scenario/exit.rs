@@ -1,9 +1,11 @@
 //! Applications that end while the driver is at work.
 
-use opencl_program::{Batch, BuildOptions, Context, Program, ProgramBuilder, Result};
+use opencl_program::{
+    Batch, Buffer, BuildOptions, Context, Program, ProgramBuilder, Queue, Result,
+};
 use opencl_tests::{kernel_writing, uncached};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Barrier, Mutex};
+use std::sync::{Arc, Barrier, Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 use std::{process, thread};
 
@@ -51,15 +53,58 @@ fn build_on_threads(count: usize) {
         thread::spawn(move || {
             let context = Context::for_default_device().unwrap();
             all_have_contexts.wait();
-            while new_program()
-                .build(&context)
-                .and_then(|program| program.kernels())
-                .is_ok()
-            {}
-            process::abort();
+            loop {
+                if let Err(error) = new_program()
+                    .build(&context)
+                    .and_then(|program| program.kernels())
+                {
+                    eprintln!("{error}");
+                    process::abort();
+                }
+            }
         });
     }
     all_have_contexts.wait();
+}
+
+/// Leaves `count` launches in a queue that is never dropped, and ends `delay_ms` later.
+///
+/// With `launching`, another thread never stops adding more. With `from-a-thread`, the exit is not
+/// the main thread's.
+pub fn with_work_queued(how: &str, count: usize, delay_ms: u64) -> Result<()> {
+    static QUEUE: OnceLock<Queue> = OnceLock::new();
+    let context = Context::for_default_device()?;
+    let queue = Queue::new(&context, context.device())?;
+    let queue = QUEUE.get_or_init(|| queue);
+    let kernel = new_program().build(&context)?.kernel("k")?;
+    let buffer = Buffer::from_slice(&context, &[0; 3])?;
+    let launch = move || {
+        for _ in 0..count {
+            // SAFETY: one work-item uses three elements.
+            unsafe { queue.launch(&kernel, 1, &[&buffer]) }?;
+        }
+        queue.flush()
+    };
+    if how == "from-a-thread" {
+        // Nothing tells us of such an exit before the handlers that a first launch registers.
+        launch()?;
+        queue.finish()?;
+    }
+    launch()?;
+    if how == "launching" {
+        thread::spawn(move || {
+            while launch().is_ok() {
+                thread::sleep(Duration::from_millis(1));
+            }
+            process::abort();
+        });
+    }
+    // Some drivers compile at the first launch, and that is where an exit hurts most.
+    thread::sleep(Duration::from_millis(delay_ms / 16));
+    if how == "from-a-thread" {
+        let _ = thread::spawn(|| process::exit(STATUS.into())).join();
+    }
+    Ok(())
 }
 
 /// Exit handlers run last to first, so this one runs after the driver's.

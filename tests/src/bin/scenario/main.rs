@@ -2,6 +2,9 @@
 
 mod confine;
 mod exit;
+mod memory;
+#[cfg(unix)]
+mod signals;
 mod tune;
 
 use confine::confine;
@@ -96,6 +99,18 @@ fn main() -> Result<ExitCode> {
         }
         ["drop-at-exit"] => exit::drop_at_exit()?,
         ["exit-while-building"] => exit::while_building("async", 1, 10)?,
+        ["out-of-memory", kind] => memory::run_out(kind)?,
+        #[cfg(unix)]
+        ["signals"] => signals::keep_handlers()?,
+        [
+            "exit",
+            how @ ("queued" | "launching" | "from-a-thread"),
+            count,
+            delay,
+        ] => {
+            exit::with_work_queued(how, count.parse().unwrap(), delay.parse().unwrap())?;
+            return Ok(ExitCode::from(exit::STATUS));
+        }
         ["exit", how, count, delay] => {
             exit::while_building(how, count.parse().unwrap(), delay.parse().unwrap())?;
             return Ok(ExitCode::from(exit::STATUS));
