@@ -21,9 +21,10 @@ pub use library::Library;
 
 pub(crate) use access::Driver;
 pub(crate) use handle::{Handle, ObjectKind, RawHandle, list_handles, raw_handle_methods};
+pub(crate) use host::llvm::LlvmMayStart;
 pub(crate) use host::other_copies::{SharedLock, SharedLockKind};
 pub(crate) use host::stack::{build_thread, no_thread_error, on_large_stack};
-pub(crate) use host::{exit, limits, signals};
+pub(crate) use host::{exit, limits};
 pub(crate) use installation::Installation;
 pub(crate) use library::original_driver_list;
 pub(crate) use options::{DriverOptions, FolderAlias};

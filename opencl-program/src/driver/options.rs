@@ -2,11 +2,10 @@
 
 use super::quirks::Quirks;
 use crate::error::{Error, Result};
-use crate::text::{BuildFlag, BuildOptions};
+use crate::text::{BuildFlag, BuildOptions, ScratchFolder};
 use std::ffi::{CString, c_char};
 use std::path::{self, Path, PathBuf};
 use std::ptr;
-use tempfile::TempDir;
 
 /// The string for one build, compile or link. Keep it until the call has ended.
 pub struct DriverOptions {
@@ -73,7 +72,7 @@ fn needs_quotes(folder: &Path) -> bool {
 /// Symbolic links with plain names, in a temporary folder that is made for the first.
 #[derive(Default)]
 struct Links {
-    folder: Option<TempDir>,
+    folder: Option<ScratchFolder>,
     aliases: Vec<FolderAlias>,
 }
 
@@ -86,7 +85,7 @@ impl Links {
         use std::os::windows::fs::symlink_dir as symlink;
 
         if self.folder.is_none() {
-            self.folder = TempDir::with_prefix("opencl-include-").ok();
+            self.folder = ScratchFolder::new().ok();
         }
         let name = self.aliases.len().to_string();
         let link = self.folder.as_ref()?.path().join(name);

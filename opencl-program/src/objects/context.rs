@@ -3,8 +3,8 @@
 use super::device::Device;
 use super::info::{ContextInfo, InfoSource, InfoType, Query, Version, read_info};
 use super::platform::Platform;
+use crate::driver::LlvmMayStart;
 use crate::driver::locks::{Guard, Lock, LockRank};
-use crate::driver::signals::SavedHandlers;
 use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
 use crate::error::{Error, ErrorKind, Result};
 use opencl_sys::{self as sys, Api};
@@ -95,7 +95,7 @@ impl Context {
                 status,
             )
         };
-        let _handlers = SavedHandlers::save();
+        let _llvm = LlvmMayStart::now();
         // SAFETY: `create` makes a context.
         let handle = unsafe {
             Handle::create(

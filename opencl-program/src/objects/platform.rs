@@ -5,8 +5,8 @@ use super::info::{DeviceInfo, InfoSource, InfoType, PlatformInfo, Query, Version
 use crate::driver::exit::InDriver;
 use crate::driver::locks::{Lock, LockRank};
 use crate::driver::{
-    Driver, DriverSettings, Family, Installation, Library, ObjectKind, RawHandle, Release,
-    SharedLock, SharedLockKind, exit, list_handles, signals,
+    Driver, DriverSettings, Family, Installation, Library, LlvmMayStart, ObjectKind, RawHandle,
+    Release, SharedLock, SharedLockKind, exit, list_handles,
 };
 use crate::error::{Error, ErrorKind, Result, check_status};
 use opencl_sys as sys;
@@ -68,7 +68,7 @@ impl Library {
     fn list_platforms(self) -> Result<Vec<Platform>> {
         let _in_driver = InDriver::enter()?;
         let _alone_in_process = SharedLock::take(SharedLockKind::Enumeration);
-        let _handlers = signals::SavedHandlers::save();
+        let _llvm = LlvmMayStart::now();
         let not_found = Some(sys::CL_PLATFORM_NOT_FOUND_KHR);
         let handles = list_handles("clGetPlatformIDs", not_found, |room, handles, count| {
             // SAFETY: `list_handles` passes room for `room` handles.
@@ -178,7 +178,7 @@ impl Platform {
         }
         let _in_driver = InDriver::enter()?;
         let _alone_in_process = SharedLock::take(SharedLockKind::Enumeration);
-        let _handlers = signals::SavedHandlers::save();
+        let _llvm = LlvmMayStart::now();
         let not_found = Some(sys::CL_DEVICE_NOT_FOUND);
         let handles = list_handles("clGetDeviceIDs", not_found, |room, handles, count| {
             // SAFETY: the platform is live, and `list_handles` passes room for `room` handles.

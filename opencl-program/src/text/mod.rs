@@ -55,8 +55,8 @@ pub(crate) use options::OptionItem;
 #[cfg(feature = "codegen")]
 pub(crate) use source::lexer::is_word;
 pub(crate) use source::{
-    Absence, FileIndex, Headers, IncludeStyle, Input, Link, NamedText, Overlays, SourceFile,
-    SourceTree, Target, decode, normalize_header_name,
+    Absence, FileIndex, Headers, IncludeStyle, Input, Link, NamedText, Overlays, ScratchFolder,
+    SourceFile, SourceTree, Target, decode, normalize_header_name,
 };
 #[cfg(feature = "manifest")]
 pub(crate) use {includes::absolute_if_possible, nearest::nearest_name};

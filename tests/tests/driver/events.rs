@@ -268,43 +268,37 @@ fn read_is_whole_while_another_thread_flushes() {
     });
 }
 
+/// Rusticl's calls about an event last as long as its kernel.
 #[test]
-fn finished_event_is_ready_while_another_queue_is_held_up() {
+fn finished_event_is_ready_while_another_queues_kernel_is_awaited() {
     let queue = need!(queue());
-    let context = queue.context();
-    // There only one thread at a time is let into the driver, or into a queue.
-    if is(context, "Oclgrind")
-        || is(context, "Clover")
-        || context
-            .devices()
-            .iter()
-            .any(|device| device.name().starts_with("basic"))
-    {
-        return unsupported("two queues at once");
+    if !crate::applies(is(queue.context(), "rusticl")) {
+        return;
     }
-    let (kernel, state) = slow(&queue);
-    let finished = start(&second_queue(&queue), &kernel, &state);
+    let (quick, state) = slow(&queue);
+    let finished = start(&second_queue(&queue), &quick, &state);
     finished.wait().unwrap();
 
-    let api = context.platform().library().api();
-    // SAFETY: the context is live.
-    let raw = unsafe { api.clCreateUserEvent(context.as_raw(), &mut 0) };
-    // SAFETY: it is a new event of the context, and has no queue.
-    let gate = unsafe { Event::from_raw(context, raw) }.unwrap();
-    queue.wait_for(&[&gate]).unwrap();
-    let mut held_up = pin!(start(&queue, &kernel, &state).into_future());
-    let (waker, _) = waker();
-    assert!(
-        held_up
-            .as_mut()
-            .poll(&mut Context::from_waker(&waker))
-            .is_pending()
+    // It takes seconds, and writes nothing.
+    let long = kernel(
+        queue.context(),
+        &SLOW.replace("v[0] = x;\n    v[1] += 1;", "if (x == v[1]) v[0] = x;"),
     );
-
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| block_on(&finished)));
-    // SAFETY: it is a live user event, whose status has not been set.
-    unsafe { api.clSetUserEventStatus(raw, sys::CL_COMPLETE) };
-    outcome.unwrap().unwrap();
-    block_on(held_up).unwrap();
-    assert_eq!(queue.read(&state).unwrap()[1], 2);
+    // SAFETY: every work-item only reads two elements.
+    let running = unsafe {
+        queue
+            .launch_builder(&long, 1 << 18)
+            .arg(&state)
+            .arg(&STEPS)
+            .launch_with_event()
+    };
+    let mut running = pin!(running.unwrap().into_future());
+    let (waker, _) = waker();
+    let mut poll = || running.as_mut().poll(&mut Context::from_waker(&waker));
+    assert!(poll().is_pending());
+    // By now the kernel has begun.
+    std::thread::sleep(Duration::from_millis(100));
+    block_on(&finished).unwrap();
+    assert!(poll().is_pending());
+    block_on(running).unwrap();
 }

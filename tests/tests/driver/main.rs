@@ -2,6 +2,8 @@
 //! `OPENCL_PROGRAM_DEVICE` points them at a GPU.
 
 mod archives;
+#[cfg(target_os = "linux")]
+mod bare_c;
 mod buffers;
 mod builder;
 mod caching;

@@ -1,8 +1,9 @@
-//! The process that a driver lives in: its [`exit`], its [`limits`], its [`signals`], the
-//! [`other_copies`] of this crate in it, and a [`stack`] for compilers.
+//! The process that a driver lives in: its [`exit`], its [`limits`], its [`signals`], its [`llvm`],
+//! the [`other_copies`] of this crate in it, and a [`stack`] for compilers.
 
 pub(crate) mod exit;
 pub(crate) mod limits;
+pub(super) mod llvm;
 pub(super) mod other_copies;
-pub(crate) mod signals;
+mod signals;
 pub(super) mod stack;

@@ -5,10 +5,11 @@ use super::writer::{Writer, quote_name};
 use crate::error::{Error, Result};
 use crate::text::diagnostics::{Diagnostic, SOURCE_LIST_NAME};
 use crate::text::options::BuildOptions;
-use crate::text::source::{Headers, IncludeStyle, Link, NamedText, Target, normalize_header_name};
+use crate::text::source::{
+    Headers, IncludeStyle, Link, NamedText, ScratchFolder, Target, normalize_header_name,
+};
 use std::path::Path;
 use std::{fs, io, path};
-use tempfile::TempDir;
 
 /// Includes each source file by its absolute path, so that the driver finds its siblings first and
 /// not the working directory. Sources that have no file, or an overlay, are written out.
@@ -111,7 +112,7 @@ fn refuse_overlaid_headers(loaded: &Loaded) -> Result<()> {
 }
 
 /// Puts the in-memory headers where a driver can find them. `None` if there are none.
-pub fn write_headers(headers: &Headers) -> Result<Option<TempDir>> {
+pub fn write_headers(headers: &Headers) -> Result<Option<ScratchFolder>> {
     if headers.is_empty() {
         return Ok(None);
     }
@@ -120,7 +121,7 @@ pub fn write_headers(headers: &Headers) -> Result<Option<TempDir>> {
             "cannot write the in-memory headers for the driver: {error}"
         ))
     };
-    let folder = TempDir::with_prefix("opencl-headers-").map_err(failed)?;
+    let folder = ScratchFolder::new().map_err(failed)?;
     for NamedText { name, text } in headers.iter() {
         // Loading has refused every name that has no plain form.
         let path = folder

@@ -9,12 +9,13 @@ use super::writer::Writer;
 use crate::error::{Error, Result};
 use crate::text::diagnostics::{Cause, Diagnostic, Severity, SourceMap};
 use crate::text::options::BuildOptions;
-use crate::text::source::{Headers, Input, NamedText, Overlays, SourceTree, Target, count_lines};
+use crate::text::source::{
+    Headers, Input, NamedText, Overlays, ScratchFolder, SourceTree, Target, count_lines,
+};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use tempfile::TempDir;
 
 /// What diagnostics call the lines that hold the defines.
 const DEFINES_NAME: &str = "<defines>";
@@ -106,7 +107,7 @@ pub struct ResolvedSource {
     /// The headers that `__has_include` asks for, and that are left for the driver to look for.
     pub(crate) optional_headers: BTreeSet<PathBuf>,
     /// The in-memory headers as files, when the driver resolves includes.
-    header_folder: Option<TempDir>,
+    header_folder: Option<ScratchFolder>,
     /// The folder of each overlay. A driver gets its text, and would not look beside its file.
     overlay_folders: Vec<PathBuf>,
 }
@@ -217,7 +218,7 @@ impl ResolvedSource {
         loaded: Loaded,
         output: Writer,
         uncacheable: Option<Uncacheable>,
-        header_folder: Option<TempDir>,
+        header_folder: Option<ScratchFolder>,
     ) -> Self {
         let spelling = loaded.spelling();
         let overlaid = loaded.overlaid.iter().filter_map(|&file| loaded.path(file));
@@ -226,7 +227,10 @@ impl ResolvedSource {
         map.set_spelling(spelling);
         let is_left_to_driver = matches!(uncacheable, Some(Uncacheable::DriverIncludes(_)));
         if is_left_to_driver {
-            map.expect_driver_paths(&loaded.on_disk, header_folder.as_ref().map(TempDir::path));
+            map.expect_driver_paths(
+                &loaded.on_disk,
+                header_folder.as_ref().map(ScratchFolder::path),
+            );
         }
         Self {
             text: output.text,
@@ -273,7 +277,7 @@ impl ResolvedSource {
     pub(crate) fn remaining_options(&self, given: &BuildOptions) -> BuildOptions {
         let mut options = given.flags_only();
         if self.is_left_to_driver() {
-            let header_folder = self.header_folder.iter().map(TempDir::path);
+            let header_folder = self.header_folder.iter().map(ScratchFolder::path);
             let overlay_folders = self.overlay_folders.iter().map(PathBuf::as_path);
             for folder in header_folder
                 .chain(overlay_folders)

@@ -5,6 +5,7 @@ mod header_name;
 mod headers;
 pub mod lexer;
 mod overlays;
+mod scratch;
 mod tree;
 mod typedefs;
 
@@ -13,6 +14,7 @@ pub use header_name::normalize_header_name;
 pub use headers::Headers;
 pub use lexer::count_lines;
 pub use overlays::{Overlays, real_path};
+pub use scratch::ScratchFolder;
 pub use tree::{
     Absence, FileIndex, HeaderName, IncludeStyle, Input, Link, NamedText, SourceFile, SourceTree,
     Target,

@@ -3,9 +3,9 @@
 use super::notify::Listener;
 use super::pending::PendingBuild;
 use super::turns::Turn;
+use crate::driver::LlvmMayStart;
 use crate::driver::exit::{self, InDriver};
 use crate::driver::locks::Guard;
-use crate::driver::signals::SavedHandlers;
 use crate::driver::{DriverOptions, Handle, ObjectKind, on_large_stack};
 use crate::error::{BuildFailure, Error, ErrorCode, ErrorKind, Result};
 use crate::objects::device::Device;
@@ -147,7 +147,7 @@ fn link_checked(
 
     let _turn = Turn::wait_for(context.platform());
     let _in_driver = InDriver::enter()?;
-    let _handlers = SavedHandlers::save();
+    let _llvm = LlvmMayStart::now();
     let listener = Listener::reading_logs(devices.clone());
     let mut status = CL_SUCCESS;
     let raw = listener.during(|notify| {

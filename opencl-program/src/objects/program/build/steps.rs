@@ -6,8 +6,8 @@ use super::notify::{Listener, Notify};
 use super::turns::Turn;
 use super::{BuildArguments, Operation};
 use crate::driver::DriverOptions;
+use crate::driver::LlvmMayStart;
 use crate::driver::exit::{self, InDriver};
-use crate::driver::signals::SavedHandlers;
 use crate::error::{BuildFailure, Error, ErrorCode, Result};
 use crate::objects::device::Device;
 use crate::objects::info::{BuildInfo, BuildStatus};
@@ -87,9 +87,9 @@ impl Program {
         let turn = is_compile.then(|| Turn::wait_for(self.context().platform()));
         let _in_driver = InDriver::enter()?;
         self.stop_using_old_code(state)?;
-        let handlers = is_compile.then(SavedHandlers::save);
+        let llvm = is_compile.then(LlvmMayStart::now);
         let returned = self.call_until_accepted(&call, &stages_before);
-        drop(handlers);
+        drop(llvm);
         exit::after_build();
         if self.was_refused(&call, &stages_before, returned) {
             // The build never began, so what was built before still stands.

@@ -2,6 +2,7 @@
 
 use super::cursor::{Cursor, Position};
 use super::string::take_string;
+use crate::driver::LlvmMayStart;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::Severity;
 use clang_sys::*;
@@ -78,14 +79,17 @@ impl Unit {
             Bodies::Parse => CXTranslationUnit_DetailedPreprocessingRecord,
             Bodies::Skip => CXTranslationUnit_SkipFunctionBodies,
         };
-        // The first index fills LLVM's list of targets, with no lock. Two threads at once can make a
-        // circle of it, in which a driver that shares this LLVM, as PoCL does, then spins for good.
+        // The first index fills LLVM's list of targets, with no lock. Two threads at once can make
+        // a circle of it, in which a driver that shares this LLVM, as PoCL does, then spins for
+        // good.
         static FIRST_INDEX: Once = Once::new();
         FIRST_INDEX.call_once(|| {
-            // SAFETY: the library is loaded.
-            let index = unsafe { clang_createIndex(0, 0) };
-            // SAFETY: it has no unit, and is not used again.
-            unsafe { clang_disposeIndex(index) };
+            LlvmMayStart::exclude_during(|| {
+                // SAFETY: the library is loaded.
+                let index = unsafe { clang_createIndex(0, 0) };
+                // SAFETY: it has no unit, and is not used again.
+                unsafe { clang_disposeIndex(index) };
+            })
         });
         let mut unit = Self {
             // SAFETY: the library is loaded.
