@@ -128,7 +128,8 @@ pub const DRIVERS: [Driver; 11] = [
         name: "amd",
         home: Home::OfflineAmd,
         variables: &[("OPENCL_TEST_AMD_CHIPS", "gfx1030,")],
-        tests: "",
+        // The step with two devices has the rest.
+        tests: "darktable:: differential::",
         cannot_run: include_str!("../../tests/cannot-run/amd.txt"),
     },
     Driver {

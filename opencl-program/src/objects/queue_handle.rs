@@ -7,6 +7,7 @@ use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard, exit};
 use crate::error::{Error, Result, check_status};
 use opencl_sys::{Api, CL_INVALID_COMMAND_QUEUE};
 use std::ptr;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
 
 /// Every queue of the process.
@@ -20,6 +21,9 @@ pub struct QueueHandle {
     pub is_profiling: bool,
     /// This device's queues take one thread at a time, though the rest of its driver takes many.
     pub is_single_threaded: bool,
+    /// See [`call_and_wait`](Self::call_and_wait).
+    waiting_threads: AtomicUsize,
+    is_flush_put_off: AtomicBool,
 }
 
 impl QueueHandle {
@@ -30,6 +34,8 @@ impl QueueHandle {
             is_single_threaded: is_single_threaded(&device),
             device,
             is_profiling,
+            waiting_threads: AtomicUsize::new(0),
+            is_flush_put_off: AtomicBool::new(false),
         }
     }
 
@@ -64,7 +70,37 @@ impl QueueHandle {
         self.handle.driver().call(call)
     }
 
+    /// The same for a call that blocks until commands of this queue have ended.
+    ///
+    /// On NVIDIA, another thread's flushes can starve such a call, and fill the host's memory. So
+    /// there they are put off until it returns. No later command could have begun before then.
+    #[inline]
+    pub fn call_and_wait<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
+        if !self.handle.driver().quirks().flushes_starve_waits {
+            return self.call(call);
+        }
+        self.waiting_threads.fetch_add(1, SeqCst);
+        let outcome = self.call(call);
+        self.waiting_threads.fetch_sub(1, SeqCst);
+        if self.is_flush_put_off.swap(false, SeqCst) {
+            // A queue that cannot be flushed fails its next wait too.
+            let _ = self.flush_now();
+        }
+        outcome
+    }
+
     pub fn flush(&self) -> Result<()> {
+        if self.waiting_threads.load(SeqCst) > 0 {
+            self.is_flush_put_off.store(true, SeqCst);
+            // A thread that still waits will see the flag.
+            if self.waiting_threads.load(SeqCst) > 0 {
+                return Ok(());
+            }
+        }
+        self.flush_now()
+    }
+
+    fn flush_now(&self) -> Result<()> {
         // SAFETY: the handle keeps the queue alive.
         let status = self.call(|api| unsafe { api.clFlush(self.raw()) });
         check_status("clFlush", status)
@@ -97,7 +133,7 @@ impl QueueHandle {
             return self.wait_for_a_marker();
         }
         // SAFETY: the handle keeps the queue alive.
-        let status = self.call(|api| unsafe { api.clFinish(self.raw()) });
+        let status = self.call_and_wait(|api| unsafe { api.clFinish(self.raw()) });
         exit::after_wait();
         // Our queue is a valid one, so this is NVIDIA's way to tell of a fault.
         if status == CL_INVALID_COMMAND_QUEUE {

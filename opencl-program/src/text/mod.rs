@@ -27,9 +27,9 @@ mod source;
 pub use claims::{Claim, Claims, ReportedValue};
 #[cfg(feature = "codegen")]
 pub use clang::CompileCommand;
-pub use diagnostics::{
-    BuildLog, Diagnostic, Location, Severity, printable, printable_line, reorders_text,
-};
+#[cfg(feature = "codegen")]
+pub use diagnostics::reorders_text;
+pub use diagnostics::{BuildLog, Diagnostic, Location, Severity, printable, printable_line};
 pub use includes::{ResolvedSource, folder_of};
 pub use options::{BuildFlag, BuildOptions, LanguageVersion, MacroValue, TableValue, Typed};
 #[cfg(feature = "manifest")]

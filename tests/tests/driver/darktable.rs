@@ -4,11 +4,11 @@
 use crate::is;
 use opencl_program::info::{AccessQualifier, AddressQualifier};
 use opencl_program::{
-    Batch, Buffer, BuildFlag, ChannelOrder, ChannelType, Context, Device, Image2d, Image3d,
-    ImageAccess, ImageFormat, Kernel, KernelArg, Local, Program, ProgramBuilder, Queue, WorkSize,
-    Worker, arg_info, kernel_info,
+    Batch, Buffer, BuildFlag, ChannelOrder, ChannelType, Context, Image2d, Image3d, ImageAccess,
+    ImageFormat, Kernel, KernelArg, Local, Program, ProgramBuilder, Queue, WorkSize, Worker,
+    arg_info, kernel_info,
 };
-use opencl_tests::{Folder, clprog_path, need, provided};
+use opencl_tests::{Folder, clprog_path, context, need, provided};
 use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -32,13 +32,12 @@ struct Darktable {
 fn darktable() -> &'static Result<Darktable, String> {
     static BUILT: OnceLock<Result<Darktable, String>> = OnceLock::new();
     BUILT.get_or_init(|| {
-        let device = Device::preferred().map_err(|error| error.to_string())?;
-        Ok(build(device, &provided("OPENCL_TEST_DARKTABLE")?))
+        let context = context().map_err(|error| error.to_string())?;
+        Ok(build(context, &provided("OPENCL_TEST_DARKTABLE")?))
     })
 }
 
-fn build(device: Device, installed: &Path) -> Darktable {
-    let context = Context::new(&[device]).unwrap();
+fn build(context: Context, installed: &Path) -> Darktable {
     let folder = Folder::with(&[]);
     let mut project = ProgramBuilder::new().cache(folder.cache().always_save(false));
     if is(&context, "Oclgrind") {

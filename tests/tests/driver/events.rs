@@ -259,9 +259,8 @@ fn read_is_whole_while_another_thread_flushes() {
         });
         while !reader.is_finished() {
             queue.flush().unwrap();
-            // With no pause NVIDIA starves the reader, and fills the host's memory, as it does in
-            // C.
-            if !is(queue.context(), "rusticl") {
+            // A driver that lets in one thread at a time is not fair to the reader.
+            if !is(queue.context(), "rusticl") && !is(queue.context(), "NVIDIA") {
                 std::thread::sleep(Duration::from_micros(20));
             }
         }

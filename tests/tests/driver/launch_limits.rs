@@ -72,10 +72,11 @@ fn more_work_items_than_the_driver_can_count_are_refused() {
     }
     // Only a GPU runs so many in a moment.
     if is(&context, "NVIDIA") {
-        for size in [(1 << 31) + 64, (1 << 32) - 64] {
-            let last = launch(&context, source, size, &[]).unwrap();
-            assert_eq!(last as usize, (size - 1) >> 16);
-        }
+        assert_kind(launch(&context, source, 1 << 31, &[]), ErrorKind::WorkSize);
+        assert_eq!(
+            launch(&context, source, (1 << 31) - 64, &[]).unwrap(),
+            32767
+        );
     }
 }
 

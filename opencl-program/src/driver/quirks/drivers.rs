@@ -177,7 +177,9 @@ const NVIDIA: Quirks = Quirks {
     arg_info_can_fail: true,
     // A GPU may have more local memory than it reports.
     checks_local_memory: true,
-    max_global_size: IN_32_BITS,
+    flushes_starve_waits: true,
+    // Past this, `get_global_size` is negative.
+    max_global_size: i32::MAX as usize,
     max_global_id: IN_32_BITS,
     max_launch_offset: i32::MAX as usize,
     log_ignores_line_markers: true,

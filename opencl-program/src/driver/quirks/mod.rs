@@ -56,7 +56,8 @@ pub(crate) struct Quirks {
     pub doubles_local_arrays: bool,
     /// How it pads the local arguments of a launch.
     pub local_alignment: LocalAlignment,
-    /// With more work-items than this in one dimension, it runs too few or ends the process.
+    /// With more work-items than this in one dimension, it runs too few, tells the kernel a wrong
+    /// size, or ends the process.
     pub max_global_size: usize,
     /// A global ID past this comes out as another number.
     pub max_global_id: usize,
@@ -78,6 +79,8 @@ pub(crate) struct Quirks {
     pub sub_buffers_must_stay: bool,
     /// `clFinish` and a blocking copy do not wait for commands that have been flushed already.
     pub finish_misses_flushed_work: bool,
+    /// A thread that flushes a queue with no pause starves another that waits for it.
+    pub flushes_starve_waits: bool,
     /// A command on an image crashes in the queue of a sub-device.
     pub image_commands_need_root_device: bool,
     /// It frees a released sampler even while a queued kernel needs it.
@@ -188,6 +191,7 @@ pub static UNKNOWN: Quirks = Quirks {
     memory_stays_on_one_device: false,
     sub_buffers_must_stay: false,
     finish_misses_flushed_work: false,
+    flushes_starve_waits: false,
     image_commands_need_root_device: false,
     frees_samplers_in_use: false,
     mistakes_typedef_images: false,

@@ -102,7 +102,11 @@ impl Event {
     fn wait_in_driver(&self) -> Result<()> {
         let raw = self.as_raw();
         // SAFETY: `self` keeps the event alive.
-        let status = self.call(|api| unsafe { api.clWaitForEvents(1, &raw) });
+        let wait = |api: &Api| unsafe { api.clWaitForEvents(1, &raw) };
+        let status = match &self.0.source {
+            Source::Ours(queue) => queue.call_and_wait(wait),
+            Source::Foreign(_) => self.call(wait),
+        };
         exit::after_wait();
         check_status("clWaitForEvents", status)
     }

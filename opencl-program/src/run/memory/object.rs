@@ -171,7 +171,7 @@ impl Queue {
         copy: impl FnOnce(&Api) -> i32,
     ) -> Result<()> {
         let mut commands = self.take_turn(memory)?;
-        let status = self.call(copy);
+        let status = self.handle().call_and_wait(copy);
         // A blocking write may return before the memory has changed, and a failed copy, or any
         // on Rusticl, before the driver has let go of the host's memory.
         let finished = self.finish();

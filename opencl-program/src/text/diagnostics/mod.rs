@@ -20,6 +20,8 @@ pub use checks::{CHECKS_NAME, check_line, checks_heading, checks_note};
 pub use diagnostic::{Cause, Diagnostic, Location, Severity};
 pub use file_names::{SOURCE_LIST_NAME, Spelling, name_for_compiler};
 pub use listing::Listing;
-pub use printable::{printable, printable_line, reorders_text};
+#[cfg(feature = "codegen")]
+pub use printable::reorders_text;
+pub use printable::{printable, printable_line};
 pub use render::write_diagnostics;
 pub use source_map::{IncludeSite, InclusionIndex, LineTable, SourceMap};
