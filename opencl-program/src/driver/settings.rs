@@ -48,6 +48,7 @@ const HARMLESS: &[&str] = &[
     "POCL_MAX_COMPUTE_UNITS",
     "POCL_MAX_PTHREAD_COUNT",
     "POCL_MEMORY_LIMIT",
+    "POCL_PLATFORM_NAME_OVERRIDE",
     "POCL_PTHREAD_MIN_THREADS",
     "POCL_SIGFPE_HANDLER",
     "POCL_SIGUSR2_HANDLER",
@@ -148,7 +149,7 @@ pub fn differing_settings(stored: &[Setting], current: &[Setting], quirks: &Quir
             // The first release recorded neither debug keys nor settings files.
             has(&stored, FILES)
         } else {
-            has(current, name)
+            has(current, name) && has(&stored, name)
         }
     };
     let only_stored = stored.iter().filter(|own| !current.contains(own));
@@ -274,6 +275,8 @@ mod tests {
         assert!(differences(Family::Amd, &earlier, &denormals("1")).is_empty());
         let found = differences(Family::Amd, &denormals(""), &denormals("1"));
         assert_eq!(found, ["AMD_GPU_FORCE_SINGLE_FP_DENORM"]);
+        // An archive does not tell a renamed driver's vendor.
+        assert!(differences(Family::Unknown, &[], &denormals("")).is_empty());
     }
 
     #[test]

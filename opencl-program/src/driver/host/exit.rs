@@ -215,7 +215,8 @@ fn start_finishing_queues() {
     };
     // On Windows the other threads may be gone by now, and a new one would never start. A driver
     // that has called `exit` itself may hold its own locks.
-    let can_finish = cfg!(unix) && *process_id == process::id() && OWN_CALLS.get() == 0;
+    let is_drivers_exit = OWN_CALLS.get() > 0 || SingleThreadGuard::is_held();
+    let can_finish = cfg!(unix) && *process_id == process::id() && !is_drivers_exit;
     if !can_finish || !(queues.any_is_alive)() {
         return;
     }

@@ -156,9 +156,11 @@ impl Board {
 
     /// The next watch for a thread. One that `was_idle` gets none while another is making progress.
     fn take(&mut self, was_idle: bool) -> Option<Weak<Watch>> {
-        let is_stale =
-            |(start, news): (Instant, u64)| news != self.news || start.elapsed() >= POLL_INTERVAL;
-        if self.due.is_empty() && self.last_round.is_none_or(is_stale) {
+        // New watches may keep coming, so a round that is overdue does not wait for an empty line.
+        let is_over = |(start, news): (Instant, u64)| {
+            start.elapsed() >= POLL_INTERVAL || news != self.news && self.due.is_empty()
+        };
+        if self.last_round.is_none_or(is_over) {
             self.due.extend(self.resting.drain(..));
             self.last_round = Some((Instant::now(), self.news));
         }

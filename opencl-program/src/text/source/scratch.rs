@@ -10,7 +10,9 @@ use std::time::Duration;
 use std::{env, io};
 use tempfile::TempDir;
 
-const PREFIX: &str = "opencl-scratch-";
+/// No folder of a user's has both.
+const PREFIX: &str = "opencl-";
+const SUFFIX: &str = ".clscratch";
 /// A younger folder may be one that is about to be locked.
 const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
@@ -26,7 +28,10 @@ impl ScratchFolder {
     pub fn new() -> io::Result<Self> {
         static SWEEP: Once = Once::new();
         SWEEP.call_once(|| remove_abandoned(&env::temp_dir()));
-        let folder = TempDir::with_prefix(PREFIX)?;
+        let folder = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .suffix(SUFFIX)
+            .tempdir()?;
         let _lock = lock(folder.path());
         Ok(Self { folder, _lock })
     }
@@ -48,10 +53,8 @@ fn remove_abandoned(parent: &Path) {
         found.is_dir() && age > Some(ABANDONED_AFTER)
     };
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-        if entry
-            .file_name()
-            .as_encoded_bytes()
-            .starts_with(PREFIX.as_bytes())
+        let is_ours = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
+        if entry.file_name().to_str().is_some_and(is_ours)
             && entry.metadata().is_ok_and(is_old_folder)
             && lock(&entry.path()).is_some()
         {
@@ -68,10 +71,10 @@ mod tests {
     #[test]
     fn only_our_old_folders_that_nobody_holds_are_removed() {
         let parent = TempDir::new().unwrap();
-        let folders =
-            ["abandoned", "held", "new"].map(|name| parent.path().join(format!("{PREFIX}{name}")));
+        let folders = ["abandoned", "held", "new"]
+            .map(|name| parent.path().join(format!("{PREFIX}{name}{SUFFIX}")));
         let [abandoned, held, new] = &folders;
-        let anothers = &parent.path().join("another's");
+        let anothers = &parent.path().join("opencl-notes");
         for folder in [abandoned, held, new, anothers] {
             fs::create_dir(folder).unwrap();
         }
