@@ -111,10 +111,11 @@ impl Platform {
         // SAFETY: the caller vouches for the handle.
         let driver_version = || unsafe { first_driver_version(unidentified, raw) };
         let release = Release::of(family, &version, driver_version);
-        let quirks = Box::leak(Box::new(family.quirks(release)));
-
         let extensions = read_text(PlatformInfo::Extensions)?;
         let is_icd = extensions.split(' ').any(|name| name == "cl_khr_icd");
+
+        // Nothing can fail from here on, so this is leaked once for each platform.
+        let quirks = Box::leak(Box::new(family.quirks(release)));
         // SAFETY: the caller vouches for the handle, and we have just read its extensions.
         let installation = unsafe { Installation::find(library.api(), raw, is_icd, quirks) };
         let shared = Shared {
