@@ -80,9 +80,11 @@ pub use project::{Manifest, Varies};
 #[doc(inline)]
 pub use run::image_kind;
 pub use run::{
-    Buffer, BufferArg, Coordinates, Event, EventFuture, Image, Image1d, Image1dArray,
-    Image1dBuffer, Image2d, Image2dArray, Image3d, ImageAccess, ImageArg, KernelArg, LaunchBuilder,
-    Local, LocalArray, NullBuffer, Queue, RawArg, Sampler, Timing, WorkSize,
+    Buffer, BufferAccess, BufferArg, BufferBuilder, Coordinates, Event, EventFuture, HostBuffer,
+    HostMemory, Image, Image1d, Image1dArray, Image1dBuffer, Image2d, Image2dArray, Image3d,
+    ImageAccess, ImageArg, KernelArg, LaunchBuilder, Local, LocalArray, Mapping, MappingMut,
+    NullBuffer, Queue, RawArg, Rect, Sampler, Timing, Transfer, TransferError, TransferFuture,
+    WorkSize,
 };
 #[cfg(feature = "codegen")]
 pub use text::CompileCommand;

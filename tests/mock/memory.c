@@ -14,6 +14,7 @@ static const cl_image_format only_format = {CL_RGBA, CL_UNORM_INT8};
 static void destroy_whole(void *handle) {
     cl_mem memory = handle;
     free(memory->bytes);
+    free(memory->mapped);
     if (memory->user) let_go(memory->user);
 }
 
@@ -37,21 +38,29 @@ static cl_mem new_part(cl_mem whole, size_t origin, size_t size) {
     return part;
 }
 
-/* Notes that the queue's next command uses the memory, and gives its bytes. It takes no lock, since
- * no two threads may be here with one memory object. */
-static char *use(cl_command_queue queue, cl_mem memory) {
+enum { READS, WRITES };
+
+/* Notes that the queue's next command uses the memory, and gives its bytes. */
+static char *use(cl_command_queue queue, cl_mem memory, int writes) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     cl_mem whole = memory->whole;
+    pthread_mutex_lock(&lock);
     cl_command_queue earlier = whole->user;
-    if (earlier && earlier != queue && !has_ended(earlier, whole->use)) violation("two queues use one memory object at once");
+    int is_running = earlier && !has_ended(earlier, whole->use);
+    if (is_running && earlier != queue && (writes || whole->was_written)) violation("two queues use one memory object at once");
+    if (whole->mapped) violation("a command on a mapped buffer");
     hold(whole->user = queue);
     if (earlier) let_go(earlier);
     whole->use = queue->queued + 1;
+    whole->was_written = writes;
+    pthread_mutex_unlock(&lock);
     sched_yield();
     return memory->bytes;
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status) {
     ENTER_CREATE(10);
+    if (!size) REFUSE(violation("an empty buffer"));
     return new_whole(context, flags, size, host);
 }
 
@@ -73,13 +82,15 @@ cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, OUT) {
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t start, size_t size, void *host, EVENTS) {
     ENTER(10);
-    memcpy(host, use(queue, buffer) + start, size);
+    memcpy(host, use(queue, buffer, READS) + start, size);
+    if (!blocking) borrow_host(queue, host);
     return command(queue, waits, wait_list, event);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t start, size_t size, const void *host, EVENTS) {
     ENTER(10);
-    memcpy(use(queue, buffer) + start, host, size);
+    memcpy(use(queue, buffer, WRITES) + start, host, size);
+    if (!blocking) borrow_host(queue, host);
     count("uploaded", size);
     return command(queue, waits, wait_list, event);
 }
@@ -87,16 +98,55 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t step, size_t start, size_t size, EVENTS) {
     ENTER(12);
     if (step > 128 || step & (step - 1) || start % step || size % step) return violation("a pattern that does not fit");
-    char *bytes = use(queue, buffer) + start;
+    char *bytes = use(queue, buffer, WRITES) + start;
     for (size_t at = 0; at < size; at += step) memcpy(bytes + at, pattern, step);
     return command(queue, waits, wait_list, event);
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t from, size_t to, size_t size, EVENTS) {
     ENTER(10);
-    char *read = use(queue, source) + from, *written = use(queue, target) + to;
+    char *read = use(queue, source, READS) + from, *written = use(queue, target, WRITES) + to;
     if (read < written + size && written < read + size) return violation("a copy onto itself");
     memcpy(written, read, size);
+    return command(queue, waits, wait_list, event);
+}
+
+#define ROWS const size_t *origin, const size_t *host_origin, const size_t *region, size_t pitch, size_t plane, size_t host_pitch, size_t host_plane
+
+cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking, ROWS, void *host, EVENTS) {
+    ENTER(11);
+    char *first = use(queue, buffer, READS) + origin[1] * pitch + origin[0];
+    for (size_t row = 0; row < region[1]; row++) memcpy((char *)host + row * host_pitch, first + row * pitch, region[0]);
+    return command(queue, waits, wait_list, event);
+}
+
+cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking, ROWS, const void *host, EVENTS) {
+    ENTER(11);
+    char *first = use(queue, buffer, WRITES) + origin[1] * pitch + origin[0];
+    for (size_t row = 0; row < region[1]; row++) memcpy(first + row * pitch, (const char *)host + row * host_pitch, region[0]);
+    return command(queue, waits, wait_list, event);
+}
+
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t start, size_t size, EVENTS, cl_int *status) {
+    ENTER_CREATE(10);
+    cl_mem whole = buffer->whole;
+    char *first = use(queue, buffer, WRITES) + start;
+    whole->mapped = memcpy(malloc(size), first, size);
+    whole->mapped_start = first - whole->bytes;
+    whole->mapped_size = size;
+    whole->mapped_for = flags;
+    *status = command(queue, waits, wait_list, event);
+    return whole->mapped;
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *address, EVENTS) {
+    ENTER(10);
+    cl_mem whole = buffer->whole;
+    if (address != whole->mapped) return violation("an address that is not mapped");
+    whole->mapped = NULL;
+    use(queue, buffer, WRITES);
+    if (whole->mapped_for & CL_MAP_WRITE) memcpy(whole->bytes + whole->mapped_start, address, whole->mapped_size);
+    free(address);
     return command(queue, waits, wait_list, event);
 }
 
@@ -127,9 +177,9 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info name, OUT) {
     return VALUE(size_t, image->extent[name == CL_IMAGE_HEIGHT]);
 }
 
-static char *row_of(cl_command_queue queue, cl_mem image, const size_t *origin, size_t row) {
+static char *row_of(cl_command_queue queue, cl_mem image, const size_t *origin, size_t row, int writes) {
     if (number("without_images", -1) == queue->device->index) violation("an image on a device without them");
-    return use(queue, image) + ((origin[1] + row) * image->extent[0] + origin[0]) * PIXEL;
+    return use(queue, image, writes) + ((origin[1] + row) * image->extent[0] + origin[0]) * PIXEL;
 }
 
 #define REGION const size_t *origin, const size_t *region
@@ -137,19 +187,27 @@ static char *row_of(cl_command_queue queue, cl_mem image, const size_t *origin, 
 
 cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking, REGION, size_t pitch, size_t slice, void *host, EVENTS) {
     ENTER(10);
-    EACH_ROW memcpy((char *)host + row * bytes, row_of(queue, image, origin, row), bytes);
+    EACH_ROW memcpy((char *)host + row * bytes, row_of(queue, image, origin, row, READS), bytes);
+    if (!blocking) borrow_host(queue, host);
     return command(queue, waits, wait_list, event);
 }
 
 cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking, REGION, size_t pitch, size_t slice, const void *host, EVENTS) {
     ENTER(10);
-    EACH_ROW memcpy(row_of(queue, image, origin, row), (const char *)host + row * bytes, bytes);
+    EACH_ROW memcpy(row_of(queue, image, origin, row, WRITES), (const char *)host + row * bytes, bytes);
+    if (!blocking) borrow_host(queue, host);
     return command(queue, waits, wait_list, event);
 }
 
-cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colour, REGION, EVENTS) {
-    ENTER(12);
-    EACH_ROW memset(row_of(queue, image, origin, row), 255 * ((const float *)colour)[3], bytes);
+cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image, size_t start, REGION, EVENTS) {
+    ENTER(10);
+    EACH_ROW memcpy(row_of(queue, image, origin, row, WRITES), use(queue, buffer, READS) + start + row * bytes, bytes);
+    return command(queue, waits, wait_list, event);
+}
+
+cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer, REGION, size_t start, EVENTS) {
+    ENTER(10);
+    EACH_ROW memcpy(use(queue, buffer, WRITES) + start + row * bytes, row_of(queue, image, origin, row, READS), bytes);
     return command(queue, waits, wait_list, event);
 }
 

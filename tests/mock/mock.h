@@ -49,7 +49,15 @@ struct _cl_program {
 
 /* A command does its work at once, but counts as unfinished until its queue is flushed. While the
  * setting `busy` is 1, only a wait ends it. Commands are numbered from 1. */
-struct _cl_command_queue { object base; cl_device_id device; cl_ulong properties; atomic_long queued, flushed, ended; };
+struct _cl_command_queue {
+    object base;
+    cl_device_id device;
+    cl_ulong properties;
+    atomic_long queued, flushed, ended;
+    /* The host memory of unfinished copies, by the commands' numbers. It is read once more when they
+     * end, for valgrind to see that it is still there. */
+    struct { const volatile char *_Atomic host; long number; } copies[64];
+};
 
 /* A sub-buffer, or an image of a buffer, has that as its parent and points into its bytes. */
 struct _cl_mem {
@@ -63,6 +71,11 @@ struct _cl_mem {
     /* The last command on the whole. */
     cl_command_queue user;
     long use;
+    int was_written;
+    /* As on a GPU, the host maps a copy. It is freed when the mapping ends. */
+    char *mapped;
+    size_t mapped_start, mapped_size;
+    cl_map_flags mapped_for;
 };
 
 extern struct _cl_device_id mock_devices[MAX_DEVICES];
@@ -93,6 +106,8 @@ cl_int release(void *handle);
 #define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
 /* Adds a command to the queue, and gives its event if that is asked for. */
 cl_int command(cl_command_queue queue, EVENTS);
+/* The next command uses `host` until it ends. The counter `hosts_in_use` counts these. */
+void borrow_host(cl_command_queue queue, const void *host);
 int has_ended(cl_command_queue queue, long number);
 
 #define OUT size_t room, void *value, size_t *size

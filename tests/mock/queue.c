@@ -13,11 +13,28 @@ int has_ended(cl_command_queue queue, long number) {
     return number <= queue->ended || (number <= queue->flushed && !is("busy", "1"));
 }
 
+void borrow_host(cl_command_queue queue, const void *host) {
+    long number = queue->queued + 1;
+    queue->copies[number % 64].number = number;
+    queue->copies[number % 64].host = host;
+    count("hosts_in_use", 1);
+}
+
+static void end_up_to(cl_command_queue queue, long number) {
+    raise_to(&queue->flushed, number);
+    raise_to(&queue->ended, number);
+    for (int i = 0; i < 64; i++) {
+        const volatile char *host = queue->copies[i].host && queue->copies[i].number <= number ? atomic_exchange(&queue->copies[i].host, NULL) : NULL;
+        if (host) count("hosts_in_use", -1), count("host_bytes", *host);
+    }
+}
+
 cl_int command(cl_command_queue queue, EVENTS) {
     if (!waits != !wait_list) return violation("a wait list that does not match its length");
     for (cl_uint i = 0; i < waits; i++) {
         cl_command_queue other = queue_of(wait_list[i]);
         if (other != queue && wait_list[i]->number > other->flushed) return violation("a wait for a queue that is not flushed");
+        end_up_to(other, wait_list[i]->number);
     }
     long number = ++queue->queued;
     if (event && !is("null_event", "1")) {
@@ -47,11 +64,6 @@ cl_int clFlush(cl_command_queue queue) {
     ENTER(10);
     raise_to(&queue->flushed, queue->queued);
     return CL_SUCCESS;
-}
-
-static void end_up_to(cl_command_queue queue, long number) {
-    raise_to(&queue->flushed, number);
-    raise_to(&queue->ended, number);
 }
 
 cl_int clFinish(cl_command_queue queue) {
@@ -89,7 +101,9 @@ cl_int clWaitForEvents(cl_uint n, const cl_event *events) {
 /* The setting `command_error` is the status with which every command ends. */
 cl_int clGetEventInfo(cl_event event, cl_event_info name, OUT) {
     ENTER(10);
-    return VALUE(cl_int, has_ended(queue_of(event), event->number) ? number("command_error", CL_COMPLETE) : CL_QUEUED);
+    if (!has_ended(queue_of(event), event->number)) return VALUE(cl_int, CL_QUEUED);
+    end_up_to(queue_of(event), event->number);
+    return VALUE(cl_int, number("command_error", CL_COMPLETE));
 }
 
 /* A command takes as many microseconds as its number. As clvk, each takes one, but is given the time of

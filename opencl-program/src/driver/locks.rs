@@ -13,7 +13,7 @@
 //! of this crate share.
 //!
 //! Under `ProgramState`, a build waits for its turn and for the driver's callback, which take only
-//! later locks. Under `MemoryUse` and `Launches`, a thread waits for commands that are queued
+//! later locks. Under `KeptSlices`, a thread waits for commands that are queued
 //! already, which need no lock of ours. The initialisers of our `Once` and `OnceLock` values take
 //! no lock.
 
@@ -36,11 +36,9 @@ pub enum LockRank {
     KernelArguments,
     /// The sub-buffers that a buffer keeps alive.
     KeptSlices,
-    /// The last command on a buffer or image, from waiting for it to queueing the next. Only a copy
-    /// holds two, and takes them in the order of their addresses.
-    MemoryUse,
-    /// Queueing a launch in a context, where that must not meet the release of a sub-buffer.
-    Launches,
+    /// The commands on a buffer or image. Only a copy holds two, and takes them in the order of
+    /// their addresses.
+    Ledger,
     /// Listing platforms or devices.
     Enumeration,
     /// All drivers that only one thread may be inside. Its holder may enter again.
@@ -57,7 +55,7 @@ pub enum LockRank {
     Queues,
     /// Who listens for a driver's callback, and what each has heard.
     Callbacks,
-    /// The event of a fill or copy.
+    /// The event of a command in a ledger.
     CommandEvent,
     /// The events that futures are waiting for, and the outcome of each.
     WatchedEvents,
@@ -100,10 +98,6 @@ impl<T> Lock<T> {
         let held = HeldRank::enter(self.rank);
         let inner = self.mutex.lock().unwrap_or_else(PoisonError::into_inner);
         Guard { inner, _held: held }
-    }
-
-    pub fn get_mut(&mut self) -> &mut T {
-        self.mutex.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -166,7 +160,7 @@ impl HeldRank {
         if ORDER_IS_CHECKED {
             let index = rank as usize;
             let first_forbidden = match rank {
-                LockRank::ProgramState | LockRank::MemoryUse => index + 1,
+                LockRank::ProgramState | LockRank::Ledger => index + 1,
                 _ => index.min(FIRST_BRIEF_RANK),
             };
             HELD.with(|held| {

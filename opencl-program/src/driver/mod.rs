@@ -28,6 +28,6 @@ pub(crate) use host::{exit, limits};
 pub(crate) use installation::Installation;
 pub(crate) use library::original_driver_list;
 pub(crate) use options::{DriverOptions, FolderAlias};
-pub(crate) use quirks::{Family, LackOfMemory, LocalAlignment, Quirks, Release};
+pub(crate) use quirks::{Family, LackOfMemory, LocalAlignment, Quirks, RangesApart, Release};
 pub(crate) use settings::{DriverSettings, Setting, differing_settings, migrate_settings};
 pub(crate) use single_thread::SingleThreadGuard;

@@ -30,6 +30,10 @@ pub enum ErrorKind {
     WrongContext,
     /// The device has no room for a buffer or image. Some drivers say so only at its first use.
     OutOfDeviceMemory,
+    /// The driver has no room for a [`HostBuffer`](crate::HostBuffer). A `Vec` may still do.
+    OutOfPinnedMemory,
+    /// A command, launch or mapping needs bytes that are [mapped](crate::Queue::map).
+    Mapped,
     /// A kernel has faulted on the device, as by writing far outside its buffers. The context is
     /// lost, and so is all that was made from it. Only some drivers survive that, and tell.
     KernelFault,

@@ -4,11 +4,12 @@ use super::device::Device;
 use super::info::{ContextInfo, InfoSource, InfoType, Query, Version, read_info};
 use super::platform::Platform;
 use crate::driver::LlvmMayStart;
-use crate::driver::locks::{Guard, Lock, LockRank};
-use crate::driver::{Driver, Handle, Library, ObjectKind, RawHandle, raw_handle_methods};
+use crate::driver::{
+    Driver, Handle, Library, ObjectKind, RangesApart, RawHandle, raw_handle_methods,
+};
 use crate::error::{Error, ErrorKind, Result};
 use opencl_sys::{self as sys, Api};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::{fmt, ptr, slice};
 
 /// Devices of one platform, and the home of the programs, buffers and queues that they share.
@@ -37,7 +38,7 @@ struct Shared {
     devices: Vec<Device>,
     /// The version of OpenCL that all its devices implement.
     version: Version,
-    launches: Lock<()>,
+    queueing: RwLock<()>,
 }
 
 raw_handle_methods!(
@@ -136,7 +137,7 @@ impl Context {
             handle,
             devices,
             version,
-            launches: Lock::new(LockRank::Launches, ()),
+            queueing: RwLock::new(()),
         };
         Self(platform.driver().registry().find_or_insert(raw, shared))
     }
@@ -211,12 +212,40 @@ impl Context {
         self.0.helper_queues.get(index)
     }
 
-    /// On a driver that must have no launch queued while a sub-buffer is released, keeps the one
-    /// from the other.
+    /// Hold it during a call that queues a command, and does not block. On some drivers no
+    /// sub-buffer may be made or released meanwhile.
     #[inline]
-    pub(crate) fn exclude_launches(&self) -> Option<Guard<'_, ()>> {
-        let is_needed = self.driver().quirks().sub_buffers_must_stay;
-        is_needed.then(|| self.0.launches.lock())
+    pub(crate) fn keep_slices(&self) -> Option<RwLockReadGuard<'_, ()>> {
+        let is_needed = self.driver().quirks().slices_race_with_commands;
+        is_needed.then(|| {
+            self.0
+                .queueing
+                .read()
+                .unwrap_or_else(PoisonError::into_inner)
+        })
+    }
+
+    /// Hold it while a sub-buffer is made or released. Under either side of this lock, only those
+    /// inside a driver's call are taken.
+    pub(crate) fn change_slices(&self) -> Option<RwLockWriteGuard<'_, ()>> {
+        let is_needed = self.driver().quirks().slices_race_with_commands;
+        is_needed.then(|| {
+            self.0
+                .queueing
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+        })
+    }
+
+    /// Whether commands and mappings on different bytes of one buffer leave each other alone.
+    /// OpenCL does not promise that, and between devices a driver moves a buffer as a whole.
+    #[inline]
+    pub(crate) fn keeps_ranges_apart(&self) -> bool {
+        match (self.devices(), self.driver().quirks().ranges_apart) {
+            ([only], RangesApart::OnCpus) => only.is_cpu(),
+            ([_], RangesApart::Everywhere) => true,
+            _ => false,
+        }
     }
 }
 

@@ -13,6 +13,7 @@ pub mod info;
 mod kernel;
 mod platform;
 mod program;
+mod progress;
 mod queue_handle;
 
 pub use context::Context;
@@ -27,4 +28,5 @@ pub(crate) use kernel::{
     ParameterType,
 };
 pub(crate) use program::{DeviceBinary, Provenance, WithCode};
+pub(crate) use progress::Position;
 pub(crate) use queue_handle::QueueHandle;

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::device::Device;
+use super::progress::Progress;
 use crate::driver::locks::{Lock, LockRank};
 use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard, exit};
 use crate::error::{Error, Result, check_status};
@@ -21,6 +22,7 @@ pub struct QueueHandle {
     pub is_profiling: bool,
     /// This device's queues take one thread at a time, though the rest of its driver takes many.
     pub is_single_threaded: bool,
+    pub progress: Progress,
     /// See [`call_and_wait`](Self::call_and_wait).
     waiting_threads: AtomicUsize,
     is_flush_put_off: AtomicBool,
@@ -34,6 +36,7 @@ impl QueueHandle {
             is_single_threaded: is_single_threaded(&device),
             device,
             is_profiling,
+            progress: Progress::default(),
             waiting_threads: AtomicUsize::new(0),
             is_flush_put_off: AtomicBool::new(false),
         }
@@ -72,11 +75,12 @@ impl QueueHandle {
 
     /// The same for a call that blocks until commands of this queue have ended.
     ///
-    /// On NVIDIA, another thread's flushes can starve such a call, and fill the host's memory. So
-    /// there they are put off until it returns. No later command could have begun before then.
+    /// On NVIDIA, another thread's flushes can starve such a call, and fill the host's memory. On
+    /// Rusticl 22.3 they block until it returns. So there they are put off until then. No later
+    /// command could have begun sooner.
     #[inline]
     pub fn call_and_wait<T>(&self, call: impl FnOnce(&'static Api) -> T) -> T {
-        if !self.handle.driver().quirks().flushes_starve_waits {
+        if !self.handle.driver().quirks().flushes_clash_with_waits {
             return self.call(call);
         }
         self.waiting_threads.fetch_add(1, SeqCst);
@@ -98,6 +102,16 @@ impl QueueHandle {
             }
         }
         self.flush_now()
+    }
+
+    /// Sees that the work so far begins, without waiting for it. A driver that takes one thread at
+    /// a time would do all the work in a flush, so there it is left to the wait.
+    pub fn set_going(&self) -> Result<()> {
+        let quirks = self.handle.driver().quirks();
+        if quirks.needs_no_flush || quirks.single_threaded {
+            return Ok(());
+        }
+        self.flush()
     }
 
     fn flush_now(&self) -> Result<()> {

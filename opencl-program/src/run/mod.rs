@@ -16,5 +16,8 @@ pub use launch::{
     BufferArg, ImageArg, KernelArg, LaunchBuilder, Local, LocalArray, NullBuffer, RawArg, Timing,
     WorkSize,
 };
-pub use memory::Buffer;
+pub use memory::{
+    Buffer, BufferAccess, BufferBuilder, HostBuffer, HostMemory, Mapping, MappingMut, Rect,
+    Transfer, TransferError, TransferFuture,
+};
 pub use queue::Queue;

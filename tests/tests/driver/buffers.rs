@@ -138,7 +138,6 @@ fn wrong_range_or_context_is_refused() {
         "overlap",
     );
     assert_refused(buffer.slice(1..), "must start at a multiple of");
-    assert_refused(buffer.slice(..0), "cannot be empty");
     assert_refused(second_half.slice(..=ALIGNED), "do not fit a buffer of 1024");
     assert_eq!(queue.read(&buffer).unwrap(), values);
 }

@@ -153,7 +153,6 @@ fn copies_stay_inside_the_buffer() {
     let refusals = [
         queue.write(&buffer, 3, &[1, 2]).err(),
         queue.read_into(&buffer, usize::MAX, &mut part).err(),
-        Buffer::<u32>::zeroed(&context, 0).err(),
         Buffer::from_slice(&context, &[(); 3]).err(),
     ];
     for refusal in refusals {

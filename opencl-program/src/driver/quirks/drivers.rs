@@ -4,7 +4,7 @@
 //! release or reading its source. A later release keeps every workaround that has no such end.
 
 use super::family::{Family, Release};
-use super::{LackOfMemory, LocalAlignment, Quirks, UNKNOWN};
+use super::{LackOfMemory, LocalAlignment, Quirks, RangesApart, UNKNOWN};
 use crate::driver::settings_files::SettingsFile;
 use std::env;
 use std::path::PathBuf;
@@ -43,6 +43,7 @@ fn pocl(release: Release) -> Quirks {
     // It makes a file of the kernel's name and `.so`.
     let longest_name = 255 - ".so".len();
     Quirks {
+        ranges_apart: RangesApart::OnCpus,
         single_threaded_devices: &["basic", "cpu-minimal"],
         build_discards_other_devices: true,
         no_quoted_folders: release.may_be_before(7, 1),
@@ -52,6 +53,7 @@ fn pocl(release: Release) -> Quirks {
         max_kernel_name_bytes: limit_if(release.may_be_before(5, 0), longest_name),
         lone_buffer_image_crashes: release.may_be_before(7, 1),
         lack_of_memory: LackOfMemory::CrashesAtFirstUse,
+        slices_race_with_commands: release.may_be_from(6, 1),
         sub_buffers_must_stay: release.may_be_from(6, 1),
         image_commands_need_root_device: true,
         frees_samplers_in_use: true,
@@ -75,6 +77,9 @@ fn rusticl(release: Release) -> Quirks {
     Quirks {
         builds_once: release.may_be_before(26, 1),
         finish_misses_flushed_work: release.may_be_before(26, 1),
+        flushes_clash_with_waits: release.may_be_before(26, 1),
+        misreads_image_copy_offsets: true,
+        ranges_apart: RangesApart::OnCpus,
         doubles_local_arrays: release.may_be_before(24, 1),
         local_alignment: LocalAlignment::BySize,
         max_global_size: most_work_items,
@@ -104,7 +109,9 @@ const CLOVER: Quirks = Quirks {
     lack_of_memory: LackOfMemory::Aborts,
     max_global_size: IN_32_BITS,
     max_global_id: IN_32_BITS,
+    ranges_apart: RangesApart::OnCpus,
     sub_buffers_copy_again: true,
+    misreads_image_copy_offsets: true,
     memory_stays_on_one_device: true,
     variable_prefixes: &["CLOVER_"],
     ..KNOWN
@@ -113,6 +120,7 @@ const CLOVER: Quirks = Quirks {
 const OCLGRIND: Quirks = Quirks {
     single_threaded: true,
     log_ignores_line_markers: true,
+    ranges_apart: RangesApart::OnCpus,
     quotes_source_at_run_time: true,
     checks_local_memory: true,
     lack_of_memory: LackOfMemory::Aborts,
@@ -135,6 +143,7 @@ const INTEL_CPU: Quirks = Quirks {
     compiles_at_kernel_creation: true,
     max_compile_threads: 1,
     max_workers: usize::MAX,
+    ranges_apart: RangesApart::OnCpus,
     variable_prefixes: &["CL_CONFIG_", "IGC_", "NEO_", "NEOReadDebugKeys", "VOLCANO_"],
     settings_files: &[
         SettingsFile::At("cl.cfg"),
@@ -177,7 +186,12 @@ const NVIDIA: Quirks = Quirks {
     arg_info_can_fail: true,
     // A GPU may have more local memory than it reports.
     checks_local_memory: true,
-    flushes_starve_waits: true,
+    flushes_clash_with_waits: true,
+    ranges_apart: RangesApart::Everywhere,
+    needs_no_flush: true,
+    slices_race_with_commands: true,
+    one_wait_tells_all: true,
+    copies_no_1d_layers: true,
     // Past this, `get_global_size` is negative.
     max_global_size: i32::MAX as usize,
     max_global_id: IN_32_BITS,

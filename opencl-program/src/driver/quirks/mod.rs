@@ -71,16 +71,29 @@ pub(crate) struct Quirks {
     pub times_whole_batches: bool,
     /// What it does when the host has no room for a buffer or image of a CPU device.
     pub lack_of_memory: LackOfMemory,
+    /// Where commands and mappings on different bytes of one buffer leave each other alone.
+    pub ranges_apart: RangesApart,
     /// A new sub-buffer reads the host memory that its buffer was once copied from.
     pub sub_buffers_copy_again: bool,
     /// It crashes when a buffer or image is used on a second device.
     pub memory_stays_on_one_device: bool,
+    /// It can crash if one thread makes or releases a sub-buffer while another queues a command.
+    pub slices_race_with_commands: bool,
     /// It can crash if a sub-buffer is released while its buffer is in use.
     pub sub_buffers_must_stay: bool,
     /// `clFinish` and a blocking copy do not wait for commands that have been flushed already.
     pub finish_misses_flushed_work: bool,
-    /// A thread that flushes a queue with no pause starves another that waits for it.
-    pub flushes_starve_waits: bool,
+    /// If one thread flushes a queue while another waits for it, one of them holds up the other.
+    pub flushes_clash_with_waits: bool,
+    /// In a copy between a buffer and an image, it may take the offset in bytes for one in pixels.
+    pub misreads_image_copy_offsets: bool,
+    /// It starts a command without a flush, so one would only cost time.
+    pub needs_no_flush: bool,
+    /// A wait fails if its command has failed, or an earlier one of that queue. So one that
+    /// succeeds saves us all other calls about those, each of which may take microseconds.
+    pub one_wait_tells_all: bool,
+    /// A copy between a buffer and a 1D image array reaches only the first layer.
+    pub copies_no_1d_layers: bool,
     /// A command on an image crashes in the queue of a sub-device.
     pub image_commands_need_root_device: bool,
     /// It frees a released sampler even while a queued kernel needs it.
@@ -147,6 +160,14 @@ pub enum LocalAlignment {
     ByType,
 }
 
+/// OpenCL does not promise that of any device, so it holds only for those that we have tested.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RangesApart {
+    Nowhere,
+    OnCpus,
+    Everywhere,
+}
+
 /// What a driver does when it cannot have the memory for a buffer or image.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LackOfMemory {
@@ -187,11 +208,17 @@ pub static UNKNOWN: Quirks = Quirks {
     lone_buffer_image_crashes: false,
     times_whole_batches: false,
     lack_of_memory: LackOfMemory::GivesAnError,
+    ranges_apart: RangesApart::Nowhere,
     sub_buffers_copy_again: false,
     memory_stays_on_one_device: false,
+    slices_race_with_commands: false,
     sub_buffers_must_stay: false,
     finish_misses_flushed_work: false,
-    flushes_starve_waits: false,
+    flushes_clash_with_waits: false,
+    misreads_image_copy_offsets: false,
+    needs_no_flush: false,
+    one_wait_tells_all: false,
+    copies_no_1d_layers: false,
     image_commands_need_root_device: false,
     frees_samplers_in_use: false,
     mistakes_typedef_images: false,

@@ -41,6 +41,7 @@ struct Shared {
     name: String,
     version: Version,
     extensions: String,
+    is_cpu: bool,
     /// The identity without the driver's variables, which may change while the process runs.
     fixed_identity: OnceLock<DeviceIdentity>,
     /// The device that we split it from. Not every driver keeps that alive for its parts.
@@ -94,6 +95,9 @@ impl Device {
         // Clover puts this list together when it is first asked, and two threads would corrupt it.
         let extensions = read_text(DeviceInfo::Extensions)?;
         // SAFETY: the caller vouches for the handle.
+        let kind_of_device: DeviceType =
+            unsafe { read_device_info(driver, raw, DeviceInfo::Type.param()) }?;
+        // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::retain(driver, kind, raw) }?;
         let shared = Shared {
             handle,
@@ -101,6 +105,7 @@ impl Device {
             name,
             version: own_version.min(platform.version()),
             extensions,
+            is_cpu: kind_of_device.contains(DeviceType::CPU),
             fixed_identity: OnceLock::new(),
             parent: OnceLock::new(),
         };
@@ -175,10 +180,12 @@ impl Device {
 
     /// Whether it would fail to build a program from a binary that it gave itself.
     pub(crate) fn refuses_own_binaries(&self) -> bool {
-        self.platform().driver().quirks().cpu_refuses_binaries
-            && self
-                .info(device_info::Type)
-                .is_ok_and(|kind| kind.contains(DeviceType::CPU))
+        self.platform().driver().quirks().cpu_refuses_binaries && self.is_cpu()
+    }
+
+    #[inline]
+    pub(crate) fn is_cpu(&self) -> bool {
+        self.0.is_cpu
     }
 
     /// Refuses `what` unless the device has `extension`.

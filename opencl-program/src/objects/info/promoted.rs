@@ -13,6 +13,7 @@ impl DeviceInfo {
     pub(crate) fn promoted_from(self) -> Option<&'static str> {
         match self {
             Self::DoubleFpConfig => Some("cl_khr_fp64"),
+            Self::ImagePitchAlignment => Some("cl_khr_image2d_from_buffer"),
             Self::Uuid | Self::DriverUuid | Self::LuidValid | Self::Luid | Self::NodeMask => {
                 Some("cl_khr_device_uuid")
             }

@@ -6,7 +6,7 @@ use crate::objects::info::{
     EventInfo, EventStatus, InfoSource, InfoType, ProfilingInfo, Query, event_info, profiling_info,
     read_info,
 };
-use crate::objects::{Context, QueueHandle};
+use crate::objects::{Context, Position, QueueHandle};
 use crate::run::queue::Queue;
 use opencl_sys::{Api, CL_SUCCESS};
 use std::fmt;
@@ -35,6 +35,7 @@ pub struct Event(Arc<Shared>);
 struct Shared {
     handle: Handle,
     source: Source,
+    position: Position,
 }
 
 enum Source {
@@ -61,12 +62,17 @@ impl Event {
         queue: &Queue,
         function: &str,
         raw: RawHandle,
+        position: Position,
     ) -> Result<Self> {
         let driver = queue.context().driver();
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::adopt_new(driver, ObjectKind::Event, function, raw) }?;
         let source = Source::Ours(Arc::clone(queue.handle()));
-        Ok(Self(Arc::new(Shared { handle, source })))
+        Ok(Self(Arc::new(Shared {
+            handle,
+            source,
+            position,
+        })))
     }
 
     /// # Safety
@@ -75,7 +81,11 @@ impl Event {
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { Handle::retain(context.driver(), ObjectKind::Event, raw) }?;
         let source = Source::Foreign(context.clone());
-        Ok(Self(Arc::new(Shared { handle, source })))
+        Ok(Self(Arc::new(Shared {
+            handle,
+            source,
+            position: Position::UNKNOWN,
+        })))
     }
 
     /// Its context.
@@ -93,6 +103,13 @@ impl Event {
     /// If the command failed, or the driver fails.
     #[doc(alias = "clWaitForEvents")]
     pub fn wait(&self) -> Result<()> {
+        if let Source::Ours(queue) = &self.0.source
+            && queue.handle.driver().quirks().one_wait_tells_all
+            && (queue.progress.has_passed(self.0.position) || self.wait_in_driver().is_ok())
+        {
+            queue.progress.note_end_of(self.0.position);
+            return Ok(());
+        }
         let waited = self.wait_in_driver();
         // The command's own error says more than the wait's, and not every driver fails the wait.
         self.checked_status()?;
@@ -177,9 +194,15 @@ impl Event {
         matches!(&self.0.source, Source::Ours(own) if own.raw() == queue.as_raw())
     }
 
-    pub(in crate::run) fn has_failed(&self) -> bool {
-        let status = self.info(event_info::CommandExecutionStatus);
-        status.is_ok_and(|status| status.to_raw() < 0)
+    /// False once the command is complete or has failed.
+    pub(in crate::run) fn is_running(&self) -> Result<bool> {
+        let status = self.info(event_info::CommandExecutionStatus)?;
+        Ok(status.to_raw() > EventStatus::COMPLETE.to_raw())
+    }
+
+    /// False too if the driver cannot tell.
+    pub(in crate::run) fn has_ended(&self) -> bool {
+        matches!(self.is_running(), Ok(false))
     }
 
     pub(super) fn flush_queue(&self) -> Result<()> {

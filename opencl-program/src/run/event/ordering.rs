@@ -92,9 +92,13 @@ impl Queue {
         enqueue: impl FnOnce(&Api, *mut RawHandle) -> i32,
     ) -> Result<Event> {
         let mut raw = ptr::null_mut();
-        check_status(function, self.call(|api| enqueue(api, &raw mut raw)))?;
+        let no_release = self.context().keep_slices();
+        let progress = &self.handle().progress;
+        let (status, position) = progress.count(|| self.call(|api| enqueue(api, &raw mut raw)));
+        drop(no_release);
+        check_status(function, status)?;
         // SAFETY: the caller vouches for the event.
-        unsafe { Event::adopt(self, function, raw) }
+        unsafe { Event::adopt(self, function, raw, position) }
     }
 }
 

@@ -3,10 +3,10 @@
 use super::formats::{check_pixel_type, supported_formats};
 use super::image_kind::ImageKind;
 use super::layout::{ImageAccess, ImageLayout, three_axes};
-use super::object::{Image, Image1dBuffer};
+use super::object::{Image, Image1dBuffer, Image2d};
 use crate::driver::{Handle, ObjectKind};
 use crate::error::{Error, Result};
-use crate::objects::info::{ImageFormat, MemFlags, MemObjectType, Version};
+use crate::objects::info::{ImageFormat, MemFlags, MemObjectType, Version, device_info};
 use crate::objects::{Context, Device};
 use crate::run::memory::{Buffer, Parent, device_with_room, prepare_allocation, zeroed_vec};
 use crate::run::queue::Queue;
@@ -20,7 +20,8 @@ enum Pixels<'a, P> {
     /// The caller fills the image before anything reads it.
     Undefined,
     CopyOf(&'a [P]),
-    SharedWith(&'a Buffer<P>),
+    /// With how many pixels apart its rows start, or 0 if it has only one.
+    SharedWith(&'a Buffer<P>, usize),
 }
 
 impl<K: ImageKind, P: Pod> Image<K, P> {
@@ -48,13 +49,13 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         if K::TYPE == MemObjectType::IMAGE1D_BUFFER {
             let buffer = Buffer::from_slice(context, pixels)?;
             // SAFETY: the layout is checked, and the buffer has that many pixels.
-            return unsafe { Self::create(context, layout, Pixels::SharedWith(&buffer)) };
+            return unsafe { Self::create(context, layout, Pixels::SharedWith(&buffer, 0)) };
         }
         // SAFETY: the layout is checked, and the slice has that many pixels.
         unsafe { Self::create(context, layout, Pixels::CopyOf(pixels)) }
     }
 
-    /// An image of zeros. From OpenCL 1.2 on, the device writes them itself.
+    /// An image of zeros, which the device writes itself.
     ///
     /// # Errors
     /// As for [`from_slice`](Self::from_slice).
@@ -68,35 +69,18 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         if K::TYPE == MemObjectType::IMAGE1D_BUFFER {
             let buffer = Buffer::zeroed(context, layout.pixel_count())?;
             // SAFETY: the layout is checked, and the buffer has that many pixels.
-            return unsafe { Self::create(context, layout, Pixels::SharedWith(&buffer)) };
+            return unsafe { Self::create(context, layout, Pixels::SharedWith(&buffer, 0)) };
         }
-        if context
-            .require_function("clEnqueueFillImage", Version::V1_2)
-            .is_err()
-        {
+        if !context.can_copy_buffers_to(K::TYPE) {
             let zeros = zeroed_vec(layout.pixel_count())?;
             return Self::from_slice(context, access, format, size, &zeros);
         }
         // SAFETY: the layout is checked, and nobody else sees the image until it has been filled.
         let image = unsafe { Self::create(context, layout, Pixels::Undefined) }?;
-        let queue = Queue::helper(context, &device)?.for_image_command()?;
-        // These bits are zero as floats and as integers.
-        let colour = [0_u32; 4];
-        let origin = [0_usize; 3];
-        // SAFETY: the region is the whole image, and the driver copies the colour during the call.
-        let fill = |api: &Api| unsafe {
-            api.clEnqueueFillImage(
-                queue.as_raw(),
-                image.as_raw(),
-                colour.as_ptr().cast(),
-                origin.as_ptr(),
-                layout.size.as_ptr(),
-                0,
-                ptr::null(),
-                ptr::null_mut(),
-            )
-        };
-        queue.run_transfer("clEnqueueFillImage", image.memory(), fill)?;
+        let queue = Queue::helper(context, &device)?;
+        queue
+            .fill_image(&image, K::Size::default(), size, P::zeroed())?
+            .wait()?;
         Ok(image)
     }
 
@@ -149,7 +133,8 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
                 flags |= MemFlags::COPY_HOST_PTR;
                 host = slice.as_ptr().cast_mut().cast();
             }
-            Pixels::SharedWith(buffer) => {
+            Pixels::SharedWith(buffer, row_pitch) => {
+                descriptor.image_row_pitch = row_pitch * size_of::<P>();
                 descriptor.buffer = buffer.as_raw();
                 parent = Some(Parent {
                     memory: Arc::clone(buffer.memory()),
@@ -199,21 +184,87 @@ impl<P: Pod> Image1dBuffer<P> {
     /// An image that shares its pixels with `buffer`.
     ///
     /// # Errors
-    /// If `buffer` is a [slice](Buffer::slice), which not every driver takes, and as for
-    /// [`from_slice`](Self::from_slice).
+    /// If `buffer` is a [slice](Buffer::slice), which not every driver takes, or allows less
+    /// access, and as for [`from_slice`](Self::from_slice).
     pub fn from_buffer(
         buffer: &Buffer<P>,
         access: ImageAccess,
         format: ImageFormat,
     ) -> Result<Self> {
-        if buffer.memory().parent.is_some() {
-            return Err(Error::invalid(
-                "an image needs a whole buffer, and this is a slice",
-            ));
-        }
+        require_suitable_buffer(buffer, access)?;
         let context = buffer.context();
         let (layout, _) = Self::checked_layout(context, access, format, [buffer.len()])?;
         // SAFETY: the layout is checked, and the buffer has that many pixels.
-        unsafe { Self::create(context, layout, Pixels::SharedWith(buffer)) }
+        unsafe { Self::create(context, layout, Pixels::SharedWith(buffer, 0)) }
     }
+}
+
+impl<P: Pod> Image2d<P> {
+    /// An image that shares its pixels with `buffer`, where its rows start `row_pitch` pixels
+    /// apart.
+    ///
+    /// That pitch must be a multiple of each device's
+    /// [`ImagePitchAlignment`](device_info::ImagePitchAlignment), and the buffer must have room for
+    /// the last row's padding too. NVIDIA has no such images: there, [copy the
+    /// buffer](Queue::copy_buffer_to_image).
+    ///
+    /// # Errors
+    /// If a device has no such images, the pitch or the buffer's length is wrong, and as for
+    /// [`Image1dBuffer::from_buffer`].
+    #[doc(alias = "cl_khr_image2d_from_buffer")]
+    pub fn from_buffer(
+        buffer: &Buffer<P>,
+        access: ImageAccess,
+        format: ImageFormat,
+        size: [usize; 2],
+        row_pitch: usize,
+    ) -> Result<Self> {
+        require_suitable_buffer(buffer, access)?;
+        let context = buffer.context();
+        let (layout, _) = Self::checked_layout(context, access, format, size)?;
+        let [width, height] = size;
+        for device in context.devices() {
+            let alignment = pitch_alignment(device)?;
+            if row_pitch < width || !row_pitch.is_multiple_of(alignment) {
+                return Err(Error::invalid(format!(
+                    "a row pitch of {row_pitch} pixels must be at least the width of {width}, and a multiple of {alignment} on `{device}`"
+                )));
+            }
+        }
+        if row_pitch.saturating_mul(height) > buffer.len() {
+            return Err(Error::invalid(format!(
+                "{height} rows at a pitch of {row_pitch} pixels do not fit a buffer of {}",
+                buffer.len()
+            )));
+        }
+        // SAFETY: the layout is checked, and the buffer has all its rows.
+        unsafe { Self::create(context, layout, Pixels::SharedWith(buffer, row_pitch)) }
+    }
+}
+
+/// In pixels. It is an error if the device has no 2D images of buffers.
+fn pitch_alignment(device: &Device) -> Result<usize> {
+    // They are a part of OpenCL 2, and an extension before and after it.
+    let is_opencl_2 = (Version::V2_0..Version::new(3, 0, 0)).contains(&device.version());
+    if !is_opencl_2 && !device.has_extension("cl_khr_image2d_from_buffer") {
+        return Err(Error::unsupported(format!(
+            "`{device}` has no 2D images of buffers: use `Queue::copy_buffer_to_image`"
+        )));
+    }
+    Ok(device.info(device_info::ImagePitchAlignment)?.max(1) as usize)
+}
+
+fn require_suitable_buffer<P: Pod>(buffer: &Buffer<P>, access: ImageAccess) -> Result<()> {
+    if buffer.memory().parent.is_some() {
+        return Err(Error::invalid(
+            "an image needs a whole buffer, and this is a slice",
+        ));
+    }
+    if !access.flags().contains(buffer.memory().access) {
+        return Err(Error::invalid(format!(
+            "a {:?} buffer cannot have a {access:?} image",
+            buffer.access()
+        )));
+    }
+    Ok(())
 }

@@ -56,6 +56,10 @@ impl Context {
         self.require_function("clCreateImage", Version::V1_2)
     }
 
+    pub(super) fn can_copy_buffers_to(&self, kind: MemObjectType) -> bool {
+        kind != MemObjectType::IMAGE1D_ARRAY || !self.driver().quirks().copies_no_1d_layers
+    }
+
     pub(super) fn has_all_image_kinds(&self) -> bool {
         self.require_image_kind(MemObjectType::IMAGE1D).is_ok()
     }

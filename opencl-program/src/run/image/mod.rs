@@ -8,6 +8,7 @@ mod formats;
 pub mod image_kind;
 mod layout;
 mod object;
+mod on_device;
 mod sampler;
 mod transfer;
 

@@ -38,7 +38,7 @@ use std::sync::Arc;
 /// ```
 ///
 /// In the host's slices, rows follow each other with no padding, and then layers or planes do.
-/// Images need OpenCL 1.2.
+/// OpenCL 1.1 has only 2D and 3D images.
 #[doc(alias = "cl_mem")]
 pub struct Image<K, P>(Arc<Memory>, ImageLayout, PhantomData<fn(K, P) -> P>);
 
@@ -105,8 +105,12 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         parent: Option<Parent>,
     ) -> Result<Self> {
         layout.lacks_read_write_format = lacks_read_write_format(context, &layout)?;
-        let bytes = layout.pixel_count().saturating_mul(size_of::<P>());
-        let memory = Memory::register(handle, context, bytes, parent);
+        // An image of a buffer counts as all of that, with any padding of its rows.
+        let own_bytes = layout.pixel_count().saturating_mul(size_of::<P>());
+        let bytes = parent
+            .as_ref()
+            .map_or(own_bytes, |parent| parent.memory.bytes);
+        let memory = Memory::register(handle, context, layout.access.flags(), bytes, parent);
         Ok(Self(memory, layout, PhantomData))
     }
 
@@ -153,7 +157,7 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         query.ask(&*self.0)
     }
 
-    pub(super) fn memory(&self) -> &Memory {
+    pub(in crate::run) fn memory(&self) -> &Memory {
         &self.0
     }
 

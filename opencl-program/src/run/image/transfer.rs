@@ -4,21 +4,12 @@ use super::image_kind::ImageKind;
 use super::layout::{ImageLayout, three_axes};
 use super::object::Image;
 use crate::error::{Error, Result};
-use crate::run::memory::{Buffer, zeroed_vec};
+use crate::objects::info::MemObjectType;
+use crate::run::memory::{
+    Direction, HostCopy, HostMemory, Place, Region, Transfer, TransferError, zeroed_vec,
+};
 use crate::run::queue::Queue;
 use bytemuck::Pod;
-use opencl_sys::{self as sys, Api};
-use std::ptr;
-use std::sync::Arc;
-
-/// With this, the driver takes the host's rows and layers to have no padding.
-const NO_PITCH: usize = 0;
-
-/// A box inside an image, as OpenCL takes it.
-struct Region {
-    origin: [usize; 3],
-    size: [usize; 3],
-}
 
 impl Queue {
     /// Waits for the work so far, and returns all the image's pixels.
@@ -45,31 +36,9 @@ impl Queue {
         size: K::Size,
         pixels: &mut [P],
     ) -> Result<()> {
-        let region = self.checked_region(image, origin, size, pixels.len())?;
-        if pixels.is_empty() {
-            return self.finish();
-        }
-        if let Some(buffer) = buffer_behind(image) {
-            return self.read_into(&buffer, region.origin[0], pixels);
-        }
-        let queue = self.for_image_command()?;
-        // SAFETY: the region is inside the image, `pixels` has room for it, and the call blocks.
-        let read = |api: &Api| unsafe {
-            api.clEnqueueReadImage(
-                queue.as_raw(),
-                image.as_raw(),
-                sys::CL_TRUE,
-                region.origin.as_ptr(),
-                region.size.as_ptr(),
-                NO_PITCH,
-                NO_PITCH,
-                pixels.as_mut_ptr().cast(),
-                0,
-                ptr::null(),
-                ptr::null_mut(),
-            )
-        };
-        queue.run_transfer("clEnqueueReadImage", image.memory(), read)
+        let copy = self.plan_region(Direction::ToHost, image, origin, size, pixels.len())?;
+        // SAFETY: the place has as many pixels as the slice, which we have to ourselves.
+        unsafe { copy.run(pixels.as_mut_ptr().cast()) }
     }
 
     /// Waits for the work so far, and copies `pixels` to the region of `size` that starts at
@@ -85,40 +54,88 @@ impl Queue {
         size: K::Size,
         pixels: &[P],
     ) -> Result<()> {
-        let region = self.checked_region(image, origin, size, pixels.len())?;
-        if pixels.is_empty() {
-            return self.finish();
-        }
-        if let Some(buffer) = buffer_behind(image) {
-            return self.write(&buffer, region.origin[0], pixels);
-        }
-        let queue = self.for_image_command()?;
-        // SAFETY: the region is inside the image, `pixels` has as many as it, and the call blocks.
-        let write = |api: &Api| unsafe {
-            api.clEnqueueWriteImage(
-                queue.as_raw(),
-                image.as_raw(),
-                sys::CL_TRUE,
-                region.origin.as_ptr(),
-                region.size.as_ptr(),
-                NO_PITCH,
-                NO_PITCH,
-                pixels.as_ptr().cast(),
-                0,
-                ptr::null(),
-                ptr::null_mut(),
-            )
-        };
-        queue.run_transfer("clEnqueueWriteImage", image.memory(), write)
+        let copy = self.plan_region(Direction::ToDevice, image, origin, size, pixels.len())?;
+        // SAFETY: the place has as many pixels as the slice, which is only read.
+        unsafe { copy.run(pixels.as_ptr().cast_mut().cast()) }
     }
 
-    /// The region, if this queue can reach it and it has `host_pixels` pixels.
-    fn checked_region<K: ImageKind, P: Pod>(
+    /// Starts filling `host` from the region of `size` that starts at `origin`, as
+    /// [`start_read`](Self::start_read) does from a buffer.
+    ///
+    /// # Errors
+    /// As for [`read_image_into`](Self::read_image_into). The error has `host`.
+    pub fn start_read_image<K: ImageKind, P: Pod, H: HostMemory<P>>(
         &self,
         image: &Image<K, P>,
         origin: K::Size,
         size: K::Size,
+        host: H,
+    ) -> Result<Transfer<H>, TransferError<H>> {
+        let plan = |len| self.plan_region(Direction::ToHost, image, origin, size, len);
+        // SAFETY: the place has `len` pixels.
+        unsafe { Transfer::start(host, plan) }
+    }
+
+    /// Starts copying `host` to the region of `size` that starts at `origin`, as
+    /// [`start_write`](Self::start_write) does to a buffer.
+    ///
+    /// # Errors
+    /// As for [`read_image_into`](Self::read_image_into). The error has `host`.
+    pub fn start_write_image<K: ImageKind, P: Pod, H: HostMemory<P>>(
+        &self,
+        image: &Image<K, P>,
+        origin: K::Size,
+        size: K::Size,
+        host: H,
+    ) -> Result<Transfer<H>, TransferError<H>> {
+        let plan = |len| self.plan_region(Direction::ToDevice, image, origin, size, len);
+        // SAFETY: the place has `len` pixels.
+        unsafe { Transfer::start(host, plan) }
+    }
+
+    fn plan_region<'a, K: ImageKind, P: Pod>(
+        &self,
+        direction: Direction,
+        image: &'a Image<K, P>,
+        origin: K::Size,
+        size: K::Size,
         host_pixels: usize,
+    ) -> Result<HostCopy<'a>> {
+        let region = self.checked_region(image, origin, size)?;
+        let pixels = region.pixel_count();
+        if pixels != host_pixels {
+            return Err(Error::invalid(format!(
+                "a region of {size:?} has {pixels} pixels, not {host_pixels}"
+            )));
+        }
+        let memory = image.memory();
+        // Copies go through a 1D image's buffer, since Rusticl 22.3 takes the origin there to count
+        // bytes.
+        let (queue, memory, place) =
+            if pixels == 0 || K::TYPE == MemObjectType::IMAGE1D_BUFFER && memory.parent.is_some() {
+                let start = region.origin[0] * size_of::<P>();
+                (
+                    self.clone(),
+                    memory.root(),
+                    Place::Bytes(start..start + pixels * size_of::<P>()),
+                )
+            } else {
+                (self.for_image_command()?, memory, Place::Pixels(region))
+            };
+        Ok(HostCopy {
+            queue,
+            memory,
+            place,
+            direction,
+        })
+    }
+
+    /// The region, if this queue can reach it.
+    pub(super) fn checked_region<K: ImageKind, P: Pod>(
+        &self,
+        image: &Image<K, P>,
+        origin: K::Size,
+        size: K::Size,
     ) -> Result<Region> {
         self.require_context(image.context(), "the image")?;
         self.require_suitable_image(image.layout())?;
@@ -136,12 +153,6 @@ impl Queue {
                 image.size()
             )));
         }
-        let pixels: usize = region.size.iter().product();
-        if pixels != host_pixels {
-            return Err(Error::invalid(format!(
-                "a region of {size:?} has {pixels} pixels, not {host_pixels}"
-            )));
-        }
         Ok(region)
     }
 
@@ -152,11 +163,4 @@ impl Queue {
         }
         layout.check_device(self.device())
     }
-}
-
-/// Copies go through an image's buffer if it has one, since Rusticl 22.3 takes the origin in such
-/// an image to count bytes.
-fn buffer_behind<K: ImageKind, P: Pod>(image: &Image<K, P>) -> Option<Buffer<P>> {
-    let parent = image.memory().parent.as_ref()?;
-    Some(Buffer::from_memory(Arc::clone(&parent.memory)))
 }

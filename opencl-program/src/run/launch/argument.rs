@@ -4,7 +4,7 @@ use crate::driver::RawHandle;
 use crate::objects::Context;
 use crate::run::image::image_kind::ImageKind;
 use crate::run::image::{Image, ImageLayout, Sampler};
-use crate::run::memory::Buffer;
+use crate::run::memory::{Buffer, Memory};
 use crate::run::rust_type::RustType;
 use bytemuck::Pod;
 use std::ffi::c_void;
@@ -119,6 +119,12 @@ impl<T: Sealed> KernelArg for T {}
 /// It cannot be named outside the crate.
 pub trait Sealed {
     fn argument(&self) -> Argument<'_>;
+
+    /// The buffer or image that it is, if any.
+    #[inline]
+    fn memory(&self) -> Option<&Memory> {
+        None
+    }
 }
 
 /// An argument as the launch checks it and the driver takes it.
@@ -168,6 +174,11 @@ impl<T: Pod> Sealed for Buffer<T> {
             element: RustType::of::<T>(),
         }
     }
+
+    #[inline]
+    fn memory(&self) -> Option<&Memory> {
+        Some(Buffer::memory(self))
+    }
 }
 
 impl Sealed for Local {
@@ -190,6 +201,11 @@ impl<K: ImageKind, P: Pod> Sealed for Image<K, P> {
             context: self.context(),
             layout: self.layout(),
         }
+    }
+
+    #[inline]
+    fn memory(&self) -> Option<&Memory> {
+        Some(Image::memory(self))
     }
 }
 

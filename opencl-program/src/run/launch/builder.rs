@@ -5,7 +5,7 @@ use super::enqueue::{LAUNCH_FUNCTION, Launch};
 use super::work_size::{Offset, WorkSize};
 use crate::driver::RawHandle;
 use crate::error::Result;
-use crate::objects::Kernel;
+use crate::objects::{Kernel, Position};
 use crate::run::event::{Event, WaitList};
 use crate::run::queue::Queue;
 use std::{fmt, ptr};
@@ -128,7 +128,7 @@ impl<'a> LaunchBuilder<'a> {
             return self.queue.marker();
         }
         // SAFETY: the driver has just given this event for the launch.
-        let event = unsafe { Event::adopt(self.queue, LAUNCH_FUNCTION, raw) }?;
+        let event = unsafe { Event::adopt(self.queue, LAUNCH_FUNCTION, raw, Position::UNKNOWN) }?;
         self.end_batch_for_timing()?;
         Ok(event)
     }

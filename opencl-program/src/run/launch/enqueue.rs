@@ -42,16 +42,21 @@ impl Queue {
     /// - With this size and these arguments it stays inside its buffers and local memory, and has
     ///   no data race or other undefined behaviour.
     /// - Each argument has the layout of its parameter, as far as that is not checked.
-    /// - Until it has finished, no other queue uses a buffer that it writes, or writes one that it
-    ///   reads, unless an event orders the two. An unfinished fill or copy is such a use. Images
-    ///   and raw memory count as buffers, and a buffer counts as one with its slices and images.
+    /// - It reads and writes each buffer only as its [access](crate::BufferAccess) allows.
+    /// - Until it has finished, no other queue uses or maps a buffer that it writes, or writes one
+    ///   that it reads, unless an event orders the two. An unfinished transfer, fill or copy is
+    ///   such a use. Images and raw memory count as buffers. Where a buffer's [ranges are kept
+    ///   apart](crate::Buffer#several-queues), this is about the bytes that it uses. Elsewhere a
+    ///   buffer counts as one with its slices and images.
+    /// - No other thread maps one of its buffers during this call.
     /// - It does not write through one such view of a buffer if it is given another that overlaps.
     ///   Nor does it write an image that it reads through another parameter.
     ///
     /// # Errors
     /// [`KernelArgument`](ErrorKind::KernelArgument), [`WorkSize`](ErrorKind::WorkSize) or
-    /// [`WrongContext`](ErrorKind::WrongContext) if the launch does not fit the kernel. Another if
-    /// the local memory does not fit, the kernel is not built for this device, or the driver fails.
+    /// [`WrongContext`](ErrorKind::WrongContext) if the launch does not fit the kernel, and
+    /// [`Mapped`](ErrorKind::Mapped) if some of an argument is. Another if the local memory does
+    /// not fit, the kernel is not built for this device, or the driver fails.
     #[doc(alias = "clEnqueueNDRangeKernel", alias = "clSetKernelArg")]
     pub unsafe fn launch(
         &self,
@@ -99,7 +104,7 @@ impl Queue {
         let in_kernel = |error: Error| error.in_kernel(kernel.name());
         let (size, limits, parameters) = self.check_launch(launch).map_err(in_kernel)?;
         let _arguments = kernel.lock_arguments();
-        let _no_release = self.context().exclude_launches();
+        let _no_release = self.context().keep_slices();
         self.call(|api| {
             let mut usage = Usage::default();
             for (index, (argument, parameter)) in arguments.iter().zip(parameters).enumerate() {
@@ -148,6 +153,17 @@ impl Queue {
         let parameters = &requirements.parameters;
         if arguments.len() != parameters.len() {
             return Err(wrong_argument_count(name, parameters, arguments.len()));
+        }
+        for (index, (argument, parameter)) in arguments.iter().zip(parameters).enumerate() {
+            // Another context's memory is refused when it is set.
+            if let Some(memory) = argument
+                .memory()
+                .filter(|memory| memory.context == *self.context())
+            {
+                let at_parameter = |error: Error| error.at_parameter(index as u32, &parameter.name);
+                self.keep_launch_from_mappings(memory)
+                    .map_err(at_parameter)?;
+            }
         }
         Ok((size, limits, parameters))
     }

@@ -3,8 +3,8 @@
 //! There, queueing a command on a buffer walks the list of its sub-buffers, and crashes if one is
 //! freed meanwhile. A command holds references too, so the last release could come at any time from
 //! a thread of the driver's. So the buffer keeps a reference to each, and releases the dropped ones
-//! in batches, while nothing is queued. They cannot simply stay, since each slows every later
-//! command.
+//! in batches, while no command is being queued. They cannot simply stay, since each slows every
+//! later command.
 
 use super::object::{KeptSlices, Memory};
 use crate::driver::{Handle, ObjectKind};
@@ -41,9 +41,9 @@ impl Memory {
         let driver = self.handle.driver();
         let is_dropped = |handle: &Handle| driver.registry().find::<Self>(handle.raw()).is_none();
         if kept.by_bytes.values().any(is_dropped) {
-            let _no_commands = self.exclude_commands();
-            let _no_launches = self.context.exclude_launches();
+            // Commands hold references until they end.
             self.context.finish_queues()?;
+            let _no_commands = self.context.change_slices();
             kept.by_bytes.retain(|_, handle| {
                 // SAFETY: `handle` keeps the sub-buffer alive.
                 let count =

@@ -1,34 +1,31 @@
-//! A memory object, and the rule that lets safe code use one from several queues.
-//!
-//! OpenCL leaves it undefined what happens when two queues use the same bytes at once. So each safe
-//! command first takes the memory's lock, and waits for any unfinished command of another queue.
-//! A buffer, its sub-buffers and the images made of them all have one lock.
+//! The state behind a buffer or an image.
 
+use super::ledger::Ledger;
 use crate::driver::exit::InDriver;
-use crate::driver::locks::{Guard, Lock, LockRank};
+use crate::driver::locks::{Lock, LockRank};
 use crate::driver::{Driver, Handle, RawHandle};
-use crate::error::{ErrorKind, Result, check_status};
+use crate::error::Result;
 use crate::objects::Context;
-use crate::objects::info::{InfoSource, InfoType, MemInfo, read_info};
-use crate::run::event::Event;
-use crate::run::queue::Queue;
-use opencl_sys::Api;
+use crate::objects::info::{InfoSource, InfoType, MemFlags, MemInfo, read_info};
 use std::collections::HashMap;
+use std::fmt;
+use std::mem::{self, ManuallyDrop};
 use std::ops::Range;
-use std::ptr;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 /// What a `Buffer` or an `Image` shares with its clones.
-///
-/// Fields drop in order, so each part is released before its parent.
 pub struct Memory {
     pub(super) kept_slices: Lock<KeptSlices>,
-    pub handle: Handle,
+    /// Whether it has ever had a slice. Only a driver's calls are made under this lock.
+    was_sliced: RwLock<bool>,
+    pub(in crate::run) handle: ManuallyDrop<Handle>,
     pub context: Context,
     pub bytes: usize,
-    pub parent: Option<Parent>,
-    /// Only the [`root`](Self::root)'s are used.
-    commands: Lock<Commands>,
+    pub(in crate::run) parent: Option<Parent>,
+    /// `READ_ONLY`, `WRITE_ONLY` or neither, for what kernels may do.
+    pub access: MemFlags,
+    /// Only the [`root`](Self::root)'s is used, so a buffer shares it with its slices and images.
+    pub(super) ledger: Ledger,
 }
 
 /// The sub-buffers that a buffer keeps alive on PoCL 7. `kept_slices.rs` says why.
@@ -39,38 +36,6 @@ pub(super) struct KeptSlices {
     pub survivors: usize,
 }
 
-/// A memory's fills and copies.
-#[derive(Default)]
-pub(super) struct Commands {
-    /// It may not have ended.
-    last: Option<Arc<Command>>,
-    /// Those of its copies that are still the last command of the other memory.
-    shared: Vec<Weak<Command>>,
-}
-
-/// The event of a fill or copy.
-///
-/// On Intel and Rusticl an event keeps its command's buffers allocated. So a memory that is dropped
-/// takes the events of its copies away, and is freed though the other memory stays.
-type Command = Lock<Option<Event>>;
-
-impl Commands {
-    fn last_event(&self) -> Option<Event> {
-        self.last.as_ref()?.lock().clone()
-    }
-
-    fn add(&mut self, command: &Arc<Command>, is_shared: bool) {
-        self.last = Some(Arc::clone(command));
-        if is_shared {
-            if self.shared.len() == self.shared.capacity() {
-                self.shared.retain(|copy| copy.strong_count() > 0);
-                self.shared.reserve(self.shared.len());
-            }
-            self.shared.push(Arc::downgrade(command));
-        }
-    }
-}
-
 /// The whole buffer whose bytes a sub-buffer or an image uses.
 pub struct Parent {
     pub memory: Arc<Memory>,
@@ -78,43 +43,68 @@ pub struct Parent {
 }
 
 impl Memory {
-    pub fn register(
+    pub(in crate::run) fn register(
         handle: Handle,
         context: &Context,
+        flags: MemFlags,
         bytes: usize,
         parent: Option<Parent>,
     ) -> Arc<Self> {
         let raw = handle.raw();
         let memory = Self {
             kept_slices: Lock::new(LockRank::KeptSlices, KeptSlices::default()),
-            handle,
+            handle: ManuallyDrop::new(handle),
             context: context.clone(),
             bytes,
             parent,
-            commands: Lock::new(LockRank::MemoryUse, Commands::default()),
+            access: flags & (MemFlags::READ_ONLY | MemFlags::WRITE_ONLY),
+            was_sliced: RwLock::new(false),
+            ledger: Ledger::new(),
         };
         context.driver().registry().find_or_insert(raw, memory)
     }
 
     /// The object that owns the bytes.
-    fn root(&self) -> &Self {
+    #[inline]
+    pub fn root(&self) -> &Self {
         self.parent.as_ref().map_or(self, |parent| &parent.memory)
     }
 
-    /// Until the guard is dropped, no safe command on these bytes is queued.
-    pub(super) fn exclude_commands(&self) -> Guard<'_, Commands> {
-        self.root().commands.lock()
+    /// While the guard lives it has no slice, so a call on it may block without
+    /// [`Context::keep_slices`]. `None` if it has had one, or the driver does not care.
+    pub(super) fn keep_unsliced(&self) -> Option<RwLockReadGuard<'_, bool>> {
+        let matters = self.context.driver().quirks().slices_race_with_commands;
+        let guard = matters.then(|| {
+            self.was_sliced
+                .read()
+                .unwrap_or_else(PoisonError::into_inner)
+        });
+        guard.filter(|was_sliced| !**was_sliced)
+    }
+
+    /// Call it before making a slice. The first time, it waits for those calls.
+    pub(super) fn note_slice(&self) {
+        if self.keep_unsliced().is_some() {
+            *self
+                .was_sliced
+                .write()
+                .unwrap_or_else(PoisonError::into_inner) = true;
+        }
     }
 
     /// That object, and where these of our bytes are in it.
-    pub(super) fn in_root(&self, bytes: Range<usize>) -> (&Self, Range<usize>) {
+    ///
+    /// All our commands go to that object. OpenCL does not define a copy between a buffer
+    /// and its own sub-buffer, and NVIDIA crashes if a sub-buffer is released under a transfer or a
+    /// mapping.
+    pub(in crate::run) fn in_root(&self, bytes: Range<usize>) -> (&Self, Range<usize>) {
         let offset = self.parent.as_ref().map_or(0, |parent| parent.offset);
         (self.root(), offset + bytes.start..offset + bytes.end)
     }
 
     /// # Safety
     /// `raw` is a live memory object of this driver.
-    pub unsafe fn read_info<T: InfoType>(
+    pub(in crate::run) unsafe fn read_info<T: InfoType>(
         driver: Driver,
         raw: RawHandle,
         query: MemInfo,
@@ -135,18 +125,15 @@ impl Memory {
 impl Drop for Memory {
     fn drop(&mut self) {
         // The memory may live on through a raw handle, or be the host's own.
-        let commands = self.commands.get_mut();
-        if let Some(event) = commands.last_event()
-            && InDriver::try_enter().is_none_or(|_in_driver| event.wait().is_err())
-        {
-            return;
+        if let Some(_in_driver) = InDriver::try_enter() {
+            self.ledger.wait_for_all();
         }
-        // The earlier commands ended before the last.
-        for copy in commands.shared.iter().filter_map(Weak::upgrade) {
-            // The event is released after the lock.
-            let event = copy.lock().take();
-            drop(event);
-        }
+        // Each part is released before its parent.
+        let kept_slices = mem::take(&mut *self.kept_slices.lock());
+        drop(kept_slices);
+        let _no_commands = self.parent.is_some().then(|| self.context.change_slices());
+        // SAFETY: this is the handle's last use.
+        unsafe { ManuallyDrop::drop(&mut self.handle) };
     }
 }
 
@@ -161,69 +148,8 @@ impl InfoSource<MemInfo> for Memory {
     }
 }
 
-impl Queue {
-    /// Runs `copy`, which calls the driver's `function` to move bytes between `memory` and the
-    /// host, and waits for it.
-    pub(in crate::run) fn run_transfer(
-        &self,
-        function: &str,
-        memory: &Memory,
-        copy: impl FnOnce(&Api) -> i32,
-    ) -> Result<()> {
-        let mut commands = self.take_turn(memory)?;
-        let status = self.handle().call_and_wait(copy);
-        // A blocking write may return before the memory has changed, and a failed copy, or any
-        // on Rusticl, before the driver has let go of the host's memory.
-        let finished = self.finish();
-        if finished
-            .as_ref()
-            .is_err_and(|error| error.kind() == ErrorKind::KernelFault)
-        {
-            // NVIDIA's copy says only that it is out of resources.
-            return finished;
-        }
-        check_status(function, status)?;
-        finished?;
-        commands.last = None;
-        Ok(())
-    }
-
-    /// Runs `enqueue`, which queues commands on one or two memory objects, and returns the event of
-    /// the last.
-    pub(in crate::run) fn start_on_device<const N: usize>(
-        &self,
-        memories: [&Memory; N],
-        enqueue: impl FnOnce() -> Result<Event>,
-    ) -> Result<Event> {
-        let mut roots = Vec::from(memories.map(Memory::root));
-        roots.sort_by_key(|root| ptr::from_ref(*root));
-        roots.dedup_by_key(|root| ptr::from_ref(*root));
-        let turns = roots.into_iter().map(|root| self.take_turn(root));
-        let mut turns = turns.collect::<Result<Vec<_>>>()?;
-
-        // After a failure, some commands may be queued with no event to wait for.
-        let event = enqueue().inspect_err(|_| drop(self.finish()))?;
-        let command = Arc::new(Lock::new(LockRank::CommandEvent, Some(event.clone())));
-        let is_shared = turns.len() > 1;
-        for commands in &mut turns {
-            commands.add(&command, is_shared);
-        }
-        Ok(event)
-    }
-
-    /// Until the guard is dropped, this queue is the only one with a safe command on `memory`.
-    fn take_turn<'a>(&self, memory: &'a Memory) -> Result<Guard<'a, Commands>> {
-        let mut commands = memory.exclude_commands();
-        if let Some(event) = commands.last_event()
-            && !event.is_from(self)
-        {
-            let waited = event.wait();
-            // A command's failure is reported once, so that the memory can be written again.
-            if waited.is_ok() || event.has_failed() {
-                commands.last = None;
-            }
-            waited?;
-        }
-        Ok(commands)
+impl fmt::Debug for Memory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Memory").field(&self.handle.raw()).finish()
     }
 }

@@ -1,14 +1,15 @@
 //! Fills and copies, which stay on the device.
 
 use super::buffer::Buffer;
-use super::object::Memory;
+use super::ledger::ClaimKind;
+use super::room::new_buffer;
 use crate::driver::RawHandle;
 use crate::error::{Error, Result};
-use crate::objects::info::Version;
+use crate::objects::info::{MemFlags, Version};
 use crate::run::event::Event;
 use crate::run::queue::Queue;
 use bytemuck::Pod;
-use opencl_sys::{self as sys, Api};
+use opencl_sys::Api;
 use std::ops::{Range, RangeBounds};
 use std::ptr;
 
@@ -24,9 +25,7 @@ const MAX_FILL_END: usize = 1 << 30;
 impl Queue {
     /// Queues setting the buffer's values in `range` to `value`.
     ///
-    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues). It does
-    /// wait for the work so far where drivers cannot repeat the value: one of 12 bytes, say, or
-    /// past the buffer's first GiB.
+    /// It [takes its turn](Buffer#several-queues), and does not wait.
     ///
     /// ```no_run
     /// # fn f(queue: &opencl_program::Queue) -> opencl_program::Result<()> {
@@ -38,8 +37,8 @@ impl Queue {
     /// ```
     ///
     /// # Errors
-    /// If the range is not inside the buffer, the buffer is of another context, or the driver
-    /// fails.
+    /// If the range is not inside the buffer or is [mapped](Self::map), the buffer is of another
+    /// context, or the driver fails.
     #[doc(alias = "clEnqueueFillBuffer")]
     pub fn fill<T: Pod>(
         &self,
@@ -53,21 +52,21 @@ impl Queue {
             return self.marker();
         }
         let value = bytemuck::bytes_of(&value);
-        self.start_on_device([buffer.memory()], || {
+        let (whole, bytes) = buffer.memory().in_root(bytes);
+        self.start_in_turn([whole.claim(ClaimKind::Write, bytes.clone())], || {
             // SAFETY: it is our turn with the buffer, and the range is whole values inside it.
-            unsafe { self.fill_bytes(buffer.as_raw(), bytes, value) }
+            unsafe { self.fill_bytes(whole.handle.raw(), bytes, value) }
         })
     }
 
     /// Queues copying the values in `range` of `source` to `target`, from its element `offset` on.
     /// The two may be one buffer.
     ///
-    /// It returns without waiting for that, once it has [its turn](Buffer#several-queues) with
-    /// both.
+    /// It [takes its turn](Buffer#several-queues) with both, and does not wait.
     ///
     /// # Errors
-    /// If either range is not inside its buffer, the two overlap, a buffer is of another context,
-    /// or the driver fails.
+    /// If either range is not inside its buffer or is [mapped](Self::map), the two overlap, a
+    /// buffer is of another context, or the driver fails.
     #[doc(alias = "clEnqueueCopyBuffer")]
     pub fn copy<T: Pod>(
         &self,
@@ -83,8 +82,6 @@ impl Queue {
         if from.is_empty() {
             return self.marker();
         }
-        // OpenCL does not define a copy between a buffer and its own sub-buffer, so we copy between
-        // the whole ones.
         let (source, from) = source.memory().in_root(from);
         let (target, to) = target.memory().in_root(to);
         if ptr::eq(source, target) && from.start < to.end && to.start < from.end {
@@ -92,31 +89,20 @@ impl Queue {
                 "a copy's source and target overlap: copy through another buffer",
             ));
         }
-        self.start_on_device([source, target], || {
+        let uses = [
+            source.claim(ClaimKind::Read, from.clone()),
+            target.claim(ClaimKind::Write, to.clone()),
+        ];
+        self.start_in_turn(uses, || {
             // SAFETY: it is our turn with both buffers, and the ranges are inside them and apart.
             unsafe { self.copy_bytes(source.handle.raw(), from, target.handle.raw(), to.start) }
         })
     }
 
-    /// Fills a whole buffer with zeros, and waits for that.
-    ///
     /// # Safety
-    /// No other queue is using `buffer`, which is of this context.
-    pub(super) unsafe fn zero(&self, buffer: &Memory) -> Result<()> {
-        // Words are quicker to fill than bytes.
-        let zero: &[u8] = if buffer.bytes.is_multiple_of(4) {
-            &[0; 4]
-        } else {
-            &[0]
-        };
-        // SAFETY: the caller vouches for the buffer, which is a whole number of these values.
-        unsafe { self.fill_bytes(buffer.handle.raw(), 0..buffer.bytes, zero) }?.wait()
-    }
-
-    /// # Safety
-    /// No other queue is using `buffer`, which is of this context. `bytes` is inside it, starts at
-    /// a multiple of the value's size, and is one or more whole values.
-    unsafe fn fill_bytes(
+    /// `buffer` is of this context, and it is our turn with `bytes`. `bytes` is inside it, and is
+    /// one or more whole values.
+    pub(in crate::run) unsafe fn fill_bytes(
         &self,
         buffer: RawHandle,
         bytes: Range<usize>,
@@ -126,17 +112,29 @@ impl Queue {
             .context()
             .require_function(FILL_FUNCTION, Version::V1_2)
             .is_ok();
-        match pattern_of(value).filter(|_| can_fill && bytes.end <= MAX_FILL_END) {
+        let suits = |pattern: &&[u8]| {
+            can_fill && bytes.end <= MAX_FILL_END && bytes.start.is_multiple_of(pattern.len())
+        };
+        let is_in_words = (bytes.start | bytes.end).is_multiple_of(4);
+        match pattern_of(value).filter(suits) {
             // SAFETY: the caller vouches for the range, and the pattern's size divides the value's.
-            Some(pattern) => unsafe { self.fill_with_pattern(buffer, bytes, pattern) },
+            Some(pattern) if pattern.len() >= 4 || !is_in_words => unsafe {
+                self.fill_with_pattern(buffer, bytes, pattern)
+            },
+            Some(pattern) => {
+                // Words are quicker to fill than bytes.
+                let word = pattern.repeat(4 / pattern.len());
+                // SAFETY: the caller vouches for the range, which is whole words.
+                unsafe { self.fill_with_pattern(buffer, bytes, &word) }
+            }
             // SAFETY: the caller vouches for the range.
             None => unsafe { self.fill_by_doubling(buffer, bytes, value) },
         }
     }
 
     /// # Safety
-    /// No other queue is using `buffer`, which is of this context. `bytes` is inside it, starts and
-    /// ends at multiples of the pattern's size, and is not empty. The driver has the function.
+    /// `buffer` is of this context, and it is our turn with `bytes`. `bytes` is inside it, starts
+    /// and ends at multiples of the pattern's size, and is not empty. The driver has the function.
     unsafe fn fill_with_pattern(
         &self,
         buffer: RawHandle,
@@ -165,32 +163,26 @@ impl Queue {
     /// Writes the first value, and then copies what is done onto the rest, until all is done.
     ///
     /// # Safety
-    /// No other queue is using `buffer`, which is of this context. `bytes` is inside it, and is one
-    /// or more whole values.
+    /// `buffer` is of this context, and it is our turn with `bytes`. `bytes` is inside it, and is
+    /// one or more whole values.
     unsafe fn fill_by_doubling(
         &self,
         buffer: RawHandle,
         bytes: Range<usize>,
         value: &[u8],
     ) -> Result<Event> {
-        // SAFETY: the first value is inside the buffer, and the call blocks.
-        let write = |api: &Api, event| unsafe {
-            api.clEnqueueWriteBuffer(
-                self.as_raw(),
-                buffer,
-                sys::CL_TRUE,
-                bytes.start,
-                value.len(),
-                value.as_ptr().cast(),
-                0,
-                ptr::null(),
-                event,
-            )
-        };
-        // SAFETY: `write` queues a command here.
-        let mut event = unsafe { self.enqueue_with_event("clEnqueueWriteBuffer", write) }?;
-        // Rusticl's call may not have blocked, if another thread has flushed the queue.
-        event.wait()?;
+        // A write from the host would have to wait for the queue. The driver keeps this buffer
+        // until the copy from it has ended.
+        let first = new_buffer(
+            self.context(),
+            MemFlags::READ_ONLY,
+            value.len(),
+            Some(value),
+        )?;
+        // SAFETY: the first value is inside the buffer, and `first` is another with just that
+        // value.
+        let mut event =
+            unsafe { self.copy_bytes(first.raw(), 0..value.len(), buffer, bytes.start) }?;
         let mut done = value.len();
         while done < bytes.len() {
             let step = done.min(bytes.len() - done);
@@ -203,9 +195,9 @@ impl Queue {
     }
 
     /// # Safety
-    /// No other queue is using the buffers, which are of this context. The ranges are inside them,
-    /// are not empty, and do not overlap.
-    unsafe fn copy_bytes(
+    /// The buffers are of this context, and it is our turn with the ranges. The ranges are inside
+    /// them, are not empty, and do not overlap.
+    pub(in crate::run) unsafe fn copy_bytes(
         &self,
         source: RawHandle,
         from: Range<usize>,

@@ -18,8 +18,8 @@ impl<T: Pod> Buffer<T> {
     /// The values in `range`, as a buffer that shares their memory.
     ///
     /// It must start at a multiple of the devices' [alignment](device_info::MemBaseAddrAlign),
-    /// which is commonly 128 or 512 bytes. A buffer and all its slices, even those that do not
-    /// overlap, [take turns](Buffer#several-queues) as one.
+    /// which is commonly 128 or 512 bytes. An empty one may start anywhere. A buffer and its slices
+    /// [take turns](Buffer#several-queues) with the bytes that they share.
     ///
     /// ```no_run
     /// # fn f(queue: &opencl_program::Queue) -> opencl_program::Result<()> {
@@ -31,16 +31,16 @@ impl<T: Pod> Buffer<T> {
     /// ```
     ///
     /// # Errors
-    /// If the range is empty, not inside the buffer or not aligned, a device has only OpenCL 1.0,
+    /// If the range is not inside the buffer or not aligned, a device has only OpenCL 1.0,
     /// or the driver fails.
     #[doc(alias = "clCreateSubBuffer", alias = "sub_buffer")]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<Self> {
         let context = self.context();
-        context.require_function(FUNCTION, Version::V1_1)?;
         let bytes = self.bytes_in(range)?;
         if bytes.is_empty() {
-            return Err(Error::invalid("a buffer cannot be empty"));
+            return Self::builder(context).access(self.access()).copy_of(&[]);
         }
+        context.require_function(FUNCTION, Version::V1_1)?;
         let alignment = alignment_in_bytes(context)?;
         if bytes.start % alignment != 0 {
             return Err(Error::invalid(format!(
@@ -52,6 +52,7 @@ impl<T: Pod> Buffer<T> {
         }
 
         let whole = self.whole()?;
+        whole.note_slice();
         let (_, bytes) = self.memory().in_root(bytes);
         // SAFETY: `whole` is a whole buffer, and the bytes are aligned and inside it.
         let create = || unsafe { new_sub_buffer(&whole, &bytes) };
@@ -64,7 +65,13 @@ impl<T: Pod> Buffer<T> {
             memory: whole,
             offset: bytes.start,
         };
-        let memory = Memory::register(handle, context, bytes.len(), Some(parent));
+        let memory = Memory::register(
+            handle,
+            context,
+            self.memory().access,
+            bytes.len(),
+            Some(parent),
+        );
         Ok(Self::from_memory(memory))
     }
 
@@ -110,6 +117,7 @@ unsafe fn new_sub_buffer(whole: &Memory, bytes: &Range<usize>) -> Result<Handle>
             status,
         )
     };
+    let _no_commands = whole.context.change_slices();
     // SAFETY: `create` makes a buffer.
     unsafe { Handle::create(whole.handle.driver(), ObjectKind::Memory, FUNCTION, create) }
 }
