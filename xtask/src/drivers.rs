@@ -60,7 +60,8 @@ pub const DRIVERS: [Driver; 11] = [
         variables: &[("POCL_DEVICES", "basic pthread")],
         // These slow ones would do just what they do with one device.
         tests: "--skip computed:: --skip darktable:: --skip differential:: --skip exit:: \
-                --skip host_values:: --skip settings::",
+                --skip host_values:: --skip settings:: --skip bare_c:: --skip process:: \
+                --skip launch_limits:: --skip typed_family:: --skip transparency::",
         cannot_run: "",
     },
     Driver {

@@ -15,19 +15,23 @@ mod differential;
 mod events;
 mod exit;
 mod host_values;
+mod image_copies;
 mod images;
 mod intel_gpu;
 mod launch_builder;
 mod launch_limits;
 mod launching;
 mod linking;
+mod mapping;
 mod memory;
+mod moving_model;
 mod opencl_3_1;
 mod process;
 mod programs;
 mod queries;
 mod settings;
 mod spirv;
+mod transfers;
 mod transparency;
 mod tuning;
 mod typed;
@@ -97,6 +101,11 @@ fn applies(is_that_driver: bool) -> bool {
         opencl_tests::unsupported("it tests a fault of another driver");
     }
     is_that_driver
+}
+
+/// Whether commands on different bytes of one buffer leave each other alone here.
+fn keeps_ranges_apart(context: &Context) -> bool {
+    context.devices().len() == 1
 }
 
 /// The first number of the driver's version.

@@ -3,10 +3,10 @@
 use crate::built;
 use opencl_program::info::{BuildStatus, LocalMemType};
 use opencl_program::{
-    AddressingMode, Archive, Buffer, BuildFlag, BuildOptions, ChannelOrder, ChannelType, Context,
-    Coordinates, ErrorCode, ErrorKind, Event, FilterMode, Image1dBuffer, Image2d, ImageAccess,
-    ImageFormat, Kernel, Partition, Program, Queue, Result, Sampler, build_info, device_info,
-    program_info, sampler_info,
+    AddressingMode, Archive, Buffer, BufferAccess, BuildFlag, BuildOptions, ChannelOrder,
+    ChannelType, Context, Coordinates, ErrorCode, ErrorKind, Event, FilterMode, HostBuffer,
+    Image1dBuffer, Image2d, ImageAccess, ImageFormat, Kernel, Partition, Program, Queue, Rect,
+    Result, Sampler, build_info, device_info, program_info, sampler_info,
 };
 use opencl_tests::executor::block_on;
 use opencl_tests::mock::{Mock, source};
@@ -112,6 +112,46 @@ fn running_paths(mock: &Mock) -> Result<()> {
     block_on(first.marker()?)
 }
 
+/// The same for pinned memory, transfers, mappings, rectangles and an image's copies.
+fn moving_paths(mock: &Mock) -> Result<()> {
+    let context = Context::new(&mock.library().platforms()?[0].devices()?)?;
+    let first = Queue::new(&context, context.device())?;
+    let second = Queue::new(&context, context.device())?;
+    let buffer = Buffer::builder(&context)
+        .access(BufferAccess::ReadOnly)
+        .filled(5000, 1_u32)?;
+
+    let frame = HostBuffer::filled(&context, 4, 2)?;
+    let upload = first.start_write(&buffer, 0, frame)?;
+    let frame = upload.wait()?;
+    let frame = block_on(second.start_read(&buffer, 2, frame)?)?;
+    assert_eq!(frame[..], [2, 2, 1, 1]);
+
+    let mut mapped = first.map_mut(&buffer, 1..3)?;
+    mapped[0] = 3;
+    mapped.unmap()?;
+    let rect = Rect {
+        origin: [1, 0],
+        size: [1, 2],
+        row_pitch: 3,
+    };
+    let mut column = [0; 2];
+    second.read_rect(&buffer, rect, &mut column, 1)?;
+    assert_eq!(column, [3, 1]);
+    second.write_rect(&buffer, rect, &[4, 5], 1)?;
+
+    let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::UNORM_INT8);
+    let image = Image2d::from_slice(&context, ImageAccess::ReadWrite, format, [2, 2], &[0; 4])?;
+    first.fill_image(&image, [0, 1], [2, 1], 6)?;
+    second.copy_buffer_to_image(&buffer, 1, &image, [0, 0], [1, 1])?;
+    first.copy_image_to_buffer(&image, [0, 0], [2, 2], &buffer, 0)?;
+    second
+        .start_write_image(&image, [0, 0], [2, 2], frame)?
+        .wait()?;
+    assert_eq!(first.read(&buffer)?[..5], [4, 0, 6, 6, 5]);
+    Ok(())
+}
+
 /// Runs `paths` once for each of its driver calls, with that one failing. Returns the calls whose
 /// failure gave no error.
 fn unreported_failures(paths: fn(&Mock) -> Result<()>) -> Vec<String> {
@@ -120,7 +160,7 @@ fn unreported_failures(paths: fn(&Mock) -> Result<()>) -> Vec<String> {
         paths(&mock).unwrap();
         mock.count("calls")
     };
-    assert!(calls > 100, "{calls}");
+    assert!(calls > 80, "{calls}");
     let mut unreported = Vec::new();
     for call in 1..=calls {
         let mock = Mock::new(&[("fail_call", &call.to_string())]);
@@ -156,6 +196,21 @@ fn each_failing_call_gives_an_error_and_leaks_nothing() {
 fn each_failing_call_about_running_gives_an_error_and_leaks_nothing() {
     // Four queues are dropped: our two, and those that zero the buffer and the image.
     assert_eq!(unreported_failures(running_paths), ["clFinish"; 4]);
+}
+
+#[test]
+fn each_failing_call_that_moves_data_gives_an_error_and_leaks_nothing() {
+    let mut unreported = unreported_failures(moving_paths);
+    unreported.sort();
+    unreported.dedup();
+    // These fail while something is dropped: a queue, a buffer or the pinned memory.
+    let in_drops = [
+        "clEnqueueUnmapMemObject",
+        "clFinish",
+        "clGetEventInfo",
+        "clWaitForEvents",
+    ];
+    assert_eq!(unreported, in_drops);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod callbacks;
 mod crew;
 mod faults;
 mod loading;
+mod moving;
 mod objects;
 mod pressure;
 mod running;
