@@ -8,7 +8,7 @@ cargo xtask test [--install] [STEP...]          run the named steps, or all but 
 cargo xtask regen [--install] [--check] [--headers DIR]
                                                 write the checked-in bindings, or compare them
 cargo xtask bench [--install] [--runs N] [--stage] [DRIVER...]
-                                                time start-up and calls beside C and other libraries
+                                                time start-up, calls and streams beside C and other libraries
 cargo xtask fuzz [--seconds N] [PARSER...]      fuzz includes, options, logs, archive and manifest
 cargo xtask package [--repository URL] [--no-verify]
                                                 write crates for crates.io, and publish nothing

@@ -17,7 +17,16 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         arguments.flag("--stage"),
     );
     let runs = arguments.value("--runs")?.unwrap_or_else(|| "3".to_owned());
-    let chosen = arguments.choose(&["rusticl", "pocl", "intel", "scaling", "generate", "tune"])?;
+    let chosen = arguments.choose(&[
+        "rusticl",
+        "pocl",
+        "intel",
+        "scaling",
+        "generate",
+        "tune",
+        "stream-intel",
+        "stream-pocl",
+    ])?;
     installer.apt(
         &[
             &["opencl-c-headers", "ocl-icd-opencl-dev", "libclang-dev"][..],
@@ -47,7 +56,10 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     for name in ["bench", "contestant", "calls"] {
         fs::copy(target("release").join(name), stage.join(name))?;
     }
-    shell::run(command("cc -O2 tests/bench/bare.c -lOpenCL -o").arg(stage.join("bare")))?;
+    for name in ["bare", "stream"] {
+        let line = format!("cc -O2 tests/bench/{name}.c -lOpenCL -o");
+        shell::run(command(&line).arg(stage.join(name)))?;
+    }
     for script in ["with_pyopencl.py", "with_kernel_tuner.py"] {
         fs::copy(root().join("tests/bench").join(script), stage.join(script))?;
     }
@@ -55,7 +67,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     shell::run(command("cp -r").arg(hashcat).arg(stage.join("hashcat")))?;
     if stage_only {
         println!(
-            "copy {} to any machine, and there run: bench/bench startup {runs}, or tune {runs}",
+            "copy {} to any machine, and there run: bench/bench startup {runs}, tune {runs} or stream {runs}",
             stage.display()
         );
         return Ok(());
@@ -64,6 +76,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     for name in chosen {
         let (driver, contest) = match name {
             "tune" => ("intel", "tune"),
+            "stream-intel" => ("intel", "stream"),
+            "stream-pocl" => ("pocl", "stream"),
             _ => (name, "startup"),
         };
         let mut bench = Command::new(stage.join("bench"));

@@ -317,7 +317,7 @@ fn examples() -> Result<Skipped> {
         driver.select(&mut command)?.current_dir(target(""));
         Ok(command)
     };
-    for name in ["raw", "demo", "filters", "nbody", "tune"] {
+    for name in ["raw", "demo", "filters", "nbody", "stream", "tune"] {
         shell::run(&mut example(name, pocl)?)?;
     }
     // On PoCL saving a binary costs several builds, so only the smallest few are saved.

@@ -9,6 +9,7 @@ mod generate;
 mod report;
 mod scaling;
 mod startup;
+mod stream;
 mod tune;
 mod workloads;
 
@@ -33,6 +34,10 @@ fn main() {
             product::start_stored(source, size.parse().unwrap()).unwrap()
         }
         ["tune-hit", source, _, variant] => product::start_known(source, variant).unwrap(),
+        ["stream", runs] => stream::run(runs.parse().expect("a number of runs")),
+        ["stream-once", way, bytes, frames] => {
+            stream::once(way, bytes.parse().unwrap(), frames.parse().unwrap()).unwrap()
+        }
         ["scaling"] => scaling::run(),
         ["generate"] => generate::run(),
         ["generate-once", workload] => println!("{}", generate::once(workload)),
@@ -41,7 +46,7 @@ fn main() {
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
         [mode @ ("serial" | "batch" | "fill" | "default"), list] => ours(mode, list),
         _ => eprintln!(
-            "usage: bench startup RUNS [WORKLOAD...] | tune RUNS | scaling | generate | chart RESULTS..."
+            "usage: bench startup RUNS [WORKLOAD...] | tune RUNS | stream RUNS | scaling | generate | chart RESULTS..."
         ),
     }
 }
