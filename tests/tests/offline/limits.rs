@@ -132,11 +132,13 @@ fn nul_is_an_error_with_its_position() {
 
 /// The bytes of memory that the scenario needed at its peak, past those for the first of `files`.
 fn extra_memory(how: &str, files: [PathBuf; 2]) -> usize {
-    let [small, large] = files.map(|file| {
+    let peak = |file: &PathBuf| -> usize {
         let printed = stdout_of(scenario(&["peak", how]).arg(file));
-        printed.trim().parse::<usize>().unwrap()
-    });
-    large.saturating_sub(small)
+        printed.trim().parse().unwrap()
+    };
+    // The executable's own pages count too, and how many are in memory differs from run to run.
+    let rounds = [(); 5].map(|()| peak(&files[1]).saturating_sub(peak(&files[0])));
+    rounds.into_iter().min().unwrap()
 }
 
 #[test]
