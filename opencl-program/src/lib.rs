@@ -104,6 +104,7 @@ pub mod for_clprog {
         NamedCombination, as_for_best_vendor, combinations_beside, with_checks,
     };
     pub use crate::text::decode::is_device_name;
+    pub use crate::text::spirv::starts_as_spirv;
     pub use crate::text::{
         folder_of, parse_for_clprog, printable, printable_line, real_path, reorders_text,
     };

@@ -66,6 +66,19 @@ impl BuildFailure {
 }
 
 impl Error {
+    /// Turns a failed compile into the failed build that C would have seen.
+    pub(crate) fn into_build_failure(mut self) -> Self {
+        let Some(failure) = self.0.build_failure.take() else {
+            return self;
+        };
+        let failure = BuildFailure {
+            function: "clBuildProgram",
+            code: ErrorCode::BUILD_PROGRAM_FAILURE,
+            ..failure
+        };
+        failure.into_error(None, &SourceMap::default())
+    }
+
     /// Makes a build error speak of a builder's files and options, and not of the one text that the
     /// driver got. Any other error stays as it is.
     pub(crate) fn for_builder(

@@ -27,6 +27,6 @@ pub(crate) use kernel::{
     GroupLimits, ImageParameter, KernelSignature, NumberShape, Parameter, ParameterKind,
     ParameterType,
 };
-pub(crate) use program::{DeviceBinary, Provenance, WithCode};
+pub(crate) use program::{CodeKind, Compilation, Compiled, DeviceBinary, Provenance};
 pub(crate) use progress::Position;
 pub(crate) use queue_handle::QueueHandle;

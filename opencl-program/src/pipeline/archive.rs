@@ -4,7 +4,7 @@ use super::builder::ProgramBuilder;
 use super::files::{open_regular_file, replace_file};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{ArchiveContents, ArchivedBinary, frame};
-use crate::objects::{Bypass, CacheStatus, DeviceBinary, Program, WithCode};
+use crate::objects::{Bypass, CacheStatus, DeviceBinary, Program};
 use crate::text::{BuildLog, BuildOptions, Fingerprint, SourceTree};
 use std::path::Path;
 use std::sync::Arc;
@@ -37,15 +37,16 @@ impl Archive {
     ///
     /// # Errors
     /// If the sources cannot be [resolved](ProgramBuilder::resolve), or only by a driver, or the
-    /// options hold unchecked text. Binaries of a program that needs the driver for its includes
-    /// can still be saved, in an archive of the builder [without its
-    /// sources](ProgramBuilder::without_sources).
+    /// builder has unchecked options or a SPIR-V module. The binaries of a module, or of a program
+    /// that needs the driver for its includes, can still be saved in an archive of the builder
+    /// [without its sources](ProgramBuilder::without_sources).
     pub fn new(builder: &ProgramBuilder) -> Result<Self> {
         if builder.config.options.has_unchecked() {
             return Err(Error::invalid(
                 "unchecked options cannot be saved: safe code could read them back",
             ));
         }
+        builder.spirv.refuse("archived")?;
         let mut contents = ArchiveContents {
             name: builder.name(),
             config: builder.config.clone(),
@@ -86,7 +87,7 @@ impl Archive {
         if expected.is_some_and(|expected| expected != record.fingerprint) {
             return Err(refusal("was built from another source"));
         }
-        let binaries = DeviceBinary::all_of(program, WithCode::Yes)?;
+        let binaries = DeviceBinary::all_of(program)?;
         let contents = Arc::make_mut(&mut self.0);
         contents.name = program.name().unwrap_or_default();
         contents.fingerprint = Some(record.fingerprint);

@@ -2,6 +2,7 @@
 //! takes.
 
 use super::cache::Cache;
+use super::spirv::Spirv;
 use super::worker::Worker;
 use crate::error::{Error, Result};
 use crate::format::{ArchiveContents, BuilderContents, Config};
@@ -12,7 +13,7 @@ use crate::text::{
     BuildFlag, BuildOptions, CHECKS_NAME, Claims, DriverHint, Input, LanguageVersion, MacroValue,
     NamedText, Overlays, ResolvedSource, SourceTree, TableValue, load_tree, suggest_header,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -37,15 +38,16 @@ use std::sync::Arc;
 /// Nothing is read or checked until it builds. Serde saves the sources as given and the
 /// configuration, but not the cache, the worker, overlays or an archive's binaries, which belong to
 /// one machine.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(from = "BuilderContents", into = "BuilderContents")]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(from = "BuilderContents")]
 #[must_use]
 pub struct ProgramBuilder {
     pub(super) sources: Vec<Input>,
+    pub(super) spirv: Spirv,
     pub(super) config: Config,
     pub(super) overlays: Overlays,
     /// What generated Rust states about the sources, and the options that it was generated with.
-    claims: Option<(&'static Claims<'static>, BuildOptions)>,
+    pub(super) claims: Option<(&'static Claims<'static>, BuildOptions)>,
     /// `None` for what the environment says when the build starts.
     pub(super) cache: Option<Cache>,
     pub(super) worker: Option<Worker>,
@@ -206,9 +208,10 @@ impl ProgramBuilder {
         self
     }
 
-    /// The configuration alone.
+    /// The configuration alone, with no source, SPIR-V module or specialization constant.
     pub fn without_sources(mut self) -> Self {
         self.sources.clear();
+        self.spirv = Spirv::default();
         self.claims = None;
         self.overlays = Overlays::default();
         self.trusted_archive = None;
@@ -261,6 +264,7 @@ impl ProgramBuilder {
     /// reached is missing, unreadable or past a limit. For a missing header [`build`](Self::build)
     /// first asks the driver, which has some of its own.
     pub fn resolve(&self) -> Result<ResolvedSource> {
+        self.spirv.refuse("used where a source is needed")?;
         if self.sources.is_empty() {
             return Err(Error::invalid(
                 "the builder has no source: add one with `file` or `source`",
@@ -299,7 +303,7 @@ impl ProgramBuilder {
 
     /// The sources, and after them any checks. Those depend on the defines, so they are written
     /// last.
-    fn inputs(&self) -> Result<Cow<'_, [Input]>> {
+    pub(super) fn inputs(&self) -> Result<Cow<'_, [Input]>> {
         let Some((claims, generated)) = &self.claims else {
             return Ok(Cow::Borrowed(&self.sources));
         };
@@ -373,6 +377,7 @@ impl ProgramBuilder {
         } = &self.config;
         (
             &self.sources,
+            &self.spirv,
             &self.claims,
             &self.overlays,
             options,
@@ -389,11 +394,9 @@ impl ProgramBuilder {
 
     /// The program's name in messages.
     pub(crate) fn name(&self) -> String {
-        match (self.sources.first(), &self.trusted_archive) {
-            (Some(source), _) => source.name(),
-            (None, Some(archive)) => archive.name.clone(),
-            (None, None) => String::new(),
-        }
+        let of_archive = || Some(self.trusted_archive.as_ref()?.name.clone());
+        let name = self.sources.first().map(Input::name);
+        (name.or_else(|| self.spirv.name()).or_else(of_archive)).unwrap_or_default()
     }
 
     /// A generated module's builder. All headers of its sources are in `tree`.
@@ -423,6 +426,7 @@ impl ProgramBuilder {
     pub(super) fn is_unchanged_from(&self, archive: &ArchiveContents) -> bool {
         let original = Self::from_archive(archive);
         self.sources == original.sources
+            && self.spirv.is_empty()
             && self.config.options == original.config.options
             && self.config.headers == original.config.headers
     }
@@ -432,6 +436,7 @@ impl ProgramBuilder {
 impl fmt::Display for ProgramBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts: Vec<String> = self.sources.iter().map(Input::name).collect();
+        parts.extend(self.spirv.words());
         parts.push(self.config.options.to_string());
         for header in self.config.headers.iter() {
             parts.push(format!("[header {}]", header.name));
@@ -441,35 +446,5 @@ impl fmt::Display for ProgramBuilder {
         }
         parts.retain(|part| !part.is_empty());
         f.write_str(&parts.join(" "))
-    }
-}
-
-impl From<ProgramBuilder> for BuilderContents {
-    fn from(builder: ProgramBuilder) -> Self {
-        // Claims are saved as the checks for the defines so far. Without those, the program will
-        // not pass for the generated code's own.
-        let with_checks = builder.inputs().map(Cow::into_owned);
-        // Every field is named, so that a new one cannot be left out by accident.
-        let ProgramBuilder {
-            sources,
-            config,
-            claims: _,
-            overlays: _,
-            cache: _,
-            worker: _,
-            trusted_archive: _,
-        } = builder;
-        let sources = with_checks.unwrap_or(sources);
-        Self { sources, config }
-    }
-}
-
-impl From<BuilderContents> for ProgramBuilder {
-    fn from(BuilderContents { sources, config }: BuilderContents) -> Self {
-        Self {
-            sources,
-            config,
-            ..Self::default()
-        }
     }
 }

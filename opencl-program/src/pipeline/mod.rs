@@ -7,11 +7,13 @@
 mod archive;
 mod batch;
 mod builder;
+mod builder_serde;
 mod bundle;
 mod cache;
 mod cargo;
 mod files;
 mod job;
+mod spirv;
 mod worker;
 
 pub use archive::Archive;

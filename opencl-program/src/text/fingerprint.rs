@@ -32,6 +32,13 @@ impl Fingerprint {
         Self(bytes)
     }
 
+    /// For a SPIR-V module whose constants are set. No text has a NUL, and so none hashes alike.
+    pub fn of_module(module: &[u8], options: &BuildOptions) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(format!("{}\0\0", options.flags_only()).as_bytes());
+        Self(hasher.update(module).finalize().into())
+    }
+
     /// Whether two programs with this fingerprint may yet differ in a header.
     pub fn is_partial(self) -> bool {
         self.0.ends_with(PARTIAL)

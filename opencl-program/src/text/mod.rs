@@ -8,9 +8,10 @@
 //! 3. [`options`] parses, checks and spells build options.
 //! 4. [`nearest`] finds what a misspelt name was meant to be.
 //! 5. [`includes`] makes one text of a program's sources, headers and defines.
-//! 6. [`fingerprint`] hashes that text.
-//! 7. [`claims`] has what generated Rust states, and the checks by which a driver confirms it.
-//! 8. `clang` says how libclang and clangd are to read a program, and what may differ by device.
+//! 6. [`spirv`] sets the constants of a module, which takes the place of that text.
+//! 7. [`fingerprint`] hashes either.
+//! 8. [`claims`] has what generated Rust states, and the checks by which a driver confirms it.
+//! 9. `clang` says how libclang and clangd are to read a program, and what may differ by device.
 
 #![deny(unsafe_code)]
 
@@ -23,6 +24,7 @@ mod includes;
 mod nearest;
 mod options;
 mod source;
+pub mod spirv;
 
 pub use claims::{Claim, Claims, ReportedValue};
 #[cfg(feature = "codegen")]

@@ -67,7 +67,8 @@ pub fn compare(context: &Context, case: &Case) -> Verdict {
     let builder = ProgramBuilder::new()
         .file(&case.file)
         .options(&parsed)
-        .cache(cache.cache());
+        // Only Oclgrind has to be asked. On PoCL a hit then shows that the bitcode was found.
+        .cache((cache.cache()).always_save(context.platform().name() == "Oclgrind"));
     let in_worker = builder
         .clone()
         .cache(Cache::off())

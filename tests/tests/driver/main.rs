@@ -4,6 +4,7 @@
 mod archives;
 #[cfg(target_os = "linux")]
 mod bare_c;
+mod bitcode;
 mod buffers;
 mod builder;
 mod caching;

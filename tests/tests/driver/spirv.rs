@@ -1,95 +1,16 @@
 //! Programs from SPIR-V.
 
 use crate::{built, is};
-use opencl_program::{BuildOptions, ErrorCode, ErrorKind, Program, device_info};
-use opencl_tests::{context, kernel_writing, need, run, unsupported};
+use opencl_program::{
+    Archive, Batch, BuildFlag, BuildOptions, CacheStatus, Context, ErrorCode, ErrorKind, Origin,
+    Program, ProgramBuilder, Worker, device_info,
+};
+use opencl_tests::spirv::{module, module_with_a_variable};
+use opencl_tests::{Folder, clprog_path, context, kernel_writing, need, run, unsupported};
 
-/// `kernel void k(global int *o) { *o = C; }`, where C is specialization constant 3, by default 11.
-fn module() -> Vec<u8> {
-    let [
-        kernel,
-        void,
-        int,
-        pointer,
-        signature,
-        constant,
-        parameter,
-        label,
-        bound,
-    ] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
-    let instructions: [(u32, &[u32]); 16] = [
-        (17, &[4]),                          // Capability Addresses
-        (17, &[6]),                          // Capability Kernel
-        (14, &[2, 2]),                       // MemoryModel Physical64 OpenCL
-        (15, &[6, kernel, u32::from(b'k')]), // EntryPoint Kernel "k"
-        (71, &[constant, 1, 3]),             // Decorate SpecId 3
-        (19, &[void]),                       // TypeVoid
-        (21, &[int, 32, 0]),                 // TypeInt
-        (32, &[pointer, 5, int]),            // TypePointer CrossWorkgroup
-        (33, &[signature, void, pointer]),   // TypeFunction
-        (50, &[int, constant, 11]),          // SpecConstant
-        (54, &[void, kernel, 0, signature]), // Function
-        (55, &[pointer, parameter]),         // FunctionParameter
-        (248, &[label]),                     // Label
-        (62, &[parameter, constant]),        // Store
-        (253, &[]),                          // Return
-        (56, &[]),                           // FunctionEnd
-    ];
-    assemble(bound, &instructions)
-}
-
-/// `global int n = C; kernel void k(global int *o, uint x) { *o = n += x; }`, with C as above. It
-/// names no parameter.
-fn module_with_a_variable() -> Vec<u8> {
-    let [
-        kernel,
-        void,
-        int,
-        pointer,
-        signature,
-        constant,
-        n,
-        o,
-        x,
-        label,
-        old,
-        sum,
-        bound,
-    ] = std::array::from_fn(|index| index as u32 + 1);
-    let instructions: [(u32, &[u32]); 22] = [
-        (17, &[4]),                             // Capability Addresses
-        (17, &[6]),                             // Capability Kernel
-        (14, &[2, 2]),                          // MemoryModel Physical64 OpenCL
-        (15, &[6, kernel, u32::from(b'k')]),    // EntryPoint Kernel "k"
-        (5, &[n, u32::from(b'n')]),             // Name "n"
-        (71, &[constant, 1, 3]),                // Decorate SpecId 3
-        (19, &[void]),                          // TypeVoid
-        (21, &[int, 32, 0]),                    // TypeInt
-        (32, &[pointer, 5, int]),               // TypePointer CrossWorkgroup
-        (33, &[signature, void, pointer, int]), // TypeFunction
-        (50, &[int, constant, 11]),             // SpecConstant
-        (59, &[pointer, n, 5, constant]),       // Variable CrossWorkgroup
-        (54, &[void, kernel, 0, signature]),    // Function
-        (55, &[pointer, o]),                    // FunctionParameter
-        (55, &[int, x]),                        // FunctionParameter
-        (248, &[label]),                        // Label
-        (61, &[int, old, n]),                   // Load
-        (128, &[int, sum, old, x]),             // IAdd
-        (62, &[n, sum]),                        // Store
-        (62, &[o, sum]),                        // Store
-        (253, &[]),                             // Return
-        (56, &[]),                              // FunctionEnd
-    ];
-    assemble(bound, &instructions)
-}
-
-fn assemble(bound: u32, instructions: &[(u32, &[u32])]) -> Vec<u8> {
-    let mut words = vec![0x0723_0203, 0x0001_0000, 0, bound, 0];
-    for &(opcode, operands) in instructions {
-        words.push((operands.len() as u32 + 1) << 16 | opcode);
-        words.extend(operands);
-    }
-    words.into_iter().flat_map(u32::to_le_bytes).collect()
+fn takes_spirv(context: &Context) -> bool {
+    let languages = context.device().info(device_info::IlVersion);
+    !languages.unwrap_or_default().is_empty()
 }
 
 #[test]
@@ -97,11 +18,7 @@ fn module_builds_with_its_constants() {
     let (context, options) = (need!(context()), BuildOptions::new());
     // SAFETY: the module is well-formed.
     let new_program = || unsafe { Program::from_il(&context, &module()) };
-    if context.devices()[0]
-        .info(device_info::IlVersion)
-        .unwrap_or_default()
-        .is_empty()
-    {
+    if !takes_spirv(&context) {
         assert_eq!(new_program().unwrap_err().kind(), ErrorKind::Unsupported);
         return unsupported("SPIR-V");
     }
@@ -174,4 +91,52 @@ fn module_keeps_its_variables_and_has_its_arguments_checked() {
     launch(&2_u32).unwrap();
     assert_eq!(queue.read(&out).unwrap(), [42]);
     opencl_tests::assert_wrong_argument(launch(&3_f32), 1);
+}
+
+#[test]
+fn builder_caches_a_module_for_each_of_its_constants_and_flags() {
+    let context = need!(context());
+    let folder = Folder::with(&[]);
+    let file = folder.write("k.spv", module());
+    // SAFETY: the module is well-formed, and so is the one that replaces it.
+    let builder = unsafe { ProgramBuilder::new().spirv_file(&file) };
+    let builder = builder.cache(opencl_program::Cache::at(folder.path("cache")));
+    if !takes_spirv(&context) {
+        let error = builder.build(&context).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unsupported);
+        return unsupported("SPIR-V");
+    }
+    let with = |value: i32| builder.clone().specialization_constant(3, value);
+    let builders = [
+        builder.clone(),
+        with(1).specialization_constant(3, 42),
+        with(42).flag(BuildFlag::OptDisable),
+        with(-5).worker(Worker::at(clprog_path())),
+    ];
+    for (status, origin) in [
+        (CacheStatus::Miss, Origin::Il),
+        (CacheStatus::Hit, Origin::Cache),
+    ] {
+        let programs = Batch::new().build(&context, &builders);
+        for (program, value) in programs.into_iter().zip([11, 42, 42, -5]) {
+            let program = program.unwrap();
+            assert_eq!((run(&program), program.notes()), (value, vec![]));
+            assert_eq!(
+                (program.cache_status(), program.origin()),
+                (status.clone(), origin)
+            );
+            assert_eq!(program.files(), std::slice::from_ref(&file));
+        }
+    }
+
+    let mut archive = Archive::new(&with(42).without_sources()).unwrap();
+    archive
+        .add_binaries(&with(42).build(&context).unwrap())
+        .unwrap();
+    // SAFETY: the driver has just given out the binary.
+    let loaded = unsafe { archive.builder_with_binaries() }.build(&context);
+    assert_eq!(run(&loaded.unwrap()), 42);
+
+    folder.write("k.spv", opencl_tests::spirv::module_with_default(12));
+    assert_eq!(run(&builder.build(&context).unwrap()), 12);
 }

@@ -75,10 +75,7 @@ fn generated_kernels_are_tuned_and_a_define_that_breaks_their_types_ends_the_sea
         tile: LocalArray::new(8),
         sums: &sums,
     };
-    let tuner = || {
-        // Saving costs PoCL several builds.
-        Tuner::new(Kernels::builder().cache(folder.cache().always_save(false))).define("GROUP", [2])
-    };
+    let tuner = || Tuner::new(Kernels::builder().cache(folder.cache())).define("GROUP", [2]);
     let trial = |trial: Trial<'_>| {
         let kernels = Kernels::from_program(trial.program().clone())?;
         // SAFETY: there are four groups of two, so the tile and the sums have room.

@@ -215,7 +215,7 @@ fn tuner_searches_the_widths_and_stops_at_one_that_is_not_listed() {
         // SAFETY: each work-item has `width` cells.
         Ok(unsafe { launch.time(trial.runs()) }?.median())
     };
-    let tuner = || Tuner::new(Kernels::<f32>::builder().cache(folder.cache().always_save(false)));
+    let tuner = || Tuner::new(Kernels::<f32>::builder().cache(folder.cache()));
     let tuned = tuner()
         .define("WIDTH", [1, 2, 4])
         .tune(&queue, trial)

@@ -225,24 +225,23 @@ fn folder_that_others_can_write_is_not_trusted() {
 }
 
 #[test]
-fn costly_binaries_are_saved_only_on_request() {
-    let mock = Mock::new(&[("name", "Portable Computing Language")]);
-    let default = Cache::at(mock.folder.path("cache"));
-    assert_eq!(
-        build(&mock, &default, 1).cache_status(),
-        CacheStatus::Bypassed(Bypass::LeftToDriver)
-    );
-    assert_eq!(default.usage().unwrap().entries, 0);
-    assert_eq!(
-        build(&mock, &mock.folder.cache(), 1).cache_status(),
-        CacheStatus::Miss
-    );
-    assert_eq!(build(&mock, &default, 1).cache_status(), CacheStatus::Hit);
-    fs::write(&mock.folder.cache_files("clcache")[0], "cut").unwrap();
-    assert_eq!(
-        [(); 2].map(|()| build(&mock, &default, 1).cache_status()),
-        [CacheStatus::Miss, CacheStatus::Hit]
-    );
+fn pocl_without_bitcode_builds_the_source_and_saves_only_on_request() {
+    // A GPU is not asked for bitcode. The CPU is, but the mock's object has another layout.
+    for (device, compiles) in [("gpu", 1), ("cpu", 2)] {
+        let mock = Mock::new(&[("name", "Portable Computing Language"), ("type", device)]);
+        let default = Cache::at(mock.folder.path("cache"));
+        assert_eq!(
+            build(&mock, &default, 1).cache_status(),
+            CacheStatus::Bypassed(Bypass::LeftToDriver)
+        );
+        assert_eq!(mock.count("compiles"), compiles);
+        assert_eq!(default.usage().unwrap().entries, 0);
+        assert_eq!(
+            build(&mock, &mock.folder.cache(), 1).cache_status(),
+            CacheStatus::Miss
+        );
+        assert_eq!(build(&mock, &default, 1).cache_status(), CacheStatus::Hit);
+    }
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod objects;
 mod pressure;
 mod running;
 mod settings;
+mod spirv;
 mod systems;
 mod tuning;
 mod tuning_again;

@@ -152,13 +152,15 @@ fn entry_past_the_file_size_limit_is_only_a_note() {
 }
 
 #[test]
-fn named_worker_isolates_pocl_when_its_own_cache_is_off() {
+fn named_worker_isolates_pocl_when_it_gives_no_bitcode() {
     let mock = Mock::new(&[]);
     mock.folder.write("k.cl", source(3));
-    let mut command = mock.scenario(&["isolated", "k.cl"], "name=Portable Computing Language");
-    command
-        .env("POCL_KERNEL_CACHE", "0")
-        .env("OPENCL_PROGRAM_CACHE", "off");
-    assert_has(stdout_of(&mut command), "value=3");
-    assert_eq!(mock.tally().len(), 1, "only the worker compiles");
+    let settings = "name=Portable Computing Language,type=cpu";
+    let mut command = mock.scenario(&["isolated", "k.cl"], settings);
+    command.env("OPENCL_PROGRAM_CACHE", "off");
+    assert_has(
+        stdout_of(&mut command),
+        "value=3 cache=Bypassed(Off) notes=[]",
+    );
+    assert_eq!(mock.tally().len(), 2, "the worker's object and its program");
 }

@@ -60,7 +60,6 @@ fn pocl(release: Release) -> Quirks {
         mistakes_typedef_images: true,
         mistakes_typedef_samplers: true,
         required_cache_folder: Some(pocl_cache_folder),
-        cache_switch: Some("POCL_KERNEL_CACHE"),
         max_workers: usize::MAX,
         variable_prefixes: &["POCL_"],
         ..KNOWN

@@ -10,7 +10,6 @@ pub use family::{Family, Release};
 
 use super::settings_files::SettingsFile;
 use crate::text::{BuildFlag, BuildOptions};
-use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -109,13 +108,11 @@ pub(crate) struct Quirks {
     pub unpacks_struct_arguments: bool,
     /// The folder of its own cache, if it has no devices when it cannot write there.
     pub required_cache_folder: Option<fn() -> Option<PathBuf>>,
-    /// A variable that turns its own cache off, unless it is 1.
-    pub cache_switch: Option<&'static str>,
     /// Asking for a binary before the first launch spoils program-scope variables.
     pub binary_query_spoils_variables: bool,
     /// A binary is whole, with argument info, without its kernels ever being created.
     pub binary_needs_no_kernels: bool,
-    /// Asking for a binary costs more than the build, and the driver has a sound cache of its own.
+    /// Asking for a binary costs more than the build. PoCL's bitcode may stand in for it.
     pub binary_is_costly: bool,
     /// Its CPU device fails to build a program from a binary that it gave itself.
     pub cpu_refuses_binaries: bool,
@@ -226,7 +223,6 @@ pub static UNKNOWN: Quirks = Quirks {
     miscounts_padded_structs: false,
     unpacks_struct_arguments: false,
     required_cache_folder: None,
-    cache_switch: None,
     binary_query_spoils_variables: false,
     binary_needs_no_kernels: false,
     binary_is_costly: false,
@@ -262,13 +258,6 @@ pub static UNKNOWN: Quirks = Quirks {
 };
 
 impl Quirks {
-    /// Whether its own cache has been turned off.
-    pub fn own_cache_is_off(&self) -> bool {
-        self.cache_switch
-            .and_then(env::var_os)
-            .is_some_and(|value| value != "1")
-    }
-
     /// Whether this driver must not get the `-Werror` of these options.
     pub fn withholds_werror(&self, options: &BuildOptions) -> bool {
         self.warning_flags_stick

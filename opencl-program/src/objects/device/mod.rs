@@ -183,6 +183,17 @@ impl Device {
         self.platform().driver().quirks().cpu_refuses_binaries && self.is_cpu()
     }
 
+    /// Whether PoCL's bitcode can stand in for its binaries. We have run that only on CPUs.
+    pub(crate) fn takes_bitcode(&self) -> bool {
+        self.platform().driver().quirks().binary_is_costly && self.is_cpu()
+    }
+
+    /// Whether a later start gains from its binary, and getting that costs the first start little.
+    pub(crate) fn binary_pays(&self) -> bool {
+        let is_costly = self.platform().driver().quirks().binary_is_costly;
+        !self.refuses_own_binaries() && (!is_costly || self.takes_bitcode())
+    }
+
     #[inline]
     pub(crate) fn is_cpu(&self) -> bool {
         self.0.is_cpu

@@ -1,6 +1,7 @@
 //! The ways to make a program, apart from linking.
 
 use super::Program;
+use super::bitcode::is_bitcode;
 use super::labels::Origin;
 use super::state::Stage;
 use crate::driver::{Handle, ObjectKind, RawHandle, on_large_stack};
@@ -8,10 +9,9 @@ use crate::error::{Error, ErrorCode, Result, check_status};
 use crate::objects::context::Context;
 use crate::objects::device::Device;
 use crate::objects::info::{Version, device_info};
-use crate::text::{BuildOptions, Listing, join_strings};
+use crate::text::{BuildOptions, join_strings};
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
-use std::borrow::Cow;
 use std::ffi::CString;
 use std::sync::Arc;
 
@@ -31,25 +31,6 @@ impl Program {
         let (text, map) = join_strings(sources)?;
         let program = Self::from_text(context, &text)?;
         program.0.labels.lock().strings_map = Arc::new(map);
-        Ok(program)
-    }
-
-    /// A built program, from text that is ready for the driver.
-    pub(crate) fn build_text(
-        context: &Context,
-        devices: &[Device],
-        text: &[u8],
-        options: &BuildOptions,
-    ) -> Result<Self> {
-        let (text, listing) = if context.driver().quirks().quotes_source_at_run_time {
-            let (listed, listing) = Listing::prepend_to(text);
-            (Cow::Owned(listed), listing)
-        } else {
-            (Cow::Borrowed(text), Listing::default())
-        };
-        let program = Self::from_text(context, &text)?;
-        program.0.state.lock().listing = listing;
-        program.build(Some(devices), options)?;
         Ok(program)
     }
 
@@ -141,7 +122,12 @@ impl Program {
             let statuses = devices.into_iter().zip(statuses).collect();
             return Err(Error::failed_call(function, code.to_raw()).with_binary_statuses(statuses));
         }
-        Ok(Self::register(created?, context, devices, Origin::Binary))
+        let program = Self::register(created?, context, devices, Origin::Binary);
+        let quirks = context.driver().quirks();
+        if quirks.binary_is_costly && binaries.iter().any(|binary| is_bitcode(binary)) {
+            program.0.state.lock().bitcode = binaries.iter().map(|code| code.to_vec()).collect();
+        }
+        Ok(program)
     }
 
     /// A program from a SPIR-V module, through OpenCL 2.1 or else `cl_khr_il_program`. It is not
@@ -299,6 +285,13 @@ fn require_built_in_kernels(device: &Device, names: &[&str]) -> Result<()> {
             "`{device}` has no built-in kernel `{name}`. It has {offered:?}"
         ))),
         None => Ok(()),
+    }
+}
+
+impl Context {
+    /// Checks that [`Program::from_il`] can work here.
+    pub(crate) fn require_il(&self) -> Result<()> {
+        il_extension_if_needed(self).map(drop)
     }
 }
 

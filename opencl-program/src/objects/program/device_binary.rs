@@ -1,7 +1,7 @@
 //! A binary with all that it takes to use it in another process.
 
 use super::Program;
-use super::state::Stage;
+use super::bitcode::is_bitcode;
 use crate::driver::exit::InDriver;
 use crate::error::Result;
 use crate::objects::context::Context;
@@ -19,35 +19,17 @@ pub struct DeviceBinary {
     pub kernels: Vec<KernelSignature>,
 }
 
-/// Whether to ask the driver for the code, which on PoCL costs several builds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WithCode {
-    Yes,
-    /// Only the log and the kernels are wanted, and the code stays empty.
-    No,
-}
-
 impl DeviceBinary {
     /// One for each device that `program` is built for.
-    pub fn all_of(program: &Program, with_code: WithCode) -> Result<Vec<Self>> {
+    pub fn all_of(program: &Program) -> Result<Vec<Self>> {
         let _in_driver = InDriver::enter()?;
         // These come first, since on some drivers a binary is complete only once its kernels exist.
         let kernels = match program.provenance() {
             Some(provenance) if !provenance.kernels.is_empty() => provenance.kernels.clone(),
             _ => program.signatures()?,
         };
-        let codes = match with_code {
-            WithCode::Yes => program.binaries()?,
-            WithCode::No => {
-                let built = program.devices_where(&program.lock_state(), Stage::has_binary)?;
-                built
-                    .into_iter()
-                    .map(|device| (device, Vec::new()))
-                    .collect()
-            }
-        };
         let mut binaries = Vec::new();
-        for (device, code) in codes {
+        for (device, code) in program.binaries()? {
             let log = program.build_info(&device, build_info::Log)?;
             binaries.push(Self {
                 identity: device.identity()?,
@@ -67,14 +49,21 @@ impl DeviceBinary {
         context: &Context,
         devices: &[Device],
         binaries: &[&Self],
-        flags: &BuildOptions,
+        options: &BuildOptions,
     ) -> Result<Program> {
         let codes = binaries.iter().map(|binary| &binary.code);
         let pairs: Vec<_> = devices.iter().cloned().zip(codes).collect();
         // SAFETY: the caller vouches for the bytes.
         let program = unsafe { Program::from_binaries(context, &pairs) }?;
-        program.build(None, flags)?;
+        program.build(None, &options.flags_only())?;
         Ok(program)
+    }
+
+    /// Whether some are PoCL's bitcode and some are not. PoCL describes a program's kernels from
+    /// its first binary alone, so such a program is not to be made.
+    pub fn are_of_two_kinds(binaries: &[Self]) -> bool {
+        let kinds = || binaries.iter().map(|binary| is_bitcode(&binary.code));
+        kinds().any(|is_bitcode| is_bitcode) && !kinds().all(|is_bitcode| is_bitcode)
     }
 
     /// For each of the `wanted` identities, the binary that has it. If one has none, the error says

@@ -3,8 +3,10 @@
 
 mod attachment;
 mod binaries;
+mod bitcode;
 mod build;
 mod cache_status;
+mod compilation;
 mod create;
 mod device_binary;
 mod labels;
@@ -15,7 +17,8 @@ mod state;
 pub use attachment::Attachment;
 pub use build::PendingBuild;
 pub use cache_status::{Bypass, CacheStatus};
-pub use device_binary::{DeviceBinary, WithCode};
+pub use compilation::{CodeKind, Compilation, Compiled};
+pub use device_binary::DeviceBinary;
 pub use labels::{Origin, Provenance};
 
 use super::context::Context;

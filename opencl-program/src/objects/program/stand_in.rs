@@ -36,8 +36,9 @@ impl Program {
             self.driver_source()
                 .is_ok_and(|text| !is_self_contained(&text))
         };
-        if self.needs_twin(state)
-            && may_change()
+        if !self.needs_twin(state) {
+            state.bitcode = Vec::new();
+        } else if may_change()
             && let Ok(twin) = self.build_twin(state)
         {
             state.twin = Twin::Kept(twin);
@@ -69,7 +70,7 @@ impl Program {
             bytes.is_ok_and(|bytes| bytes > 0)
         };
         self.driver().quirks().binary_query_spoils_variables
-            && self.0.made_from != Origin::Binary
+            && (self.0.made_from != Origin::Binary || !state.bitcode.is_empty())
             && (self.require_executable(state))
                 .is_ok_and(|devices| devices.iter().any(has_variables))
     }
@@ -96,7 +97,11 @@ impl Program {
 
     fn build_twin(&self, state: &BuildState) -> Result<Self> {
         let text = self.driver_source()?;
-        let twin = if text.is_empty() {
+        let twin = if !state.bitcode.is_empty() {
+            let pairs: Vec<_> = self.devices().iter().cloned().zip(&state.bitcode).collect();
+            // SAFETY: this program was made from the same.
+            unsafe { Self::from_binaries(self.context(), &pairs) }?
+        } else if text.is_empty() {
             let module: Vec<u8> = read_program_info(&self.0.handle, ProgramInfo::Il)?;
             // SAFETY: it is this program's own module, which the driver has built.
             let twin = unsafe { Self::from_il(self.context(), &module) }?;

@@ -44,6 +44,8 @@ pub struct BuildState {
     pub next_constants: BTreeMap<u32, Vec<u8>>,
     /// Those of the last build.
     pub constants: BTreeMap<u32, Vec<u8>>,
+    /// For a program from PoCL's bitcode, each device's. It is kept only while a twin may be needed.
+    pub bitcode: Vec<Vec<u8>>,
     pub twin: Twin,
 }
 

@@ -13,8 +13,7 @@ use super::threads::SharedItems;
 use super::with_kernels_ahead;
 use crate::driver::{Quirks, build_thread, on_large_stack};
 use crate::error::Result;
-use crate::objects::Device;
-use crate::pipeline::job::Delivery;
+use crate::objects::{Device, DeviceBinary};
 use crate::pipeline::worker::{Worker, WorkerSlot};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -26,7 +25,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
 /// A program that comes back from a worker's thread. With `None`, the calling thread must still
 /// compile it, or find it in the cache.
-type Returned<'a> = (Miss<'a>, Result<Option<Delivery>>);
+type Returned<'a> = (Miss<'a>, Result<Option<Vec<DeviceBinary>>>);
 
 /// Compiles the `misses` in their order, with the help of up to `max_workers` of `worker`.
 pub fn compile_all(
@@ -72,7 +71,7 @@ impl<'job> Crew<'_, 'job> {
         let _stop = StopOnDrop(&self.waiting);
         let mut finish = |(Miss { index, mut job }, delivery): Returned<'job>| {
             let result = with_kernels_ahead(|| match delivery? {
-                Some(delivery) => job.adopt(delivery),
+                Some(binaries) => job.adopt(binaries),
                 None => job.compile(None, &mut WorkerSlot::default()),
             });
             results.record(index, result);

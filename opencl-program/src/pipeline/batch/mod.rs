@@ -15,7 +15,7 @@ use super::builder::ProgramBuilder;
 use super::worker::{Worker, WorkerSlot};
 use crate::driver::{Quirks, on_large_stack};
 use crate::error::Result;
-use crate::objects::{Context, Program};
+use crate::objects::{Context, Device, Program};
 use load::{Miss, load_all};
 use results::{OnProgress, Results};
 use std::borrow::Borrow;
@@ -109,9 +109,9 @@ impl<'a> Batch<'a> {
 
         // The longest compile starts first, so that it does not run on alone at the end. Equal
         // ones keep the caller's order, and not that in which the threads found them missing.
-        misses.sort_by_key(|miss| (Reverse(miss.job.text_size()), miss.index));
+        misses.sort_by_key(|miss| (Reverse(miss.job.code_size()), miss.index));
         let quirks = context.driver().quirks();
-        let unasked = unasked_worker(quirks, max_threads.min(misses.len()));
+        let unasked = unasked_worker(context, max_threads.min(misses.len()));
         let named_for = |index: usize| builders[index].worker.as_ref().or(self.worker.as_ref());
         let any_is_named = misses.iter().any(|miss| named_for(miss.index).is_some());
         let lanes = self.count_lanes(quirks, max_threads, any_is_named || unasked.is_some());
@@ -170,10 +170,11 @@ fn with_kernels_ahead(get: impl FnOnce() -> Result<Program> + Send) -> Result<Pr
 }
 
 /// This executable as a worker, if it can be one and workers would be faster than threads.
-fn unasked_worker(quirks: &Quirks, compiles_at_once: usize) -> Option<Worker> {
-    // A worker's binary would lose the source, or cost more than the worker gains.
+fn unasked_worker(context: &Context, compiles_at_once: usize) -> Option<Worker> {
+    let quirks = context.driver().quirks();
+    // A worker's binary would lose the source, be refused, or cost more than the worker gains.
     let binary_is_unwanted =
-        quirks.quotes_source_at_run_time || (quirks.binary_is_costly && quirks.own_cache_is_off());
+        quirks.quotes_source_at_run_time || !context.devices().iter().all(Device::binary_pays);
     if quirks.compiles_in_parallel || binary_is_unwanted || compiles_at_once < 2 {
         return None;
     }

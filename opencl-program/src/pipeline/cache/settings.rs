@@ -26,9 +26,6 @@ const CACHE_VARIABLE: &str = "OPENCL_PROGRAM_CACHE";
 /// println!("{:?}, {} entries", program.cache_status(), cache.usage()?.entries);
 /// # Ok::<(), opencl_program::Error>(())
 /// ```
-///
-/// On PoCL, saving a program costs several builds, so it is left to the driver's own cache unless
-/// you ask with [`always_save`](Self::always_save).
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Cache {
@@ -103,9 +100,11 @@ impl Cache {
         Self { wait_limit, ..self }
     }
 
-    /// Saves programs even where that costs more than building them, as on PoCL. It pays when they
-    /// are loaded many times. On Oclgrind it turns the cache on, and error reports lose their
-    /// source.
+    /// Saves programs in the few cases where the default does not:
+    ///
+    /// - on Oclgrind, whose error reports then lose their source;
+    /// - on PoCL's devices other than CPUs, where saving costs several builds;
+    /// - on Apple's CPU device, which may refuse the entry.
     pub fn always_save(self, always_save: bool) -> Self {
         Self {
             always_save,

@@ -4,10 +4,12 @@ use super::{CacheUse, Job, policy};
 use crate::driver::Quirks;
 use crate::error::{Error, Result};
 use crate::objects::info::Version;
-use crate::objects::{Bypass, CacheStatus, DeviceBinary, Origin, Program, WithCode};
+use crate::objects::{
+    Bypass, CacheStatus, CodeKind, Compilation, Compiled, Device, DeviceBinary, Origin, Program,
+};
 use crate::pipeline::cache::Claim;
 use crate::pipeline::worker::{Worker, WorkerSlot};
-use crate::text::ResolvedSource;
+use crate::text::{ResolvedSource, SourceMap};
 use std::borrow::Cow;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Instant, SystemTime};
@@ -23,26 +25,44 @@ impl Job<'_> {
             return Ok(program);
         }
         if let Some(worker) = worker
-            && let Some(delivery) = self.compile_in_worker(worker, slot)?
+            && let Some(binaries) = self.compile_in_worker(worker, slot)?
         {
-            return self.adopt(delivery);
+            return self.adopt(binaries);
         }
         self.compile_here()
     }
 
     pub(super) fn compile_here(&mut self) -> Result<Program> {
         let start = Instant::now();
-        let program = self.with_fallbacks(|job| job.build_text(&job.text_for_driver()))?;
+        let mut compiled = self.with_fallbacks(|job| match job.store() {
+            Some(_) => job.compilation().build_for_saving(),
+            None => job.compilation().build(),
+        })?;
         self.trace_compile(start, false);
-        let mut binaries = Vec::new();
-        if self.store().is_some() {
-            match DeviceBinary::all_of(&program, WithCode::Yes) {
-                Ok(all) => binaries = all,
-                Err(error) => self.note(format!("the driver gave no binary to cache: {error}")),
-            }
-        }
+        let binaries = self.binaries_to_save(&mut compiled);
         self.save_in_cache(&binaries);
-        Ok(self.finish_compiled(program, &binaries))
+        Ok(self.finish_compiled(compiled.program, &binaries))
+    }
+
+    /// One for each device, or none.
+    fn binaries_to_save(&mut self, compiled: &mut Compiled) -> Vec<DeviceBinary> {
+        if self.quirks().binary_is_costly && compiled.bitcode.is_none() {
+            self.leave_saving_to_driver();
+        }
+        if self.store().is_none() {
+            return Vec::new();
+        }
+        compiled.take_binaries().unwrap_or_else(|error| {
+            self.note(format!("the driver gave no binary to cache: {error}"));
+            Vec::new()
+        })
+    }
+
+    /// Bypasses the cache from here on, unless the caller wants every program saved.
+    fn leave_saving_to_driver(&mut self) {
+        if self.store().is_some_and(|store| !store.always_saves()) {
+            self.cache = CacheUse::Bypassed(Bypass::LeftToDriver);
+        }
     }
 
     /// Runs `attempt` until it succeeds, or until nothing of ours can be the cause of its failure.
@@ -77,7 +97,11 @@ impl Job<'_> {
             CacheUse::Bypassed(reason) => CacheStatus::Bypassed(reason.clone()),
         };
         let binaries: Vec<_> = binaries.iter().collect();
-        self.attach_record(&program, &binaries, Origin::Source, status);
+        let origin = match self.module {
+            Some(_) => Origin::Il,
+            None => Origin::Source,
+        };
+        self.attach_record(&program, &binaries, origin, status);
         program
     }
 
@@ -95,13 +119,8 @@ impl Job<'_> {
     ///
     /// Where saving is left to the driver, it bypasses the cache from here on, and claims nothing.
     pub(super) fn claim_cache_entry(&mut self) -> Option<Claim> {
-        if policy::leaves_saving_to_driver(
-            self.quirks(),
-            &self.devices,
-            self.store()?,
-            self.removed_damaged_entry,
-        ) {
-            self.cache = CacheUse::Bypassed(Bypass::LeftToDriver);
+        if !self.devices.iter().all(Device::binary_pays) {
+            self.leave_saving_to_driver();
         }
         let key = self.cache_keys().next()?;
         match self.store()?.claim(key) {
@@ -113,12 +132,17 @@ impl Job<'_> {
         }
     }
 
-    pub(super) fn build_text(&self, text: &[u8]) -> Result<Program> {
-        Program::build_text(self.context, &self.devices, text, &self.options)
+    pub(super) fn compilation(&self) -> Compilation<'_> {
+        let code = match &self.module {
+            Some(module) => (CodeKind::Spirv, Cow::Borrowed(&module.bytes[..])),
+            None => (CodeKind::Text, self.text_for_driver()),
+        };
+        // SAFETY: the caller of `spirv` or `spirv_file` vouches for a module.
+        unsafe { Compilation::new(self.context, &self.devices, code, &self.options) }
     }
 
     /// The resolved text, with what this driver needs besides.
-    pub(super) fn text_for_driver(&self) -> Cow<'_, [u8]> {
+    fn text_for_driver(&self) -> Cow<'_, [u8]> {
         // Without a source, `load` has given the program or an error, and nothing is compiled.
         let Some(source) = &self.source else {
             return Cow::default();
@@ -169,7 +193,8 @@ impl Job<'_> {
     fn explain(&self, error: Error) -> Error {
         tracing::debug!(program = self.name, kind = ?error.kind(), "build failed");
         let Some(source) = &self.source else {
-            return error;
+            let options = &self.builder.config.options;
+            return error.for_builder(&self.name, options, &SourceMap::default());
         };
         let error = error.for_builder(&self.name, &self.builder.config.options, &source.map);
         self.builder.with_suggestions(error)

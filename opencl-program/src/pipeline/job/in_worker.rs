@@ -1,8 +1,8 @@
 //! Having a worker compile a job's text, and making a program of what it hands back.
 
-use super::{Delivery, Entries, Job, policy};
+use super::{Entries, Job};
 use crate::error::{Error, ErrorKind, Result};
-use crate::objects::{DeviceBinary, Program, WithCode};
+use crate::objects::{Device, DeviceBinary, Program};
 use crate::pipeline::worker::{Request, Worker, WorkerSlot};
 use std::time::Instant;
 
@@ -16,7 +16,7 @@ impl Job<'_> {
         &mut self,
         worker: &Worker,
         slot: &mut WorkerSlot,
-    ) -> Result<Option<Delivery>> {
+    ) -> Result<Option<Vec<DeviceBinary>>> {
         let _claim = self.claim_cache_entry();
         let entries = self.store().map(|store| self.read_entries(store));
         if matches!(entries, Some(Entries::Found(_))) {
@@ -30,9 +30,9 @@ impl Job<'_> {
         &mut self,
         worker: &Worker,
         slot: &mut WorkerSlot,
-    ) -> Result<Option<Delivery>> {
+    ) -> Result<Option<Vec<DeviceBinary>>> {
         let start = Instant::now();
-        let delivery = self.with_fallbacks(|job| match job.ask(worker, slot) {
+        let returned = self.with_fallbacks(|job| match job.ask(worker, slot) {
             Err(error) if error.kind() == ErrorKind::Worker && worker.is_optional() => {
                 job.note_unusable_worker(&error);
                 Ok(None)
@@ -41,30 +41,25 @@ impl Job<'_> {
             // worker that the caller named is theirs to see.
             outcome => outcome.map(Some),
         })?;
-        if let Some(delivery) = &delivery {
+        if let Some(binaries) = &returned {
             self.trace_compile(start, true);
-            self.save_in_cache(&delivery.binaries);
+            self.save_in_cache(binaries);
         }
-        Ok(delivery)
+        Ok(returned)
     }
 
-    fn ask(&self, worker: &Worker, slot: &mut WorkerSlot) -> Result<Delivery> {
-        let with_code = policy::worker_returns_code(self.quirks(), &self.devices, self.store());
-        let text = self.text_for_driver();
-        let request = Request::new(&self.devices, &text, &self.options, with_code);
-        Ok(Delivery {
-            binaries: slot.compile(worker, &self.name, &request, &self.devices)?,
-            text: (with_code == WithCode::No).then(|| text.into_owned()),
-        })
+    fn ask(&self, worker: &Worker, slot: &mut WorkerSlot) -> Result<Vec<DeviceBinary>> {
+        let request = Request::new(&self.devices, self.compilation().code(), &self.options);
+        slot.compile(worker, &self.name, &request, &self.devices)
     }
 
-    /// Makes the program in this process.
-    pub fn adopt(&mut self, Delivery { binaries, text }: Delivery) -> Result<Program> {
-        let made = match text {
-            Some(text) => self.build_text(&text),
-            None => self.load_from_worker(&binaries),
-        };
-        match made {
+    /// Makes the program in this process, from a worker's binaries.
+    pub fn adopt(&mut self, binaries: Vec<DeviceBinary>) -> Result<Program> {
+        // The worker has only shown that the compiler survives the program.
+        if self.devices.iter().any(Device::refuses_own_binaries) {
+            return self.compile_here();
+        }
+        match self.load_from_worker(&binaries) {
             Ok(program) => Ok(self.finish_compiled(program, &binaries)),
             Err(error) => {
                 self.note_unusable_worker(&error);

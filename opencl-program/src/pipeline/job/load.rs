@@ -12,7 +12,7 @@ impl Job<'_> {
         if let Some(archive) = &self.builder.trusted_archive {
             match self.load_from_archive(archive) {
                 Ok(program) => return Ok(Some(program)),
-                Err(reason) if self.source.is_none() => {
+                Err(reason) if self.source.is_none() && self.module.is_none() => {
                     let message = format!(
                         "the archive has no source, and its binaries cannot be used: {reason}"
                     );
@@ -67,8 +67,8 @@ impl Job<'_> {
         for key in self.cache_keys() {
             store.remove(key);
         }
-        if !self.removed_damaged_entry {
-            self.removed_damaged_entry = true;
+        if !self.has_noted_damage {
+            self.has_noted_damage = true;
             self.note(format!(
                 "the cache entry was no good, so the source was built again: {error}"
             ));
@@ -84,6 +84,9 @@ impl Job<'_> {
                 Ok(None) => return Entries::Missing,
                 Err(error) => return Entries::Damaged(error),
             }
+        }
+        if self.quirks().binary_is_costly && DeviceBinary::are_of_two_kinds(&binaries) {
+            return Entries::Missing;
         }
         Entries::Found(binaries)
     }

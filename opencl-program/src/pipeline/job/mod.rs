@@ -15,6 +15,7 @@ mod system_headers;
 
 use super::builder::ProgramBuilder;
 use super::cache::{CacheKey, Store};
+use super::spirv::Specialized;
 use super::worker::{Worker, WorkerSlot};
 use crate::driver::on_large_stack;
 use crate::error::{Error, Result};
@@ -70,8 +71,9 @@ pub struct Job<'a> {
     devices: Vec<Device>,
     /// One for each device.
     identities: Vec<DeviceIdentity>,
-    /// `None` for an archive that holds only binaries.
+    /// `None` for a SPIR-V module, and for an archive that holds only binaries.
     source: Option<ResolvedSource>,
+    module: Option<Specialized>,
     /// What goes to the driver as options. The defines are in the text.
     options: BuildOptions,
     fingerprint: Fingerprint,
@@ -80,7 +82,7 @@ pub struct Job<'a> {
     cache: CacheUse,
     /// What [`read_ahead`](Self::read_ahead) found, until `load` takes it.
     entries_read_ahead: Option<Entries>,
-    removed_damaged_entry: bool,
+    has_noted_damage: bool,
     /// Each error so far, with what was changed after it.
     failures: Vec<(Error, Fallback)>,
     /// The faults that were worked around so far.
@@ -101,14 +103,6 @@ enum Entries {
     Missing,
     /// One cannot be read or trusted.
     Damaged(Error),
-}
-
-/// What a worker has made.
-pub struct Delivery {
-    /// One for each device.
-    binaries: Vec<DeviceBinary>,
-    /// If they have no code, the text for which the driver's own cache now has it.
-    text: Option<Vec<u8>>,
 }
 
 /// One of our additions, taken back.
@@ -134,8 +128,13 @@ impl<'a> Job<'a> {
             .collect::<Result<_>>()?;
 
         let mut failures = Vec::new();
-        let (source, fingerprint) = match &builder.trusted_archive {
-            Some(archive) if builder.sources.is_empty() => {
+        let module = builder.specialized_module()?;
+        let (source, fingerprint) = match (&module, &builder.trusted_archive) {
+            (Some(module), _) => {
+                context.require_il()?;
+                (None, Fingerprint::of_module(&module.bytes, given_options))
+            }
+            (None, Some(archive)) if builder.sources.is_empty() => {
                 (None, archive.fingerprint.unwrap_or_default())
             }
             _ => {
@@ -146,6 +145,8 @@ impl<'a> Job<'a> {
         };
         let cache = match policy::bypass_reason(source.as_ref(), given_options, context.platform())
         {
+            // An archive that holds only binaries has nothing to make a key of.
+            _ if source.is_none() && module.is_none() => CacheUse::Bypassed(Bypass::Off),
             Some(reason) => CacheUse::Bypassed(reason),
             None => {
                 let settings = builder.chosen_cache();
@@ -164,18 +165,23 @@ impl<'a> Job<'a> {
             options: options_for_driver(source.as_ref(), given_options, context),
             system_headers: source.as_ref().and_then(system_headers::find),
             source,
+            module,
             fingerprint,
             cache,
             entries_read_ahead: None,
-            removed_damaged_entry: false,
+            has_noted_damage: false,
             failures,
             notes,
         })
     }
 
-    /// The size of the text, as a guess at how long it takes to compile.
-    pub fn text_size(&self) -> usize {
-        self.source.as_ref().map_or(0, |source| source.text().len())
+    /// The size of the text or module, as a guess at how long it takes to compile.
+    pub fn code_size(&self) -> usize {
+        match (&self.source, &self.module) {
+            (Some(source), _) => source.text().len(),
+            (None, Some(module)) => module.bytes.len(),
+            (None, None) => 0,
+        }
     }
 
     pub fn devices(&self) -> &[Device] {
@@ -210,9 +216,8 @@ impl<'a> Job<'a> {
     /// # Safety
     /// Each binary is, unchanged, one that a driver gave out.
     unsafe fn program_from(&self, binaries: &[&DeviceBinary]) -> Result<Program> {
-        let flags = self.options.flags_only();
         // SAFETY: the contract is the same.
-        unsafe { DeviceBinary::load(self.context, &self.devices, binaries, &flags) }
+        unsafe { DeviceBinary::load(self.context, &self.devices, binaries, &self.options) }
     }
 
     /// The last step of every way to a program: leaves with it all that this job knows. There is a
@@ -237,7 +242,10 @@ impl<'a> Job<'a> {
                 .map_or_else(Vec::new, |binary| binary.kernels.clone()),
             cache,
             notes: self.notes.clone(),
-            files: source.map_or_else(Vec::new, |source| source.files().to_vec()),
+            files: match &self.module {
+                Some(module) => Vec::from_iter(module.file.clone()),
+                None => source.map_or_else(Vec::new, |source| source.files().to_vec()),
+            },
             options: self.builder.config.options.clone(),
             fingerprint: self.fingerprint,
         };

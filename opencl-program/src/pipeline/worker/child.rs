@@ -6,7 +6,7 @@ use super::protocol::{
 use crate::driver::{Library, limits, on_large_stack};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::frame;
-use crate::objects::{Context, Device, DeviceBinary, DeviceChoice, Platform, Program};
+use crate::objects::{Compilation, Context, Device, DeviceBinary, DeviceChoice, Platform};
 use serde_bytes::ByteBuf;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -82,7 +82,6 @@ impl Server<'_> {
 
     fn compile(&mut self, request: Request) -> Result<Vec<DeviceBinary>> {
         let options = request.options();
-        let with_code = request.with_code();
         // SAFETY: the parent has this very library open, and it alone writes our input.
         let platforms = unsafe { Library::open(&request.library) }?.platforms()?;
         let mut devices = Vec::new();
@@ -90,15 +89,18 @@ impl Server<'_> {
             devices.push(find_device(&platforms, &stored.into())?);
         }
         let context = self.context_for(&devices)?;
-        if request.text.is_empty() {
+        if request.code.is_empty() {
             return Ok(Vec::new());
         }
 
         self.signal(STARTED);
-        let program = Program::build_text(&context, &devices, &request.text, &options)?;
+        let code = (request.kind, request.code.into_vec().into());
+        // SAFETY: the parent's caller has vouched for a module.
+        let compilation = unsafe { Compilation::new(&context, &devices, code, &options) };
+        let mut compiled = compilation.build_for_saving()?;
         // On some drivers this is more compiling, which should crash or hang here if anywhere.
-        program.create_kernels_ahead();
-        DeviceBinary::all_of(&program, with_code)
+        compiled.program.create_kernels_ahead();
+        compiled.take_binaries()
     }
 
     fn context_for(&mut self, devices: &[Device]) -> Result<Context> {

@@ -9,14 +9,14 @@
 //! 6. The parent sends the next request, or kills the worker. If the parent dies instead, the
 //!    worker's standard input closes, and it exits.
 //!
-//! A request with no text skips [`STARTED`] and the compiling. A batch sends one first, so that no
+//! A request with no code skips [`STARTED`] and the compiling. A batch sends one first, so that no
 //! program waits for a worker's context.
 //!
 //! Drivers print to standard output and standard error, which is why the reply goes through a file.
 //! A signal is a line of output that starts with the folder's random name, which no driver prints.
 
 use crate::format::{FrozenBinary, FrozenDevice};
-use crate::objects::{Device, DeviceChoice, WithCode};
+use crate::objects::{CodeKind, Device, DeviceChoice};
 use crate::text::BuildOptions;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -43,19 +43,18 @@ pub struct Request {
     /// The OpenCL library that the parent has open.
     pub(super) library: PathBuf,
     pub(super) devices: Vec<FrozenDevice>,
-    pub(super) text: ByteBuf,
+    pub(super) kind: CodeKind,
+    pub(super) code: ByteBuf,
     checked_options: BuildOptions,
     /// Serde refuses options that hold unchecked text, so it travels beside them.
     unchecked_text: Vec<String>,
-    wants_code: bool,
 }
 
 impl Request {
     pub fn new(
         devices: &[Device],
-        text: &[u8],
+        (kind, code): (CodeKind, &[u8]),
         options: &BuildOptions,
-        with_code: WithCode,
     ) -> Self {
         let library = devices
             .first()
@@ -66,16 +65,16 @@ impl Request {
                 .iter()
                 .map(|device| DeviceChoice::of(device).into())
                 .collect(),
-            text: ByteBuf::from(text),
+            kind,
+            code: ByteBuf::from(code),
             checked_options: BuildOptions::from_items(options.clone().into_items()),
             unchecked_text: options.unchecked_text().to_vec(),
-            wants_code: with_code == WithCode::Yes,
         }
     }
 
-    /// A request with no text, for which the worker only makes its context.
+    /// A request with no code, for which the worker only makes its context.
     pub(super) fn for_context(devices: &[Device]) -> Self {
-        Self::new(devices, &[], &BuildOptions::new(), WithCode::No)
+        Self::new(devices, (CodeKind::Text, &[]), &BuildOptions::new())
     }
 
     /// The parent's options.
@@ -83,14 +82,6 @@ impl Request {
         // SAFETY: the parent's caller has vouched for the text.
         let add = |options: BuildOptions, text| unsafe { options.unchecked(text) };
         (self.unchecked_text.iter()).fold(self.checked_options.clone(), add)
-    }
-
-    pub(super) fn with_code(&self) -> WithCode {
-        if self.wants_code {
-            WithCode::Yes
-        } else {
-            WithCode::No
-        }
     }
 }
 

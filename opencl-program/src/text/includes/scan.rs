@@ -304,8 +304,11 @@ fn has_trigraph(text: &[u8]) -> bool {
 }
 
 pub fn find_nul(text: &[u8]) -> Option<Defect> {
-    let message =
-        "a NUL byte, at which a driver would stop reading (UTF-16 needs a byte order mark)";
+    let message = if crate::text::spirv::starts_as_spirv(text) {
+        "this is a SPIR-V module, and no source: give it to `spirv` or `spirv_file`"
+    } else {
+        "a NUL byte, at which a driver would stop reading (UTF-16 needs a byte order mark)"
+    };
     memchr(0, text).map(|offset| Defect { offset, message })
 }
 

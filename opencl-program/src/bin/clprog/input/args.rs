@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[group(id = "input")]
 pub struct Args {
-    /// Source files or archives, each a program of its own. `-` is standard input
+    /// Source files, SPIR-V modules or archives, each a program of its own. `-` is standard input
     /// [default: the programs of the nearest clprog.toml]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,

@@ -1,6 +1,7 @@
-//! What a FILE holds: a source or an archive, on disk or on standard input.
+//! What a FILE holds: a source, a SPIR-V module or an archive, on disk or on standard input.
 
 use crate::failure::Failure;
+use opencl_program::for_clprog::starts_as_spirv;
 use opencl_program::{Archive, Error, ProgramBuilder};
 use std::fs::File;
 use std::io::{self, Read};
@@ -60,12 +61,22 @@ pub fn open_archive(path: &Path) -> Result<Option<Archive>, Error> {
     Ok(None)
 }
 
+/// Whether the file starts as a SPIR-V module, or has the extension of one.
+pub fn is_spirv(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "spv")
+        || start_of(path).is_some_and(|start| starts_as_spirv(&start))
+}
+
 pub fn starts_as_archive(path: &Path) -> bool {
+    start_of(path).is_some_and(|start| Archive::has_magic(&start))
+}
+
+fn start_of(path: &Path) -> Option<[u8; 8]> {
     // Opening a FIFO would block.
     if !path.is_file() {
-        return false;
+        return None;
     }
     let mut start = [0; 8];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && Archive::has_magic(&start)
+    File::open(path).ok()?.read_exact(&mut start).ok()?;
+    Some(start)
 }

@@ -1,5 +1,6 @@
 //! One program to work on, and where it came from.
 
+use super::file::is_spirv;
 use opencl_program::for_clprog::{NamedCombination, combinations_beside};
 use opencl_program::{Archive, BuildOptions, Error, Manifest, ProgramBuilder};
 use std::path::{Path, PathBuf};
@@ -45,6 +46,8 @@ impl Input {
                 archive.builder_with_binaries()
             },
             Some(archive) => archive.builder(),
+            // SAFETY: whoever names a module asks for it to be built, which happens in a worker.
+            None if is_spirv(file) => unsafe { ProgramBuilder::new().spirv_file(file) },
             None => ProgramBuilder::new().file(file),
         };
         Self {

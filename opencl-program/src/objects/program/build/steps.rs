@@ -87,7 +87,7 @@ impl Program {
         let turn = is_compile.then(|| Turn::wait_for(self.context().platform()));
         let _in_driver = InDriver::enter()?;
         self.stop_using_old_code(state)?;
-        let llvm = is_compile.then(LlvmMayStart::now);
+        let llvm = (is_compile || !state.bitcode.is_empty()).then(LlvmMayStart::now);
         let returned = self.call_until_accepted(&call, &stages_before);
         drop(llvm);
         exit::after_build();
