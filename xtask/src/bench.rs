@@ -3,10 +3,11 @@
 
 use crate::arguments::Arguments;
 use crate::drivers;
-use crate::install::{self, INTEL, Installer};
+use crate::install::{self, INTEL, Installer, POCL_7};
 use crate::outcome::Result;
 use crate::shell::{self, command, root, target};
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
@@ -20,6 +21,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let chosen = arguments.choose(&[
         "rusticl",
         "pocl",
+        "pocl-7",
         "intel",
         "scaling",
         "generate",
@@ -30,6 +32,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     installer.apt(
         &[
             &["opencl-c-headers", "ocl-icd-opencl-dev", "libclang-dev"][..],
+            &["clang-15", "llvm-spirv-15"],
             &drivers::PACKAGES[..3],
         ]
         .concat(),
@@ -37,6 +40,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     installer.unpack(install::DARKTABLE)?;
     installer.unpack(install::HASHCAT)?;
     installer.conda(INTEL)?;
+    installer.conda(POCL_7)?;
     installer.python_contestants()?;
     let kernels = install::darktable().ok_or("the benchmark needs darktable's kernels")?;
     let hashcat = install::hashcat().ok_or("the benchmark needs hashcat's kernels")?;
@@ -63,6 +67,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     for script in ["with_pyopencl.py", "with_kernel_tuner.py"] {
         fs::copy(root().join("tests/bench").join(script), stage.join(script))?;
     }
+    write_spirv(&kernels, &stage.join("spirv"))?;
     shell::run(command("cp -r").arg(kernels).arg(stage.join("kernels")))?;
     shell::run(command("cp -r").arg(hashcat).arg(stage.join("hashcat")))?;
     if stage_only {
@@ -97,9 +102,31 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         }
         match drivers::named(driver) {
             driver if driver.is_installed() => {
-                shell::run(driver.select(&mut bench)?.args([contest, &runs]))?
+                shell::run(driver.select(&mut bench)?.args([contest, &runs]))?;
+                if contest == "startup" {
+                    let mut bench = Command::new(stage.join("bench"));
+                    shell::run(driver.select(&mut bench)?.arg("cached-kernel"))?;
+                }
             }
             _ => println!("skipped: the driver is not installed"),
+        }
+    }
+    Ok(())
+}
+
+/// Makes a module of each program in `sources`, by the manual's recipe.
+fn write_spirv(sources: &Path, modules: &Path) -> Result<()> {
+    fs::create_dir(modules)?;
+    for entry in fs::read_dir(sources)? {
+        let entry = entry?;
+        let name = Path::new(&entry.file_name()).to_owned();
+        if name.extension().is_some_and(|extension| extension == "cl") {
+            let bitcode = modules.join(name).with_extension("bc");
+            let mut clang = command("clang-15 -c -w -emit-llvm -target spir64 -cl-std=CL1.2");
+            clang.args(["-O2", "-Xclang", "-disable-llvm-passes", "-fgnu89-inline"]);
+            shell::run(clang.arg(entry.path()).arg("-o").arg(&bitcode))?;
+            shell::run(command("llvm-spirv-15").arg(&bitcode))?;
+            fs::remove_file(bitcode)?;
         }
     }
     Ok(())

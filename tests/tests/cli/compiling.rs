@@ -223,3 +223,29 @@ fn closed_pipe_is_no_panic() {
         assert_eq!(status.unwrap().code(), Some(code), "{arguments}");
     }
 }
+
+#[test]
+fn spirv_module_is_checked_cached_and_archived_as_binaries() {
+    let mock = Mock::new(&[]);
+    let module = opencl_tests::spirv::module();
+    mock.folder.write("k.spv", &module);
+    mock.folder.write("no extension", &module);
+    mock.folder.write("cut.spv", &module[..module.len() - 4]);
+    let origin = |arguments| json(&mut on(&mock, arguments, ""))["origin"].clone();
+    let origins = [
+        "check no~extension",
+        "build k.spv",
+        "build k.spv -o k.clar",
+        "build k.clar",
+    ];
+    assert_eq!(origins.map(origin), ["spirv", "spirv", "cache", "archive"]);
+    for (arguments, reason) in [
+        ("check cut.spv", "`cut.spv` is cut short"),
+        ("build k.spv -DN=1", "the define `N` cannot apply"),
+        ("expand k.spv", "where a source is needed"),
+    ] {
+        let output = on(&mock, arguments, "").output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{arguments}");
+        assert_has(String::from_utf8_lossy(&output.stderr), reason);
+    }
+}

@@ -35,11 +35,11 @@ fn work_is_shared_in_the_way_that_suits_the_driver() {
         ("Mock", (1, 2)),
         ("NVIDIA CUDA", (1, 2)),
         ("rusticl", (3, 0)),
-        // The parent builds each again, from the driver's own cache.
-        ("Portable Computing Language", (3, 2)),
+        // The mock is a GPU, for which a worker's binary would cost PoCL several builds.
+        ("Portable Computing Language", (3, 0)),
     ] {
         let mock = Mock::new(&[]);
-        let all_begun = if platform == "rusticl" { 2 } else { 3 };
+        let all_begun = if expected.1 == 0 { 2 } else { 3 };
         let settings = format!("name={platform},parent_waits_for_compiles={all_begun}");
         let mut command = batch(&mock, "2", &padded(&[10, 3000, 200]), &settings);
         let child = command.stdout(Stdio::piped()).spawn().unwrap();

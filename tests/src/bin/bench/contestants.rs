@@ -21,23 +21,22 @@ pub const C_BINARIES: Contestant = contestant("C, ready binaries", "bare load");
 pub const C_SOURCE: Contestant = contestant("C, source", "bare source");
 pub const ONE_BY_ONE: Contestant = contestant("ours, one by one", "bench serial");
 pub const BATCH: Contestant = contestant("ours, batch", "bench batch");
-/// On PoCL alone, the two above load from a cache that a default build would not have filled.
-pub const BATCH_BY_DEFAULT: Contestant = contestant("ours, batch, default", "bench default");
 pub const PYOPENCL: Contestant = contestant("PyOpenCL", "with_pyopencl.py");
 pub const OPENCL3: Contestant = contestant("opencl3", "contestant opencl3");
 pub const OCL: Contestant = contestant("ocl", "contestant ocl");
 
-/// These two only prepare the warm runs.
+/// It only prepares the warm runs.
 pub const C_SAVING: Contestant = contestant("C, saving", "bare save");
-pub const OURS_SAVING: Contestant = contestant("ours, saving", "bench fill");
 
 /// What one run took.
 #[derive(Clone, Copy)]
 pub struct Sample {
-    /// From the start of the process to its end.
+    /// From the start of the process to its end, without any launch.
     pub whole_seconds: f64,
     /// From a context to all kernels created.
     pub seconds: f64,
+    /// The first launch, to its end. It is 0 if there was none.
+    pub launch_seconds: f64,
     pub kernels: usize,
     pub peak_mib: f64,
 }
@@ -46,6 +45,8 @@ pub struct Sample {
 pub struct Stage {
     pub folder: PathBuf,
     pub platform: String,
+    /// What `bare.c` describes as `BENCH_LAUNCH`.
+    pub launch: Option<&'static str>,
 }
 
 impl Stage {
@@ -69,6 +70,7 @@ impl Stage {
             command.arg(self.folder.join(contestant.command)).arg(list);
         }
         confine(&mut command, &self.platform, caches);
+        command.envs(self.launch.map(|launch| ("BENCH_LAUNCH", launch)));
 
         let start = Instant::now();
         let output = command.output().map_err(|error| error.to_string())?;
@@ -76,12 +78,14 @@ impl Stage {
 
         let printed = String::from_utf8_lossy(&output.stdout);
         let numbers: Vec<f64> = printed.split_whitespace().flat_map(str::parse).collect();
-        let [seconds, kernels, peak_kib] = numbers[..] else {
+        let [seconds, kernels, peak_kib, ref launch @ ..] = numbers[..] else {
             let errors = String::from_utf8_lossy(&output.stderr);
             return Err(errors.lines().last().unwrap_or("no output").to_owned());
         };
+        let launch_seconds = launch.iter().sum();
         Ok(Sample {
-            whole_seconds,
+            whole_seconds: whole_seconds - launch_seconds,
+            launch_seconds,
             seconds,
             kernels: kernels as usize,
             peak_mib: peak_kib / 1024.0,

@@ -13,7 +13,11 @@ mod stream;
 mod tune;
 mod workloads;
 
-use opencl_program::{Batch, Cache, Context, Program, ProgramBuilder, Worker};
+use opencl_program::{
+    Batch, Buffer, Context, Kernel, KernelArg, Program, ProgramBuilder, Queue, RawArg, Result,
+    Worker,
+};
+use std::time::Instant;
 use std::{env, fs};
 use tune::product;
 
@@ -38,15 +42,16 @@ fn main() {
         ["stream-once", way, bytes, frames] => {
             stream::once(way, bytes.parse().unwrap(), frames.parse().unwrap()).unwrap()
         }
+        ["cached-kernel"] => product::time_cached_against_source().unwrap(),
         ["scaling"] => scaling::run(),
         ["generate"] => generate::run(),
         ["generate-once", workload] => println!("{}", generate::once(workload)),
         ["hit", file] => println!("{}", scaling::hit(file)),
         ["chart", results @ ..] => print!("{}", chart::svg(results)),
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
-        [mode @ ("serial" | "batch" | "fill" | "default"), list] => ours(mode, list),
+        [mode @ ("serial" | "batch"), list] => ours(mode, list),
         _ => eprintln!(
-            "usage: bench startup RUNS [WORKLOAD...] | tune RUNS | stream RUNS | scaling | generate | chart RESULTS..."
+            "usage: bench startup RUNS [WORKLOAD...] | tune RUNS | stream RUNS | cached-kernel | scaling | generate | chart RESULTS..."
         ),
     }
 }
@@ -56,15 +61,18 @@ fn ours(mode: &str, list: &str) {
     let context = Context::for_default_device().unwrap();
     let jobs = env::var("BENCH_JOBS").map_or(0, |jobs| jobs.parse().unwrap());
     let list = fs::read_to_string(list).unwrap();
-    contest::time(|| {
-        let base = ProgramBuilder::new().cache(cache_for(mode));
+    let kernels = contest::time(|| {
         let builder = |line: &str| {
             let (path, options) = line.split_once('\t').unwrap();
-            base.clone().file(path).options(&options.parse().unwrap())
+            let builder = ProgramBuilder::new().options(&options.parse().unwrap());
+            if path.ends_with(".spv") {
+                // SAFETY: clang has written the module.
+                return unsafe { builder.spirv_file(path) };
+            }
+            builder.file(path)
         };
         let builders: Vec<_> = list.lines().map(builder).collect();
-        let kernels =
-            |program: opencl_program::Result<Program>| program.unwrap().kernels().unwrap();
+        let kernels = |program: Result<Program>| program.unwrap().kernels().unwrap();
         match mode {
             "serial" => builders
                 .iter()
@@ -78,16 +86,35 @@ fn ours(mode: &str, list: &str) {
                 .collect(),
         }
     });
+    if let Ok(launch) = env::var("BENCH_LAUNCH") {
+        launch_first(&context, kernels, &launch).unwrap();
+    }
 }
 
-fn cache_for(mode: &str) -> Cache {
-    let cache = Cache::from_env();
-    match mode {
-        "fill" => cache.always_save(true),
-        // A folder of its own, which `fill` has not touched.
-        "default" => Cache::at(cache.folder().unwrap().with_extension("default")),
-        _ => cache,
-    }
+/// Does the launch that `bare.c` describes, and prints its seconds.
+fn launch_first(context: &Context, kernels: &[Kernel], launch: &str) -> Result<()> {
+    let start = Instant::now();
+    let (name, sizes) = launch.split_once(' ').expect("a name and sizes");
+    let kernel = kernels.iter().find(|kernel| kernel.name() == name).unwrap();
+    let queue = Queue::new(context, context.device())?;
+    let buffer = Buffer::<u8>::zeroed(context, 1 << 20)?;
+    // SAFETY: these are a live buffer and two numbers, each for a parameter of its size.
+    let raw = |value| unsafe { RawArg::value::<[u8]>(value) };
+    let handle = (buffer.as_raw() as usize).to_ne_bytes();
+    let [buffer, four, eight] = [&handle[..], &[0; 4], &[0; 8]].map(raw);
+    let zero = |size| -> &dyn KernelArg {
+        match size {
+            "0" => &buffer,
+            "4" => &four,
+            _ => &eight,
+        }
+    };
+    let arguments: Vec<_> = sizes.split(' ').map(zero).collect();
+    // SAFETY: with zeros for its numbers, each workload's kernel stays inside the buffer.
+    unsafe { queue.launch(kernel, 1, &arguments) }?;
+    queue.finish()?;
+    println!("{}", start.elapsed().as_secs_f64());
+    Ok(())
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

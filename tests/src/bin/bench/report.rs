@@ -1,8 +1,7 @@
 //! The medians of one workload's runs, and the ratios that have targets.
 
 use crate::contestants::{
-    BATCH, BATCH_BY_DEFAULT, C_BINARIES, C_SOURCE, Contestant, ONE_BY_ONE, OPENCL3, PYOPENCL,
-    Sample,
+    BATCH, C_BINARIES, C_SOURCE, Contestant, ONE_BY_ONE, OPENCL3, PYOPENCL, Sample,
 };
 use crate::median;
 use std::collections::BTreeMap;
@@ -14,6 +13,7 @@ pub const COLD: &str = "cold";
 type Figure = fn(&Sample) -> f64;
 const WHOLE: Figure = |sample| sample.whole_seconds;
 const FROM_CONTEXT: Figure = |sample| sample.seconds;
+const TO_LAUNCH: Figure = |sample| sample.whole_seconds + sample.launch_seconds;
 const PEAK: Figure = |sample| sample.peak_mib;
 
 /// By the state of the caches, and the contestant's label.
@@ -46,16 +46,16 @@ impl Samples {
         }
         self.print_ratio(WARM, BATCH, C_BINARIES);
         self.print_ratio(WARM, BATCH, C_SOURCE);
-        self.print_ratio(WARM, BATCH_BY_DEFAULT, C_SOURCE);
+        self.print_ratio(WARM, ONE_BY_ONE, C_BINARIES);
+        self.print_ratio(WARM, ONE_BY_ONE, C_SOURCE);
+        self.print_ratio(COLD, ONE_BY_ONE, C_SOURCE);
         self.print_ratio(COLD, BATCH, C_SOURCE);
         self.print_ratio(COLD, C_SOURCE, BATCH);
     }
 
     pub fn print_against_others(&self) {
-        self.print_ratio(WARM, ONE_BY_ONE, C_BINARIES);
         self.print_ratio(WARM, ONE_BY_ONE, PYOPENCL);
         self.print_ratio(WARM, OPENCL3, BATCH);
-        self.print_ratio(COLD, ONE_BY_ONE, C_SOURCE);
         self.print_ratio(COLD, ONE_BY_ONE, BATCH);
         let peak = |contestant| self.median(WARM, contestant, PEAK).unwrap();
         for ours in [ONE_BY_ONE, BATCH] {
@@ -70,7 +70,11 @@ impl Samples {
             |figure| Some(self.median(state, over, figure)? / self.median(state, under, figure)?);
         if let (Some(from_context), Some(whole)) = (ratio(FROM_CONTEXT), ratio(WHOLE)) {
             let what = format!("{state}, {} / {}:", over.label, under.label);
-            println!("  {what:<46}{from_context:>7.2} from a context,{whole:>7.2} whole");
+            let launched = ratio(TO_LAUNCH).filter(|launched| *launched != whole);
+            let launched = launched.map_or(String::new(), |ratio| {
+                format!(",{ratio:>7.2} with a launch")
+            });
+            println!("  {what:<46}{from_context:>7.2} from a context,{whole:>7.2} whole{launched}");
         }
     }
 

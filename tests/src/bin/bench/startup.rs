@@ -1,8 +1,7 @@
 //! The time to all kernels created: fresh processes, taken in turn, with controlled caches.
 
 use crate::contestants::{
-    BATCH, BATCH_BY_DEFAULT, C_BINARIES, C_SAVING, C_SOURCE, Contestant, OCL, ONE_BY_ONE, OPENCL3,
-    OURS_SAVING, PYOPENCL, Stage,
+    BATCH, C_BINARIES, C_SAVING, C_SOURCE, Contestant, OCL, ONE_BY_ONE, OPENCL3, PYOPENCL, Stage,
 };
 use crate::report::{COLD, Samples, WARM};
 use crate::workloads::{DARKTABLE, WORKLOADS, write_list};
@@ -27,12 +26,19 @@ pub fn run(runs: usize, chosen: &[&str]) {
         "{platform}, {} cores",
         thread::available_parallelism().unwrap()
     );
-    let stage = Stage { folder, platform };
+    // Only PoCL leaves a part of its compiling to the first launch.
+    let launches = platform.starts_with("Portable Computing Language");
+    let mut stage = Stage {
+        folder,
+        platform,
+        launch: None,
+    };
 
-    for (name, programs) in WORKLOADS {
+    for (name, programs, launch) in WORKLOADS {
         if !chosen.is_empty() && !chosen.contains(&name) {
             continue;
         }
+        stage.launch = launches.then_some(launch);
         let scratch = Folder::with(&[]);
         let list = write_list(&programs(&stage.folder, &scratch), &scratch);
         println!("\n{name}");
@@ -45,19 +51,14 @@ pub fn run(runs: usize, chosen: &[&str]) {
 }
 
 fn measure(stage: &Stage, list: &Path, runs: usize, with_all: bool) -> Result<Samples, String> {
-    let mut cold = vec![C_SOURCE, BATCH];
+    let cold = vec![C_SOURCE, ONE_BY_ONE, BATCH];
     let mut warm = vec![C_BINARIES, C_SOURCE, ONE_BY_ONE, BATCH];
-    if stage.platform.starts_with("Portable Computing Language") {
-        warm.push(BATCH_BY_DEFAULT);
-    }
     if with_all {
-        cold.push(ONE_BY_ONE);
         warm.extend([PYOPENCL, OPENCL3, OCL]);
     }
 
     let filled = TempDir::new().unwrap();
     let kernels = stage.time(C_SAVING, list, filled.path())?.kernels;
-    stage.time(OURS_SAVING, list, filled.path()).unwrap();
     // One untimed run each fills whatever cache it has.
     warm.retain(|&contestant| {
         let outcome = stage.time(contestant, list, filled.path());

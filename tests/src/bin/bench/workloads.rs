@@ -15,11 +15,13 @@ type Program = (PathBuf, String);
 /// It finds its files in the stage's folder, or writes them to the scratch folder.
 type Workload = fn(stage: &Path, scratch: &Folder) -> Vec<Program>;
 
-pub const WORKLOADS: [(&str, Workload); 4] = [
-    (DARKTABLE, darktable),
-    ("hashcat", hashcat),
-    ("variants", variants),
-    ("small", small),
+/// Each with its name, and a launch in the form that `bare.c` describes.
+pub const WORKLOADS: [(&str, Workload, &str); 5] = [
+    (DARKTABLE, darktable, "zero 0 4 4"),
+    ("hashcat", hashcat, "gpu_memset 0 4 8"),
+    ("variants", variants, "matmul 4 0 0 0"),
+    ("small", small, "scale 0"),
+    ("spirv", spirv, "zero 0 4 4"),
 ];
 
 /// Writes the list that a contestant reads. `bare.c` describes it.
@@ -31,15 +33,22 @@ pub fn write_list(programs: &[Program], scratch: &Folder) -> PathBuf {
 /// All of darktable's programs.
 fn darktable(stage: &Path, _: &Folder) -> Vec<Program> {
     let folder = stage.join("kernels");
-    let entries = fs::read_dir(&folder).unwrap();
-    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "cl"));
-    paths.sort();
     let options = format!("-I {}", folder.display());
-    paths
-        .into_iter()
-        .map(|path| (path, options.clone()))
-        .collect()
+    programs_in(&folder, "cl", &options)
+}
+
+/// The same as SPIR-V modules.
+fn spirv(stage: &Path, _: &Folder) -> Vec<Program> {
+    programs_in(&stage.join("spirv"), "spv", "")
+}
+
+fn programs_in(folder: &Path, extension: &str, options: &str) -> Vec<Program> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|own| own == extension));
+    paths.sort();
+    let with_options = |path| (path, options.to_owned());
+    paths.into_iter().map(with_options).collect()
 }
 
 /// The three programs that hashcat builds for a mask attack on MD5.

@@ -15,6 +15,7 @@ pub fn built(input: &Input, device: &Device, program: &Program, out: &mut Output
     let origin = match program.origin() {
         Origin::Cache => "cache",
         Origin::Archive => "archive",
+        Origin::Il => "spirv",
         _ => "source",
     };
     let bypass = match program.cache_status() {

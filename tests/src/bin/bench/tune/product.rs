@@ -1,10 +1,12 @@
 //! Our side of the tuning benchmark. Each public function is a process of its own.
 
 use crate::median;
+use crate::workloads::MATMUL;
 use opencl_program::tune::Trial;
 use opencl_program::{
     Buffer, Cache, CacheStatus, Context, Program, ProgramBuilder, Queue, Result, Tuner, WorkSize,
 };
+use opencl_tests::Folder;
 use std::time::{Duration, Instant};
 
 const TURNS_AFRESH: usize = 31;
@@ -130,6 +132,23 @@ pub fn time_afresh(source: &str, size: usize, variants: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// Prints how long a kernel from the cache takes, over the same kernel built from source.
+pub fn time_cached_against_source() -> Result<()> {
+    let (size, folder) = (512, Folder::with(&[("matmul.cl", MATMUL)]));
+    let product = Product::new(size, &numbers(size))?;
+    let context = product.queue.context();
+    let builder = builder_of(folder.builder("matmul.cl"), "TILE=16 WORK=4 UNROLL=4 PAD=0");
+    builder.build(context)?;
+    let cached = builder.build(context)?;
+    assert_eq!(cached.cache_status(), CacheStatus::Hit);
+    let compiled = builder.cache(Cache::off()).build(context)?;
+    let time = |program| Result::<_>::Ok(product.time(program, [16, 4], 3)?.as_secs_f64());
+    let ratios = (0..TURNS_AFRESH).map(|_| Ok(time(&cached)? / time(&compiled)?));
+    let ratio = median(ratios.collect::<Result<_>>()?);
+    println!("a kernel from the cache / from source: {ratio:.3}");
+    Ok(())
+}
+
 /// Prints the seconds from a queue to the winner's kernel, through the tuner.
 pub fn start_stored(source: &str, size: usize) -> Result<()> {
     let never = |_: Trial<'_>| panic!("the winner was not stored");
@@ -155,8 +174,7 @@ fn time_start(
     let context = Context::for_default_device()?;
     let queue = Queue::new(&context, context.device())?;
     let start = Instant::now();
-    let cache = Cache::from_env().always_save(true);
-    let program = get(ProgramBuilder::new().file(source).cache(cache), &queue)?;
+    let program = get(ProgramBuilder::new().file(source), &queue)?;
     let _kernel = program.kernel("matmul")?;
     println!("{}", start.elapsed().as_secs_f64());
     Ok(program)
