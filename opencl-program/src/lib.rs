@@ -99,6 +99,7 @@ pub use tune::tuner::Tuner;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod for_clprog {
+    pub use crate::objects::MemoryUse;
     pub use crate::pipeline::replace_file;
     pub use crate::project::for_clprog::{
         NamedCombination, as_for_best_vendor, combinations_beside, with_checks,

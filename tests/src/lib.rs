@@ -12,6 +12,7 @@ pub mod random;
 pub mod random_families;
 pub mod spirv;
 pub mod stress;
+pub mod trace;
 pub mod unix;
 
 use opencl_program::{

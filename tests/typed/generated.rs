@@ -326,6 +326,7 @@ pub mod particles {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn change(
             &self,
             queue: &cl::Queue,
@@ -369,6 +370,7 @@ pub mod particles {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn sum(
             &self,
             queue: &cl::Queue,
@@ -408,6 +410,7 @@ pub mod particles {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn weigh(
             &self,
             queue: &cl::Queue,
@@ -887,6 +890,7 @@ pub mod awkward_names {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn build_(
             &self,
             queue: &cl::Queue,
@@ -928,6 +932,7 @@ pub mod awkward_names {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn build_builder(
             &self,
             queue: &cl::Queue,
@@ -968,6 +973,7 @@ pub mod awkward_names {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn r#loop(
             &self,
             queue: &cl::Queue,
@@ -999,6 +1005,7 @@ pub mod awkward_names {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn bound(
             &self,
             queue: &cl::Queue,
@@ -1030,6 +1037,7 @@ pub mod awkward_names {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn step(
             &self,
             queue: &cl::Queue,
@@ -1273,6 +1281,7 @@ pub mod pictures {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn shift(
             &self,
             queue: &cl::Queue,
@@ -1314,6 +1323,7 @@ pub mod pictures {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn widen(
             &self,
             queue: &cl::Queue,
@@ -1714,6 +1724,7 @@ pub mod flow {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn collide(
             &self,
             queue: &cl::Queue,
@@ -1760,6 +1771,7 @@ pub mod flow {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn measure(
             &self,
             queue: &cl::Queue,
@@ -1806,6 +1818,7 @@ pub mod flow {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn warm(
             &self,
             queue: &cl::Queue,
@@ -1844,6 +1857,7 @@ pub mod flow {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn build_floor(
             &self,
             queue: &cl::Queue,
@@ -2187,6 +2201,7 @@ pub mod devices {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn report(
             &self,
             queue: &cl::Queue,
@@ -2225,6 +2240,7 @@ pub mod devices {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn copy_half(
             &self,
             queue: &cl::Queue,
@@ -2260,6 +2276,7 @@ pub mod devices {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn unpack(
             &self,
             queue: &cl::Queue,
@@ -2589,6 +2606,7 @@ pub mod sparse {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn clear(
             &self,
             queue: &cl::Queue,
@@ -2669,12 +2687,223 @@ pub mod sparse {
     };
 }
 
+/// The OpenCL program `stray`, from `kernels/stray.cl`.
+#[rustfmt::skip]
+// A program may use only a part of this, and cannot restyle it.
+#[allow(dead_code, unused_imports, unused_qualifications, clippy::pedantic)]
+// Names, numbers and comments are those of the OpenCL source.
+#[allow(non_camel_case_types, non_snake_case, non_upper_case_globals, rustdoc::all)]
+#[allow(clippy::approx_constant, clippy::type_complexity, clippy::upper_case_acronyms)]
+#[allow(clippy::doc_lazy_continuation, clippy::doc_nested_refdefs)]
+#[allow(clippy::doc_suspicious_footnotes, clippy::len_without_is_empty, clippy::module_inception)]
+#[allow(clippy::new_ret_no_self, clippy::self_named_constructors)]
+#[allow(clippy::should_implement_trait, clippy::wrong_self_convention)]
+pub mod stray {
+    use ::opencl_program as cl;
+
+    /// The arguments of [`Kernels::poke`].
+    #[derive(Debug, Clone, Copy)]
+    pub struct PokeArgs<'a> {
+        /// `global const float *` in OpenCL C.
+        pub r#in: &'a dyn cl::BufferArg<f32>,
+        /// `global float *` in OpenCL C.
+        pub out: &'a dyn cl::BufferArg<f32>,
+        /// `long` in OpenCL C.
+        pub at: i64,
+    }
+
+    /// The arguments of [`Kernels::add`].
+    #[derive(Debug, Clone, Copy)]
+    pub struct AddArgs<'a> {
+        /// `global float *` in OpenCL C.
+        pub out: &'a dyn cl::BufferArg<f32>,
+        /// `float` in OpenCL C. It must be `Some` where `SCALED` is defined, and otherwise `None`.
+        pub scale: Option<f32>,
+        /// `long` in OpenCL C.
+        pub at: i64,
+    }
+
+    /// The program's kernels, ready to launch. Clones share them.
+    #[derive(Debug, Clone)]
+    pub struct Kernels {
+        program: cl::generated::Built<()>,
+        poke: cl::Kernel,
+        add: cl::generated::Varying,
+    }
+
+    impl Kernels {
+        /// Builds the source that is inside this executable, or loads it from the cache.
+        ///
+        /// # Errors
+        /// If it does not build, or the driver finds that something in this module is not true of it.
+        pub fn build(context: &cl::Context) -> cl::Result<Self> {
+            Self::from_program(Self::builder().build(context)?)
+        }
+
+        /// The same with more options. A define that changes anything in this module must be
+        /// one that `varies`.
+        ///
+        /// # Errors
+        /// As for [`build`](Self::build).
+        pub fn build_with(context: &cl::Context, options: &cl::BuildOptions) -> cl::Result<Self> {
+            Self::from_program(Self::builder().options(options).build(context)?)
+        }
+
+        /// The program's builder, for a [`Batch`](cl::Batch), a worker or another cache.
+        /// Pass what it builds to [`from_program`](Self::from_program).
+        pub fn builder() -> cl::ProgramBuilder {
+            SOURCE.builder(&CLAIMS)
+        }
+
+        /// Creates the kernels of a program that came from [`builder`](Self::builder), or from an
+        /// archive of one.
+        ///
+        /// # Errors
+        /// If it came from anything else.
+        pub fn from_program(program: cl::Program) -> cl::Result<Self> {
+            let program = cl::generated::Built::new(program, &CLAIMS, &[])?;
+            Ok(Self {
+                poke: program.kernel("poke")?,
+                add: cl::generated::Varying::new(&program, "add")?,
+                program,
+            })
+        }
+
+        /// The program that they are of.
+        #[must_use]
+        pub fn program(&self) -> &cl::Program {
+            self.program.program()
+        }
+
+        /// Queues the kernel `poke`, and returns without waiting for it.
+        ///
+        /// # Safety
+        /// The rules of [`Queue::launch`](cl::Queue::launch) hold, of which the types see to the
+        /// layouts. Above all, at this size the kernel stays inside its buffers and has no race.
+        ///
+        /// # Errors
+        /// As for [`Queue::launch`](cl::Queue::launch).
+        #[inline]
+        #[track_caller]
+        pub unsafe fn poke(
+            &self,
+            queue: &cl::Queue,
+            size: impl Into<cl::WorkSize>,
+            args: PokeArgs<'_>,
+        ) -> cl::Result<()> {
+            let arguments: &[&dyn cl::KernelArg] = &[
+                args.r#in.as_arg(),
+                args.out.as_arg(),
+                &args.at,
+            ];
+            // SAFETY: the caller vouches for the launch.
+            unsafe { queue.launch(&self.poke, size, arguments) }
+        }
+
+        /// The launch of [`poke`](Self::poke), to give it an offset or events, or to time it.
+        #[inline]
+        pub fn poke_builder<'a>(
+            &'a self,
+            queue: &'a cl::Queue,
+            size: impl Into<cl::WorkSize>,
+            args: &'a PokeArgs<'a>,
+        ) -> cl::LaunchBuilder<'a> {
+            queue.launch_builder(&self.poke, size).args(&[
+                args.r#in.as_arg(),
+                args.out.as_arg(),
+                &args.at,
+            ])
+        }
+
+        /// Queues the kernel `add`, and returns without waiting for it.
+        ///
+        /// # Safety
+        /// The rules of [`Queue::launch`](cl::Queue::launch) hold, of which the types see to the
+        /// layouts. Above all, at this size the kernel stays inside its buffers and has no race.
+        ///
+        /// # Errors
+        /// As for [`Queue::launch`](cl::Queue::launch).
+        #[inline]
+        #[track_caller]
+        pub unsafe fn add(
+            &self,
+            queue: &cl::Queue,
+            size: impl Into<cl::WorkSize>,
+            args: AddArgs<'_>,
+        ) -> cl::Result<()> {
+            let arguments: [Option<&dyn cl::KernelArg>; 3] = [
+                Some(args.out.as_arg()),
+                args.scale.as_ref().map(|value| value as _),
+                Some(&args.at),
+            ];
+            // SAFETY: the caller vouches for the launch.
+            unsafe { self.add.launch(queue, size, arguments) }
+        }
+
+        /// The launch of [`add`](Self::add), to give it an offset or events, or to time it.
+        ///
+        /// # Errors
+        /// If an `Option` among the arguments disagrees with the program as it was built.
+        #[inline]
+        pub fn add_builder<'a>(
+            &'a self,
+            queue: &'a cl::Queue,
+            size: impl Into<cl::WorkSize>,
+            args: &'a AddArgs<'a>,
+        ) -> cl::Result<cl::LaunchBuilder<'a>> {
+            self.add.launch_builder(queue, size, [
+                Some(args.out.as_arg()),
+                args.scale.as_ref().map(|value| value as _),
+                Some(&args.at),
+            ])
+        }
+    }
+
+    /// What is built.
+    static SOURCE: cl::generated::Source<'_> = {
+        use cl::generated::{File, Setting, Source};
+
+        Source {
+            files: &[
+                File::new("kernels/stray.cl", super::opencl_files::STRAY_CL),
+            ],
+            roots: &[0],
+            settings: &[Setting::Flag("-Werror"), Setting::Define("REAL", "float")],
+        }
+    };
+
+    /// What this module states, for the driver to confirm whenever it compiles the program.
+    static CLAIMS: cl::generated::Claims<'_> = {
+        use cl::generated::{Claim, Claims};
+
+        Claims {
+            program: "stray",
+            id: 0xce73_43d5_29ef_deb6,
+            axes: &[("SCALED", &[])],
+            free: &[],
+            tables: &[
+                (&[0], &["", "float"]),
+            ],
+            rows: &[
+                Claim::Kernel { name: "poke", only: "", at: "3 kernels/stray.cl", when: "" },
+                Claim::Parameter { name: "in", c_type: "global const float *", only: "" },
+                Claim::Parameter { name: "out", c_type: "global float *", only: "" },
+                Claim::Parameter { name: "at", c_type: "long", only: "" },
+                Claim::Kernel { name: "add", only: "", at: "7 kernels/stray.cl", when: "" },
+                Claim::Parameter { name: "out", c_type: "global float *", only: "" },
+                Claim::Parameter { name: "scale", c_type: "@0", only: "where `SCALED` is defined" },
+                Claim::Parameter { name: "at", c_type: "long", only: "" },
+            ],
+        }
+    };
+}
+
 /// The sources and headers, which so become part of the executable.
 #[rustfmt::skip]
 #[allow(dead_code, long_running_const_eval, clippy::pedantic)]
 mod opencl_files {
     const _: () = assert!(
-        ::opencl_program::generated::digest_of(include_bytes!("clprog.toml")) == 0x7b37_5b46_4d3b_44be,
+        ::opencl_program::generated::digest_of(include_bytes!("clprog.toml")) == 0xb04f_de61_04f4_a743,
         "`clprog.toml` has changed: run `clprog bindings -o THIS_FILE` in the manifest's folder",
     );
 
@@ -2725,5 +2954,12 @@ mod opencl_files {
     const _: () = assert!(
         ::opencl_program::generated::digest_of(SPARSE_CL) == 0xd382_15a7_7915_5f09,
         "`kernels/sparse.cl` has changed: run `clprog bindings -o THIS_FILE` in the manifest's folder",
+    );
+
+    pub(super) static STRAY_CL: &[u8] =
+        include_bytes!("kernels/stray.cl");
+    const _: () = assert!(
+        ::opencl_program::generated::digest_of(STRAY_CL) == 0xcb9a_64e2_84fd_7398,
+        "`kernels/stray.cl` has changed: run `clprog bindings -o THIS_FILE` in the manifest's folder",
     );
 }

@@ -213,6 +213,7 @@ pub mod nbody {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn energy(
             &self,
             queue: &cl::Queue,
@@ -256,6 +257,7 @@ pub mod nbody {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn advance(
             &self,
             queue: &cl::Queue,
@@ -297,6 +299,7 @@ pub mod nbody {
         /// # Errors
         /// As for [`Queue::launch`](cl::Queue::launch).
         #[inline]
+        #[track_caller]
         pub unsafe fn drift(
             &self,
             queue: &cl::Queue,

@@ -32,6 +32,8 @@ pub enum LockRank {
     ProgramState,
     /// A program's kernels that were created ahead of need.
     SpareKernels,
+    /// The one checked launch that runs. It is held until the kernel has ended.
+    CheckedLaunch,
     /// A kernel's arguments, from setting the first to the launch.
     KernelArguments,
     /// The sub-buffers that a buffer keeps alive.
@@ -39,6 +41,8 @@ pub enum LockRank {
     /// The commands on a buffer or image. Only a copy holds two, and takes them in the order of
     /// their addresses.
     Ledger,
+    /// A queue's commands that are not in the timeline yet.
+    Recording,
     /// Listing platforms or devices.
     Enumeration,
     /// All drivers that only one thread may be inside. Its holder may enter again.
@@ -66,6 +70,8 @@ pub enum LockRank {
     /// The large stacks that are kept for reuse.
     #[allow(dead_code, reason = "only some hosts switch stacks")]
     SpareStacks,
+    /// The timeline's file and totals.
+    Trace,
     /// A library's wrappers by handle.
     Registry,
 }

@@ -3,6 +3,7 @@
 //!
 //! A call goes through [`Driver::call`] to a function of the [`Library`]. A [`Handle`] owns one
 //! reference to a driver's object, and the [`registry`] gives all wrappers of a handle one state.
+//! The [`switches`] turn on the checks of launches, and the [`trace`].
 
 mod access;
 mod handle;
@@ -16,6 +17,8 @@ mod registry;
 mod settings;
 mod settings_files;
 mod single_thread;
+pub(crate) mod switches;
+pub(crate) mod trace;
 
 pub use library::Library;
 
@@ -24,7 +27,7 @@ pub(crate) use handle::{Handle, ObjectKind, RawHandle, list_handles, raw_handle_
 pub(crate) use host::llvm::LlvmMayStart;
 pub(crate) use host::other_copies::{SharedLock, SharedLockKind};
 pub(crate) use host::stack::{build_thread, no_thread_error, on_large_stack};
-pub(crate) use host::{exit, limits};
+pub(crate) use host::{crash, exit, limits, oclgrind};
 pub(crate) use installation::Installation;
 pub(crate) use library::original_driver_list;
 pub(crate) use options::{DriverOptions, FolderAlias};

@@ -37,6 +37,11 @@ pub enum ErrorKind {
     /// A kernel has faulted on the device, as by writing far outside its buffers. The context is
     /// lost, and so is all that was made from it. Only some drivers survive that, and tell.
     KernelFault,
+    /// Under `OPENCL_PROGRAM_CHECK`, a kernel has written outside a buffer or to a read-only one,
+    /// or Oclgrind has reported it. [`Error::kernel`](crate::Error::kernel),
+    /// [`parameter_index`](crate::Error::parameter_index), [`element`](crate::Error::element) and
+    /// [`launched_at`](crate::Error::launched_at) say where.
+    CheckFailed,
     /// A manifest has a mistake or lacks the program, or none was found.
     Manifest,
     /// A source or header is missing, unreadable, malformed or too large.

@@ -13,6 +13,7 @@ pub use kind::ErrorKind;
 
 use crate::objects::Device;
 use crate::text::{BuildLog, Diagnostic, Severity, printable, write_diagnostics};
+use std::panic::Location;
 use std::path::Path;
 use std::{fmt, io};
 
@@ -56,6 +57,8 @@ struct Facts {
     kernel: Option<String>,
     parameter_index: Option<u32>,
     parameter_name: Option<String>,
+    element: Option<isize>,
+    launched_at: Option<&'static Location<'static>>,
     build_failure: Option<BuildFailure>,
     binary_statuses: Vec<(Device, ErrorCode)>,
     source: Option<Box<dyn std::error::Error + Send + Sync>>,
@@ -119,6 +122,20 @@ impl Error {
     #[must_use]
     pub fn parameter_name(&self) -> Option<&str> {
         self.0.parameter_name.as_deref()
+    }
+
+    /// The index of the element that a [checked](ErrorKind::CheckFailed) kernel should not have
+    /// written. It is negative before the buffer's start. Of several, it is the nearest.
+    #[must_use]
+    pub fn element(&self) -> Option<isize> {
+        self.0.element
+    }
+
+    /// The line of Rust whose launch has faulted, or has failed its [check](ErrorKind::CheckFailed).
+    /// It is known only under `OPENCL_PROGRAM_CHECK`.
+    #[must_use]
+    pub fn launched_at(&self) -> Option<&'static Location<'static>> {
+        self.0.launched_at
     }
 
     /// For a failed build: each device's log, as the driver wrote it.
@@ -196,6 +213,8 @@ impl Error {
             kernel: None,
             parameter_index: None,
             parameter_name: None,
+            element: None,
+            launched_at: None,
             build_failure: None,
             binary_statuses: Vec::new(),
             source: None,
@@ -279,6 +298,16 @@ impl Error {
     pub(crate) fn at_parameter(mut self, index: u32, name: &str) -> Self {
         self.0.parameter_index = Some(index);
         self.0.parameter_name = (!name.is_empty()).then(|| name.to_owned());
+        self
+    }
+
+    pub(crate) fn at_element(mut self, index: isize) -> Self {
+        self.0.element = Some(index);
+        self
+    }
+
+    pub(crate) fn with_launch_line(mut self, line: &'static Location<'static>) -> Self {
+        self.0.launched_at = Some(line);
         self
     }
 

@@ -3,10 +3,10 @@
 use super::device::Device;
 use super::info::{ContextInfo, InfoSource, InfoType, Query, Version, read_info};
 use super::platform::Platform;
-use crate::driver::LlvmMayStart;
 use crate::driver::{
     Driver, Handle, Library, ObjectKind, RangesApart, RawHandle, raw_handle_methods,
 };
+use crate::driver::{LlvmMayStart, oclgrind};
 use crate::error::{Error, ErrorKind, Result};
 use opencl_sys::{self as sys, Api};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
@@ -39,6 +39,7 @@ struct Shared {
     /// The version of OpenCL that all its devices implement.
     version: Version,
     queueing: RwLock<()>,
+    reports_faults: bool,
 }
 
 raw_handle_methods!(
@@ -138,6 +139,7 @@ impl Context {
             devices,
             version,
             queueing: RwLock::new(()),
+            reports_faults: platform.driver().quirks().reports_faults && oclgrind::start_hearing(),
         };
         Self(platform.driver().registry().find_or_insert(raw, shared))
     }
@@ -204,6 +206,12 @@ impl Context {
         // SAFETY: the platform is this library's, and has OpenCL 1.2.
         let load = |api: &_| unsafe { opencl_sys::Extensions::load(api, platform) };
         Ok(self.driver().call(load))
+    }
+
+    /// Whether launches are checked by Oclgrind, whose reports we hear. Guards would only hide
+    /// faults from it.
+    pub(crate) fn reports_faults(&self) -> bool {
+        self.0.reports_faults
     }
 
     /// Where the queue for our own work on `device` is kept. `None` for another context's device.

@@ -15,10 +15,13 @@ mod platform;
 mod program;
 mod progress;
 mod queue_handle;
+mod recording;
 
 pub use context::Context;
 pub use device::{Device, Partition};
 pub use kernel::Kernel;
+#[cfg(feature = "cli")]
+pub use kernel::MemoryUse;
 pub use platform::Platform;
 pub use program::{Bypass, CacheStatus, Origin, PendingBuild, Program};
 
@@ -29,4 +32,4 @@ pub(crate) use kernel::{
 };
 pub(crate) use program::{CodeKind, Compilation, Compiled, DeviceBinary, Provenance};
 pub(crate) use progress::Position;
-pub(crate) use queue_handle::QueueHandle;
+pub(crate) use queue_handle::{QueueHandle, collect_all_recordings};

@@ -3,13 +3,16 @@
 use super::context::Context;
 use super::device::Device;
 use super::progress::Progress;
+use super::recording::{Recording, Unfinished};
 use crate::driver::locks::{Lock, LockRank};
+use crate::driver::trace::{self, Work};
 use crate::driver::{Handle, ObjectKind, RawHandle, SingleThreadGuard, exit};
 use crate::error::{Error, Result, check_status};
 use opencl_sys::{Api, CL_INVALID_COMMAND_QUEUE};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
+use std::time::Instant;
 
 /// Every queue of the process.
 static QUEUES: Lock<Vec<Weak<QueueHandle>>> = Lock::new(LockRank::Queues, Vec::new());
@@ -26,6 +29,7 @@ pub struct QueueHandle {
     /// See [`call_and_wait`](Self::call_and_wait).
     waiting_threads: AtomicUsize,
     is_flush_put_off: AtomicBool,
+    recording: Lock<Recording>,
 }
 
 impl QueueHandle {
@@ -39,6 +43,7 @@ impl QueueHandle {
             progress: Progress::default(),
             waiting_threads: AtomicUsize::new(0),
             is_flush_put_off: AtomicBool::new(false),
+            recording: Lock::new(LockRank::Recording, Recording::default()),
         }
     }
 
@@ -47,7 +52,10 @@ impl QueueHandle {
     pub fn track(self: &Arc<Self>) {
         exit::wait_for(exit::Queues {
             any_is_alive: || QUEUES.lock().iter().any(|queue| queue.strong_count() > 0),
-            finish_all: || drop(finish_each(|_| true)),
+            finish_all: || {
+                let _ = finish_each(|_| true);
+                collect_all_recordings();
+            },
         });
         let own = Arc::downgrade(self);
         let mut queues = QUEUES.lock();
@@ -91,6 +99,59 @@ impl QueueHandle {
             let _ = self.flush_now();
         }
         outcome
+    }
+
+    /// Runs `enqueue`, which queues one command or none, and puts that into the timeline if there
+    /// is one. `enqueue` gets the place for the command's event, which is null if nobody wants it.
+    ///
+    /// # Safety
+    /// `event` is null or writable. If `enqueue` succeeds, what it wrote is a new event of this
+    /// queue.
+    #[inline]
+    pub unsafe fn record(
+        &self,
+        work: impl FnOnce() -> Option<Work>,
+        event: *mut RawHandle,
+        enqueue: impl FnOnce(*mut RawHandle) -> Result<()>,
+    ) -> Result<()> {
+        let Some(work) = trace::is_on().then(work).flatten() else {
+            return enqueue(event);
+        };
+        let (mut raw, queued_at) = (ptr::null_mut(), Instant::now());
+        enqueue(&raw mut raw)?;
+        let driver = self.handle.driver();
+        let ours = if raw.is_null() {
+            None
+        } else if event.is_null() {
+            // SAFETY: the driver has just given this event, and nobody else wants it.
+            Some(unsafe { Handle::adopt(driver, ObjectKind::Event, raw) })
+        } else {
+            // SAFETY: the caller vouches for the place.
+            unsafe { event.write(raw) };
+            // SAFETY: the driver has just given this event.
+            unsafe { Handle::retain(driver, ObjectKind::Event, raw) }.ok()
+        };
+        if let Some(event) = ours {
+            let mut recording = self.recording.lock();
+            self.call(|api| recording.collect(api));
+            recording.add(
+                &self.device,
+                Unfinished {
+                    event,
+                    work,
+                    queued_at,
+                },
+            );
+        }
+        Ok(())
+    }
+
+    /// Puts the commands that have ended into the timeline, if there is one.
+    pub fn collect_recording(&self) {
+        if trace::is_on() {
+            let mut recording = self.recording.lock();
+            self.call(|api| recording.collect(api));
+        }
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -164,8 +225,21 @@ impl Context {
     }
 }
 
+/// [`QueueHandle::collect_recording`] for every queue.
+pub fn collect_all_recordings() {
+    if trace::is_on() {
+        all_queues()
+            .iter()
+            .for_each(|queue| queue.collect_recording());
+    }
+}
+
+fn all_queues() -> Vec<Arc<QueueHandle>> {
+    QUEUES.lock().iter().filter_map(Weak::upgrade).collect()
+}
+
 fn finish_each(is_chosen: impl Fn(&QueueHandle) -> bool) -> Result<()> {
-    let mut queues: Vec<_> = QUEUES.lock().iter().filter_map(Weak::upgrade).collect();
+    let mut queues = all_queues();
     queues.retain(|queue| is_chosen(queue));
     // One failure must not leave the others running.
     let results: Vec<_> = queues.iter().map(|queue| queue.finish()).collect();

@@ -1,7 +1,7 @@
 //! An in-order command queue.
 
 use crate::driver::exit::InDriver;
-use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods};
+use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods, trace};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::info::{InfoSource, InfoType, Query, QueueInfo, QueueProperties, read_info};
 use crate::objects::{Context, Device, QueueHandle};
@@ -112,19 +112,27 @@ impl Queue {
         device: &Device,
         properties: QueueProperties,
     ) -> Result<Self> {
-        // SAFETY: both are live objects of one platform, and every version of OpenCL has this call.
-        let create = |api: &Api, status: &mut i32| unsafe {
-            api.clCreateCommandQueue(context.as_raw(), device.as_raw(), properties.bits(), status)
+        let create_with = |properties: QueueProperties| {
+            // SAFETY: both are live objects of one platform, and every version of OpenCL has this
+            // call.
+            let create = |api: &Api, status: &mut i32| unsafe {
+                api.clCreateCommandQueue(
+                    context.as_raw(),
+                    device.as_raw(),
+                    properties.bits(),
+                    status,
+                )
+            };
+            let function = "clCreateCommandQueue";
+            // SAFETY: `create` makes a queue.
+            unsafe { Handle::create(context.driver(), ObjectKind::Queue, function, create) }
         };
-        // SAFETY: `create` makes a queue.
-        let handle = unsafe {
-            Handle::create(
-                context.driver(),
-                ObjectKind::Queue,
-                "clCreateCommandQueue",
-                create,
-            )
-        }?;
+        // The timeline needs the times of every queue that can have them.
+        let timed = trace::is_on().then(|| create_with(QueueProperties::PROFILING_ENABLE));
+        let handle = match timed {
+            Some(Ok(handle)) => handle,
+            _ => create_with(properties)?,
+        };
         Ok(Self::register(handle, context, device.clone(), properties))
     }
 
@@ -240,6 +248,7 @@ impl Drop for Shared {
         // A kernel that still ran at exit would have its driver destroyed under it.
         if let Some(_in_driver) = InDriver::try_enter() {
             let _ = self.finish();
+            self.collect_recording();
         }
     }
 }

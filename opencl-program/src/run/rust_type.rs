@@ -7,6 +7,7 @@ use std::any::{TypeId, type_name};
 #[derive(Debug, Clone, Copy)]
 pub struct RustType {
     pub name: &'static str,
+    pub bytes: usize,
     /// Known for numbers, and for arrays of them that are as long as a vector.
     pub shape: Option<NumberShape>,
 }
@@ -36,6 +37,7 @@ impl RustType {
         });
         Self {
             name: type_name::<T>(),
+            bytes: size_of::<T>(),
             shape,
         }
     }

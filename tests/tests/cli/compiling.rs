@@ -249,3 +249,28 @@ fn spirv_module_is_checked_cached_and_archived_as_binaries() {
         assert_has(String::from_utf8_lossy(&output.stderr), reason);
     }
 }
+
+#[test]
+fn kernels_are_listed_for_files_archives_and_a_manifests_programs() {
+    let mock = Mock::new(&[]);
+    mock.folder.write("k.cl", source(1));
+    mock.folder.write("bad.cl", "SYNTAX_ERROR");
+    mock.folder
+        .write("clprog.toml", "[programs.one]\nfiles = [\"k.cl\"]");
+    stdout_of(&mut on(&mock, "pack k.cl -o source.clar", ""));
+    stdout_of(&mut on(&mock, "build k.cl --no-source -o binary.clar", ""));
+    for (input, origin) in [
+        ("k.cl", "source"),
+        ("source.clar", "source"),
+        ("binary.clar", "archive"),
+        ("--program one", "source"),
+    ] {
+        let line = json(&mut on(&mock, &format!("kernels {input}"), ""));
+        let kernel = &line["kernels"][0];
+        assert_eq!([&kernel["name"], &line["origin"]], ["k", origin], "{line}");
+        assert!(kernel["registers"].is_null());
+    }
+    let printed = failure_of(&mut on(&mock, "kernels k.cl bad.cl", ""), 1);
+    assert_has(&printed, "spilled bytes   unknown");
+    assert_has(&printed, "FAILED  bad.cl");
+}

@@ -8,6 +8,7 @@ mod bitcode;
 mod buffers;
 mod builder;
 mod caching;
+mod checking;
 mod computed;
 mod darktable;
 mod devices;
@@ -19,6 +20,7 @@ mod host_values;
 mod image_copies;
 mod images;
 mod intel_gpu;
+mod kernel_needs;
 mod launch_builder;
 mod launch_limits;
 mod launching;
@@ -28,6 +30,7 @@ mod memory;
 mod moving_model;
 mod opencl_3_1;
 mod process;
+mod profiling;
 mod programs;
 mod queries;
 mod settings;
@@ -122,8 +125,19 @@ fn is_old_rusticl(context: &Context) -> bool {
 /// Runs this test again in a process of its own, with these variables. Returns whether this is that
 /// process.
 fn runs_alone(variables: &[(&str, &str)]) -> bool {
-    if env::var_os("OPENCL_TEST_ALONE").is_some() {
+    let Some(mut command) = this_test_alone(variables) else {
         return true;
+    };
+    let printed = opencl_tests::stdout_of(&mut command);
+    opencl_tests::assert_has(&printed, "1 passed");
+    print!("{printed}");
+    false
+}
+
+/// The command that runs this test again. `None` in that process itself.
+fn this_test_alone(variables: &[(&str, &str)]) -> Option<Command> {
+    if env::var_os("OPENCL_TEST_ALONE").is_some() {
+        return None;
     }
     let name = std::thread::current().name().unwrap().to_owned();
     let mut command = Command::new(env::current_exe().unwrap());
@@ -131,10 +145,7 @@ fn runs_alone(variables: &[(&str, &str)]) -> bool {
     command
         .env("OPENCL_TEST_ALONE", "1")
         .envs(variables.iter().copied());
-    let printed = opencl_tests::stdout_of(&mut command);
-    opencl_tests::assert_has(&printed, "1 passed");
-    print!("{printed}");
-    false
+    Some(command)
 }
 
 /// Builds again, and returns whether that was allowed. An old Rusticl must refuse.

@@ -9,6 +9,7 @@ mod loading;
 mod moving;
 mod objects;
 mod pressure;
+mod profiling;
 mod running;
 mod settings;
 mod spirv;

@@ -50,7 +50,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     let cache = chosen_cache(args);
     let with_cache = |input: Input| input.map(|builder| builder.cache(cache.clone()));
     let inputs: Vec<Input> = inputs.into_iter().map(with_cache).collect();
-    let columns = args.compile.run(&inputs, worker, out)?;
+    let columns = args.compile.run(&inputs, worker, &compile::Verdicts, out)?;
     if !compile::all_built(&columns) {
         return Ok(false);
     }

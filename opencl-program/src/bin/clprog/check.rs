@@ -18,7 +18,7 @@ pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failur
     let afresh = |input: Input| input.map(|builder| builder.cache(Cache::bypass_all()));
     let inputs = args.input.all_combinations(Binaries::Ignore)?;
     let inputs: Vec<Input> = inputs.into_iter().map(afresh).collect();
-    let columns = args.compile.run(&inputs, worker, out)?;
+    let columns = args.compile.run(&inputs, worker, &compile::Verdicts, out)?;
     if args.compile.all_devices && !out.is_short() {
         out.text(&table(&inputs, &columns));
     }

@@ -1,11 +1,11 @@
-//! What `check` and `build` share: choosing the devices, and running a batch on each.
+//! What `check`, `build` and `kernels` share: choosing the devices, and running a batch on each.
 
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::output::{Output, report};
 use indicatif::{ProgressBar, ProgressStyle};
 use opencl_program::for_clprog::printable;
-use opencl_program::{Batch, Context, Device, Error, ErrorKind, Program, Worker};
+use opencl_program::{Batch, Context, Device, Error, ErrorKind, Program, ProgramBuilder, Worker};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -46,12 +46,47 @@ pub enum Outcome {
     Failed(ErrorKind),
 }
 
+/// What a command wants of each program on each device.
+pub trait Report {
+    /// The builder for this device.
+    fn prepare(&self, _: &Input, builder: ProgramBuilder, _: &Device) -> ProgramBuilder {
+        builder
+    }
+
+    /// Prints a program that has built. After an error it counts as failed.
+    fn built(
+        &self,
+        input: &Input,
+        device: &Device,
+        program: &Program,
+        out: &mut Output,
+    ) -> Result<(), Error>;
+}
+
+/// One line for each program.
+pub struct Verdicts;
+
+impl Report for Verdicts {
+    fn built(
+        &self,
+        input: &Input,
+        device: &Device,
+        program: &Program,
+        out: &mut Output,
+    ) -> Result<(), Error> {
+        let (line, text) = report::describe_built(input, device, program, out);
+        out.verdict(&line, &text);
+        Ok(())
+    }
+}
+
 impl Args {
     /// Builds each program on each device.
     pub fn run(
         &self,
         inputs: &[Input],
         worker: Worker,
+        wanted: &dyn Report,
         out: &mut Output,
     ) -> Result<Vec<Column>, Failure> {
         // Finding the default device that works makes a context, which is slow enough to keep.
@@ -73,7 +108,8 @@ impl Args {
             let context = default_context
                 .take()
                 .map_or_else(|| Context::new(std::slice::from_ref(&device)), Ok);
-            let results = context.map(|context| self.build_on(&context, inputs, &worker, out));
+            let results =
+                context.map(|context| self.build_on(&context, inputs, &worker, wanted, out));
             let mut next_results = results.iter().flatten();
             let mut outcomes = Vec::new();
             for input in inputs {
@@ -82,7 +118,7 @@ impl Args {
                     (Err(error), _) | (_, Err(error)) => Some(Err(error)),
                     _ => next_results.next().map(Result::as_ref),
                 };
-                outcomes.extend(result.map(|result| conclude(input, &device, result, out)));
+                outcomes.extend(result.map(|result| conclude(input, &device, result, wanted, out)));
             }
             columns.push(Column { device, outcomes });
         }
@@ -95,11 +131,15 @@ impl Args {
         context: &Context,
         inputs: &[Input],
         worker: &Worker,
+        wanted: &dyn Report,
         out: &Output,
     ) -> Vec<Result<Program, Error>> {
-        let builders: Vec<_> = (inputs.iter().flat_map(|input| &input.builder))
-            .map(|builder| builder.clone().without_devices().worker(worker.clone()))
-            .collect();
+        let builder_of = |input: &Input| {
+            let builder = input.builder.as_ref().ok()?.clone();
+            let builder = builder.without_devices().worker(worker.clone());
+            Some(wanted.prepare(input, builder, context.device()))
+        };
+        let builders: Vec<_> = inputs.iter().filter_map(builder_of).collect();
         let bar = if out.json {
             ProgressBar::hidden()
         } else {
@@ -119,17 +159,19 @@ fn conclude(
     input: &Input,
     device: &Device,
     result: Result<&Program, &Error>,
+    wanted: &dyn Report,
     out: &mut Output,
 ) -> Outcome {
+    let fail = |error: &Error, out: &mut Output| {
+        report::failed(input, device, error, out);
+        Outcome::Failed(error.kind())
+    };
     match result {
-        Ok(program) => {
-            report::built(input, device, program, out);
-            Outcome::Built(program.clone())
-        }
-        Err(error) => {
-            report::failed(input, device, error, out);
-            Outcome::Failed(error.kind())
-        }
+        Ok(program) => match wanted.built(input, device, program, out) {
+            Ok(()) => Outcome::Built(program.clone()),
+            Err(error) => fail(&error, out),
+        },
+        Err(error) => fail(error, out),
     }
 }
 

@@ -16,6 +16,7 @@ mod extract;
 mod failure;
 mod input;
 mod inspect;
+mod kernels;
 mod output;
 mod pack;
 mod self_contained;
@@ -33,6 +34,7 @@ Examples:
   clprog check -I include -D RADIUS=3 blur.cl     errors at your own file and line
   clprog check --all-devices                      what is not portable?
   clprog build                                    fill the cache
+  clprog kernels blur.cl                          parameters, memory, registers and spills
   clprog build blur.cl -o blur.clar --depfile blur.d
   clprog expand --program blur                    one text for a host in any language
   clprog compile-commands > compile_commands.json completion in your editor, through clangd
@@ -71,6 +73,11 @@ enum Command {
         after_help = "Examples:\n  clprog build\n  clprog build blur.cl --all-devices -o blur.clar"
     )]
     Build(build::Args),
+    /// List each kernel's parameters, group sizes, memory, registers and spills on a device
+    #[command(
+        after_help = "Examples:\n  clprog kernels\n  clprog kernels -D TILE=32 matmul.cl --json"
+    )]
+    Kernels(kernels::Args),
     /// Print one program as the text that a driver gets, with its headers and defines. It needs no
     /// driver
     #[command(after_help = "Examples:\n  clprog expand -D RADIUS=3 blur.cl\n  \
@@ -120,6 +127,7 @@ fn main() -> ExitCode {
         Command::Devices => devices::run(&mut out),
         Command::Check(args) => check::run(&args, worker, &mut out),
         Command::Build(args) => build::run(&args, worker, &mut out),
+        Command::Kernels(args) => kernels::run(&args, worker, &mut out),
         Command::Expand(args) => expand::run(&args, &mut out),
         Command::Pack(args) => pack::run(&args, &mut out),
         Command::Extract(args) => extract::run(&args, &mut out),

@@ -10,6 +10,7 @@
 //!    waiting too.
 
 use crate::driver::single_thread::SingleThreadGuard;
+use crate::driver::trace;
 use crate::error::{Error, ErrorKind, Result};
 use std::cell::Cell;
 use std::marker::PhantomData;
@@ -205,6 +206,7 @@ fn begin(phase: u8) {
         }
         thread::sleep(POLL_INTERVAL);
     }
+    trace::finish();
     WAIT_HAS_ENDED.store(true, SeqCst);
 }
 

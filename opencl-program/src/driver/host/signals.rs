@@ -8,6 +8,8 @@
 //! that another thread of the application installs meanwhile stays.
 
 pub use system::SavedHandlers;
+#[cfg(unix)]
+pub use system::action_of;
 
 #[cfg(unix)]
 mod system {
@@ -54,7 +56,7 @@ mod system {
         }
     }
 
-    fn action_of(signal: c_int) -> sigaction {
+    pub fn action_of(signal: c_int) -> sigaction {
         // SAFETY: all zeros are a valid action, the default one.
         let mut action = unsafe { mem::zeroed() };
         // SAFETY: with no new action the call only writes to `action`.

@@ -47,12 +47,26 @@ pub(crate) struct Quirks {
     pub log_ignores_line_markers: bool,
     /// When a kernel faults, it quotes the line from the program's source, which a binary lacks.
     pub quotes_source_at_run_time: bool,
+    /// It checks every access of a kernel itself, and reports each fault in Oclgrind's log.
+    pub reports_faults: bool,
     /// It lists no kernels unless the program's first device is built.
     pub lists_kernels_of_first_device: bool,
     /// It refuses a launch that needs too much local memory. Other drivers run it, and may crash.
     pub checks_local_memory: bool,
     /// It reports twice the size of a kernel's own local arrays.
     pub doubles_local_arrays: bool,
+    /// It reports the same local memory whatever a kernel's own arrays take.
+    #[cfg_attr(
+        not(feature = "cli"),
+        allow(dead_code, reason = "only clprog shows it")
+    )]
+    pub hides_local_arrays: bool,
+    /// It reports the same private memory for every kernel.
+    #[cfg_attr(
+        not(feature = "cli"),
+        allow(dead_code, reason = "only clprog shows it")
+    )]
+    pub hides_private_memory: bool,
     /// How it pads the local arguments of a launch.
     pub local_alignment: LocalAlignment,
     /// With more work-items than this in one dimension, it runs too few, tells the kernel a wrong
@@ -194,9 +208,12 @@ pub static UNKNOWN: Quirks = Quirks {
     arg_info_can_fail: false,
     log_ignores_line_markers: false,
     quotes_source_at_run_time: false,
+    reports_faults: false,
     lists_kernels_of_first_device: false,
     checks_local_memory: false,
     doubles_local_arrays: false,
+    hides_local_arrays: false,
+    hides_private_memory: false,
     local_alignment: LocalAlignment::NeedsNoRoom,
     max_global_size: usize::MAX,
     max_global_id: usize::MAX,

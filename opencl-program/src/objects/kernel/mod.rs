@@ -2,12 +2,16 @@
 //! [`parameter_type`] are what a launch is checked against.
 
 mod create;
+#[cfg(feature = "cli")]
+mod memory_use;
 mod parameter_type;
 mod query;
 mod requirements;
 mod signature;
 
 pub(super) use create::names_of_all_kernels;
+#[cfg(feature = "cli")]
+pub use memory_use::MemoryUse;
 pub use parameter_type::{ImageParameter, NumberShape, ParameterKind, ParameterType};
 pub use requirements::GroupLimits;
 pub use signature::{KernelSignature, Parameter};

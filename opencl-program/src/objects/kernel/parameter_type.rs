@@ -14,6 +14,8 @@ pub struct ParameterType {
     pub name: String,
     /// If it takes an image or sampler, its type has another name than OpenCL's own for that.
     pub is_renamed_object: bool,
+    /// It points at `const` or `constant` memory, so the compiler lets nothing write through it.
+    pub is_const: bool,
 }
 
 /// One of OpenCL's own types.
@@ -73,6 +75,8 @@ impl ParameterType {
             type_name: parameter.type_name.clone(),
             name: parameter.name.clone(),
             is_renamed_object: own_object.is_none(),
+            is_const: parameter.address == AddressQualifier::CONSTANT
+                || parameter.qualifiers.contains(TypeQualifiers::CONST),
         }
     }
 

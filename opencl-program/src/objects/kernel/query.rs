@@ -5,8 +5,8 @@ use crate::driver::Handle;
 use crate::error::{Error, Result};
 use crate::objects::device::Device;
 use crate::objects::info::{
-    ArgInfo, InfoSource, InfoType, KernelInfo, Query, SubGroupInfo, Version, WorkGroupInfo,
-    device_info, read_info,
+    ArgInfo, InfoParam, InfoSource, InfoType, KernelInfo, Query, SubGroupInfo, Version,
+    WorkGroupInfo, device_info, read_info,
 };
 use std::ptr;
 
@@ -45,7 +45,6 @@ impl Kernel {
         device: &Device,
         query: Q,
     ) -> Result<Q::Output> {
-        self.device_index(device)?;
         query.ask(&WorkGroups {
             kernel: self,
             device,
@@ -71,6 +70,37 @@ impl Kernel {
             device,
             input,
         })
+    }
+
+    pub(super) fn read_group_info<T: InfoType>(
+        &self,
+        device: &Device,
+        param: InfoParam,
+    ) -> Result<T> {
+        param.require_support(device.version())?;
+        self.device_index(device)?;
+        // The local memory in use counts the arguments, which a launch may be setting.
+        let _no_launch = self.lock_arguments();
+        let driver = self.program().driver();
+        read_info(
+            driver,
+            "clGetKernelWorkGroupInfo",
+            param,
+            |api, name, out| {
+                // SAFETY: the kernel is live and built for the device, and `read_info` vouches for
+                // the buffer.
+                unsafe {
+                    api.clGetKernelWorkGroupInfo(
+                        self.as_raw(),
+                        device.as_raw(),
+                        name,
+                        out.room,
+                        out.value,
+                        out.size,
+                    )
+                }
+            },
+        )
     }
 
     pub(super) fn parameter_count(&self) -> Result<u32> {
@@ -155,7 +185,6 @@ impl InfoSource<ArgInfo> for KernelParameter<'_> {
     }
 }
 
-/// The kernel is built for the device.
 struct WorkGroups<'a> {
     kernel: &'a Kernel,
     device: &'a Device,
@@ -164,29 +193,7 @@ struct WorkGroups<'a> {
 impl InfoSource<WorkGroupInfo> for WorkGroups<'_> {
     fn answer<T: InfoType>(&self, query: WorkGroupInfo) -> Result<T> {
         let Self { kernel, device } = *self;
-        query.param().require_support(device.version())?;
-        // The local memory in use counts the arguments, which a launch may be setting.
-        let _no_launch = kernel.lock_arguments();
-        let driver = kernel.program().driver();
-        read_info(
-            driver,
-            "clGetKernelWorkGroupInfo",
-            query.param(),
-            |api, name, out| {
-                // SAFETY: the kernel is live and built for the device, and `read_info` vouches for
-                // the buffer.
-                unsafe {
-                    api.clGetKernelWorkGroupInfo(
-                        kernel.as_raw(),
-                        device.as_raw(),
-                        name,
-                        out.room,
-                        out.value,
-                        out.size,
-                    )
-                }
-            },
-        )
+        kernel.read_group_info(device, query.param())
     }
 }
 

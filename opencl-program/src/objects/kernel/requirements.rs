@@ -23,6 +23,13 @@ impl Kernel {
         Ok(self.0.requirements.get_or_init(|| requirements))
     }
 
+    /// Call it before any argument is set, since the driver would count those too.
+    pub(super) fn local_array_bytes(&self, device: &Device) -> Result<u64> {
+        let reported = self.work_group_info(device, work_group_info::LocalMemSize)?;
+        let is_doubled = device.platform().driver().quirks().doubles_local_arrays;
+        Ok(if is_doubled { reported / 2 } else { reported })
+    }
+
     fn read_requirements(&self) -> Result<Requirements> {
         if let Some((_, reason)) = self.0.refusal.get() {
             return Err(Error::unsupported(reason));
@@ -83,14 +90,9 @@ impl LocalMemory {
         if quirks.checks_local_memory {
             return Ok(None);
         }
-        let reported = kernel.work_group_info(device, work_group_info::LocalMemSize)?;
         Ok(Some(Self {
             limit: device.info(device_info::LocalMemSize)?,
-            in_arrays: if quirks.doubles_local_arrays {
-                reported / 2
-            } else {
-                reported
-            },
+            in_arrays: kernel.local_array_bytes(device)?,
         }))
     }
 }

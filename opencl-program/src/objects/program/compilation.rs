@@ -108,6 +108,8 @@ impl<'a> Compilation<'a> {
                 kernels: Vec::new(),
             });
         }
+        // It holds as much memory as the program will.
+        drop(object);
         if binaries.len() != self.devices.len() {
             return Ok(None);
         }

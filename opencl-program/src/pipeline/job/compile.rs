@@ -2,6 +2,7 @@
 
 use super::{CacheUse, Job, policy};
 use crate::driver::Quirks;
+use crate::driver::trace::{Span, SpanKind};
 use crate::error::{Error, Result};
 use crate::objects::info::Version;
 use crate::objects::{
@@ -33,6 +34,7 @@ impl Job<'_> {
     }
 
     pub(super) fn compile_here(&mut self) -> Result<Program> {
+        let _span = Span::begin(SpanKind::Build, &self.name);
         let start = Instant::now();
         let mut compiled = self.with_fallbacks(|job| match job.store() {
             Some(_) => job.compilation().build_for_saving(),

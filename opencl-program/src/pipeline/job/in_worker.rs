@@ -1,6 +1,7 @@
 //! Having a worker compile a job's text, and making a program of what it hands back.
 
 use super::{Entries, Job};
+use crate::driver::trace::{Span, SpanKind};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::{Device, DeviceBinary, Program};
 use crate::pipeline::worker::{Request, Worker, WorkerSlot};
@@ -31,6 +32,7 @@ impl Job<'_> {
         worker: &Worker,
         slot: &mut WorkerSlot,
     ) -> Result<Option<Vec<DeviceBinary>>> {
+        let _span = Span::begin(SpanKind::BuildInWorker, &self.name);
         let start = Instant::now();
         let returned = self.with_fallbacks(|job| match job.ask(worker, slot) {
             Err(error) if error.kind() == ErrorKind::Worker && worker.is_optional() => {
@@ -69,6 +71,7 @@ impl Job<'_> {
     }
 
     fn load_from_worker(&self, returned: &[DeviceBinary]) -> Result<Program> {
+        let _span = Span::begin(SpanKind::Load, &self.name);
         let available: Vec<_> = returned.iter().collect();
         let binaries = DeviceBinary::select(&available, &self.identities)
             .map_err(|reason| Error::new(ErrorKind::Worker, reason))?;

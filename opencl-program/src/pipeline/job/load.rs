@@ -1,6 +1,7 @@
 //! Getting a program without compiling: from an archive's binaries, or from the cache.
 
 use super::{Entries, Job};
+use crate::driver::trace::{Span, SpanKind};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::ArchiveContents;
 use crate::objects::{Bypass, CacheStatus, DeviceBinary, Origin, Program};
@@ -33,6 +34,7 @@ impl Job<'_> {
         }
         let available: Vec<_> = archive.binaries.iter().map(|binary| &binary.0).collect();
         let binaries = DeviceBinary::select(&available, &self.identities)?;
+        let _span = Span::begin(SpanKind::Load, &self.name);
         // SAFETY: the caller of `builder_with_binaries` vouches for them.
         let loaded = unsafe { self.program_from(&binaries) };
         let program = loaded.map_err(|error| format!("the driver refused them: {error}"))?;
@@ -93,8 +95,15 @@ impl Job<'_> {
 
     fn load_entries(&self, entries: &[DeviceBinary]) -> Result<Program> {
         let binaries: Vec<_> = entries.iter().collect();
+        let span = Span::begin(SpanKind::CacheHit, &self.name);
         // SAFETY: only this user can write the entries, and their checksums show no damage.
-        let program = unsafe { self.program_from(&binaries) }?;
+        let program = match unsafe { self.program_from(&binaries) } {
+            Ok(program) => program,
+            Err(error) => {
+                span.cancel();
+                return Err(error);
+            }
+        };
         self.attach_record(&program, &binaries, Origin::Cache, CacheStatus::Hit);
         Ok(program)
     }

@@ -5,6 +5,7 @@ use super::protocol::{
 };
 use super::settings::Worker;
 use crate::driver::original_driver_list;
+use crate::driver::switches;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::frame;
 use crate::objects::Device;
@@ -98,6 +99,7 @@ impl WorkerProcess {
         let child = command
             .args(&worker.arguments)
             .envs(original_driver_list())
+            .env_remove(switches::PROFILE_VARIABLE)
             .env(FOLDER_VARIABLE, folder.path())
             .stdin(Stdio::piped())
             .stdout(writer.try_clone()?)

@@ -53,6 +53,7 @@ impl Varying {
     /// # Errors
     /// If those are not the ones that this program has, or as for [`Queue::launch`].
     #[inline]
+    #[track_caller]
     pub unsafe fn launch<const N: usize>(
         &self,
         queue: &Queue,

@@ -2,11 +2,12 @@
 
 use super::object::Event;
 use crate::driver::RawHandle;
+use crate::driver::trace::Work;
 use crate::error::{Error, Result, check_status};
+use crate::objects::Position;
 use crate::objects::info::Version;
 use crate::run::queue::Queue;
 use opencl_sys::Api;
-use std::marker::PhantomData;
 use std::ptr;
 
 impl Queue {
@@ -25,14 +26,14 @@ impl Queue {
             // SAFETY: the queue is live.
             let mark = |api: &Api, event| unsafe { api.clEnqueueMarker(self.as_raw(), event) };
             // SAFETY: `mark` queues a command here.
-            return unsafe { self.enqueue_with_event("clEnqueueMarker", mark) };
+            return unsafe { self.enqueue_with_event("clEnqueueMarker", None, mark) };
         }
         // SAFETY: the queue is live, and the wait list is empty.
         let mark = |api: &Api, event| unsafe {
             api.clEnqueueMarkerWithWaitList(self.as_raw(), 0, ptr::null(), event)
         };
         // SAFETY: `mark` queues a command here.
-        unsafe { self.enqueue_with_event(function, mark) }
+        unsafe { self.enqueue_with_event(function, None, mark) }
     }
 
     /// Holds this queue's later commands back until `events` have ended. The calling thread does
@@ -82,21 +83,27 @@ impl Queue {
     }
 
     /// Runs `enqueue`, which calls the driver's `function` with the place for the event that it is
-    /// given.
+    /// given. `work` is what the timeline shows for it.
     ///
     /// # Safety
     /// If `enqueue` reports success, what it wrote there is a new event of this queue.
     pub(in crate::run) unsafe fn enqueue_with_event(
         &self,
         function: &str,
+        work: Option<Work>,
         enqueue: impl FnOnce(&Api, *mut RawHandle) -> i32,
     ) -> Result<Event> {
         let mut raw = ptr::null_mut();
-        let no_release = self.context().keep_slices();
-        let progress = &self.handle().progress;
-        let (status, position) = progress.count(|| self.call(|api| enqueue(api, &raw mut raw)));
-        drop(no_release);
-        check_status(function, status)?;
+        let mut position = Position::UNKNOWN;
+        let counted = |event| {
+            let _no_release = self.context().keep_slices();
+            let status;
+            (status, position) =
+                (self.handle().progress).count(|| self.call(|api| enqueue(api, event)));
+            check_status(function, status)
+        };
+        // SAFETY: the place is writable, and the caller vouches for the event.
+        unsafe { self.handle().record(|| work, &raw mut raw, counted) }?;
         // SAFETY: the caller vouches for the event.
         unsafe { Event::adopt(self, function, raw, position) }
     }
@@ -106,18 +113,19 @@ impl Queue {
 #[derive(Default)]
 pub struct WaitList<'a> {
     handles: Vec<RawHandle>,
-    events: PhantomData<&'a Event>,
+    events: &'a [&'a Event],
 }
 
 impl<'a> WaitList<'a> {
     /// Checks the events for a command on `queue`. It also flushes their queues, without which that
     /// command might wait for ever.
     #[inline]
-    pub fn new(queue: &Queue, events: &[&'a Event]) -> Result<Self> {
+    pub fn new(queue: &Queue, events: &'a [&'a Event]) -> Result<Self> {
         if u32::try_from(events.len()).is_err() {
             return Err(Error::invalid("there are too many events to wait for"));
         }
-        let mut list = Self::default();
+        let handles = Vec::new();
+        let mut list = Self { handles, events };
         for event in events {
             queue.require_context(event.context(), "an event to wait for")?;
             if event.is_from(queue) {
@@ -132,6 +140,10 @@ impl<'a> WaitList<'a> {
             }
         }
         Ok(list)
+    }
+
+    pub fn wait_on_host(&self) -> Result<()> {
+        self.events.iter().try_for_each(|event| event.wait())
     }
 
     #[inline]

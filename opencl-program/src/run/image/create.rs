@@ -255,7 +255,7 @@ fn pitch_alignment(device: &Device) -> Result<usize> {
 }
 
 fn require_suitable_buffer<P: Pod>(buffer: &Buffer<P>, access: ImageAccess) -> Result<()> {
-    if buffer.memory().parent.is_some() {
+    if buffer.memory().visible_parent().is_some() {
         return Err(Error::invalid(
             "an image needs a whole buffer, and this is a slice",
         ));

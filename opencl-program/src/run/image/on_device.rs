@@ -2,6 +2,7 @@
 
 use super::image_kind::ImageKind;
 use super::object::Image;
+use crate::driver::trace::{Route, Work};
 use crate::driver::{Handle, RawHandle};
 use crate::error::{Error, Result};
 use crate::objects::info::{MemFlags, MemObjectType};
@@ -67,7 +68,7 @@ impl Queue {
                 };
                 // SAFETY: it is our turn, and the part is inside the image and no larger than the
                 // band.
-                event = unsafe { queue.copy_to_region(band.raw(), 0, image.as_raw(), &part) }?;
+                event = unsafe { queue.copy_to_region(band.raw(), 0, image, &part) }?;
             }
             Ok(event)
         })
@@ -120,7 +121,7 @@ impl Queue {
                 (source, start) = (stopover.raw(), 0);
             }
             // SAFETY: it is our turn with both, which are apart, and each has the region's pixels.
-            unsafe { queue.copy_to_region(source, start, image.as_raw(), &region) }
+            unsafe { queue.copy_to_region(source, start, image, &region) }
         })
     }
 
@@ -179,8 +180,11 @@ impl Queue {
             )
         };
         queue.start_in_turn(uses, || {
+            let work = Work::transfer("copy from an image", Route::OnDevice, bytes.len());
             // SAFETY: `copy` queues a command there.
-            let event = unsafe { queue.enqueue_with_event("clEnqueueCopyImageToBuffer", copy) }?;
+            let event = unsafe {
+                queue.enqueue_with_event("clEnqueueCopyImageToBuffer", Some(work), copy)
+            }?;
             if stopover.is_none() {
                 return Ok(event);
             }
@@ -216,11 +220,11 @@ impl Queue {
     /// # Safety
     /// Both are of this context and apart, and it is our turn with them. The region is inside the
     /// image and not empty, and the buffer has as many pixels from the byte `start` on.
-    unsafe fn copy_to_region(
+    unsafe fn copy_to_region<K: ImageKind, P: Pod>(
         &self,
         buffer: RawHandle,
         start: usize,
-        image: RawHandle,
+        image: &Image<K, P>,
         region: &Region,
     ) -> Result<Event> {
         // SAFETY: the caller vouches for all of it.
@@ -228,7 +232,7 @@ impl Queue {
             api.clEnqueueCopyBufferToImage(
                 self.as_raw(),
                 buffer,
-                image,
+                image.as_raw(),
                 start,
                 region.origin.as_ptr(),
                 region.size.as_ptr(),
@@ -237,8 +241,10 @@ impl Queue {
                 event,
             )
         };
+        let bytes = region.pixel_count() * size_of::<P>();
+        let work = Work::transfer("copy to an image", Route::OnDevice, bytes);
         // SAFETY: `copy` queues a command here.
-        unsafe { self.enqueue_with_event("clEnqueueCopyBufferToImage", copy) }
+        unsafe { self.enqueue_with_event("clEnqueueCopyBufferToImage", Some(work), copy) }
     }
 }
 

@@ -114,13 +114,18 @@ impl Queue {
         let (queue, memory, place) =
             if pixels == 0 || K::TYPE == MemObjectType::IMAGE1D_BUFFER && memory.parent.is_some() {
                 let start = region.origin[0] * size_of::<P>();
-                (
-                    self.clone(),
-                    memory.root(),
-                    Place::Bytes(start..start + pixels * size_of::<P>()),
-                )
+                let (root, bytes) = memory.in_root(start..start + pixels * size_of::<P>());
+                (self.clone(), root, Place::Bytes(bytes))
             } else {
-                (self.for_image_command()?, memory, Place::Pixels(region))
+                let pixel_bytes = size_of::<P>();
+                (
+                    self.for_image_command()?,
+                    memory,
+                    Place::Pixels {
+                        region,
+                        pixel_bytes,
+                    },
+                )
             };
         Ok(HostCopy {
             queue,

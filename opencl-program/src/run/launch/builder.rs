@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::objects::{Kernel, Position};
 use crate::run::event::{Event, WaitList};
 use crate::run::queue::Queue;
+use std::panic::Location;
 use std::{fmt, ptr};
 
 /// A launch that can have an offset, wait for events, give its own, or be timed.
@@ -106,9 +107,10 @@ impl<'a> LaunchBuilder<'a> {
     /// As for [`Queue::launch`], or if the offset does not fit the size, or an event is of another
     /// context.
     #[inline]
+    #[track_caller]
     pub unsafe fn launch(&self) -> Result<()> {
         // SAFETY: the caller vouches for the launch.
-        unsafe { self.submit(ptr::null_mut()) }
+        unsafe { self.submit(ptr::null_mut(), Location::caller()) }
     }
 
     /// The same, with the launch's event. With no work-items, that is a [marker](Queue::marker).
@@ -119,16 +121,23 @@ impl<'a> LaunchBuilder<'a> {
     /// # Errors
     /// As for [`launch`](Self::launch).
     #[inline]
+    #[track_caller]
     pub unsafe fn launch_with_event(&self) -> Result<Event> {
         self.end_batch_for_timing()?;
         let mut raw = ptr::null_mut();
         // SAFETY: the caller vouches for the launch.
-        unsafe { self.submit(&raw mut raw) }?;
+        let submitted = unsafe { self.submit(&raw mut raw, Location::caller()) };
+        // SAFETY: it is null, or the driver has just given this event for the launch.
+        let adopt = || unsafe { Event::adopt(self.queue, LAUNCH_FUNCTION, raw, Position::UNKNOWN) };
+        if let Err(error) = submitted {
+            // A launch that has run and failed its check has an event to release.
+            drop(error.launched_at().map(|_| adopt()));
+            return Err(error);
+        }
         if self.size.is_empty() {
             return self.queue.marker();
         }
-        // SAFETY: the driver has just given this event for the launch.
-        let event = unsafe { Event::adopt(self.queue, LAUNCH_FUNCTION, raw, Position::UNKNOWN) }?;
+        let event = adopt()?;
         self.end_batch_for_timing()?;
         Ok(event)
     }
@@ -147,7 +156,11 @@ impl<'a> LaunchBuilder<'a> {
     /// # Safety
     /// The rules of [`launch`](Self::launch) hold, and `event` is null or writable.
     #[inline]
-    unsafe fn submit(&self, event: *mut RawHandle) -> Result<()> {
+    unsafe fn submit(
+        &self,
+        event: *mut RawHandle,
+        caller: &'static Location<'static>,
+    ) -> Result<()> {
         let launch = Launch {
             kernel: self.kernel,
             size: self.size,
@@ -155,6 +168,7 @@ impl<'a> LaunchBuilder<'a> {
             arguments: &self.arguments,
             wait_list: &WaitList::new(self.queue, &self.after)?,
             event,
+            caller,
         };
         // SAFETY: the caller vouches for the launch, and for `event`.
         unsafe { self.queue.submit(&launch) }?;

@@ -1,15 +1,17 @@
-//! Launching a kernel.
+//! Checking a launch's arguments and size, and giving it to the driver.
 
 use super::argument::KernelArg;
 use super::set_argument::Slot;
 use super::usage::Usage;
 use super::work_size::{Offset, WorkSize};
 use crate::driver::RawHandle;
+use crate::driver::trace::Work;
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::{GroupLimits, Kernel, ParameterType};
 use crate::run::event::WaitList;
 use crate::run::queue::Queue;
 use opencl_sys::{Api, CL_SUCCESS};
+use std::panic::Location;
 use std::ptr;
 
 pub const LAUNCH_FUNCTION: &str = "clEnqueueNDRangeKernel";
@@ -23,68 +25,32 @@ pub struct Launch<'a> {
     pub wait_list: &'a WaitList<'a>,
     /// Where the driver puts the event, or null for none.
     pub event: *mut RawHandle,
+    /// The user's line that asked for it.
+    pub caller: &'static Location<'static>,
 }
 
 impl Queue {
-    /// Queues one run of `kernel` with all its arguments, and returns without waiting for it.
-    /// A launch with no work-items does nothing. [`launch_builder`](Self::launch_builder) adds an
-    /// offset, events and timing.
-    ///
-    /// The number of arguments is always checked. Where there is [argument info](Kernel::arg_info),
-    /// so are their kinds, an image's kind and access, and the width and kind of numbers, in
-    /// buffers too: [`Buffer::cast`](crate::Buffer::cast) is the way around that. A struct's layout
-    /// is not checked, nor what a pointer to a struct or `typedef` points at. Without a group size,
-    /// a kernel's `reqd_work_group_size` is used.
-    ///
-    /// # Safety
-    /// A kernel is code that the Rust compiler never sees, and on a CPU device it runs in this
-    /// process.
-    /// - With this size and these arguments it stays inside its buffers and local memory, and has
-    ///   no data race or other undefined behaviour.
-    /// - Each argument has the layout of its parameter, as far as that is not checked.
-    /// - It reads and writes each buffer only as its [access](crate::BufferAccess) allows.
-    /// - Until it has finished, no other queue uses or maps a buffer that it writes, or writes one
-    ///   that it reads, unless an event orders the two. An unfinished transfer, fill or copy is
-    ///   such a use. Images and raw memory count as buffers. Where a buffer's [ranges are kept
-    ///   apart](crate::Buffer#several-queues), this is about the bytes that it uses. Elsewhere a
-    ///   buffer counts as one with its slices and images.
-    /// - No other thread maps one of its buffers during this call.
-    /// - It does not write through one such view of a buffer if it is given another that overlaps.
-    ///   Nor does it write an image that it reads through another parameter.
-    ///
-    /// # Errors
-    /// [`KernelArgument`](ErrorKind::KernelArgument), [`WorkSize`](ErrorKind::WorkSize) or
-    /// [`WrongContext`](ErrorKind::WrongContext) if the launch does not fit the kernel, and
-    /// [`Mapped`](ErrorKind::Mapped) if some of an argument is. Another if the local memory does
-    /// not fit, the kernel is not built for this device, or the driver fails.
-    #[doc(alias = "clEnqueueNDRangeKernel", alias = "clSetKernelArg")]
-    pub unsafe fn launch(
-        &self,
-        kernel: &Kernel,
-        size: impl Into<WorkSize>,
-        arguments: &[&dyn KernelArg],
-    ) -> Result<()> {
-        let launch = Launch {
-            kernel,
-            size: size.into(),
-            offset: None,
-            arguments,
-            wait_list: &WaitList::default(),
-            event: ptr::null_mut(),
-        };
-        // SAFETY: the caller vouches for the kernel and its arguments.
-        unsafe { self.submit(&launch) }
-    }
-
     /// Checks a launch and sets its arguments. Unless it has no work-items, it then queues it.
     ///
     /// # Safety
     /// The rules of [`launch`](Self::launch) hold, and the place for the event is null or writable.
-    pub(super) unsafe fn submit(&self, launch: &Launch<'_>) -> Result<()> {
-        // SAFETY: every argument is set by then, and the caller vouches for the kernel.
-        let enqueue = |api: &Api, size: &WorkSize| unsafe { self.enqueue(api, launch, size) };
-        // SAFETY: the caller vouches for the layouts.
-        unsafe { self.with_arguments_set(launch, enqueue) }
+    pub(super) unsafe fn submit_unchecked(&self, launch: &Launch<'_>) -> Result<()> {
+        let with_event = |event| {
+            // SAFETY: every argument is set by then, and the caller vouches for the kernel.
+            let enqueue =
+                |api: &Api, size: &WorkSize| unsafe { self.enqueue(api, launch, size, event) };
+            // SAFETY: the caller vouches for the layouts.
+            unsafe { self.with_arguments_set(launch, enqueue) }
+        };
+        let work = || {
+            Some(Work::Launch {
+                kernel: launch.kernel.name().to_owned(),
+                size: launch.size.in_words(),
+                caller: launch.caller,
+            })
+        };
+        // SAFETY: the caller vouches for the place, and `with_event` queues at most one command.
+        unsafe { self.handle().record(work, launch.event, with_event) }
     }
 
     /// Checks a launch, and calls `action` while its arguments are set and locked. Any error names
@@ -130,7 +96,7 @@ impl Queue {
     /// Checks all but the single arguments. It returns the size with its group, and what the kernel
     /// requires.
     #[inline]
-    fn check_launch<'a>(
+    pub(super) fn check_launch<'a>(
         &self,
         launch: &Launch<'a>,
     ) -> Result<(WorkSize, &'a GroupLimits, &'a [ParameterType])> {
@@ -170,8 +136,15 @@ impl Queue {
 
     /// # Safety
     /// The kernel's arguments are set and locked, and it is sound to run with them at this size.
+    /// `event` is null or writable.
     #[inline]
-    unsafe fn enqueue(&self, api: &Api, launch: &Launch<'_>, size: &WorkSize) -> Result<()> {
+    unsafe fn enqueue(
+        &self,
+        api: &Api,
+        launch: &Launch<'_>,
+        size: &WorkSize,
+        event: *mut RawHandle,
+    ) -> Result<()> {
         if size.is_empty() {
             return Ok(());
         }
@@ -192,7 +165,7 @@ impl Queue {
                 local,
                 launch.wait_list.count(),
                 launch.wait_list.as_ptr(),
-                launch.event,
+                event,
             )
         };
         if status != CL_SUCCESS {
@@ -214,10 +187,6 @@ fn wrong_argument_count(name: &str, parameters: &[ParameterType], given: usize) 
 
 #[cold]
 fn refused_launch(name: &str, size: &WorkSize, status: i32) -> Error {
-    let used = ..size.dimensions as usize;
-    let mut call = format!("{LAUNCH_FUNCTION} for `{name}` on {:?}", &size.global[used]);
-    if let Some(group) = size.local {
-        call += &format!(" in groups of {:?}", &group[used]);
-    }
+    let call = format!("{LAUNCH_FUNCTION} for `{name}` on {}", size.in_words());
     Error::failed_call(call, status)
 }

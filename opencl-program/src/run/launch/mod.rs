@@ -1,13 +1,15 @@
 //! A launch, its arguments and its checks.
 //!
-//! `Queue::launch` and the [`builder`] both end in [`enqueue`], which gives each argument to
-//! [`set_argument`].
+//! `Queue::launch` in [`submit`], and the [`builder`], both end in [`enqueue`]. That gives each
+//! argument to [`set_argument`]. Under `OPENCL_PROGRAM_CHECK` they go by way of [`checked`].
 
 mod argument;
 mod argument_check;
 mod builder;
+mod checked;
 mod enqueue;
 mod set_argument;
+mod submit;
 mod suggestion;
 mod timing;
 mod typed;

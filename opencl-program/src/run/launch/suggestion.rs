@@ -7,6 +7,7 @@ use crate::error::{Error, Result, check_status};
 use crate::objects::info::Version;
 use crate::run::event::WaitList;
 use opencl_sys::Api;
+use std::panic::Location;
 use std::ptr;
 
 const FUNCTION: &str = "clGetKernelSuggestedLocalWorkSize";
@@ -72,6 +73,7 @@ impl LaunchBuilder<'_> {
             arguments: &self.arguments,
             wait_list: &WaitList::default(),
             event: ptr::null_mut(),
+            caller: Location::caller(),
         };
         // SAFETY: the caller vouches for the layouts.
         unsafe { self.queue.with_arguments_set(&launch, ask) }

@@ -42,6 +42,7 @@ impl LaunchBuilder<'_> {
     /// # Errors
     /// If there are no runs or no work-items, a launch fails, or as for [`launch`](Self::launch).
     #[doc(alias = "profile", alias = "benchmark")]
+    #[track_caller]
     pub unsafe fn time(&self, runs: usize) -> Result<Timing> {
         if runs == 0 || self.size.is_empty() {
             return Err(Error::invalid(format!(
@@ -78,15 +79,19 @@ impl LaunchBuilder<'_> {
 
     /// # Safety
     /// The rules of [`launch`](Self::launch) hold for `count` launches.
+    #[track_caller]
     unsafe fn time_on_device(&self, count: usize) -> Result<Vec<Duration>> {
-        // SAFETY: the caller vouches for each launch.
-        let launches = (0..count).map(|_| unsafe { self.launch_with_event() });
-        let events = launches.collect::<Result<Vec<_>>>()?;
+        let mut events = Vec::new();
+        for _ in 0..count {
+            // SAFETY: the caller vouches for each launch.
+            events.push(unsafe { self.launch_with_event() }?);
+        }
         events.iter().map(Event::duration).collect()
     }
 
     /// # Safety
     /// The rules of [`launch`](Self::launch) hold.
+    #[track_caller]
     unsafe fn time_on_host(&self) -> Result<Duration> {
         let start = Instant::now();
         // SAFETY: the caller vouches for the launch.

@@ -115,6 +115,15 @@ impl WorkSize {
             "`{kernel_name}` cannot run in groups of {group:?}: {fault}"
         )))
     }
+
+    /// Such as "[64, 64] in groups of [8, 8]".
+    pub(super) fn in_words(&self) -> String {
+        let used = ..self.dimensions as usize;
+        match self.local {
+            Some(group) => format!("{:?} in groups of {:?}", &self.global[used], &group[used]),
+            None => format!("{:?}", &self.global[used]),
+        }
+    }
 }
 
 fn refusal(summary: String) -> Error {

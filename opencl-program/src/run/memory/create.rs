@@ -3,10 +3,12 @@
 use super::buffer::Buffer;
 use super::object::Memory;
 use super::room::{device_with_room, new_buffer, require_whole_values};
+use crate::driver::switches;
 use crate::error::Result;
 use crate::objects::Context;
 use crate::objects::info::MemFlags;
 use crate::run::queue::Queue;
+use crate::run::rust_type::RustType;
 use bytemuck::Pod;
 use std::marker::PhantomData;
 
@@ -33,9 +35,8 @@ pub enum BufferAccess {
 /// # fn f(context: &opencl_program::Context) -> opencl_program::Result<()> {
 /// use opencl_program::{Buffer, BufferAccess};
 ///
-/// let weights = Buffer::builder(context).access(BufferAccess::ReadOnly).copy_of(&[0.25_f32,
-/// 0.75])?; let output =
-/// Buffer::<f32>::builder(context).access(BufferAccess::WriteOnly).zeroed(1024)?;
+/// let weights = Buffer::builder(context).access(BufferAccess::ReadOnly).copy_of(&[0.25_f32])?;
+/// let output = Buffer::<f32>::builder(context).access(BufferAccess::WriteOnly).zeroed(1024)?;
 /// # Ok(()) }
 /// ```
 #[derive(Debug, Clone, Copy)]
@@ -110,14 +111,17 @@ impl<T: Pod> BufferBuilder<'_, T> {
     pub fn copy_of(self, values: &[T]) -> Result<Buffer<T>> {
         require_whole_values::<T>(0)?;
         let bytes: &[u8] = bytemuck::cast_slice(values);
-        if !self.context.driver().quirks().sub_buffers_copy_again {
+        // Clover would keep the address of `bytes`, and read there again for each slice. A buffer
+        // with guards is only a part of the driver's.
+        let quirks = self.context.driver().quirks();
+        if !quirks.sub_buffers_copy_again && !switches::checks_launches() {
             // SAFETY: the buffer gets these bytes.
             return unsafe { self.create(bytes.len(), Some(bytes)) };
         }
-        // Clover would keep the address of `bytes`, and read there again for each slice.
+        let (device, _) = device_with_room(self.context.devices(), bytes.len(), 1)?;
         // SAFETY: nobody else sees the buffer until it has been written.
         let buffer = unsafe { self.create(bytes.len(), None) }?;
-        Queue::helper(self.context, self.context.device())?.write(&buffer, 0, values)?;
+        Queue::helper(self.context, device)?.write(&buffer, 0, values)?;
         Ok(buffer)
     }
 
@@ -156,6 +160,12 @@ impl<T: Pod> BufferBuilder<'_, T> {
             BufferAccess::WriteOnly => MemFlags::WRITE_ONLY,
             BufferAccess::ReadWrite => MemFlags::READ_WRITE,
         };
+        if contents.is_none()
+            && let Some(memory) =
+                Memory::with_guards(self.context, access, bytes, RustType::of::<T>())?
+        {
+            return Ok(Buffer::from_memory(memory));
+        }
         let handle = match bytes {
             // OpenCL has no empty buffers. This byte lets a kernel take one as it does any other.
             0 => new_buffer(self.context, access, 1, None),

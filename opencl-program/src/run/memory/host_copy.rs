@@ -4,10 +4,11 @@ use super::ledger::ClaimKind;
 use super::object::Memory;
 use super::turns::Turn;
 use crate::driver::RawHandle;
+use crate::driver::trace::{Route, Work};
 use crate::error::{ErrorKind, Result, check_status};
 use crate::run::event::Event;
 use crate::run::queue::Queue;
-use opencl_sys::{Api, CL_SUCCESS};
+use opencl_sys::Api;
 use std::ffi::c_void;
 use std::ops::Range;
 use std::ptr;
@@ -48,7 +49,10 @@ pub enum Place {
     Bytes(Range<usize>),
     Rows(Rows),
     /// The host's rows and layers have no padding.
-    Pixels(Region),
+    Pixels {
+        region: Region,
+        pixel_bytes: usize,
+    },
 }
 
 /// The queue can reach the memory, and the place is inside it. If the place is empty, it is
@@ -78,33 +82,34 @@ impl HostCopy<'_> {
             .flatten();
         // Under that lock the call must not block, so there only the `finish` below does.
         let blocks = no_release.is_none();
-        let mut status = CL_SUCCESS;
-        for (piece, host_offset) in self.pieces() {
+        let queue = self.queue.handle();
+        let copied = self.pieces().try_for_each(|(piece, host_offset)| {
             let host = host.wrapping_byte_add(host_offset);
-            // SAFETY: the caller vouches for `host`, the copy ends before we return, and it is our
-            // turn.
-            let copy =
-                |api: &Api| unsafe { self.enqueue(api, &piece, blocks, host, ptr::null_mut()) };
-            if status == CL_SUCCESS {
-                status = self.queue.handle().call_and_wait(copy);
-            }
-        }
+            let copy = |event| {
+                // SAFETY: the caller vouches for `host`, the copy ends before we return, and it is
+                // our turn.
+                let call = |api: &Api| unsafe { self.enqueue(api, &piece, blocks, host, event) };
+                check_status(self.function(), queue.call_and_wait(call))
+            };
+            // SAFETY: `copy` queues a command there.
+            unsafe { queue.record(|| Some(self.work(&piece)), ptr::null_mut(), copy) }
+        });
         drop((unsliced, no_release));
         // A blocking write may return before the memory has changed, and a failed copy, or any on
         // Rusticl, before the driver has let go of the host's memory.
         match self.queue.finish() {
             // NVIDIA's copy says only that it is out of resources.
             Err(error) if error.kind() == ErrorKind::KernelFault => return Err(error),
-            finished => check_status(self.function(), status).and(finished)?,
+            finished => copied.and(finished)?,
         }
         turn.end_earlier_commands();
         Ok(())
     }
 
     /// The place in the pieces that every driver takes, each with where it starts on the host.
-    fn pieces(&self) -> Vec<(Place, usize)> {
+    fn pieces(&self) -> impl Iterator<Item = (Place, usize)> {
         let Place::Rows(rows) = &self.place else {
-            return vec![(self.place.clone(), 0)];
+            return Some((self.place.clone(), 0)).into_iter().chain(Vec::new());
         };
         let [row_bytes, height, _] = rows.size;
         let rows_at_once = if rows.span.start % rows.pitch + row_bytes > rows.pitch {
@@ -128,10 +133,8 @@ impl HostCopy<'_> {
             )
         };
         let first = (rows_at_once > 0).then_some((Place::Rows(rectangle), 0));
-        first
-            .into_iter()
-            .chain((rows_at_once..height).map(single_row))
-            .collect()
+        let single_rows = Vec::from_iter((rows_at_once..height).map(single_row));
+        first.into_iter().chain(single_rows)
     }
 
     pub(super) fn take_turn(&self) -> Result<Turn> {
@@ -143,7 +146,7 @@ impl HostCopy<'_> {
             Place::Bytes(bytes) | Place::Rows(Rows { span: bytes, .. }) => {
                 self.memory.claim(kind, bytes.clone())
             }
-            Place::Pixels(_) => self.memory.claim_all(kind),
+            Place::Pixels { .. } => self.memory.claim_all(kind),
         }])
     }
 
@@ -158,8 +161,25 @@ impl HostCopy<'_> {
         }
         // SAFETY: the caller vouches for the turn and for `host`.
         let copy = |api: &Api, event| unsafe { self.enqueue(api, &self.place, false, host, event) };
+        let work = Some(self.work(&self.place));
         // SAFETY: `copy` queues a command there.
-        unsafe { self.queue.enqueue_with_event(self.function(), copy) }
+        unsafe { self.queue.enqueue_with_event(self.function(), work, copy) }
+    }
+
+    /// What the timeline shows for a piece.
+    fn work(&self, piece: &Place) -> Work {
+        let bytes = match piece {
+            Place::Bytes(bytes) => bytes.len(),
+            Place::Rows(rows) => rows.size.iter().product(),
+            Place::Pixels {
+                region,
+                pixel_bytes,
+            } => region.pixel_count() * pixel_bytes,
+        };
+        match self.direction {
+            Direction::ToHost => Work::transfer("read", Route::ToHost, bytes),
+            Direction::ToDevice => Work::transfer("write", Route::ToDevice, bytes),
+        }
     }
 
     fn is_empty(&self) -> bool {
@@ -172,8 +192,8 @@ impl HostCopy<'_> {
             (Place::Bytes(_), Direction::ToDevice) => "clEnqueueWriteBuffer",
             (Place::Rows(_), Direction::ToHost) => "clEnqueueReadBufferRect",
             (Place::Rows(_), Direction::ToDevice) => "clEnqueueWriteBufferRect",
-            (Place::Pixels(_), Direction::ToHost) => "clEnqueueReadImage",
-            (Place::Pixels(_), Direction::ToDevice) => "clEnqueueWriteImage",
+            (Place::Pixels { .. }, Direction::ToHost) => "clEnqueueReadImage",
+            (Place::Pixels { .. }, Direction::ToDevice) => "clEnqueueWriteImage",
         }
     }
 
@@ -216,14 +236,14 @@ impl HostCopy<'_> {
                 )
             },
             // SAFETY: the region is inside the image, and the caller vouches for the rest.
-            (Place::Pixels(Region { origin, size }), Direction::ToHost) => unsafe {
+            (Place::Pixels { region: Region { origin, size }, .. }, Direction::ToHost) => unsafe {
                 api.clEnqueueReadImage(
                     queue, memory, blocks, origin.as_ptr(), size.as_ptr(), no_pitch, no_pitch, host,
                     0, no_events, event,
                 )
             },
             // SAFETY: as above.
-            (Place::Pixels(Region { origin, size }), Direction::ToDevice) => unsafe {
+            (Place::Pixels { region: Region { origin, size }, .. }, Direction::ToDevice) => unsafe {
                 api.clEnqueueWriteImage(
                     queue, memory, blocks, origin.as_ptr(), size.as_ptr(), no_pitch, no_pitch, host,
                     0, no_events, event,

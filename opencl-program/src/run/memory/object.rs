@@ -11,7 +11,8 @@ use std::collections::HashMap;
 use std::fmt;
 use std::mem::{self, ManuallyDrop};
 use std::ops::Range;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::ptr;
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 /// What a `Buffer` or an `Image` shares with its clones.
 pub struct Memory {
@@ -26,6 +27,15 @@ pub struct Memory {
     pub access: MemFlags,
     /// Only the [`root`](Self::root)'s is used, so a buffer shares it with its slices and images.
     pub(super) ledger: Ledger,
+    /// It is set if no caller sees this buffer, whose only job is to hold another and its guards.
+    pub(super) guards: OnceLock<Guards>,
+}
+
+/// Where a buffer lies between its guards. `guards.rs` has the rest.
+pub(super) struct Guards {
+    pub inner: Range<usize>,
+    /// It repeats from the start of the first guard on.
+    pub pattern: [u8; 8],
 }
 
 /// The sub-buffers that a buffer keeps alive on PoCL 7. `kept_slices.rs` says why.
@@ -36,7 +46,8 @@ pub(super) struct KeptSlices {
     pub survivors: usize,
 }
 
-/// The whole buffer whose bytes a sub-buffer or an image uses.
+/// The whole buffer whose bytes a slice or an image uses. A buffer with guards has a parent too,
+/// which holds both.
 pub struct Parent {
     pub memory: Arc<Memory>,
     pub offset: usize,
@@ -60,6 +71,7 @@ impl Memory {
             access: flags & (MemFlags::READ_ONLY | MemFlags::WRITE_ONLY),
             was_sliced: RwLock::new(false),
             ledger: Ledger::new(),
+            guards: OnceLock::new(),
         };
         context.driver().registry().find_or_insert(raw, memory)
     }
@@ -67,7 +79,16 @@ impl Memory {
     /// The object that owns the bytes.
     #[inline]
     pub fn root(&self) -> &Self {
-        self.parent.as_ref().map_or(self, |parent| &parent.memory)
+        let mut memory = self;
+        while let Some(parent) = &memory.parent {
+            memory = &parent.memory;
+        }
+        memory
+    }
+
+    /// Its parent, unless that is only there for its guards.
+    pub(in crate::run) fn visible_parent(&self) -> Option<&Parent> {
+        (self.parent.as_ref()).filter(|parent| parent.memory.guards.get().is_none())
     }
 
     /// While the guard lives it has no slice, so a call on it may block without
@@ -98,8 +119,12 @@ impl Memory {
     /// and its own sub-buffer, and NVIDIA crashes if a sub-buffer is released under a transfer or a
     /// mapping.
     pub(in crate::run) fn in_root(&self, bytes: Range<usize>) -> (&Self, Range<usize>) {
-        let offset = self.parent.as_ref().map_or(0, |parent| parent.offset);
-        (self.root(), offset + bytes.start..offset + bytes.end)
+        match &self.parent {
+            Some(Parent { memory, offset }) => {
+                memory.in_root(offset + bytes.start..offset + bytes.end)
+            }
+            None => (self, bytes),
+        }
     }
 
     /// # Safety
@@ -140,8 +165,14 @@ impl Drop for Memory {
 impl InfoSource<MemInfo> for Memory {
     fn answer<T: InfoType>(&self, query: MemInfo) -> Result<T> {
         query.param().require_support(self.context.version())?;
+        let (has_guards, parent) = (self.root().guards.get().is_some(), self.visible_parent());
         match query {
             MemInfo::Context => T::known(self.context.clone()),
+            // The driver would tell of the buffer that holds the guards.
+            MemInfo::Offset if has_guards => T::known(parent.map_or(0, |parent| parent.offset)),
+            MemInfo::AssociatedMemObject if has_guards => {
+                T::known(parent.map_or(ptr::null_mut(), |parent| parent.memory.handle.raw()))
+            }
             // SAFETY: `self` keeps the object alive.
             _ => unsafe { Self::read_info(self.handle.driver(), self.handle.raw(), query) },
         }

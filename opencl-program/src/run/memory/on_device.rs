@@ -4,6 +4,7 @@ use super::buffer::Buffer;
 use super::ledger::ClaimKind;
 use super::room::new_buffer;
 use crate::driver::RawHandle;
+use crate::driver::trace::{Route, Work};
 use crate::error::{Error, Result};
 use crate::objects::info::{MemFlags, Version};
 use crate::run::event::Event;
@@ -156,8 +157,9 @@ impl Queue {
                 event,
             )
         };
+        let work = Work::transfer("fill", Route::OnDevice, bytes.len());
         // SAFETY: `fill` queues a command here.
-        unsafe { self.enqueue_with_event(FILL_FUNCTION, fill) }
+        unsafe { self.enqueue_with_event(FILL_FUNCTION, Some(work), fill) }
     }
 
     /// Writes the first value, and then copies what is done onto the rest, until all is done.
@@ -218,8 +220,9 @@ impl Queue {
                 event,
             )
         };
+        let work = Work::transfer("copy", Route::OnDevice, from.len());
         // SAFETY: `copy` queues a command here.
-        unsafe { self.enqueue_with_event("clEnqueueCopyBuffer", copy) }
+        unsafe { self.enqueue_with_event("clEnqueueCopyBuffer", Some(work), copy) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The driver's calls that map a range of a buffer into the host's memory, and give it back.
 
 use crate::driver::RawHandle;
+use crate::driver::trace::{Route, Work};
 use crate::error::{Error, ErrorKind, Result, check_status};
 use crate::run::event::Event;
 use crate::run::queue::Queue;
@@ -25,14 +26,14 @@ impl Queue {
         flags: cl_map_flags,
     ) -> Result<NonNull<T>> {
         let mut address = ptr::null_mut();
-        let mut map = |api: &Api, event: *mut RawHandle| {
-            let (blocks, mut status) = (event.is_null().into(), CL_SUCCESS);
+        let mut map = |api: &Api, blocks: bool, event: *mut RawHandle| {
+            let mut status = CL_SUCCESS;
             // SAFETY: the caller vouches for the buffer and the range.
             address = unsafe {
                 api.clEnqueueMapBuffer(
                     self.as_raw(),
                     buffer,
-                    blocks,
+                    blocks.into(),
                     flags,
                     bytes.start,
                     bytes.len(),
@@ -47,14 +48,22 @@ impl Queue {
         // A blocking call is the quickest. But Rusticl 22.3's may return too soon, and others would
         // hold the lock on slices meanwhile.
         let quirks = self.context().driver().quirks();
+        let work = Some(Work::transfer("map", Route::Mapped, bytes.len()));
         let mapped = if quirks.finish_misses_flushed_work || quirks.slices_race_with_commands {
-            // SAFETY: `map` queues a command here.
-            unsafe { self.enqueue_with_event(MAP_FUNCTION, map) }.and_then(|event| event.wait())
+            let start = |api: &Api, event| map(api, false, event);
+            // SAFETY: `start` queues a command here.
+            unsafe { self.enqueue_with_event(MAP_FUNCTION, work, start) }
+                .and_then(|event| event.wait())
         } else {
-            check_status(
-                MAP_FUNCTION,
-                self.handle().call_and_wait(|api| map(api, ptr::null_mut())),
-            )
+            let queue = self.handle();
+            let run = |event| {
+                check_status(
+                    MAP_FUNCTION,
+                    queue.call_and_wait(|api| map(api, true, event)),
+                )
+            };
+            // SAFETY: `run` queues a command here.
+            unsafe { queue.record(|| work, ptr::null_mut(), run) }
         };
         let Some(address) = NonNull::new(address.cast::<T>()) else {
             mapped?;
@@ -98,7 +107,9 @@ impl Queue {
                 event,
             )
         };
+        // Its bytes were counted when they were mapped.
+        let work = Work::transfer("unmap", Route::Mapped, 0);
         // SAFETY: `unmap` queues a command here.
-        unsafe { self.enqueue_with_event("clEnqueueUnmapMemObject", unmap) }
+        unsafe { self.enqueue_with_event("clEnqueueUnmapMemObject", Some(work), unmap) }
     }
 }

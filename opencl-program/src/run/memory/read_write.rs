@@ -108,8 +108,9 @@ impl Queue {
     ///
     /// let grid = Buffer::from_slice(queue.context(), &[1, 2, 3, 4, 5, 6, 7, 8, 9])?;
     /// let mut corner = [0; 4];
-    /// queue.read_rect(&grid, Rect { origin: [1, 1], size: [2, 2], row_pitch: 3 }, &mut corner,
-    /// 2)?; assert_eq!(corner, [5, 6, 8, 9]);
+    /// let rect = Rect { origin: [1, 1], size: [2, 2], row_pitch: 3 };
+    /// queue.read_rect(&grid, rect, &mut corner, 2)?;
+    /// assert_eq!(corner, [5, 6, 8, 9]);
     /// # Ok(()) }
     /// ```
     ///

@@ -52,18 +52,16 @@ impl<T: Pod> Buffer<T> {
         }
 
         let whole = self.whole()?;
-        whole.note_slice();
-        let (_, bytes) = self.memory().in_root(bytes);
-        // SAFETY: `whole` is a whole buffer, and the bytes are aligned and inside it.
-        let create = || unsafe { new_sub_buffer(&whole, &bytes) };
-        let handle = if context.driver().quirks().sub_buffers_must_stay {
-            whole.kept_sub_buffer(&bytes, create)?
-        } else {
-            create()?
-        };
+        let start_in_whole = self
+            .memory()
+            .visible_parent()
+            .map_or(0, |parent| parent.offset);
+        let (root, bytes_in_root) = self.memory().in_root(bytes.clone());
+        // SAFETY: `whole` has refused a raw sub-buffer, and the bytes are aligned and not empty.
+        let handle = unsafe { root.sub_buffer(&bytes_in_root, self.memory().access) }?;
         let parent = Parent {
             memory: whole,
-            offset: bytes.start,
+            offset: start_in_whole + bytes.start,
         };
         let memory = Memory::register(
             handle,
@@ -77,7 +75,7 @@ impl<T: Pod> Buffer<T> {
 
     /// OpenCL has no parts of parts, so a slice's slice is made from the whole buffer.
     fn whole(&self) -> Result<Arc<Memory>> {
-        if let Some(parent) = &self.memory().parent {
+        if let Some(parent) = self.memory().visible_parent() {
             return Ok(Arc::clone(&parent.memory));
         }
         if !self.info(mem_info::AssociatedMemObject)?.is_null() {
@@ -99,19 +97,38 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
+impl Memory {
+    /// The driver's object for these bytes.
+    ///
+    /// # Safety
+    /// This is a buffer and no sub-buffer, and `bytes` is aligned, inside it and not empty.
+    pub(super) unsafe fn sub_buffer(
+        &self,
+        bytes: &Range<usize>,
+        access: MemFlags,
+    ) -> Result<Handle> {
+        self.note_slice();
+        // SAFETY: the contract is the same.
+        let create = || unsafe { new_sub_buffer(self, bytes, access) };
+        if self.context.driver().quirks().sub_buffers_must_stay {
+            return self.kept_sub_buffer(bytes, create);
+        }
+        create()
+    }
+}
+
 /// # Safety
-/// `whole` is a buffer and no sub-buffer, and `bytes` is aligned, inside it and not empty.
-unsafe fn new_sub_buffer(whole: &Memory, bytes: &Range<usize>) -> Result<Handle> {
+/// As for [`Memory::sub_buffer`].
+unsafe fn new_sub_buffer(whole: &Memory, bytes: &Range<usize>, access: MemFlags) -> Result<Handle> {
     let region = sys::cl_buffer_region {
         origin: bytes.start,
         size: bytes.len(),
     };
-    let inherited_flags = 0;
     // SAFETY: the caller vouches for the buffer and the region.
     let create = |api: &Api, status: &mut i32| unsafe {
         api.clCreateSubBuffer(
             whole.handle.raw(),
-            inherited_flags,
+            access.bits(),
             sys::CL_BUFFER_CREATE_TYPE_REGION,
             ptr::from_ref(&region).cast(),
             status,
@@ -123,7 +140,7 @@ unsafe fn new_sub_buffer(whole: &Memory, bytes: &Range<usize>) -> Result<Handle>
 }
 
 /// An alignment that suits every device, so that any queue can use the slice.
-fn alignment_in_bytes(context: &Context) -> Result<usize> {
+pub(super) fn alignment_in_bytes(context: &Context) -> Result<usize> {
     let mut bits = u8::BITS;
     for device in context.devices() {
         bits = bits.max(device.info(device_info::MemBaseAddrAlign)?);

@@ -70,7 +70,8 @@ impl Queue {
     ///
     /// # Errors
     /// If some of the bytes are mapped, or such a command has failed.
-    pub(super) fn take_turn<const N: usize>(&self, mut uses: [Use<'_>; N]) -> Result<Turn> {
+    pub(super) fn take_turn<'a>(&self, mut uses: impl AsMut<[Use<'a>]>) -> Result<Turn> {
+        let uses = uses.as_mut();
         // Every thread locks two ledgers in the same order.
         uses.sort_by_key(|own| ptr::from_ref(own.root));
         let groups = || uses.chunk_by(|left, right| ptr::eq(left.root, right.root));
@@ -172,10 +173,11 @@ impl Queue {
 #[cold]
 fn mapped_error(own: &Use<'_>, mapping: &Claim) -> Error {
     let place = if own.root.context.keeps_ranges_apart() {
-        format!(
-            "the bytes {:?} of the buffer are mapped, and this needs {:?}",
-            mapping.bytes, own.claim.bytes
-        )
+        let start = own.root.guards.get().map_or(0, |guards| guards.inner.start);
+        let [mapped, needed] = [mapping, &own.claim].map(|claim| {
+            claim.bytes.start.saturating_sub(start)..claim.bytes.end.saturating_sub(start)
+        });
+        format!("the bytes {mapped:?} of the buffer are mapped, and this needs {needed:?}")
     } else {
         "a part of the buffer is mapped, and in this context that counts for all of it".to_owned()
     };

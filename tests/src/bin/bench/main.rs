@@ -11,6 +11,7 @@ mod scaling;
 mod startup;
 mod stream;
 mod tune;
+mod watching;
 mod workloads;
 
 use opencl_program::{
@@ -42,16 +43,19 @@ fn main() {
         ["stream-once", way, bytes, frames] => {
             stream::once(way, bytes.parse().unwrap(), frames.parse().unwrap()).unwrap()
         }
+        ["watching", runs] => watching::run(runs.parse().expect("a number of runs")),
+        ["watching-once", steps] => watching::once(steps.parse().unwrap()).unwrap(),
         ["cached-kernel"] => product::time_cached_against_source().unwrap(),
         ["scaling"] => scaling::run(),
         ["generate"] => generate::run(),
         ["generate-once", workload] => println!("{}", generate::once(workload)),
         ["hit", file] => println!("{}", scaling::hit(file)),
         ["chart", results @ ..] => print!("{}", chart::svg(results)),
+        ["timeline", file] => print!("{}", chart::timeline(file)),
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
         [mode @ ("serial" | "batch"), list] => ours(mode, list),
         _ => eprintln!(
-            "usage: bench startup RUNS [WORKLOAD...] | tune RUNS | stream RUNS | cached-kernel | scaling | generate | chart RESULTS..."
+            "usage: bench startup RUNS [WORKLOAD...] | tune RUNS | stream RUNS | watching RUNS | cached-kernel | scaling | generate | chart RESULTS... | timeline TRACE"
         ),
     }
 }

@@ -3,6 +3,7 @@
 mod confine;
 mod exit;
 mod memory;
+mod profile;
 #[cfg(unix)]
 mod signals;
 mod tune;
@@ -45,6 +46,12 @@ fn main() -> Result<ExitCode> {
                 .iter()
                 .for_each(report);
         }
+        ["profile", name] => profile::everything(name, worker)?,
+        ["many-launches", count] => {
+            profile::many_launches(count.parse().unwrap())?;
+            println!("{}", peak_memory());
+        }
+        ["check-stream-trace", file] => profile::check_stream(file.as_ref()),
         ["panicking-batch"] => {
             let builders = (0..4).map(|value| uncached().source("k.cl", mock::source(value)));
             let batch = Batch::new()

@@ -30,6 +30,7 @@ pub struct Listing {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Binaries {
     Load,
+    LoadIfNoSource,
     Ignore,
 }
 
@@ -40,11 +41,14 @@ impl Input {
         archive: Result<Option<Archive>, Error>,
         binaries: Binaries,
     ) -> Self {
+        let loads = |archive: &Archive| match binaries {
+            Binaries::Load => true,
+            Binaries::LoadIfNoSource => archive.files().next().is_none(),
+            Binaries::Ignore => false,
+        };
         let builder_of = |archive: Option<Archive>| match archive {
-            // SAFETY: whoever names an archive to `build` asks for its code to be loaded.
-            Some(archive) if binaries == Binaries::Load => unsafe {
-                archive.builder_with_binaries()
-            },
+            // SAFETY: whoever names an archive to `build` or `kernels` asks for its code to be loaded.
+            Some(archive) if loads(&archive) => unsafe { archive.builder_with_binaries() },
             Some(archive) => archive.builder(),
             // SAFETY: whoever names a module asks for it to be built, which happens in a worker.
             None if is_spirv(file) => unsafe { ProgramBuilder::new().spirv_file(file) },

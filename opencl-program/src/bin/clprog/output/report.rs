@@ -9,7 +9,13 @@ use opencl_program::{
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
-pub fn built(input: &Input, device: &Device, program: &Program, out: &mut Output) {
+/// Prints a program's warnings and notes, and gives its result as JSON and in words.
+pub fn describe_built(
+    input: &Input,
+    device: &Device,
+    program: &Program,
+    out: &mut Output,
+) -> (Value, String) {
     let warnings = program.warnings().unwrap_or_default();
     let kernels = program.info(program_info::KernelNames).unwrap_or_default();
     let origin = match program.origin() {
@@ -41,7 +47,7 @@ pub fn built(input: &Input, device: &Device, program: &Program, out: &mut Output
     line["origin"] = json!(origin);
     line["cache_bypass"] = json!(bypass);
     line["kernels"] = json!(kernels);
-    out.verdict(&line, &text);
+    (line, text)
 }
 
 pub fn failed(input: &Input, device: &Device, error: &Error, out: &mut Output) {

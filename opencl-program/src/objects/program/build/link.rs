@@ -6,6 +6,7 @@ use super::turns::Turn;
 use crate::driver::LlvmMayStart;
 use crate::driver::exit::{self, InDriver};
 use crate::driver::locks::Guard;
+use crate::driver::trace::{Span, SpanKind};
 use crate::driver::{DriverOptions, Handle, ObjectKind, on_large_stack};
 use crate::error::{BuildFailure, Error, ErrorCode, ErrorKind, Result};
 use crate::objects::device::Device;
@@ -148,6 +149,7 @@ fn link_checked(
     let _turn = Turn::wait_for(context.platform());
     let _in_driver = InDriver::enter()?;
     let _llvm = LlvmMayStart::now();
+    let _span = Span::begin(SpanKind::DriverCall, FUNCTION);
     let listener = Listener::reading_logs(devices.clone());
     let mut status = CL_SUCCESS;
     let raw = listener.during(|notify| {

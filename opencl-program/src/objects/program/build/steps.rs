@@ -8,6 +8,7 @@ use super::{BuildArguments, Operation};
 use crate::driver::DriverOptions;
 use crate::driver::LlvmMayStart;
 use crate::driver::exit::{self, InDriver};
+use crate::driver::trace::{Span, SpanKind};
 use crate::error::{BuildFailure, Error, ErrorCode, Result};
 use crate::objects::device::Device;
 use crate::objects::info::{BuildInfo, BuildStatus};
@@ -88,8 +89,9 @@ impl Program {
         let _in_driver = InDriver::enter()?;
         self.stop_using_old_code(state)?;
         let llvm = (is_compile || !state.bitcode.is_empty()).then(LlvmMayStart::now);
+        let span = Span::begin(SpanKind::DriverCall, operation.function());
         let returned = self.call_until_accepted(&call, &stages_before);
-        drop(llvm);
+        drop((span, llvm));
         exit::after_build();
         if self.was_refused(&call, &stages_before, returned) {
             // The build never began, so what was built before still stands.

@@ -196,7 +196,8 @@ impl NamedKernel<'_> {
 ///
 /// # Errors
 /// As for [`Queue::launch`](cl::Queue::launch).
-#[inline]",
+#[inline]
+#[track_caller]",
         );
         let mut parameters = ["&self", "queue: &cl::Queue", SIZE]
             .map(String::from)

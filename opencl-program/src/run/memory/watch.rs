@@ -1,0 +1,132 @@
+//! Finds the bytes that one launch has changed and should not have.
+
+use super::ledger::ClaimKind;
+use super::object::Memory;
+use super::room::zeroed_vec;
+use super::turns::Turn;
+use crate::error::{Result, check_status};
+use crate::objects::info::MemFlags;
+use crate::run::queue::Queue;
+use opencl_sys::CL_FALSE;
+use std::ops::Range;
+use std::{mem, ptr};
+
+/// Bytes of a buffer that owns its memory.
+type Zone<'a> = (&'a Memory, Range<usize>);
+
+/// The guards of a launch's buffers, and the bytes of its read-only ones.
+pub struct Watch<'a> {
+    queue: &'a Queue,
+    read_only: Vec<Zone<'a>>,
+    guards: Vec<Zone<'a>>,
+    /// What each of `read_only`, and then each of `guards`, must still hold after the launch.
+    expected: Vec<Vec<u8>>,
+    /// Keeps other queues from writing the read-only buffers meanwhile.
+    turn: Turn,
+}
+
+/// The bytes from the first that has changed to the last.
+pub struct Damage<'a> {
+    pub root: &'a Memory,
+    pub bytes: Range<usize>,
+    pub is_in_guard: bool,
+}
+
+impl<'a> Watch<'a> {
+    /// Waits for the queue's work so far. With each buffer comes whether the kernel can write to
+    /// it. If it cannot, only the guards are watched, since reading all of a buffer takes time.
+    pub fn begin(queue: &'a Queue, buffers: &[(&'a Memory, bool)]) -> Result<Self> {
+        let mut read_only = Vec::new();
+        let mut guards: Vec<Zone<'a>> = Vec::new();
+        let mut guard_bytes = Vec::new();
+        for &(memory, can_write) in buffers {
+            let (root, bytes) = memory.in_root(0..memory.bytes);
+            if can_write && memory.access == MemFlags::READ_ONLY && !bytes.is_empty() {
+                read_only.push((root, bytes));
+            }
+            let is_new = !guards.iter().any(|(known, _)| ptr::eq(*known, root));
+            if let Some(own) = root.guards.get().filter(|_| is_new) {
+                guards.extend(own.zones().map(|zone| (root, zone)));
+                guard_bytes.extend(own.zones().map(|zone| own.bytes_in(zone)));
+            }
+        }
+        let claim = |(root, bytes): &Zone<'a>| root.claim(ClaimKind::Read, bytes.clone());
+        let turn = queue.take_turn(Vec::from_iter(read_only.iter().map(claim)))?;
+        let mut expected = read_zones(queue, &read_only)?;
+        expected.append(&mut guard_bytes);
+        Ok(Self {
+            queue,
+            read_only,
+            guards,
+            expected,
+            turn,
+        })
+    }
+
+    /// Waits for the launch. Any guard that it has changed gets its bytes back, so that the next
+    /// launch is not blamed.
+    pub fn end(self) -> Result<Option<Damage<'a>>> {
+        let zones = [&self.read_only[..], &self.guards].concat();
+        let found = read_zones(self.queue, &zones)?;
+        drop(self.turn);
+        let mut damages = Vec::new();
+        for (index, (root, zone)) in zones.into_iter().enumerate() {
+            if let Some(changed) = difference(&self.expected[index], &found[index]) {
+                damages.push(Damage {
+                    root,
+                    bytes: zone.start + changed.start..zone.start + changed.end,
+                    is_in_guard: index >= self.read_only.len(),
+                });
+            }
+        }
+        for damage in damages.iter().filter(|damage| damage.is_in_guard) {
+            // The damage is the error to report.
+            let _ = damage.root.write_guards(self.queue);
+        }
+        Ok(damages.into_iter().next())
+    }
+}
+
+fn difference(expected: &[u8], found: &[u8]) -> Option<Range<usize>> {
+    if expected == found {
+        return None;
+    }
+    let pairs = || expected.iter().zip(found);
+    let differs = |(expected, found): (&u8, &u8)| expected != found;
+    Some(pairs().position(differs)?..pairs().rposition(differs)? + 1)
+}
+
+/// Reads them all with one wait, which is for the queue's earlier work too. They take no turn: the
+/// watch has one for the read-only buffers, and no other command has a guard's bytes.
+fn read_zones(queue: &Queue, zones: &[Zone<'_>]) -> Result<Vec<Vec<u8>>> {
+    let room = zones.iter().map(|(_, zone)| zeroed_vec(zone.len()));
+    let mut found = room.collect::<Result<Vec<Vec<u8>>>>()?;
+    let queued = zones
+        .iter()
+        .zip(&mut found)
+        .try_for_each(|((root, zone), host)| {
+            let _no_release = queue.context().keep_slices();
+            // SAFETY: the zone is inside the buffer and not empty. `host` has as many bytes, and is
+            // left alone until the queue has finished, or else for ever.
+            let status = queue.call(|api| unsafe {
+                api.clEnqueueReadBuffer(
+                    queue.as_raw(),
+                    root.handle.raw(),
+                    CL_FALSE,
+                    zone.start,
+                    zone.len(),
+                    host.as_mut_ptr().cast(),
+                    0,
+                    ptr::null(),
+                    ptr::null_mut(),
+                )
+            });
+            check_status("clEnqueueReadBuffer", status)
+        });
+    // After a kernel's fault, the wait's error is the one that says so.
+    if let Err(error) = queue.finish() {
+        mem::forget(found);
+        return Err(error);
+    }
+    queued.map(|()| found)
+}
