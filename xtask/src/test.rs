@@ -33,7 +33,7 @@ const BUILD: &str =
 
 type Step = (&'static str, fn() -> Result<Skipped>);
 
-const STEPS: [Step; 13] = [
+const STEPS: [Step; 14] = [
     ("lint", lint),
     ("workflow", workflow),
     ("windows", windows),
@@ -46,10 +46,16 @@ const STEPS: [Step; 13] = [
     ("examples", examples),
     ("peers", peers),
     ("released", released),
+    ("checked", checked),
     ("wine", wine::test),
 ];
-/// It installs 2 GB.
-const ONLY_WHEN_NAMED: &str = "wine";
+/// One repeats tests on every driver, and the other installs 2 GB.
+const ONLY_WHEN_NAMED: [&str; 2] = ["checked", "wine"];
+/// The driver tests that must also pass with the check on.
+const TESTS_OF_MEMORY: &str =
+    "buffers:: images:: image_copies:: transfers:: mapping:: moving_model::";
+const CHECK_VARIABLE: &str = "OPENCL_PROGRAM_CHECK";
+const EXAMPLES: [&str; 6] = ["raw", "demo", "filters", "nbody", "stream", "tune"];
 /// Most tests keep one core busy, so these run beside the others. None writes to the workspace's
 /// build.
 const BESIDE: [&str; 3] = ["outside", "valgrind", "released"];
@@ -66,7 +72,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let none_is_named = arguments.0.is_empty();
     let mut chosen = arguments.choose(&names)?;
     if none_is_named {
-        chosen.retain(|name| *name != ONLY_WHEN_NAMED);
+        chosen.retain(|name| !ONLY_WHEN_NAMED.contains(name));
     }
     installer.apt(&[&TOOLS[..], &drivers::PACKAGES].concat())?;
     installer.unpack(install::DARKTABLE)?;
@@ -285,7 +291,46 @@ fn on_driver(driver: &Driver, coverage: &mut Coverage) -> Result<Skipped> {
     let mut tests = prepared(&format!("{driver_tests} {filters}"), driver)?;
     let outcome = shell::run(tests.env("OPENCL_TEST_UNSUPPORTED", &unsupported));
     coverage.add(&list(&filters)?, &fs::read_to_string(unsupported)?);
-    outcome.map(|()| None)
+    outcome?;
+    // It is quick, and has every kind of image. The step `checked` has the other drivers.
+    if driver.name == "rusticl-26" {
+        run_checked(driver)?;
+    }
+    Ok(None)
+}
+
+fn run_checked(driver: &Driver) -> Result<()> {
+    let filters = CannotRun(driver.cannot_run).filters();
+    let line = format!("{TEST} --test driver -- {TESTS_OF_MEMORY} {filters}");
+    shell::run(prepared(&line, driver)?.env(CHECK_VARIABLE, "1"))
+}
+
+fn checked() -> Result<Skipped> {
+    let names = [
+        "pocl",
+        "pocl-two-devices",
+        "pocl-7",
+        "rusticl",
+        "clover",
+        "oclgrind",
+        "intel",
+    ];
+    let drivers = names.map(drivers::named);
+    if !drivers.iter().all(|driver| driver.is_installed()) {
+        return Ok(Some("a driver is not installed"));
+    }
+    all(&[BUILD])?;
+    drivers.into_iter().try_for_each(run_checked)?;
+    for name in EXAMPLES {
+        shell::run(example(name, drivers::named("pocl"))?.env(CHECK_VARIABLE, "1"))?;
+    }
+    Ok(None)
+}
+
+fn example(name: &str, driver: &Driver) -> Result<Command> {
+    let mut command = Command::new(target("debug/examples").join(name));
+    driver.select(&mut command)?.current_dir(target(""));
+    Ok(command)
 }
 
 fn valgrind() -> Result<Skipped> {
@@ -312,14 +357,13 @@ fn examples() -> Result<Skipped> {
         ));
     };
     all(&[BUILD])?;
-    let example = |name: &str, driver: &Driver| -> Result<Command> {
-        let mut command = Command::new(target("debug/examples").join(name));
-        driver.select(&mut command)?.current_dir(target(""));
-        Ok(command)
-    };
-    for name in ["raw", "demo", "filters", "nbody", "stream", "tune"] {
-        shell::run(&mut example(name, pocl)?)?;
+    let trace = fresh("timeline")?.join("stream.json");
+    for name in EXAMPLES {
+        let profile = (name == "stream").then_some(("OPENCL_PROGRAM_PROFILE", &trace));
+        shell::run(example(name, pocl)?.envs(profile))?;
     }
+    let mut scenario = Command::new(target("debug/scenario"));
+    shell::run(scenario.arg("check-stream-trace").arg(trace))?;
     // On PoCL saving a binary costs several builds, so only the smallest few are saved.
     for (driver, count) in [(rusticl, None), (pocl, Some("3"))] {
         let folder = fresh("binaries")?;

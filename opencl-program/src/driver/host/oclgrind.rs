@@ -25,6 +25,8 @@ pub struct Reports {
     /// The lines of the first.
     pub first: Vec<String>,
     pub count: usize,
+    /// Whether the lines that are coming in belong to the first.
+    is_in_first: bool,
 }
 
 #[cfg(target_os = "linux")]
@@ -111,8 +113,14 @@ fn read_reports(pipe: &PipeReader, places: &Receiver<Sender<Reports>>) {
 impl Reports {
     /// Only a report's first line is not indented.
     fn add(&mut self, line: &str) {
-        self.count += usize::from(!line.starts_with(char::is_whitespace));
-        if self.count == 1 && self.first.len() < MAX_LINES_KEPT && !line.trim().is_empty() {
+        if !line.starts_with(char::is_whitespace) {
+            // It takes every mapping to begin at its buffer's start, and so reports correct kernels.
+            // A launch refuses mapped bytes before the driver sees it.
+            let is_of_mapping = line.contains(" mapped ");
+            self.count += usize::from(!is_of_mapping);
+            self.is_in_first = !is_of_mapping && self.count == 1;
+        }
+        if self.is_in_first && self.first.len() < MAX_LINES_KEPT && !line.trim().is_empty() {
             self.first.push(line.trim_end().to_owned());
         }
     }

@@ -8,7 +8,9 @@ use crate::driver::{Handle, ObjectKind};
 use crate::error::{Error, Result};
 use crate::objects::info::{ImageFormat, MemFlags, MemObjectType, Version, device_info};
 use crate::objects::{Context, Device};
-use crate::run::memory::{Buffer, Parent, device_with_room, prepare_allocation, zeroed_vec};
+use crate::run::memory::{
+    Buffer, Parent, device_with_room, new_buffer, prepare_allocation, zeroed_vec,
+};
 use crate::run::queue::Queue;
 use bytemuck::Pod;
 use opencl_sys::{self as sys, Api};
@@ -126,7 +128,7 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         let mut flags = layout.access.flags();
         let mut descriptor = layout.descriptor();
         let mut host = ptr::null_mut();
-        let mut parent = None;
+        let (mut parent, mut mirror) = (None, None);
         match pixels {
             Pixels::Undefined => {}
             Pixels::CopyOf(slice) => {
@@ -135,7 +137,11 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
             }
             Pixels::SharedWith(buffer, row_pitch) => {
                 descriptor.image_row_pitch = row_pitch * size_of::<P>();
-                descriptor.buffer = buffer.as_raw();
+                if buffer.memory().has_guards() {
+                    let bytes = buffer.memory().bytes;
+                    mirror = Some(new_buffer(context, MemFlags::READ_WRITE, bytes, None)?);
+                }
+                descriptor.buffer = mirror.as_ref().map_or(buffer.as_raw(), Handle::raw);
                 parent = Some(Parent {
                     memory: Arc::clone(buffer.memory()),
                     offset: 0,
@@ -176,7 +182,11 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
         // SAFETY: `create` makes an image.
         let handle =
             unsafe { Handle::create(context.driver(), ObjectKind::Memory, function, create) }?;
-        Self::register(handle, context, layout, parent)
+        let image = Self::register(handle, context, layout, parent)?;
+        if let Some(mirror) = mirror {
+            image.memory().mirror.get_or_init(|| mirror);
+        }
+        Ok(image)
     }
 }
 

@@ -8,6 +8,7 @@ use crate::driver::locks::{Lock, LockRank};
 use crate::driver::oclgrind::{self, Reports};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::ParameterType;
+use crate::objects::info::MemFlags;
 use crate::run::memory::{Damage, Memory, Watch};
 use crate::run::queue::Queue;
 use crate::text::printable;
@@ -35,6 +36,12 @@ impl Queue {
             .iter()
             .map(|buffer| (buffer.memory, !buffer.slot.parameter.is_const));
         let mut to_watch = Vec::from_iter(to_watch);
+        let images = launch.arguments.iter().filter(|argument| {
+            matches!(argument.argument(), Argument::Image { context, .. } if context == self.context())
+        });
+        let mirrored =
+            images.filter_map(|image| image.memory().filter(|own| own.mirror.get().is_some()));
+        to_watch.extend(mirrored.map(|image| (image, image.access != MemFlags::READ_ONLY)));
         if self.context().reports_faults() {
             to_watch.clear();
         }
@@ -120,9 +127,11 @@ fn what_ran(launch: &Launch<'_>, buffers: &[BufferArgument<'_>]) -> String {
 }
 
 fn damaged(launch: &Launch<'_>, buffers: &[BufferArgument<'_>], damage: &Damage<'_>) -> Error {
-    // Several arguments may share the memory. The likeliest is the nearest that can be written.
+    // Several arguments may share the memory. The likeliest is the nearest that can be written,
+    // and of equals the last, since outputs tend to follow inputs.
     let suspects = buffers
         .iter()
+        .rev()
         .filter_map(|buffer| Some((buffer, buffer.elements_of(damage)?)));
     let likeliest = suspects.min_by_key(|(buffer, [first, last])| {
         let distance = (-last).max(first - buffer.len() as isize + 1).max(0);
@@ -164,7 +173,7 @@ fn damaged(launch: &Launch<'_>, buffers: &[BufferArgument<'_>], damage: &Damage<
     .at_element(nearest)
 }
 
-fn reported(launch: &Launch<'_>, Reports { first, count }: Reports) -> Error {
+fn reported(launch: &Launch<'_>, Reports { first, count, .. }: Reports) -> Error {
     let (name, size, caller) = (launch.kernel.name(), launch.size.in_words(), launch.caller);
     let summary = match count {
         1 => format!("Oclgrind reports a fault in the kernel `{name}`"),

@@ -95,6 +95,8 @@ impl HostCopy<'_> {
             unsafe { queue.record(|| Some(self.work(&piece)), ptr::null_mut(), copy) }
         });
         drop((unsliced, no_release));
+        // SAFETY: it is the turn's queue and memory.
+        let copied = copied.and_then(|()| unsafe { turn.write_back(&self.queue) });
         // A blocking write may return before the memory has changed, and a failed copy, or any on
         // Rusticl, before the driver has let go of the host's memory.
         match self.queue.finish() {
@@ -153,9 +155,9 @@ impl HostCopy<'_> {
     /// Queues the copy.
     ///
     /// # Safety
-    /// It is our turn, and `host` is as for [`run`](Self::run) until the copy has ended. After an
+    /// `turn` is ours, and `host` is as for [`run`](Self::run) until the copy has ended. After an
     /// error, that may be as late as the end of the queue's work.
-    pub(super) unsafe fn start(&self, host: *mut c_void) -> Result<Event> {
+    pub(super) unsafe fn start(&self, turn: &Turn, host: *mut c_void) -> Result<Event> {
         if self.is_empty() {
             return self.queue.marker();
         }
@@ -163,7 +165,9 @@ impl HostCopy<'_> {
         let copy = |api: &Api, event| unsafe { self.enqueue(api, &self.place, false, host, event) };
         let work = Some(self.work(&self.place));
         // SAFETY: `copy` queues a command there.
-        unsafe { self.queue.enqueue_with_event(self.function(), work, copy) }
+        let event = unsafe { self.queue.enqueue_with_event(self.function(), work, copy) }?;
+        // SAFETY: it is the turn's queue and memory.
+        Ok(unsafe { turn.write_back(&self.queue) }?.unwrap_or(event))
     }
 
     /// What the timeline shows for a piece.

@@ -29,6 +29,10 @@ pub struct Memory {
     pub(super) ledger: Ledger,
     /// It is set if no caller sees this buffer, whose only job is to hold another and its guards.
     pub(super) guards: OnceLock<Guards>,
+    /// For an image of a buffer that has guards: the buffer that the driver's image is really of.
+    /// PoCL refuses a sub-buffer for that, and Rusticl misreads one. So each turn with the image
+    /// copies the pixels there, and back if it writes them.
+    pub(in crate::run) mirror: OnceLock<Handle>,
 }
 
 /// Where a buffer lies between its guards. `guards.rs` has the rest.
@@ -72,6 +76,7 @@ impl Memory {
             was_sliced: RwLock::new(false),
             ledger: Ledger::new(),
             guards: OnceLock::new(),
+            mirror: OnceLock::new(),
         };
         context.driver().registry().find_or_insert(raw, memory)
     }
@@ -84,6 +89,10 @@ impl Memory {
             memory = &parent.memory;
         }
         memory
+    }
+
+    pub(in crate::run) fn has_guards(&self) -> bool {
+        self.root().guards.get().is_some()
     }
 
     /// Its parent, unless that is only there for its guards.
@@ -165,7 +174,7 @@ impl Drop for Memory {
 impl InfoSource<MemInfo> for Memory {
     fn answer<T: InfoType>(&self, query: MemInfo) -> Result<T> {
         query.param().require_support(self.context.version())?;
-        let (has_guards, parent) = (self.root().guards.get().is_some(), self.visible_parent());
+        let (has_guards, parent) = (self.has_guards(), self.visible_parent());
         match query {
             MemInfo::Context => T::known(self.context.clone()),
             // The driver would tell of the buffer that holds the guards.

@@ -108,7 +108,7 @@ impl<H> Transfer<H> {
         let values = unsafe { host.assume_init_mut() }.as_mut_ptr();
         // SAFETY: it is our turn, and the caller vouches for the length. Nothing reaches the values
         // until the copy has ended, and if that is never known they are leaked.
-        let event = match unsafe { copy.start(values.cast()) } {
+        let event = match unsafe { copy.start(&turn, values.cast()) } {
             Ok(event) => event,
             Err(error) => {
                 // SAFETY: it has its value, and the queue has no work left that could use it.

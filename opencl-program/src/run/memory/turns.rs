@@ -6,28 +6,53 @@
 
 use super::ledger::{Claim, ClaimKind, Command};
 use super::object::Memory;
+use crate::driver::RawHandle;
 use crate::error::{Error, ErrorKind, Result};
 use crate::run::event::Event;
 use crate::run::queue::Queue;
 use std::ops::Range;
-use std::ptr;
 use std::sync::Arc;
+use std::{mem, ptr};
 
 /// One command's claim on one memory object.
 pub struct Use<'a> {
     root: &'a Memory,
     claim: Claim,
+    mirror: Option<Mirror>,
+}
+
+/// An image's [mirror](Memory::mirror), for the time of one turn.
+struct Mirror {
+    handle: RawHandle,
+    /// The buffer and the bytes that it stands for.
+    root: RawHandle,
+    bytes: Range<usize>,
+    is_written: bool,
 }
 
 impl Memory {
     /// `bytes` counts from the start of this slice or image.
-    pub(in crate::run) fn claim(&self, kind: ClaimKind, bytes: Range<usize>) -> Use<'_> {
+    pub(in crate::run) fn claim(&self, mut kind: ClaimKind, bytes: Range<usize>) -> Use<'_> {
+        let mirror = self.mirror.get().map(|handle| {
+            let (root, bytes) = self.in_root(0..self.bytes);
+            Mirror {
+                handle: handle.raw(),
+                root: root.handle.raw(),
+                bytes,
+                // Even a command that only reads the image has the mirror to itself.
+                is_written: mem::replace(&mut kind, ClaimKind::Write) == ClaimKind::Write,
+            }
+        });
         let (root, mut bytes) = self.in_root(bytes);
         if !bytes.is_empty() && !self.context.keeps_ranges_apart() {
             bytes = 0..root.bytes;
         }
         let claim = Claim { bytes, kind };
-        Use { root, claim }
+        Use {
+            root,
+            claim,
+            mirror,
+        }
     }
 
     pub(in crate::run) fn claim_all(&self, kind: ClaimKind) -> Use<'_> {
@@ -41,6 +66,7 @@ pub struct Turn {
     is_kept: bool,
     /// The commands that it comes after.
     earlier: Vec<Arc<Command>>,
+    mirrors: Vec<Mirror>,
 }
 
 impl Turn {
@@ -48,6 +74,23 @@ impl Turn {
     pub fn keep(mut self) -> Arc<Command> {
         self.is_kept = true;
         Arc::clone(&self.command)
+    }
+
+    /// Call it when the command is in `queue`. If the command writes a mirror, this queues copying
+    /// that back, and gives the event with which the turn then ends.
+    ///
+    /// # Safety
+    /// It is this turn's queue, and the memory that the turn was taken for is still alive.
+    pub unsafe fn write_back(&self, queue: &Queue) -> Result<Option<Event>> {
+        let mut last = None;
+        for mirror in self.mirrors.iter().filter(|mirror| mirror.is_written) {
+            let Range { start, end } = mirror.bytes;
+            // SAFETY: it is our turn with the bytes, and the mirror has as many.
+            last = Some(unsafe {
+                queue.copy_bytes(mirror.handle, 0..end - start, mirror.root, start)
+            }?);
+        }
+        Ok(last)
     }
 
     /// The queue has been waited for, so the earlier commands have ended, and need their events no
@@ -104,8 +147,23 @@ impl Queue {
             command,
             is_kept: false,
             earlier,
+            mirrors: uses
+                .iter_mut()
+                .filter_map(|own| own.mirror.take())
+                .collect(),
         };
         self.follow(&turn.earlier)?;
+        for Mirror {
+            handle,
+            root,
+            bytes,
+            ..
+        } in &turn.mirrors
+        {
+            // SAFETY: it is our turn with the bytes, and the mirror has as many.
+            let copied = unsafe { self.copy_bytes(*root, bytes.clone(), *handle, 0) };
+            copied.inspect_err(|_| drop(self.finish()))?;
+        }
         Ok(turn)
     }
 
@@ -117,8 +175,12 @@ impl Queue {
         enqueue: impl FnOnce() -> Result<Event>,
     ) -> Result<Event> {
         let turn = self.take_turn(uses)?;
+        // SAFETY: `uses` borrowed the memory for longer than this call.
+        let written_back = |event| Ok(unsafe { turn.write_back(self) }?.unwrap_or(event));
         // After a failure, some commands may be queued with no event to wait for.
-        let event = enqueue().inspect_err(|_| drop(self.finish()))?;
+        let event = enqueue()
+            .and_then(written_back)
+            .inspect_err(|_| drop(self.finish()))?;
         turn.keep().set_event(event.clone());
         Ok(event)
     }

@@ -21,7 +21,7 @@ pub struct Watch<'a> {
     guards: Vec<Zone<'a>>,
     /// What each of `read_only`, and then each of `guards`, must still hold after the launch.
     expected: Vec<Vec<u8>>,
-    /// Keeps other queues from writing the read-only buffers meanwhile.
+    /// Keeps other queues from writing the read-only buffers, and sees to the images' mirrors.
     turn: Turn,
 }
 
@@ -33,8 +33,8 @@ pub struct Damage<'a> {
 }
 
 impl<'a> Watch<'a> {
-    /// Waits for the queue's work so far. With each buffer comes whether the kernel can write to
-    /// it. If it cannot, only the guards are watched, since reading all of a buffer takes time.
+    /// Waits for the queue's work so far. With each buffer or image comes whether the kernel can
+    /// write to it. If it cannot, only the guards are watched, since reading all of a buffer takes time.
     pub fn begin(queue: &'a Queue, buffers: &[(&'a Memory, bool)]) -> Result<Self> {
         let mut read_only = Vec::new();
         let mut guards: Vec<Zone<'a>> = Vec::new();
@@ -50,8 +50,16 @@ impl<'a> Watch<'a> {
                 guard_bytes.extend(own.zones().map(|zone| own.bytes_in(zone)));
             }
         }
-        let claim = |(root, bytes): &Zone<'a>| root.claim(ClaimKind::Read, bytes.clone());
-        let turn = queue.take_turn(Vec::from_iter(read_only.iter().map(claim)))?;
+        let read = |(root, bytes): &Zone<'a>| root.claim(ClaimKind::Read, bytes.clone());
+        let mut uses = Vec::from_iter(read_only.iter().map(read));
+        for &(image, can_write) in buffers.iter().filter(|(own, _)| own.mirror.get().is_some()) {
+            uses.push(image.claim_all(if can_write {
+                ClaimKind::Write
+            } else {
+                ClaimKind::Read
+            }));
+        }
+        let turn = queue.take_turn(uses)?;
         let mut expected = read_zones(queue, &read_only)?;
         expected.append(&mut guard_bytes);
         Ok(Self {
@@ -66,6 +74,10 @@ impl<'a> Watch<'a> {
     /// Waits for the launch. Any guard that it has changed gets its bytes back, so that the next
     /// launch is not blamed.
     pub fn end(self) -> Result<Option<Damage<'a>>> {
+        // SAFETY: it is the turn's queue, and we have borrowed its memory.
+        if let Err(error) = unsafe { self.turn.write_back(self.queue) } {
+            return self.queue.finish().and(Err(error));
+        }
         let zones = [&self.read_only[..], &self.guards].concat();
         let found = read_zones(self.queue, &zones)?;
         drop(self.turn);
@@ -83,7 +95,14 @@ impl<'a> Watch<'a> {
             // The damage is the error to report.
             let _ = damage.root.write_guards(self.queue);
         }
-        Ok(damages.into_iter().next())
+        // A long overrun can reach the next buffer, so a guard's start is the likeliest cause.
+        let starts_at_an_end = |damage: &Damage<'_>| {
+            let end = damage.root.guards.get().map(|guards| guards.inner.end);
+            end.is_some_and(|end| (end..end + size_of::<u64>()).contains(&damage.bytes.start))
+        };
+        Ok(damages
+            .into_iter()
+            .min_by_key(|damage| !starts_at_an_end(damage)))
     }
 }
 
