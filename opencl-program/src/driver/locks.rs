@@ -55,6 +55,8 @@ pub enum LockRank {
     CompileTurns,
     /// A program's name, source map and builder's record.
     ProgramLabels,
+    /// A queue's pinned memory for the guards of checked launches.
+    GuardRoom,
     /// The list of all queues.
     Queues,
     /// Who listens for a driver's callback, and what each has heard.

@@ -1,12 +1,13 @@
 //! An in-order command queue.
 
 use crate::driver::exit::InDriver;
+use crate::driver::locks::{Lock, LockRank};
 use crate::driver::{Handle, ObjectKind, RawHandle, raw_handle_methods, trace};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::info::{InfoSource, InfoType, Query, QueueInfo, QueueProperties, read_info};
 use crate::objects::{Context, Device, QueueHandle};
 use opencl_sys::Api;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, OnceLock};
 use std::{fmt, slice};
 
@@ -33,7 +34,10 @@ use std::{fmt, slice};
 pub struct Queue(Arc<Shared>);
 
 /// The clones of a `Queue` share this. When the last is gone, it waits for the work.
-struct Shared(Arc<QueueHandle>);
+struct Shared(Arc<QueueHandle>, Lock<Option<HostBytes>>);
+
+/// Memory of the host's, which may be pinned.
+pub(super) type HostBytes = Box<dyn DerefMut<Target = [u8]> + Send>;
 
 raw_handle_methods!(
     Queue wraps cl_command_queue,
@@ -157,12 +161,8 @@ impl Queue {
     ) -> Self {
         let raw = handle.raw();
         let is_profiling = properties.contains(QueueProperties::PROFILING_ENABLE);
-        let shared = Shared(Arc::new(QueueHandle::new(
-            handle,
-            context,
-            device,
-            is_profiling,
-        )));
+        let queue = Arc::new(QueueHandle::new(handle, context, device, is_profiling));
+        let shared = Shared(queue, Lock::new(LockRank::GuardRoom, None));
         let shared = context.driver().registry().find_or_insert(raw, shared);
         // The handle outlives `shared`, so a queue is known while it is being dropped too.
         shared.0.track();
@@ -221,6 +221,11 @@ impl Queue {
     #[inline]
     pub(super) fn handle(&self) -> &Arc<QueueHandle> {
         &self.0.0
+    }
+
+    /// Where checked launches keep the pinned memory that they read guards into.
+    pub(super) fn guard_room(&self) -> &Lock<Option<HostBytes>> {
+        &self.0.1
     }
 
     /// Refuses an object of another context. `what` names it, as in "the buffer".

@@ -63,7 +63,7 @@ impl Memory {
             return Ok(());
         };
         for zone in guards.zones() {
-            let bytes = guards.bytes_in(zone.clone());
+            let bytes = guards.bytes_in(&zone);
             let copy = HostCopy {
                 queue: queue.clone(),
                 memory: self,
@@ -84,9 +84,11 @@ impl Guards {
         [start - GUARD_BYTES..start, end..end + GUARD_BYTES]
     }
 
-    pub fn bytes_in(&self, zone: Range<usize>) -> Vec<u8> {
-        zone.map(|at| self.pattern[at % self.pattern.len()])
-            .collect()
+    /// What one of those must hold.
+    pub fn bytes_in(&self, zone: &Range<usize>) -> Vec<u8> {
+        let mut pattern = self.pattern;
+        pattern.rotate_left(zone.start % self.pattern.len());
+        pattern.repeat(GUARD_BYTES / pattern.len())
     }
 }
 

@@ -1,15 +1,19 @@
 //! Finds the bytes that one launch has changed and should not have.
 
+use super::host_buffer::HostBuffer;
 use super::ledger::ClaimKind;
 use super::object::Memory;
 use super::room::zeroed_vec;
 use super::turns::Turn;
 use crate::error::{Result, check_status};
 use crate::objects::info::MemFlags;
-use crate::run::queue::Queue;
+use crate::run::queue::{HostBytes, Queue};
 use opencl_sys::CL_FALSE;
 use std::ops::Range;
 use std::{mem, ptr};
+
+/// Room for the guards of 32 buffers.
+const PINNED_BYTES: usize = 256 << 10;
 
 /// Bytes of a buffer that owns its memory.
 type Zone<'a> = (&'a Memory, Range<usize>);
@@ -19,8 +23,10 @@ pub struct Watch<'a> {
     queue: &'a Queue,
     read_only: Vec<Zone<'a>>,
     guards: Vec<Zone<'a>>,
-    /// What each of `read_only`, and then each of `guards`, must still hold after the launch.
-    expected: Vec<Vec<u8>>,
+    /// What all of `read_only` held before the launch, end to end.
+    before: HostBytes,
+    /// What each of `guards` must hold.
+    guard_bytes: Vec<Vec<u8>>,
     /// Keeps other queues from writing the read-only buffers, and sees to the images' mirrors.
     turn: Turn,
 }
@@ -47,7 +53,7 @@ impl<'a> Watch<'a> {
             let is_new = !guards.iter().any(|(known, _)| ptr::eq(*known, root));
             if let Some(own) = root.guards.get().filter(|_| is_new) {
                 guards.extend(own.zones().map(|zone| (root, zone)));
-                guard_bytes.extend(own.zones().map(|zone| own.bytes_in(zone)));
+                guard_bytes.extend(own.zones().map(|zone| own.bytes_in(&zone)));
             }
         }
         let read = |(root, bytes): &Zone<'a>| root.claim(ClaimKind::Read, bytes.clone());
@@ -60,13 +66,17 @@ impl<'a> Watch<'a> {
             }));
         }
         let turn = queue.take_turn(uses)?;
-        let mut expected = read_zones(queue, &read_only)?;
-        expected.append(&mut guard_bytes);
+        let before = read_zones(
+            queue,
+            &read_only,
+            Box::new(zeroed_vec::<u8>(bytes_in(&read_only))?),
+        )?;
         Ok(Self {
             queue,
             read_only,
             guards,
-            expected,
+            before,
+            guard_bytes,
             turn,
         })
     }
@@ -79,17 +89,27 @@ impl<'a> Watch<'a> {
             return self.queue.finish().and(Err(error));
         }
         let zones = [&self.read_only[..], &self.guards].concat();
-        let found = read_zones(self.queue, &zones)?;
+        let found = read_zones(self.queue, &zones, room_for(self.queue, bytes_in(&zones))?)?;
         drop(self.turn);
-        let mut damages = Vec::new();
+        let (mut damages, mut place) = (Vec::new(), 0..0);
         for (index, (root, zone)) in zones.into_iter().enumerate() {
-            if let Some(changed) = difference(&self.expected[index], &found[index]) {
+            place = place.end..place.end + zone.len();
+            let guard = index.checked_sub(self.read_only.len());
+            let expected = guard.map_or_else(
+                || &self.before[place.clone()],
+                |guard| &self.guard_bytes[guard],
+            );
+            if let Some(changed) = difference(expected, &found[place.clone()]) {
                 damages.push(Damage {
                     root,
                     bytes: zone.start + changed.start..zone.start + changed.end,
-                    is_in_guard: index >= self.read_only.len(),
+                    is_in_guard: guard.is_some(),
                 });
             }
+        }
+        if found.len() == PINNED_BYTES {
+            let unwanted = self.queue.guard_room().lock().replace(found);
+            drop(unwanted);
         }
         for damage in damages.iter().filter(|damage| damage.is_in_guard) {
             // The damage is the error to report.
@@ -115,37 +135,53 @@ fn difference(expected: &[u8], found: &[u8]) -> Option<Range<usize>> {
     Some(pairs().position(differs)?..pairs().rposition(differs)? + 1)
 }
 
-/// Reads them all with one wait, which is for the queue's earlier work too. They take no turn: the
-/// watch has one for the read-only buffers, and no other command has a guard's bytes.
-fn read_zones(queue: &Queue, zones: &[Zone<'_>]) -> Result<Vec<Vec<u8>>> {
-    let room = zones.iter().map(|(_, zone)| zeroed_vec(zone.len()));
-    let mut found = room.collect::<Result<Vec<Vec<u8>>>>()?;
-    let queued = zones
-        .iter()
-        .zip(&mut found)
-        .try_for_each(|((root, zone), host)| {
-            let _no_release = queue.context().keep_slices();
-            // SAFETY: the zone is inside the buffer and not empty. `host` has as many bytes, and is
-            // left alone until the queue has finished, or else for ever.
-            let status = queue.call(|api| unsafe {
-                api.clEnqueueReadBuffer(
-                    queue.as_raw(),
-                    root.handle.raw(),
-                    CL_FALSE,
-                    zone.start,
-                    zone.len(),
-                    host.as_mut_ptr().cast(),
-                    0,
-                    ptr::null(),
-                    ptr::null_mut(),
-                )
-            });
-            check_status("clEnqueueReadBuffer", status)
+fn bytes_in(zones: &[Zone<'_>]) -> usize {
+    zones.iter().map(|(_, zone)| zone.len()).sum()
+}
+
+/// At least `bytes`. On NVIDIA, each read into ordinary memory takes 50 µs, and holds up the next.
+fn room_for(queue: &Queue, bytes: usize) -> Result<HostBytes> {
+    if bytes <= PINNED_BYTES && !queue.device().is_cpu() {
+        if let Some(kept) = queue.guard_room().lock().take() {
+            return Ok(kept);
+        }
+        if let Ok(pinned) = HostBuffer::<u8>::zeroed(queue.context(), PINNED_BYTES) {
+            return Ok(Box::new(pinned));
+        }
+    }
+    Ok(Box::new(zeroed_vec::<u8>(bytes)?))
+}
+
+/// Reads them end to end into `room`, with one wait, which is for the queue's earlier work too.
+/// They take no turn: the watch has one for the read-only buffers, and no other command has a
+/// guard's bytes.
+fn read_zones(queue: &Queue, zones: &[Zone<'_>], mut room: HostBytes) -> Result<HostBytes> {
+    let mut rest = &mut room[..];
+    let queued = zones.iter().try_for_each(|(root, zone)| {
+        let host;
+        (host, rest) = mem::take(&mut rest).split_at_mut(zone.len());
+        let _no_release = queue.context().keep_slices();
+        // SAFETY: the zone is inside the buffer and not empty. `host` has as many bytes, and is
+        // left alone until the queue has finished, or else for ever.
+        let status = queue.call(|api| unsafe {
+            api.clEnqueueReadBuffer(
+                queue.as_raw(),
+                root.handle.raw(),
+                CL_FALSE,
+                zone.start,
+                zone.len(),
+                host.as_mut_ptr().cast(),
+                0,
+                ptr::null(),
+                ptr::null_mut(),
+            )
         });
+        check_status("clEnqueueReadBuffer", status)
+    });
     // After a kernel's fault, the wait's error is the one that says so.
     if let Err(error) = queue.finish() {
-        mem::forget(found);
+        mem::forget(room);
         return Err(error);
     }
-    queued.map(|()| found)
+    queued.map(|()| room)
 }
