@@ -122,7 +122,7 @@ pub const DRIVERS: [Driver; 11] = [
             ("AUBDumpCaptureFileName", "/dev/null"),
         ],
         // No kernel runs, so these are the tests that look at no result.
-        tests: "intel_gpu:: differential:: diagnostics:: exit:: queries::",
+        tests: "intel_gpu:: differential:: diagnostics:: exit:: kernel_needs:: queries::",
         cannot_run: "",
     },
     Driver {

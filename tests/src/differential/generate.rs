@@ -184,8 +184,10 @@ pub fn generate(seed: usize, warning_flag: &str, folder: &Path) -> Case {
     }
 
     let file = folder.join("k.cl");
-    fs::write(&file, text).unwrap();
-    options.retain(|option| !option.is_empty());
+    fs::write(&file, &text).unwrap();
+    // PoCL 7.1 cannot run the two together in C either, and then crashes many launches later.
+    let has_static = text.contains("static global");
+    options.retain(|option| !(option.is_empty() || has_static && option == "-cl-opt-disable"));
     Case {
         file,
         options: options.join(" "),

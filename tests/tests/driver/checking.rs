@@ -278,3 +278,24 @@ fn another_queues_write_to_a_read_only_buffer_is_not_blamed_on_a_kernel() {
     });
     assert_eq!(queue.read(&out).unwrap(), [7]);
 }
+
+#[test]
+fn kernel_that_pocl_cannot_load_fails_its_launch() {
+    let context = need!(context());
+    if !applies(is(&context, "Portable") && crate::release(&context) == 7) || !runs_alone(&CHECK) {
+        return;
+    }
+    let source = "int next(void) { static global int n = 7; return ++n; }
+        kernel void k(global int *o) { *o = next(); }";
+    let kernel = crate::built(&context, source, "-cl-opt-disable")
+        .kernel("k")
+        .unwrap();
+    let queue = Queue::new(&context, context.device()).unwrap();
+    let out = Buffer::from_slice(&context, &[0]).unwrap();
+    // SAFETY: one work-item writes one element.
+    let error = unsafe { queue.launch(&kernel, 1, &[&out]) }.unwrap_err();
+    assert_eq!(
+        (error.kernel(), error.launched_at().unwrap().file()),
+        (Some("k"), file!())
+    );
+}

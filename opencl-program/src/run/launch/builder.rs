@@ -126,18 +126,12 @@ impl<'a> LaunchBuilder<'a> {
         self.end_batch_for_timing()?;
         let mut raw = ptr::null_mut();
         // SAFETY: the caller vouches for the launch.
-        let submitted = unsafe { self.submit(&raw mut raw, Location::caller()) };
-        // SAFETY: it is null, or the driver has just given this event for the launch.
-        let adopt = || unsafe { Event::adopt(self.queue, LAUNCH_FUNCTION, raw, Position::UNKNOWN) };
-        if let Err(error) = submitted {
-            // A launch that has run and failed its check has an event to release.
-            drop(error.launched_at().map(|_| adopt()));
-            return Err(error);
-        }
+        unsafe { self.submit(&raw mut raw, Location::caller()) }?;
         if self.size.is_empty() {
             return self.queue.marker();
         }
-        let event = adopt()?;
+        // SAFETY: the driver has just given this event for the launch.
+        let event = unsafe { Event::adopt(self.queue, LAUNCH_FUNCTION, raw, Position::UNKNOWN) }?;
         self.end_batch_for_timing()?;
         Ok(event)
     }

@@ -1,14 +1,15 @@
 //! A launch under `OPENCL_PROGRAM_CHECK`. It is waited for, and fails if it went astray.
 
 use super::argument::Argument;
-use super::enqueue::Launch;
+use super::enqueue::{LAUNCH_FUNCTION, Launch};
 use super::set_argument::Slot;
 use crate::driver::crash::LastWords;
 use crate::driver::locks::{Lock, LockRank};
 use crate::driver::oclgrind::{self, Reports};
 use crate::error::{Error, ErrorKind, Result};
-use crate::objects::ParameterType;
 use crate::objects::info::MemFlags;
+use crate::objects::{ParameterType, Position};
+use crate::run::event::Event;
 use crate::run::memory::{Damage, Memory, Watch};
 use crate::run::queue::Queue;
 use crate::text::printable;
@@ -57,12 +58,27 @@ impl Queue {
             );
             LastWords::new(&printable(&text))
         });
+        let mut raw = ptr::null_mut();
+        let with_event = Launch {
+            event: &raw mut raw,
+            ..*launch
+        };
         let (outcome, reports) = oclgrind::reports_during(|| {
-            // SAFETY: the contract is the same.
-            unsafe { self.submit_unchecked(launch) }.map(|()| watch.end())
+            // SAFETY: the contract is the same, and the place for the event is writable.
+            unsafe { self.submit_unchecked(&with_event) }.map(|()| watch.end())
         });
-        let error = match outcome? {
-            Ok(None) if reports.count == 0 => return Ok(()),
+        let outcome = outcome?;
+        // SAFETY: the driver has just given this event.
+        let event = unsafe { Event::adopt(self, LAUNCH_FUNCTION, raw, Position::UNKNOWN) }?;
+        // On PoCL only the event tells of a kernel that could not be run.
+        let error = match outcome.and_then(|damage| event.wait().map(|()| damage)) {
+            Ok(None) if reports.count == 0 => {
+                if !launch.event.is_null() {
+                    // SAFETY: the caller vouches for the place.
+                    unsafe { launch.event.write(event.into_raw()?) };
+                }
+                return Ok(());
+            }
             Ok(None) => reported(launch, reports),
             Ok(Some(damage)) => damaged(launch, &buffers, &damage),
             Err(error) => {

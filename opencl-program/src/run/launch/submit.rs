@@ -71,7 +71,6 @@ impl Queue {
     ///
     /// # Safety
     /// The rules of [`launch`](Self::launch) hold, and the place for the event is null or writable.
-    /// An event may be written there even if the launch then fails.
     #[inline]
     pub(super) unsafe fn submit(&self, launch: &Launch<'_>) -> Result<()> {
         if switches::checks_launches() && !launch.size.is_empty() {
