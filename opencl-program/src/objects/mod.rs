@@ -32,4 +32,4 @@ pub(crate) use kernel::{
 };
 pub(crate) use program::{CodeKind, Compilation, Compiled, DeviceBinary, Provenance};
 pub(crate) use progress::Position;
-pub(crate) use queue_handle::{QueueHandle, collect_all_recordings};
+pub(crate) use queue_handle::QueueHandle;

@@ -54,7 +54,9 @@ impl QueueHandle {
             any_is_alive: || QUEUES.lock().iter().any(|queue| queue.strong_count() > 0),
             finish_all: || {
                 let _ = finish_each(|_| true);
-                collect_all_recordings();
+                all_queues()
+                    .iter()
+                    .for_each(|queue| queue.collect_recording());
             },
         });
         let own = Arc::downgrade(self);
@@ -221,16 +223,20 @@ impl QueueHandle {
 impl Context {
     /// Waits for the work so far in all its queues.
     pub(crate) fn finish_queues(&self) -> Result<()> {
-        finish_each(|queue| queue.context == *self)
+        let finished = finish_each(|queue| queue.context == *self);
+        self.collect_recordings();
+        finished
     }
-}
 
-/// [`QueueHandle::collect_recording`] for every queue.
-pub fn collect_all_recordings() {
-    if trace::is_on() {
-        all_queues()
-            .iter()
-            .for_each(|queue| queue.collect_recording());
+    /// Lets go of the events that the timeline has kept of its ended commands. On Intel and Rusticl
+    /// an event keeps alive what its command used.
+    pub(crate) fn collect_recordings(&self) {
+        if trace::is_on() {
+            let own = all_queues()
+                .into_iter()
+                .filter(|queue| queue.context == *self);
+            own.for_each(|queue| queue.collect_recording());
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod archive;
 mod batch;
 mod builder;
 mod builder_serde;
+mod builder_spirv;
 mod bundle;
 mod cache;
 mod cargo;

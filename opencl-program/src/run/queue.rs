@@ -267,6 +267,11 @@ impl InfoSource<QueueInfo> for Queue {
             QueueInfo::Size => Err(Error::unsupported(format!(
                 "{query} is only for a queue on the device"
             ))),
+            // The timeline has asked for times, and the caller has not.
+            QueueInfo::Properties if trace::is_on() && !self.0.is_profiling => {
+                let properties: QueueProperties = read_queue_info(&self.0.handle, query)?;
+                T::known(properties - QueueProperties::PROFILING_ENABLE)
+            }
             _ => read_queue_info(&self.0.handle, query),
         }
     }

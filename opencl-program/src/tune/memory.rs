@@ -7,6 +7,7 @@
 
 use super::search::Standings;
 use super::space::{Axis, Variant};
+use crate::driver::switches;
 use crate::error::{ErrorCode, ErrorKind, Result};
 use crate::format::identity_bytes;
 use crate::objects::info::device_info;
@@ -219,6 +220,9 @@ impl<'a> Memory<'a> {
 }
 
 fn reason_not_to_store(standings: &Standings) -> Option<String> {
+    if switches::checks_launches() {
+        return Some(format!("{} may change the times", switches::CHECK_VARIABLE));
+    }
     for program in &standings.programs {
         // We would not see an edit.
         if let CacheStatus::Bypassed(

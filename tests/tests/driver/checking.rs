@@ -3,8 +3,11 @@
 
 use crate::typed::generated::stray::{AddArgs, Kernels, PokeArgs};
 use crate::{applies, has_doubles, is, kernel, queue, runs_alone, second_queue, this_test_alone};
-use opencl_program::{Buffer, BufferAccess, Error, ErrorKind, Queue, Result, mem_info};
-use opencl_tests::{assert_has, assert_kind, context, need};
+use opencl_program::{
+    Buffer, BufferAccess, ChannelOrder, ChannelType, Error, ErrorKind, Image2d, ImageAccess,
+    ImageFormat, Queue, Result, Tuner, mem_info,
+};
+use opencl_tests::{Folder, assert_has, assert_kind, context, need};
 use std::panic::Location;
 use std::{env, thread};
 
@@ -298,4 +301,49 @@ fn kernel_that_pocl_cannot_load_fails_its_launch() {
         (error.kernel(), error.launched_at().unwrap().file()),
         (Some("k"), file!())
     );
+}
+
+#[test]
+fn kernel_may_write_the_part_of_a_buffer_that_its_image_leaves_out() {
+    let queue = need!(queue());
+    let context = queue.context();
+    let whole = Buffer::filled(context, 8192, 5_i32).unwrap();
+    let format = ImageFormat::new(ChannelOrder::R, ChannelType::SIGNED_INT32);
+    let Ok(image) = Image2d::from_buffer(&whole, ImageAccess::ReadWrite, format, [4, 2], 256)
+    else {
+        return opencl_tests::unsupported("2D images of buffers");
+    };
+    if !runs_alone(&CHECK) {
+        return;
+    }
+    let source = "kernel void k(write_only image2d_t image, global int *out) {
+        write_imagei(image, (int2)(1, 1), 6);
+        *out = 7;
+    }";
+    let rest = whole.slice(4096..).unwrap();
+    // SAFETY: the image ends before the slice begins.
+    unsafe { queue.launch(&kernel(context, source), 1, &[&image, &rest]) }.unwrap();
+    let values = queue.read(&whole).unwrap();
+    assert_eq!([values[256], values[257], values[4096]], [5, 6, 7]);
+}
+
+#[test]
+fn tuner_ends_at_a_stray_write_and_stores_no_winner() {
+    let queue = need!(queue());
+    if !runs_alone(&CHECK) {
+        return;
+    }
+    let folder = Folder::with(&[("k.cl", "kernel void k(global int *o) { o[AT] = 1; }")]);
+    let out = Buffer::from_slice(queue.context(), &[0]).unwrap();
+    let tune = |places: &[i32]| {
+        let tuner = Tuner::new(folder.builder("k.cl")).define("AT", places.iter().copied());
+        tuner.tune(&queue, |trial| {
+            let kernel = trial.program().kernel("k")?;
+            // SAFETY: the write is in the buffer, or lands in a guard.
+            Ok(unsafe { queue.launch_builder(&kernel, 1).arg(&out).time(1) }?.median())
+        })
+    };
+    assert_kind(tune(&[0, 1]), ErrorKind::CheckFailed);
+    tune(&[0]).unwrap();
+    assert!(folder.cache_files("cltune").is_empty());
 }

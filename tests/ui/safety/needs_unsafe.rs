@@ -14,6 +14,8 @@ fn calls(context: &Context, queue: &Queue, kernel: &Kernel, archive: &Archive) {
     let _ = queue.launch_builder(kernel, 1).time(1);
     let _ = RawArg::value(&0);
     let _ = RawArg::svm(&0);
+    let _ = ProgramBuilder::new().spirv("k.spv", []);
+    let _ = ProgramBuilder::new().spirv_file("k.spv");
 }
 
 fn main() {

@@ -40,7 +40,12 @@ extern "C" fn redirect_reports() {
     use std::os::fd::AsRawFd;
     // In a library that is opened later, other threads may be reading the environment.
     let is_alone = || std::fs::read_dir("/proc/self/task").is_ok_and(|tasks| tasks.count() == 1);
-    if !crate::driver::switches::check_is_set() || !is_alone() {
+    // A log in `/proc` is one that a parent process has set in this way.
+    let has_own_log = || {
+        std::env::var_os("OCLGRIND_LOG")
+            .is_some_and(|log| !log.as_encoded_bytes().starts_with(b"/proc/"))
+    };
+    if !crate::driver::switches::check_is_set() || has_own_log() || !is_alone() {
         return;
     }
     let Ok(pipe) = io::pipe() else {

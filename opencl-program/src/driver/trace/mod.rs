@@ -44,8 +44,8 @@ struct QueueTrack {
     /// Its device's place in `clocks`.
     clock: usize,
     is_free: bool,
-    /// Its last command, in nanoseconds of the timeline.
-    last: Range<u64>,
+    /// When its last command ended, in nanoseconds of the timeline.
+    last_end: u64,
 }
 
 /// How one device's clock relates to the timeline.
@@ -133,13 +133,11 @@ impl Trace {
         let track = &mut self.queue_tracks[track.0];
         let offset = &mut self.clocks[track.clock].offset;
         *offset = (*offset).max(i128::from(queued) - i128::from(times.queued));
-        let mut start = u64::try_from(i128::from(times.start) + *offset).unwrap_or(0);
+        let start = u64::try_from(i128::from(times.start) + *offset).unwrap_or(0);
         // A driver's times can overlap a little within one queue, and Perfetto would drop those.
-        if track.last.contains(&start) {
-            start = track.last.end;
-        }
-        track.last = start..start.saturating_add(times.end - times.start);
-        track.last.clone()
+        let start = start.max(track.last_end);
+        track.last_end = start.saturating_add(times.end - times.start);
+        start..track.last_end
     }
 }
 
@@ -164,7 +162,7 @@ impl Track {
                 id,
                 clock,
                 is_free: false,
-                last: 0..0,
+                last_end: 0,
             });
             Self(index)
         })

@@ -138,10 +138,16 @@ impl<K: ImageKind, P: Pod> Image<K, P> {
             Pixels::SharedWith(buffer, row_pitch) => {
                 descriptor.image_row_pitch = row_pitch * size_of::<P>();
                 if buffer.memory().has_guards() {
-                    let bytes = buffer.memory().bytes;
-                    mirror = Some(new_buffer(context, MemFlags::READ_WRITE, bytes, None)?);
+                    let [width, height, _] = layout.size;
+                    let bytes = row_pitch.max(width) * height * size_of::<P>();
+                    mirror = Some((
+                        new_buffer(context, MemFlags::READ_WRITE, bytes, None)?,
+                        bytes,
+                    ));
                 }
-                descriptor.buffer = mirror.as_ref().map_or(buffer.as_raw(), Handle::raw);
+                descriptor.buffer = mirror
+                    .as_ref()
+                    .map_or(buffer.as_raw(), |(own, _)| own.raw());
                 parent = Some(Parent {
                     memory: Arc::clone(buffer.memory()),
                     offset: 0,

@@ -7,8 +7,8 @@ use crate::driver::crash::LastWords;
 use crate::driver::locks::{Lock, LockRank};
 use crate::driver::oclgrind::{self, Reports};
 use crate::error::{Error, ErrorKind, Result};
-use crate::objects::info::MemFlags;
-use crate::objects::{ParameterType, Position};
+use crate::objects::info::{AccessQualifier, MemFlags};
+use crate::objects::{ParameterKind, ParameterType, Position};
 use crate::run::event::Event;
 use crate::run::memory::{Damage, Memory, Watch};
 use crate::run::queue::Queue;
@@ -37,20 +37,16 @@ impl Queue {
             .iter()
             .map(|buffer| (buffer.memory, !buffer.slot.parameter.is_const));
         let mut to_watch = Vec::from_iter(to_watch);
-        let images = launch.arguments.iter().filter(|argument| {
-            matches!(argument.argument(), Argument::Image { context, .. } if context == self.context())
-        });
-        let mirrored =
-            images.filter_map(|image| image.memory().filter(|own| own.mirror.get().is_some()));
-        to_watch.extend(mirrored.map(|image| (image, image.access != MemFlags::READ_ONLY)));
+        to_watch.extend(self.mirrored_images_among(launch, parameters));
         if self.context().reports_faults() {
             to_watch.clear();
         }
         // All that the launch follows ends first, so that no fault of that is taken for its own.
         launch.wait_list.wait_on_host()?;
-        let watch = Watch::begin(self, &to_watch)?;
+        self.finish()?;
 
         let _alone = RUNNING.lock();
+        let watch = Watch::begin(self, &to_watch)?;
         let _last_words = self.device().is_cpu().then(|| {
             let text = format!(
                 "opencl-program: the process has crashed while {}",
@@ -85,7 +81,29 @@ impl Queue {
                 error.with_details([format!("It happened while {}", what_ran(launch, &buffers))])
             }
         };
-        Err(in_kernel(error).with_launch_line(launch.caller))
+        // A tuner would otherwise skip the variant, and so hide what the check has found.
+        Err(in_kernel(error)
+            .with_launch_line(launch.caller)
+            .ending_search())
+    }
+
+    /// Each with whether the kernel can write to it.
+    fn mirrored_images_among<'a>(
+        &self,
+        launch: &Launch<'a>,
+        parameters: &[ParameterType],
+    ) -> Vec<(&'a Memory, bool)> {
+        let mut images = Vec::new();
+        for (argument, parameter) in launch.arguments.iter().zip(parameters) {
+            if let Some(image) = argument.memory()
+                && image.mirror.get().is_some()
+                && image.context == *self.context()
+            {
+                let only_reads = matches!(parameter.kind, ParameterKind::Image(own) if own.access == AccessQualifier::READ_ONLY);
+                images.push((image, !only_reads && image.access != MemFlags::READ_ONLY));
+            }
+        }
+        images
     }
 
     fn buffers_among<'a>(

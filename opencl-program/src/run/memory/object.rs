@@ -31,8 +31,8 @@ pub struct Memory {
     pub(super) guards: OnceLock<Guards>,
     /// For an image of a buffer that has guards: the buffer that the driver's image is really of.
     /// PoCL refuses a sub-buffer for that, and Rusticl misreads one. So each turn with the image
-    /// copies the pixels there, and back if it writes them.
-    pub(in crate::run) mirror: OnceLock<Handle>,
+    /// copies the pixels there, and back if it writes them. With it comes how many bytes those are.
+    pub(in crate::run) mirror: OnceLock<(Handle, usize)>,
 }
 
 /// Where a buffer lies between its guards. `guards.rs` has the rest.

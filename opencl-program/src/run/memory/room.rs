@@ -3,7 +3,7 @@
 use crate::driver::{Handle, LackOfMemory, ObjectKind};
 use crate::error::{Error, ErrorKind, Result};
 use crate::objects::info::{MemFlags, device_info};
-use crate::objects::{Context, Device, collect_all_recordings};
+use crate::objects::{Context, Device};
 use bytemuck::Pod;
 use opencl_sys::Api;
 use std::any::type_name;
@@ -37,8 +37,7 @@ pub fn device_with_room<'a>(
 /// Call it before making a buffer or image of `bytes`. It gives the flags to add, with which a lack
 /// of memory is an error and not a crash.
 pub fn prepare_allocation(context: &Context, bytes: usize) -> Result<MemFlags> {
-    // On Intel and Rusticl, an event that the timeline keeps would keep dropped memory allocated.
-    collect_all_recordings();
+    context.collect_recordings();
     let quirks = context.driver().quirks();
     if quirks.memory_stays_on_one_device && context.devices().len() > 1 {
         return Err(Error::unsupported(

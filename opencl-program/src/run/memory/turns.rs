@@ -33,8 +33,8 @@ struct Mirror {
 impl Memory {
     /// `bytes` counts from the start of this slice or image.
     pub(in crate::run) fn claim(&self, mut kind: ClaimKind, bytes: Range<usize>) -> Use<'_> {
-        let mirror = self.mirror.get().map(|handle| {
-            let (root, bytes) = self.in_root(0..self.bytes);
+        let mirror = self.mirror.get().map(|(handle, length)| {
+            let (root, bytes) = self.in_root(0..*length);
             Mirror {
                 handle: handle.raw(),
                 root: root.handle.raw(),

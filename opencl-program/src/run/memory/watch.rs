@@ -10,6 +10,7 @@ use crate::objects::info::MemFlags;
 use crate::run::queue::{HostBytes, Queue};
 use opencl_sys::CL_FALSE;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::{mem, ptr};
 
 /// Room for the guards of 32 buffers.
@@ -141,7 +142,13 @@ fn bytes_in(zones: &[Zone<'_>]) -> usize {
 
 /// At least `bytes`. On NVIDIA, each read into ordinary memory takes 50 µs, and holds up the next.
 fn room_for(queue: &Queue, bytes: usize) -> Result<HostBytes> {
-    if bytes <= PINNED_BYTES && !queue.device().is_cpu() {
+    // Pinned memory holds the context's helper queue, which must not hold it in turn.
+    let helper = queue
+        .context()
+        .helper_queue(queue.device())
+        .and_then(OnceLock::get);
+    let is_helper = helper.is_some_and(|helper| helper.raw() == queue.as_raw());
+    if bytes <= PINNED_BYTES && !queue.device().is_cpu() && !is_helper {
         if let Some(kept) = queue.guard_room().lock().take() {
             return Ok(kept);
         }
