@@ -4,7 +4,9 @@ use crate::{applies, is};
 use opencl_program::{
     Archive, Cache, CacheStatus, Context, ErrorCode, Program, ProgramBuilder, Worker,
 };
-use opencl_tests::{Folder, assert_has, clprog_path, context, kernel_writing, need, run};
+use opencl_tests::{
+    Folder, assert_has, clprog_path, context, kernel_writing, need, run, scenario, stdout_of,
+};
 use std::fs;
 
 /// A builder for `source` with a default cache of its own. `None` on other drivers.
@@ -100,5 +102,29 @@ fn errors_are_those_of_a_plain_build() {
         assert_has(plain.as_ref().unwrap(), "absent");
         assert_eq!(outcome(builder.clone()), plain);
         assert_eq!(outcome(builder.worker(Worker::at(clprog_path()))), plain);
+    }
+}
+
+#[test]
+fn hit_needs_nothing_of_pocls_own_cache() {
+    let Some((folder, _)) = on_pocl(&need!(context()), &kernel_writing(9)) else {
+        return;
+    };
+    for (status, own_cache, is_on) in [
+        ("Miss", "first", "1"),
+        ("Hit", "new", "1"),
+        ("Hit", "off", "0"),
+    ] {
+        let mut command = scenario(&["build", "k.cl"]);
+        command
+            .current_dir(folder.path(""))
+            .env("OPENCL_PROGRAM_CACHE", "cache");
+        command
+            .env("POCL_CACHE_DIR", folder.path(own_cache))
+            .env("POCL_KERNEL_CACHE", is_on);
+        assert_has(
+            stdout_of(&mut command),
+            &format!("value=9 cache={status} notes=[]"),
+        );
     }
 }
