@@ -10,7 +10,7 @@ pub mod mock;
 pub mod properties;
 pub mod random;
 pub mod random_families;
-pub mod spirv;
+pub mod spirv_modules;
 pub mod stress;
 pub mod trace;
 pub mod unix;

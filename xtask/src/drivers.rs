@@ -61,7 +61,8 @@ pub const DRIVERS: [Driver; 11] = [
         // These slow ones would do just what they do with one device.
         tests: "--skip computed:: --skip darktable:: --skip differential:: --skip exit:: \
                 --skip host_values:: --skip settings:: --skip bare_c:: --skip process:: \
-                --skip launch_limits:: --skip typed_family:: --skip transparency::",
+                --skip launch_limits:: --skip typed_family:: --skip transparency:: \
+                --skip kernel_needs:: --skip profiling::",
         cannot_run: "",
     },
     Driver {

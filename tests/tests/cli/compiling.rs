@@ -227,7 +227,7 @@ fn closed_pipe_is_no_panic() {
 #[test]
 fn spirv_module_is_checked_cached_and_archived_as_binaries() {
     let mock = Mock::new(&[]);
-    let module = opencl_tests::spirv::module();
+    let module = opencl_tests::spirv_modules::module();
     mock.folder.write("k.spv", &module);
     mock.folder.write("no extension", &module);
     mock.folder.write("cut.spv", &module[..module.len() - 4]);

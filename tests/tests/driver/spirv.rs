@@ -5,7 +5,7 @@ use opencl_program::{
     Archive, Batch, BuildFlag, BuildOptions, CacheStatus, Context, ErrorCode, ErrorKind, Origin,
     Program, ProgramBuilder, Worker, device_info,
 };
-use opencl_tests::spirv::{module, module_with_a_variable};
+use opencl_tests::spirv_modules::{module, module_with_a_variable};
 use opencl_tests::{Folder, clprog_path, context, kernel_writing, need, run, unsupported};
 
 fn takes_spirv(context: &Context) -> bool {
@@ -137,6 +137,9 @@ fn builder_caches_a_module_for_each_of_its_constants_and_flags() {
     let loaded = unsafe { archive.builder_with_binaries() }.build(&context);
     assert_eq!(run(&loaded.unwrap()), 42);
 
-    folder.write("k.spv", opencl_tests::spirv::module_with_default(12));
+    folder.write(
+        "k.spv",
+        opencl_tests::spirv_modules::module_with_default(12),
+    );
     assert_eq!(run(&builder.build(&context).unwrap()), 12);
 }

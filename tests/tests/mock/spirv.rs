@@ -2,7 +2,7 @@
 
 use opencl_program::{Archive, BuildFlag, ErrorKind, LanguageVersion, ProgramBuilder};
 use opencl_tests::mock::Mock;
-use opencl_tests::spirv::module;
+use opencl_tests::spirv_modules::module;
 use opencl_tests::{Folder, assert_has};
 
 fn builder_of(module: impl Into<Vec<u8>>) -> ProgramBuilder {
