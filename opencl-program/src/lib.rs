@@ -15,14 +15,12 @@
 //! # Ok::<(), opencl_program::Error>(())
 //! ```
 //!
-//! That cache is this crate's own [`Cache`], except on PoCL. Getting a binary from PoCL costs
-//! several builds, so by default caching is left to that driver, whose own cache is slower.
-//!
 //! | To | Use |
 //! | --- | --- |
 //! | build from files, with includes, defines and the cache | [`ProgramBuilder`] |
 //! | have structs and signatures checked by `cargo build` | `Bindings`, with the feature `codegen` |
 //! | read a project's `clprog.toml` | `Manifest`, with the feature `manifest` |
+//! | build a SPIR-V module through the cache | [`ProgramBuilder::spirv`] |
 //! | build many programs on all cores | [`Batch`] |
 //! | survive a compiler that crashes or hangs | [`Worker`] |
 //! | ship sources or binaries as one file | [`Archive`], and [`Bundle`] in `build.rs` |
@@ -32,6 +30,10 @@
 //! | pick the fastest variant of a kernel, and remember it | [`Tuner`] |
 //! | ask the driver something | [`info`] |
 //! | call anything else | [`sys`], and [`check_status`] for its result |
+//!
+//! Two environment variables look inside a run, with no change to the program.
+//! `OPENCL_PROGRAM_CHECK=1` fails a launch that writes outside a buffer.
+//! `OPENCL_PROGRAM_PROFILE=trace.json` writes a timeline for Perfetto, and prints totals at exit.
 //!
 //! Builds, cache decisions and workers emit [`tracing`](https://docs.rs/tracing) events.
 

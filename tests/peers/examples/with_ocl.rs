@@ -61,8 +61,7 @@ fn kernel_runs_on_their_queue_and_every_reference_is_returned() -> Result<()> {
             .unwrap()
     };
     let before = context_count();
-    let builder =
-        ProgramBuilder::new().cache(Cache::at(folder.path().join("cache")).always_save(true));
+    let builder = ProgramBuilder::new().cache(Cache::at(folder.path().join("cache")));
     for origin in [Origin::Source, Origin::Cache] {
         let ours = build(&context, builder.clone())?;
         assert_eq!(ours.origin(), origin);

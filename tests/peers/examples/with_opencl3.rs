@@ -55,8 +55,7 @@ fn kernel_runs_on_their_queue_and_every_reference_is_returned() -> Result<()> {
     use opencl_program::{Cache, Origin};
     let (context, folder) = (their_context()?, tempfile::tempdir()?);
     let before = context.reference_count()?;
-    let builder =
-        ProgramBuilder::new().cache(Cache::at(folder.path().join("cache")).always_save(true));
+    let builder = ProgramBuilder::new().cache(Cache::at(folder.path().join("cache")));
     for origin in [Origin::Source, Origin::Cache] {
         let ours = build(&context, builder.clone())?;
         assert_eq!(ours.program().origin(), origin);
