@@ -46,6 +46,9 @@ enum Home {
     OfflineAmd,
 }
 
+/// Five other drivers run these, and they test no fault of one driver's.
+const SKIP_THE_SLOWEST: &str = "--skip computed:: --skip darktable:: --skip typed_family::";
+
 pub const DRIVERS: [Driver; 11] = [
     Driver {
         name: "pocl",
@@ -62,7 +65,8 @@ pub const DRIVERS: [Driver; 11] = [
         tests: "--skip computed:: --skip darktable:: --skip differential:: --skip exit:: \
                 --skip host_values:: --skip settings:: --skip bare_c:: --skip process:: \
                 --skip launch_limits:: --skip typed_family:: --skip transparency:: \
-                --skip kernel_needs:: --skip profiling::",
+                --skip kernel_needs:: --skip profiling:: --skip checking:: --skip tuning:: \
+                --skip diagnostics:: --skip images::regions --skip bitcode::errors --skip bitcode::hit",
         cannot_run: "",
     },
     Driver {
@@ -83,7 +87,7 @@ pub const DRIVERS: [Driver; 11] = [
         name: "clover",
         home: Home::Registered("mesa.icd"),
         variables: &[("LP_CL", "1")],
-        tests: "",
+        tests: SKIP_THE_SLOWEST,
         cannot_run: include_str!("../../tests/cannot-run/clover.txt"),
     },
     Driver {
@@ -97,7 +101,7 @@ pub const DRIVERS: [Driver; 11] = [
         name: "pocl-7",
         home: Home::Conda(install::POCL_7, "pocl.icd"),
         variables: &[],
-        tests: "",
+        tests: SKIP_THE_SLOWEST,
         cannot_run: "",
     },
     Driver {

@@ -285,7 +285,7 @@ fn on_driver(driver: &Driver, coverage: &mut Coverage) -> Result<Skipped> {
     cannot_run.check(&list("")?)?;
     print!("{cannot_run}");
 
-    let filters = format!("{} {}", driver.tests, cannot_run.filters());
+    let filters = format!("{} {}", unless_full(driver.tests), cannot_run.filters());
     let unsupported = fresh("unsupported")?.join(driver.name);
     fs::write(&unsupported, "")?;
     let mut tests = prepared(&format!("{driver_tests} {filters}"), driver)?;
@@ -297,6 +297,16 @@ fn on_driver(driver: &Driver, coverage: &mut Coverage) -> Result<Skipped> {
         run_checked(driver)?;
     }
     Ok(None)
+}
+
+/// Filters that only skip tests are there to save time, so `OPENCL_TEST_FULL` does without them.
+fn unless_full(filters: &str) -> &str {
+    let is_full = env::var_os("OPENCL_TEST_FULL").is_some();
+    if is_full && filters.starts_with("--skip") {
+        ""
+    } else {
+        filters
+    }
 }
 
 fn run_checked(driver: &Driver) -> Result<()> {
@@ -341,10 +351,13 @@ fn valgrind() -> Result<Skipped> {
                   --errors-for-leak-kinds=definite,indirect";
     let variable = shell::runner_variable()?;
     all(&[BUILD])?;
-    shell::run(
-        prepared(&format!("{TEST} --test mock"), drivers::named("pocl"))?.env(variable, runner),
-    )
-    .map(|()| None)
+    // These are about files and other processes, where valgrind sees little.
+    let filters = unless_full(
+        "--skip cache:: --skip crew:: --skip pressure:: --skip profiling:: \
+         --skip settings:: --skip tuning --skip workers::",
+    );
+    let line = format!("{TEST} --test mock -- {filters}");
+    shell::run(prepared(&line, drivers::named("pocl"))?.env(variable, runner)).map(|()| None)
 }
 
 fn examples() -> Result<Skipped> {

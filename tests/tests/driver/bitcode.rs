@@ -2,7 +2,7 @@
 
 use crate::{applies, is};
 use opencl_program::{
-    Archive, Cache, CacheStatus, Context, ErrorCode, Program, ProgramBuilder, Worker,
+    Archive, Cache, CacheStatus, Context, ErrorCode, Program, ProgramBuilder, Severity, Worker,
 };
 use opencl_tests::{
     Folder, assert_has, clprog_path, context, kernel_writing, need, run, scenario, stdout_of,
@@ -96,7 +96,10 @@ fn errors_are_those_of_a_plain_build() {
         let outcome = |builder: ProgramBuilder| {
             let error = builder.build(&context).err()?;
             assert_eq!(error.code(), Some(ErrorCode::BUILD_PROGRAM_FAILURE));
-            Some(error.to_string())
+            // PoCL 7.1 adds remarks from other threads' launches to a log.
+            let all = error.diagnostics().iter();
+            let errors = all.filter(|found| found.severity() == Severity::Error);
+            Some(error.render(None, errors).to_string())
         };
         let plain = outcome(builder.clone().cache(Cache::off()));
         assert_has(plain.as_ref().unwrap(), "absent");
