@@ -33,3 +33,4 @@ pub(crate) use kernel::{
 pub(crate) use program::{CodeKind, Compilation, Compiled, DeviceBinary, Provenance};
 pub(crate) use progress::Position;
 pub(crate) use queue_handle::QueueHandle;
+pub(crate) use recording::is_real_time;

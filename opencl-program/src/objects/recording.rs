@@ -74,6 +74,12 @@ fn times_of(api: &Api, event: &Handle) -> Option<DeviceTimes> {
         start: read(sys::CL_PROFILING_COMMAND_START)?,
         end: read(sys::CL_PROFILING_COMMAND_END)?,
     };
-    // Rusticl 22.3 has no clock, and answers 0, 1, 2 and 3 for the four times of any command.
-    (times.end > 3 && times.start <= times.end).then_some(times)
+    (is_real_time(times.end) && times.start <= times.end).then_some(times)
+}
+
+/// Whether a command's end was read from a clock.
+///
+/// Rusticl 22.3 has no clock, and answers 0, 1, 2 and 3 for the four times of any command.
+pub fn is_real_time(end: u64) -> bool {
+    end > 3
 }

@@ -6,7 +6,7 @@ use crate::objects::info::{
     EventInfo, EventStatus, InfoSource, InfoType, ProfilingInfo, Query, event_info, profiling_info,
     read_info,
 };
-use crate::objects::{Context, Position, QueueHandle};
+use crate::objects::{Context, Position, QueueHandle, is_real_time};
 use crate::run::queue::Queue;
 use opencl_sys::{Api, CL_SUCCESS};
 use std::fmt;
@@ -163,8 +163,7 @@ impl Event {
         self.wait()?;
         let start = self.profiling_info(profiling_info::Start)?;
         let end = self.profiling_info(profiling_info::End)?;
-        // Rusticl 22.3 has no clock, and answers 0, 1, 2 and 3 for the four times of any command.
-        if end <= 3 {
+        if !is_real_time(end) {
             return Err(Error::unsupported("this driver does not time commands"));
         }
         Ok(Duration::from_nanos(end.saturating_sub(start)))

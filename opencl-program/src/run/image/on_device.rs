@@ -91,10 +91,7 @@ impl Queue {
         size: K::Size,
     ) -> Result<Event> {
         let region = self.region_for_copy(image, origin, size)?;
-        self.require_context(buffer.context(), "the buffer")?;
-        let (whole, bytes) = buffer
-            .memory()
-            .in_root(buffer.bytes_at(offset, region.pixel_count())?);
+        let (whole, bytes) = self.bytes_for_copy(buffer, offset, &region)?;
         if bytes.is_empty() {
             return self.marker();
         }
@@ -140,10 +137,7 @@ impl Queue {
         offset: usize,
     ) -> Result<Event> {
         let region = self.region_for_copy(image, origin, size)?;
-        self.require_context(buffer.context(), "the buffer")?;
-        let (whole, bytes) = buffer
-            .memory()
-            .in_root(buffer.bytes_at(offset, region.pixel_count())?);
+        let (whole, bytes) = self.bytes_for_copy(buffer, offset, &region)?;
         if bytes.is_empty() {
             return self.marker();
         }
@@ -205,6 +199,18 @@ impl Queue {
             ));
         }
         self.checked_region(image, origin, size)
+    }
+
+    /// The buffer that owns the values for `region` from `offset` on, and their bytes in it.
+    fn bytes_for_copy<'a, P: Pod>(
+        &self,
+        buffer: &'a Buffer<P>,
+        offset: usize,
+        region: &Region,
+    ) -> Result<(&'a Memory, Range<usize>)> {
+        self.require_context(buffer.context(), "the buffer")?;
+        let bytes = buffer.bytes_at(offset, region.pixel_count())?;
+        Ok(buffer.memory().in_root(bytes))
     }
 
     /// Mesa would reach past the buffer if an image's copy had an offset in it. So there these
