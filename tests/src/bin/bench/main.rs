@@ -31,14 +31,8 @@ fn main() {
         }
         ["tune", runs] => tune::run(runs.parse().expect("a number of runs")),
         ["tune-device"] => tune::describe_device(),
-        ["tune-search", source, size] => product::search(source, size.parse().unwrap()).unwrap(),
-        ["tune-afresh", source, size, variants @ ..] => {
-            product::time_afresh(source, size.parse().unwrap(), variants).unwrap()
-        }
-        ["tune-stored", source, size, _] => {
-            product::start_stored(source, size.parse().unwrap()).unwrap()
-        }
-        ["tune-hit", source, _, variant] => product::start_known(source, variant).unwrap(),
+        ["tune-budget", seeds] => tune::run_with_budget(seeds.parse().expect("a number of seeds")),
+        ["tune-once", mode, arguments @ ..] => product::run(mode, arguments).unwrap(),
         ["stream", runs] => stream::run(runs.parse().expect("a number of runs")),
         ["stream-once", way, bytes, frames] => {
             stream::once(way, bytes.parse().unwrap(), frames.parse().unwrap()).unwrap()
@@ -55,7 +49,7 @@ fn main() {
         ["platform"] => println!("{}", Context::for_default_device().unwrap().platform()),
         [mode @ ("serial" | "batch"), list] => ours(mode, list),
         _ => eprintln!(
-            "usage: bench startup RUNS [WORKLOAD...] | tune RUNS | stream RUNS | watching RUNS | cached-kernel | scaling | generate | chart RESULTS... | timeline TRACE"
+            "usage: bench startup RUNS [WORKLOAD...] | tune RUNS | tune-budget SEEDS | stream RUNS | watching RUNS | cached-kernel | scaling | generate | chart RESULTS... | timeline TRACE"
         ),
     }
 }

@@ -1,8 +1,9 @@
-//! Our side of the tuning benchmark. Each public function is a process of its own.
+//! Our side of the tuning benchmark. Each mode of [`run`] is a process of its own.
 
+use super::spaces::{Space, builder_of};
 use crate::median;
 use crate::workloads::MATMUL;
-use opencl_program::tune::Trial;
+use opencl_program::tune::Tuned;
 use opencl_program::{
     Buffer, Cache, CacheStatus, Context, Program, ProgramBuilder, Queue, Result, Tuner, WorkSize,
 };
@@ -30,14 +31,27 @@ impl Product {
         })
     }
 
-    fn time(&self, program: &Program, [tile, work]: [usize; 2], runs: usize) -> Result<Duration> {
+    fn time(&self, program: &Program, size: WorkSize, runs: usize) -> Result<Duration> {
         let kernel = program.kernel("matmul")?;
-        let size = WorkSize::grouped([self.size, self.size / work], [tile, tile / work]);
         let n = self.size as i32;
         let launch = self.queue.launch_builder(&kernel, size).arg(&n);
         let launch = launch.arg(&self.matrix).arg(&self.matrix).arg(&self.square);
         // SAFETY: the tiles cover the matrices exactly, and each value has one writer.
         Ok(unsafe { launch.time(runs) }?.median())
+    }
+
+    fn tune(&self, tuner: Tuner<'_>, space: Space, expected: &[f32]) -> Result<Tuned> {
+        let mut found = vec![0.0; expected.len()];
+        tuner.key(self.size).tune(&self.queue, |trial| {
+            let size = space.work_size(&trial.variant().to_string(), self.size);
+            self.queue.fill(&self.square, .., 0.0)?;
+            let time = self.time(trial.program(), size, trial.runs())?;
+            self.queue.read_into(&self.square, 0, &mut found)?;
+            if found != expected {
+                return Err(trial.reject("the product is wrong"));
+            }
+            Ok(time)
+        })
     }
 }
 
@@ -60,50 +74,29 @@ fn square_on_host(size: usize, matrix: &[f32]) -> Vec<f32> {
     square
 }
 
-/// `with_kernel_tuner.py` has the same axes.
-fn tuner<'a>(builder: ProgramBuilder, size: usize) -> Tuner<'a> {
-    Tuner::new(builder)
-        .define("TILE", [8, 16, 32])
-        .define("WORK", [1, 2, 4, 8])
-        .define("UNROLL", [1, 2, 4, 8, 16])
-        .define("PAD", [0, 1])
-        .key(size)
-}
-
-/// Each name and value of a variant, from how it prints.
-fn defines_of(variant: &str) -> Vec<(&str, usize)> {
-    let pairs = variant.split(' ').map(|pair| pair.split_once('=').unwrap());
-    pairs
-        .map(|(name, value)| (name, value.parse().unwrap()))
-        .collect()
-}
-
-fn builder_of(base: ProgramBuilder, variant: &str) -> ProgramBuilder {
-    let define = |builder: ProgramBuilder, (name, value)| builder.define(name, value);
-    defines_of(variant).into_iter().fold(base, define)
+/// Runs the process that `mode` names. The first arguments are those of `with_kernel_tuner.py`.
+pub fn run(mode: &str, arguments: &[&str]) -> Result<()> {
+    let [source, size, space, rest @ ..] = arguments else {
+        panic!("give a source, a size and a space");
+    };
+    let builder = ProgramBuilder::new().file(source);
+    let (size, space) = (size.parse().unwrap(), Space::named(space));
+    match (mode, rest) {
+        ("search", []) => search(space.tuner(builder), space, size),
+        //BUDGET
+        ("afresh", variants) => time_afresh(&builder, space, size, variants),
+        ("stored", [_]) => start_stored(space.tuner(builder), space, size),
+        ("hit", [variant]) => start_known(builder_of(builder, variant)),
+        _ => panic!("there is no such mode"),
+    }
 }
 
 /// Prints the seconds, how many variants were timed, and the winner.
-pub fn search(source: &str, size: usize) -> Result<()> {
+fn search(tuner: Tuner<'_>, space: Space, size: usize) -> Result<()> {
     let numbers = numbers(size);
     let expected = square_on_host(size, &numbers);
     let start = Instant::now();
-    let product = Product::new(size, &numbers)?;
-    let queue = &product.queue;
-    let mut found = vec![0.0; expected.len()];
-    let tuned = tuner(ProgramBuilder::new().file(source), size).tune(queue, |trial| {
-        let shape = [
-            trial.variant().number("TILE")?,
-            trial.variant().number("WORK")?,
-        ];
-        queue.fill(&product.square, .., 0.0)?;
-        let time = product.time(trial.program(), shape, trial.runs())?;
-        queue.read_into(&product.square, 0, &mut found)?;
-        if found != expected {
-            return Err(trial.reject("the product is wrong"));
-        }
-        Ok(time)
-    })?;
+    let tuned = Product::new(size, &numbers)?.tune(tuner, space, &expected)?;
     let seconds = start.elapsed().as_secs_f64();
     let report = tuned.report().expect("the cache is new");
     let timed = report.rows().iter().filter(|row| row.time().is_some());
@@ -112,18 +105,16 @@ pub fn search(source: &str, size: usize) -> Result<()> {
 }
 
 /// Prints the seconds of one run, for each of `variants`.
-pub fn time_afresh(source: &str, size: usize, variants: &[&str]) -> Result<()> {
+fn time_afresh(base: &ProgramBuilder, space: Space, size: usize, variants: &[&str]) -> Result<()> {
     let product = Product::new(size, &numbers(size))?;
     let mut contestants = Vec::new();
     for variant in variants {
-        let builder = builder_of(ProgramBuilder::new().file(source), variant);
-        let program = builder.build(product.queue.context())?;
-        let defines = defines_of(variant);
-        contestants.push((program, [defines[0].1, defines[1].1], Vec::new()));
+        let program = builder_of(base.clone(), variant).build(product.queue.context())?;
+        contestants.push((program, space.work_size(variant, size), Vec::new()));
     }
     for _ in 0..TURNS_AFRESH {
-        for (program, shape, times) in &mut contestants {
-            times.push(product.time(program, *shape, 12)?.as_secs_f64());
+        for (program, launch, times) in &mut contestants {
+            times.push(product.time(program, *launch, 12)?.as_secs_f64());
         }
     }
     for (_, _, times) in contestants {
@@ -137,45 +128,39 @@ pub fn time_cached_against_source() -> Result<()> {
     let (size, folder) = (512, Folder::with(&[("matmul.cl", MATMUL)]));
     let product = Product::new(size, &numbers(size))?;
     let context = product.queue.context();
-    let builder = builder_of(folder.builder("matmul.cl"), "TILE=16 WORK=4 UNROLL=4 PAD=0");
+    let variant = "TILE=16 WORK=4 UNROLL=4 PAD=0";
+    let builder = builder_of(folder.builder("matmul.cl"), variant);
+    let launch = Space::Small.work_size(variant, size);
     builder.build(context)?;
     let cached = builder.build(context)?;
     assert_eq!(cached.cache_status(), CacheStatus::Hit);
     let compiled = builder.cache(Cache::off()).build(context)?;
-    let time = |program| Result::<_>::Ok(product.time(program, [16, 4], 3)?.as_secs_f64());
+    let time = |program| Result::<_>::Ok(product.time(program, launch, 3)?.as_secs_f64());
     let ratios = (0..TURNS_AFRESH).map(|_| Ok(time(&cached)? / time(&compiled)?));
     let ratio = median(ratios.collect::<Result<_>>()?);
     println!("a kernel from the cache / from source: {ratio:.3}");
     Ok(())
 }
 
-/// Prints the seconds from a queue to the winner's kernel, through the tuner.
-pub fn start_stored(source: &str, size: usize) -> Result<()> {
-    let never = |_: Trial<'_>| panic!("the winner was not stored");
-    let program = time_start(source, |builder, queue| {
-        Ok(tuner(builder, size).tune(queue, never)?.program().clone())
-    })?;
-    assert_eq!(program.cache_status(), CacheStatus::Hit);
+/// Prints the seconds from a queue to the winner's kernel, through the tuner and its one trial.
+fn start_stored(tuner: Tuner<'_>, space: Space, size: usize) -> Result<()> {
+    let numbers = numbers(size);
+    let expected = square_on_host(size, &numbers);
+    let product = Product::new(size, &numbers)?;
+    let start = Instant::now();
+    let tuned = product.tune(tuner, space, &expected)?;
+    let _kernel = tuned.program().kernel("matmul")?;
+    println!("{}", start.elapsed().as_secs_f64());
+    assert!(tuned.report().is_none(), "the winner was not stored");
+    assert_eq!(tuned.program().cache_status(), CacheStatus::Hit);
     Ok(())
 }
 
 /// The same, for a program that knows its variant.
-pub fn start_known(source: &str, variant: &str) -> Result<()> {
-    time_start(source, |builder, queue| {
-        builder_of(builder, variant).build(queue.context())
-    })
-    .map(drop)
-}
-
-fn time_start(
-    source: &str,
-    get: impl FnOnce(ProgramBuilder, &Queue) -> Result<Program>,
-) -> Result<Program> {
+fn start_known(builder: ProgramBuilder) -> Result<()> {
     let context = Context::for_default_device()?;
-    let queue = Queue::new(&context, context.device())?;
     let start = Instant::now();
-    let program = get(ProgramBuilder::new().file(source), &queue)?;
-    let _kernel = program.kernel("matmul")?;
+    let _kernel = builder.build(&context)?.kernel("matmul")?;
     println!("{}", start.elapsed().as_secs_f64());
-    Ok(program)
+    Ok(())
 }
