@@ -55,6 +55,8 @@ pub enum LockRank {
     CompileTurns,
     /// A program's name, source map and builder's record.
     ProgramLabels,
+    /// The kernels of a program that a tuner's trial has used.
+    UsedKernels,
     /// A queue's pinned memory for the guards of checked launches.
     GuardRoom,
     /// The list of all queues.
@@ -67,6 +69,8 @@ pub enum LockRank {
     WatchedEvents,
     /// The programs of a batch that no thread has taken yet.
     BatchItems,
+    /// The workers that wait for the next batch of a series.
+    IdleWorkers,
     /// The list of opened libraries.
     OpenedLibraries,
     /// The large stacks that are kept for reuse.

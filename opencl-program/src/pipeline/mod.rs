@@ -19,6 +19,7 @@ mod worker;
 
 pub use archive::Archive;
 pub use batch::{Batch, Progress};
+pub(crate) use batch::{Series, WorkerPool};
 pub use builder::ProgramBuilder;
 pub use bundle::Bundle;
 pub use cache::{Cache, CacheUsage};

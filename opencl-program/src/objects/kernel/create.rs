@@ -16,6 +16,7 @@ impl Program {
     /// If the program is not built or has no such kernel. The error lists the kernels that it has.
     #[doc(alias = "clCreateKernel")]
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        self.note_request_for(name);
         let created = self.attach(|attachment| {
             let spare = self.spare_kernels().remove(name);
             let handle = match spare {

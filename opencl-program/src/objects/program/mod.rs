@@ -13,6 +13,7 @@ mod labels;
 mod query;
 mod stand_in;
 mod state;
+mod used_kernels;
 
 pub use attachment::Attachment;
 pub use build::PendingBuild;
@@ -72,6 +73,7 @@ struct Shared {
     /// How many [`Attachment`]s there are.
     attached_kernels: AtomicUsize,
     labels: Lock<Labels>,
+    used_kernels: used_kernels::UsedKernels,
 }
 
 raw_handle_methods!(
@@ -101,6 +103,7 @@ impl Program {
             background_builds: BuildLine::new(),
             attached_kernels: AtomicUsize::new(0),
             labels: Lock::new(LockRank::ProgramLabels, Labels::default()),
+            used_kernels: Default::default(),
         };
         Self(context.driver().registry().find_or_insert(raw, shared))
     }

@@ -47,15 +47,21 @@ pub fn load_all<'a>(
             (index, prepared)
         };
         let threads = Threads::starting_together(max_threads.min(2));
-        threads.run(indices, read, |(index, prepared)| {
-            deliver(index, on_large_stack(|| load(prepared?)))
-        });
+        threads.run(
+            indices,
+            || (),
+            read,
+            |(index, prepared)| deliver(index, on_large_stack(|| load(prepared?))),
+        );
     } else {
         let read_and_load = |(): &mut (), index| (index, on_large_stack(|| load(prepare(index)?)));
         let threads = Threads::starting_together(max_threads);
-        threads.run(indices, read_and_load, |(index, loaded)| {
-            deliver(index, loaded)
-        });
+        threads.run(
+            indices,
+            || (),
+            read_and_load,
+            |(index, loaded)| deliver(index, loaded),
+        );
     }
     misses
 }

@@ -7,17 +7,20 @@
 mod crew;
 mod load;
 mod results;
+mod series;
 mod threads;
 
 pub use results::Progress;
+pub use series::{Series, WorkerPool};
 
 use super::builder::ProgramBuilder;
-use super::worker::{Worker, WorkerSlot};
+use super::worker::Worker;
 use crate::driver::{Quirks, on_large_stack};
 use crate::error::Result;
 use crate::objects::{Context, Device, Program};
 use load::{Miss, load_all};
 use results::{OnProgress, Results};
+use series::Lease;
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::num::NonZero;
@@ -92,12 +95,23 @@ impl<'a> Batch<'a> {
     /// For all or nothing, `.into_iter().collect::<Result<Vec<_>>>()`.
     #[must_use]
     pub fn build(
-        mut self,
+        self,
         context: &Context,
         builders: impl IntoIterator<Item: Borrow<ProgramBuilder>>,
     ) -> Vec<Result<Program>> {
         let given: Vec<_> = builders.into_iter().collect();
         let builders: Vec<&ProgramBuilder> = given.iter().map(Borrow::borrow).collect();
+        let results = self.build_in_series(context, &builders, None);
+        results.into_iter().flatten().collect()
+    }
+
+    /// A program that the series no longer wants has no result.
+    pub(crate) fn build_in_series(
+        mut self,
+        context: &Context,
+        builders: &[&ProgramBuilder],
+        series: Option<Series<'_>>,
+    ) -> Vec<Option<Result<Program>>> {
         let mut results = Results::new(builders.len(), self.on_progress.take());
         let max_threads = self
             .jobs
@@ -105,11 +119,13 @@ impl<'a> Batch<'a> {
             .map_or(1, NonZero::get)
             .min(affordable_threads());
 
-        let mut misses = load_all(context, &builders, max_threads, &mut results);
+        let mut misses = load_all(context, builders, max_threads, &mut results);
 
         // The longest compile starts first, so that it does not run on alone at the end. Equal
-        // ones keep the caller's order, and not that in which the threads found them missing.
-        misses.sort_by_key(|miss| (Reverse(miss.job.code_size()), miss.index));
+        // ones keep the caller's order, and not that in which the threads found them missing. So do
+        // all of a series, which may not get to the last ones.
+        let size = |miss: &Miss<'_>| series.is_none().then(|| miss.job.code_size());
+        misses.sort_by_key(|miss| (Reverse(size(miss)), miss.index));
         let quirks = context.driver().quirks();
         let unasked = unasked_worker(context, max_threads.min(misses.len()));
         let named_for = |index: usize| builders[index].worker.as_ref().or(self.worker.as_ref());
@@ -124,25 +140,33 @@ impl<'a> Batch<'a> {
 
         if let Some(worker) = &unasked
             && !any_is_named
+            && series.is_none()
         {
             crew::compile_all(misses, worker, lanes - 1, quirks, &mut results);
         } else {
+            let pool = series.map(|series| series.workers);
             let threads = Threads {
                 count: lanes,
+                unspaced: pool.map_or(0, WorkerPool::idle),
                 spacing: if any_is_named {
                     quirks.worker_spacing
                 } else {
                     Duration::ZERO
                 },
             };
-            // Each thread has a slot, and so at most one worker process.
-            let compile = |slot: &mut WorkerSlot, Miss { index, mut job }| {
+            // Each thread has a lease, and so at most one worker process.
+            let compile = |lease: &mut Lease<'_>, Miss { index, mut job }| {
                 let worker = named_for(index).or(unasked.as_ref());
-                (index, with_kernels_ahead(|| job.compile(worker, slot)))
+                let compile = || with_kernels_ahead(|| job.compile(worker, &mut lease.slot));
+                let is_wanted = series.is_none_or(|series| (series.is_wanted)(index));
+                (index, is_wanted.then(compile))
             };
-            threads.run(misses, compile, |(index, result)| {
-                results.record(index, result)
-            });
+            let deliver = |(index, result)| {
+                if let Some(result) = result {
+                    results.record(index, result);
+                }
+            };
+            threads.run(misses, || Lease::from(pool), compile, deliver);
         }
 
         // The threads and workers are gone now, and these have what a plain loop would have.

@@ -64,7 +64,7 @@ impl<'a> Results<'a> {
         mem::take(&mut self.starved)
     }
 
-    pub fn into_vec(self) -> Vec<Result<Program>> {
-        self.slots.into_iter().flatten().collect()
+    pub fn into_vec(self) -> Vec<Option<Result<Program>>> {
+        self.slots
     }
 }

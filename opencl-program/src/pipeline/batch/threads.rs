@@ -24,7 +24,9 @@ pub fn affordable_threads() -> usize {
 pub struct Threads {
     /// The most that are started.
     pub count: usize,
-    /// How long after the one before it each begins.
+    /// How many begin at once, beside the first.
+    pub unspaced: usize,
+    /// How long after the one before it each of the others begins.
     pub spacing: Duration,
 }
 
@@ -32,6 +34,7 @@ impl Threads {
     pub fn starting_together(count: usize) -> Self {
         Self {
             count,
+            unspaced: 0,
             spacing: Duration::ZERO,
         }
     }
@@ -40,9 +43,10 @@ impl Threads {
     /// the calling thread. Each thread has a `State` of its own.
     ///
     /// If no thread can be started, the calling thread does the work too.
-    pub fn run<State: Default, Item: Send, Outcome: Send>(
+    pub fn run<State, Item: Send, Outcome: Send>(
         self,
         items: Vec<Item>,
+        new_state: impl Fn() -> State + Sync,
         work: impl Fn(&mut State, Item) -> Outcome + Sync,
         mut deliver: impl FnMut(Outcome),
     ) {
@@ -53,7 +57,7 @@ impl Threads {
             while start.elapsed() < delay && !items.is_empty() {
                 thread::sleep(Duration::from_millis(5));
             }
-            let mut state = State::default();
+            let mut state = new_state();
             while let Some(item) = items.take_next() {
                 if outcomes.send(work(&mut state, item)).is_err() {
                     break;
@@ -62,10 +66,10 @@ impl Threads {
         };
         thread::scope(|scope| {
             let (sender, outcomes) = mpsc::sync_channel(MAX_UNDELIVERED);
-            for position in 0..count as u32 {
+            for position in 0..count {
+                let delay = self.spacing * position.saturating_sub(self.unspaced) as u32;
                 let sender = sender.clone();
-                let (builder, run) =
-                    build_thread(move || work_through(self.spacing * position, sender));
+                let (builder, run) = build_thread(move || work_through(delay, sender));
                 if builder.spawn_scoped(scope, run).is_err() {
                     // The threads that did start share the work.
                     break;
@@ -74,7 +78,7 @@ impl Threads {
             drop(sender);
             outcomes.into_iter().for_each(&mut deliver);
         });
-        let mut state = State::default();
+        let mut state = new_state();
         while let Some(item) = items.take_next() {
             deliver(work(&mut state, item));
         }

@@ -15,6 +15,10 @@ use crate::text::{BuildLog, SourceMap};
 pub struct WorkerSlot(Option<WorkerProcess>);
 
 impl WorkerSlot {
+    pub fn has_process(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Starts `worker` and has it make its context for `devices`. It gives up, with an error, as
     /// soon as `is_wanted` says no.
     pub fn warm_up(

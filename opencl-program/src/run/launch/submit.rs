@@ -73,6 +73,7 @@ impl Queue {
     /// The rules of [`launch`](Self::launch) hold, and the place for the event is null or writable.
     #[inline]
     pub(super) unsafe fn submit(&self, launch: &Launch<'_>) -> Result<()> {
+        launch.kernel.program().note_launch_of(launch.kernel.name());
         if switches::checks_launches() && !launch.size.is_empty() {
             // SAFETY: the contract is the same.
             return unsafe { self.submit_checked(launch) };
