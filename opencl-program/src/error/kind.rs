@@ -62,6 +62,7 @@ pub enum ErrorKind {
     WrongResult,
     /// A tuner has had to skip every variant.
     NoVariant,
-    /// A tuner's closure has [ended the search](crate::tune::Trial::abort).
+    /// A tuner's closure has [aborted the search](crate::tune::Trial::abort), or it was stopped
+    /// before any variant had worked.
     Aborted,
 }

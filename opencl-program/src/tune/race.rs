@@ -3,10 +3,12 @@
 //! Every entrant gets one run. Then each round takes those that may still win, and gives them more.
 //! A disturbance only ever adds time, so they are chosen by their fastest trial so far. The
 //! finalists take turns, so that a drifting clock favours none of them. If they turn out slower than
-//! they had seemed, the next best have a final too.
+//! they had seemed, the next best have a final too. An entrant with a stored time is
+//! timed again only in a final.
 
-use super::trial::{SearchProgress, Stage};
-use crate::error::{Error, Result};
+use super::report::Skipped;
+use crate::error::{Error, ErrorKind, Result};
+use std::ops::Range;
 use std::time::Duration;
 
 /// A device that has idled through the builds needs this much work to raise its clock.
@@ -26,21 +28,20 @@ struct Round {
     runs: usize,
 }
 
-const HEATS: [Round; 2] = [
-    // One run of a short kernel says little, and another look at it costs little.
-    Round {
-        within: 2.0,
-        slack: Duration::from_millis(1),
-        max_entrants: usize::MAX,
-        runs: 3,
-    },
-    Round {
-        within: 1.25,
-        slack: Duration::from_micros(2),
-        max_entrants: 16,
-        runs: 4,
-    },
-];
+/// One run of a short kernel says little, and another look at it costs little.
+const SECOND_LOOK: Round = Round {
+    within: 2.0,
+    slack: Duration::from_millis(1),
+    max_entrants: usize::MAX,
+    runs: 3,
+};
+const HEAT: Round = Round {
+    within: 1.25,
+    slack: Duration::from_micros(2),
+    max_entrants: MAX_IN_HEAT,
+    runs: 4,
+};
+pub const MAX_IN_HEAT: usize = 16;
 const FINAL: Round = Round {
     within: 1.1,
     slack: Duration::from_micros(1),
@@ -52,11 +53,13 @@ const FINAL_TURNS: usize = 3;
 /// What is known of one variant.
 #[derive(Debug, Default)]
 pub struct Entrant {
-    fastest: Option<Duration>,
+    pub fastest: Option<Duration>,
     /// The median of its turns in its last final.
     pub final_time: Option<Duration>,
     pub runs: usize,
-    pub failure: Option<Error>,
+    pub failure: Option<Skipped>,
+    /// Its time is an earlier run's, and this run's closure has not seen it.
+    pub is_unconfirmed: bool,
 }
 
 impl Entrant {
@@ -67,117 +70,164 @@ impl Entrant {
     }
 }
 
-/// What a race needs done.
+/// What a race needs done. An error of these ends the race.
 pub trait Track {
-    /// The time of one run of the entrant at `position`, from this many.
-    fn trial(&mut self, position: usize, runs: usize) -> Result<Duration>;
-    fn report(&mut self, progress: SearchProgress);
+    /// Gets these entrants ready, so that nothing compiles between their trials.
+    fn prepare(&mut self, entrants: &[usize]) -> Result<()>;
+    /// The time of one run of the entrant, from this many.
+    fn trial(&mut self, entrant: usize, runs: usize) -> Result<Result<Duration, Skipped>>;
+    /// Whether there may be another trial that the race could do without.
+    fn has_room(&self) -> bool;
 }
 
-/// Gives an [`Entrant`] for each position. Unless all have failed, some have a final time. The error
-/// is that of a trial which has aborted the race.
-pub fn run(count: usize, track: &mut impl Track) -> Result<Vec<Entrant>> {
-    let entrants = (0..count).map(|_| Entrant::default()).collect();
-    let mut race = Race { entrants, track };
-    let mut is_warm = false;
-    for position in 0..count {
-        race.report(Stage::Timing, position, count);
-        if let Some(time) = race.time(position, 1)?
-            && !is_warm
-        {
-            race.warm_up(position, time)?;
-            is_warm = true;
-        }
-    }
-    race.report(Stage::Timing, count, count);
-
-    let rounds = HEATS.len() + 1;
-    for (finished, heat) in HEATS.iter().enumerate() {
-        race.report(Stage::Comparing, finished, rounds);
-        for (position, runs) in race.qualify(heat) {
-            race.time(position, runs)?;
-        }
-    }
-    race.report(Stage::Comparing, HEATS.len(), rounds);
-    while !race.is_decided() {
-        race.hold_final()?;
-    }
-    race.report(Stage::Comparing, rounds, rounds);
-    Ok(race.entrants)
+#[derive(Default)]
+pub struct Race {
+    pub entrants: Vec<Entrant>,
 }
 
-struct Race<'a, T> {
-    entrants: Vec<Entrant>,
-    track: &'a mut T,
-}
-
-impl<T: Track> Race<'_, T> {
-    fn report(&mut self, stage: Stage, finished: usize, total: usize) {
-        self.track.report(SearchProgress {
-            stage,
-            finished,
-            total,
-        });
-    }
-
+impl Race {
     /// `None` if it fails, or has failed before.
-    fn time(&mut self, position: usize, runs: usize) -> Result<Option<Duration>> {
-        let entrant = &mut self.entrants[position];
+    pub fn time(
+        &mut self,
+        track: &mut impl Track,
+        index: usize,
+        runs: usize,
+    ) -> Result<Option<Duration>> {
+        let entrant = &mut self.entrants[index];
         if entrant.failure.is_some() {
             return Ok(None);
         }
-        match self.track.trial(position, runs) {
+        let outcome = track.trial(index, runs).inspect_err(|error| {
+            // A run that goes on from this one must not lose its context in the same way.
+            if error.kind() == ErrorKind::KernelFault {
+                let fault = Error::new(error.kind(), "it faulted on the device");
+                entrant.failure = Some(Skipped::InTrial(fault.into()));
+            }
+        });
+        match outcome? {
             Ok(time) => {
                 entrant.runs += runs;
                 entrant.fastest = Some(entrant.fastest.map_or(time, |before| before.min(time)));
+                entrant.is_unconfirmed = false;
                 Ok(Some(time))
             }
-            Err(error) if error.ends_search() => Err(error),
-            Err(error) => {
-                entrant.failure = Some(error);
+            Err(skipped) => {
+                entrant.failure = Some(skipped);
                 entrant.final_time = None;
                 Ok(None)
             }
         }
     }
 
-    /// The last trial is for this entrant's own sake, since the others find the device warm.
-    fn warm_up(&mut self, position: usize, time: Duration) -> Result<()> {
-        if time < WARM_UP {
-            self.time(position, runs_to_fill(WARM_UP, time).min(MAX_WARM_UP_RUNS))?;
+    fn time_if_there_is_room(
+        &mut self,
+        track: &mut impl Track,
+        index: usize,
+        runs: usize,
+    ) -> Result<Option<Duration>> {
+        if !track.has_room() {
+            return Ok(None);
         }
-        self.time(position, 1).map(drop)
+        self.time(track, index, runs)
     }
 
-    /// The position of each of a round's entrants, with the runs that it gets.
+    /// The last trial is for this entrant's own sake, since the others find the device warm.
+    pub fn warm_up(&mut self, track: &mut impl Track, index: usize, time: Duration) -> Result<()> {
+        if time < WARM_UP {
+            let runs = runs_to_fill(WARM_UP, time).min(MAX_WARM_UP_RUNS);
+            self.time_if_there_is_room(track, index, runs)?;
+        }
+        self.time_if_there_is_room(track, index, 1).map(drop)
+    }
+
+    /// Gives more runs to at most `limit` of the newcomers, who have had one each.
+    pub fn take_second_look(
+        &mut self,
+        track: &mut impl Track,
+        newcomers: Range<usize>,
+        limit: usize,
+    ) -> Result<()> {
+        let mut chosen = self.qualify(&SECOND_LOOK);
+        chosen.retain(|(index, _)| newcomers.contains(index));
+        for (index, runs) in chosen.into_iter().take(limit) {
+            self.time_if_there_is_room(track, index, runs)?;
+        }
+        Ok(())
+    }
+
+    /// Compares the best of those that entered from `first_new` on.
+    pub fn hold_heat(&mut self, track: &mut impl Track, first_new: usize) -> Result<()> {
+        let mut chosen = self.qualify(&HEAT);
+        chosen.retain(|(index, _)| *index >= first_new);
+        prepare(track, &chosen)?;
+        for (index, runs) in chosen {
+            self.time_if_there_is_room(track, index, runs)?;
+        }
+        Ok(())
+    }
+
+    /// Gives whether the race was decided before the room ran out. Either way, the first of the
+    /// [standings](Self::standings) has passed a trial in this run, unless all have failed.
+    pub fn hold_finals(&mut self, track: &mut impl Track) -> Result<bool> {
+        while !self.is_decided() && track.has_room() {
+            self.hold_final(track)?;
+        }
+        while let Some(&first) = self.standings().first()
+            && self.entrants[first].is_unconfirmed
+            && self.entrants[first].failure.is_none()
+        {
+            self.time(track, first, 1)?;
+        }
+        Ok(self.is_decided())
+    }
+
+    /// Every entrant's index: the finalists, the rest by their time, and then those that failed.
+    pub fn standings(&self) -> Vec<usize> {
+        let mut indices: Vec<usize> = (0..self.entrants.len()).collect();
+        indices.sort_by_key(|index| {
+            let entrant = &self.entrants[*index];
+            let time = entrant.time();
+            let is_unbuilt = matches!(entrant.failure, Some(Skipped::InBuild(_)));
+            (
+                time.is_none(),
+                is_unbuilt,
+                entrant.final_time.is_none(),
+                time,
+            )
+        });
+        indices
+    }
+
+    /// The index of each of a round's entrants, with the runs that it gets.
     fn qualify(&self, round: &Round) -> Vec<(usize, usize)> {
         let timed = self.entrants.iter().enumerate();
         let mut ranked: Vec<(Duration, usize)> = timed
-            .filter_map(|(position, entrant)| Some((entrant.time()?, position)))
+            .filter_map(|(index, entrant)| Some((entrant.time()?, index)))
             .collect();
         ranked.sort();
         let best = ranked.first().map_or(Duration::ZERO, |(time, _)| *time);
         ranked.retain(|(time, _)| round.admits(*time, best));
         ranked.truncate(round.max_entrants);
-        let with_runs = |(time, position)| {
+        let with_runs = |(time, index)| {
             let runs = runs_to_fill(SHORTEST_TRIAL, time);
-            (position, runs.clamp(round.runs, MAX_RUNS))
+            (index, runs.clamp(round.runs, MAX_RUNS))
         };
         ranked.into_iter().map(with_runs).collect()
     }
 
-    fn hold_final(&mut self) -> Result<()> {
+    fn hold_final(&mut self, track: &mut impl Track) -> Result<()> {
         let finalists = self.qualify(&FINAL);
+        prepare(track, &finalists)?;
         let mut times = vec![Vec::new(); finalists.len()];
         for _ in 0..FINAL_TURNS {
-            for (&(position, runs), turns) in finalists.iter().zip(&mut times) {
-                turns.extend(self.time(position, runs)?);
+            for (&(index, runs), turns) in finalists.iter().zip(&mut times) {
+                turns.extend(self.time_if_there_is_room(track, index, runs)?);
             }
         }
-        for ((position, _), mut turns) in finalists.into_iter().zip(times) {
+        for ((index, _), mut turns) in finalists.into_iter().zip(times) {
             if turns.len() == FINAL_TURNS {
                 turns.sort();
-                self.entrants[position].final_time = Some(turns[FINAL_TURNS / 2]);
+                self.entrants[index].final_time = Some(turns[FINAL_TURNS / 2]);
             }
         }
         Ok(())
@@ -195,6 +245,14 @@ impl<T: Track> Race<'_, T> {
             .filter_map(|entrant| entrant.final_time);
         final_times.any(|time| FINAL.admits(time, best))
     }
+}
+
+fn prepare(track: &mut impl Track, chosen: &[(usize, usize)]) -> Result<()> {
+    if !track.has_room() {
+        return Ok(());
+    }
+    let indices: Vec<usize> = chosen.iter().map(|(index, _)| *index).collect();
+    track.prepare(&indices)
 }
 
 impl Round {
@@ -218,25 +276,40 @@ mod tests {
     }
 
     impl<F: Fn(usize, usize) -> Option<u64>> Track for MadeUp<F> {
-        fn trial(&mut self, position: usize, _: usize) -> Result<Duration> {
-            let time = (self.milliseconds)(position, self.trials[position]);
-            self.trials[position] += 1;
-            time.map(Duration::from_millis).ok_or(Error::invalid("no"))
+        fn prepare(&mut self, _: &[usize]) -> Result<()> {
+            Ok(())
         }
 
-        fn report(&mut self, _: SearchProgress) {}
+        fn trial(&mut self, position: usize, _: usize) -> Result<Result<Duration, Skipped>> {
+            let time = (self.milliseconds)(position, self.trials[position]);
+            self.trials[position] += 1;
+            let failure = Skipped::InTrial(Error::invalid("no").into());
+            Ok(time.map(Duration::from_millis).ok_or(failure))
+        }
+
+        fn has_room(&self) -> bool {
+            true
+        }
     }
 
+    /// In the order of a search of one round.
     fn race(count: usize, milliseconds: impl Fn(usize, usize) -> Option<u64>) -> Vec<Entrant> {
         let trials = vec![0; count];
-        run(
-            count,
-            &mut MadeUp {
-                milliseconds,
-                trials,
-            },
-        )
-        .unwrap()
+        let track = &mut MadeUp {
+            milliseconds,
+            trials,
+        };
+        let mut race = Race::default();
+        for index in 0..count {
+            race.entrants.push(Entrant::default());
+            if let Some(time) = race.time(track, index, 1).unwrap().filter(|_| index == 0) {
+                race.warm_up(track, index, time).unwrap();
+            }
+        }
+        race.take_second_look(track, 0..count, count).unwrap();
+        race.hold_heat(track, 0).unwrap();
+        assert!(race.hold_finals(track).unwrap());
+        race.entrants
     }
 
     fn winner(entrants: &[Entrant]) -> Option<usize> {

@@ -2,6 +2,7 @@
 
 use super::report::{Row, first_error_in};
 use crate::error::{Error, ErrorKind};
+use crate::pipeline::ProgramBuilder;
 use crate::text::Diagnostic;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -10,7 +11,7 @@ use std::hash::Hash;
 const MAX_GROUPS: usize = 8;
 
 /// It has a line for each reason, the most frequent first, and the diagnostics of one failed build.
-pub fn none_is_left(program: &str, rows: &[Row]) -> Error {
+pub fn none_is_left(program: &str, rows: &[Row], variants: usize) -> Error {
     let groups = by_reason(rows);
     let describe = |group: &Vec<&Row>| {
         let (count, example) = (group.len(), group[0]);
@@ -21,11 +22,25 @@ pub fn none_is_left(program: &str, rows: &[Row]) -> Error {
     let others: usize = groups.iter().skip(MAX_GROUPS).map(Vec::len).sum();
     let errors = groups.iter().filter_map(|group| group[0].error());
     let diagnostics = errors.map(Error::diagnostics).find(|list| !list.is_empty());
-    let summary = format!("every variant of `{program}` was skipped:");
+    let summary = match rows.len() {
+        tried if tried < variants => format!(
+            "the budget reached {tried} of the {variants} variants of `{program}`, and each was skipped:"
+        ),
+        _ => format!("every variant of `{program}` was skipped:"),
+    };
     Error::new(ErrorKind::NoVariant, summary)
         .with_details(groups.iter().take(MAX_GROUPS).map(describe))
         .with_details((others > 0).then(|| format!("- {others} had other reasons")))
         .with_diagnostics(diagnostics.unwrap_or_default().to_vec())
+}
+
+/// The error that has kept every variant from its compiler, as a missing source does.
+pub fn common_error(base: &ProgramBuilder, rows: &[Row]) -> Option<Error> {
+    let error = rows.first()?.variant().builder(base).resolve().err()?;
+    let is_same =
+        |other: &Error| other.kind() == error.kind() && other.diagnostics() == error.diagnostics();
+    let has_it = |row: &Row| row.error().is_some_and(is_same);
+    rows.iter().all(has_it).then_some(error)
 }
 
 fn by_reason(rows: &[Row]) -> Vec<Vec<&Row>> {

@@ -1,6 +1,6 @@
 //! How every variant has fared.
 
-use super::space::Variant;
+use super::variant::Variant;
 use crate::error::{Error, ErrorKind};
 use crate::text::{Diagnostic, Severity, printable, printable_line};
 use serde::{Serialize, Serializer};
@@ -16,13 +16,15 @@ const TICK: Duration = Duration::from_nanos(1);
 /// It serializes as follows, with each value as code. Later releases may add fields and outcomes.
 ///
 /// ```json
-/// {"device": "NVIDIA H200", "notes": [], "rows": [
+/// {"device": "NVIDIA H200", "variants": 2628, "resumed": 0, "notes": [], "rows": [
 ///   {"variant": {"TILE": "32"}, "outcome": "timed", "seconds": 0.000111, "runs": 58, "reason": null},
 ///   {"variant": {"TILE": "24"}, "outcome": "wrong_result", "seconds": null, "runs": 0, "reason": "..."}]}
 /// ```
 #[derive(Debug, Clone, Serialize)]
 pub struct Report {
     pub(super) device: String,
+    pub(super) variants: usize,
+    pub(super) resumed: usize,
     pub(super) notes: Vec<String>,
     pub(super) rows: Vec<Row>,
 }
@@ -34,8 +36,20 @@ impl Report {
         &self.device
     }
 
-    /// A row for each variant: the winner, the other finalists, the rest by their time, and then
-    /// those that were skipped.
+    /// How many variants pass the filters. The search has tried one for each [row](Self::rows).
+    #[must_use]
+    pub fn variants(&self) -> usize {
+        self.variants
+    }
+
+    /// How many of the rows come from earlier runs of this search.
+    #[must_use]
+    pub fn resumed(&self) -> usize {
+        self.resumed
+    }
+
+    /// A row for each variant that was tried: the winner, the other finalists, the rest by their
+    /// time, and then those that were skipped.
     #[must_use]
     pub fn rows(&self) -> &[Row] {
         &self.rows
@@ -57,7 +71,6 @@ pub struct Row {
     pub(super) result: Result<Duration, Skipped>,
 }
 
-/// Variants that differ only in a parameter share their build's error.
 #[derive(Debug, Clone)]
 pub(super) enum Skipped {
     InBuild(Arc<Error>),
@@ -120,7 +133,7 @@ impl Row {
         self.runs
     }
 
-    /// Why it was skipped, in full.
+    /// Why it was skipped, in full. Of an earlier run's error only the [reason](Self::reason) is kept.
     #[must_use]
     pub fn error(&self) -> Option<&Error> {
         let (Skipped::InBuild(error) | Skipped::InTrial(error)) = self.result.as_ref().err()?;
@@ -209,6 +222,11 @@ impl fmt::Display for Report {
             });
         }
         let mut text = draw_table(&lines);
+        let mut extent = format!("tried {} of {} variants", self.rows.len(), self.variants);
+        if self.resumed > 0 {
+            extent += &format!(", {} of them in earlier runs", self.resumed);
+        }
+        text.push(extent);
         text.extend(
             self.notes
                 .iter()

@@ -1,209 +1,294 @@
-//! Building every variant, and then timing those that built.
+//! A search: round after round of new variants, and then a comparison of the best.
 
-use super::race::{self, Entrant, Track};
-use super::report::{Row, Skipped};
-use super::space::Variant;
-use super::trial::{SearchProgress, Stage, Trial};
-use crate::error::{Error, Result};
+use super::budget::Budget;
+use super::course::{Course, Entry};
+use super::journal::{Journal, MAX_TRIED, rows_of, values_of};
+use super::race::{Entrant, MAX_IN_HEAT, Race};
+use super::reasons::{common_error, none_is_left};
+use super::recall::Recalled;
+use super::record::Ending;
+use super::report::{Report, Row, Skipped};
+use super::space::Space;
+use super::strategy::{self, Knowledge};
+use super::trial::{SearchProgress, Stage};
+use super::variant::Variant;
+use crate::error::{Error, ErrorKind, Result};
 use crate::objects::Program;
-use crate::pipeline::{Batch, Claim, ProgramBuilder, Worker};
-use crate::run::Queue;
-use crate::text::Diagnostic;
-use std::collections::HashMap;
+use crate::pipeline::ProgramBuilder;
+use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+/// Until a variant works, a search goes on past its budget, for at most so many variants in all.
+const MAX_FAILURES_PAST_BUDGET: usize = 100;
+/// After builds that take this long, the device is warmed up again.
+const TIME_TO_COOL: Duration = Duration::from_secs(1);
 
 pub struct Search<'a> {
-    variants: &'a [Variant],
-    /// One for each set of defines.
-    pub builders: Vec<ProgramBuilder>,
-    /// For each variant, the position of its builder.
-    builder_of: Vec<usize>,
-}
-
-/// What a search has found.
-pub struct Standings {
-    /// In the order of a report.
-    pub rows: Vec<Row>,
-    /// The program of each row that was built, in the same order.
-    pub programs: Vec<Program>,
-}
-
-/// The caller's closures. Each call of one tells those who wait for our claim that we are alive.
-pub struct Caller<'a> {
-    pub trial: &'a mut dyn FnMut(Trial<'_>) -> Result<Duration>,
-    pub on_progress: &'a mut dyn FnMut(SearchProgress),
-    pub claim: Option<&'a Claim>,
-}
-
-impl Caller<'_> {
-    fn report(&mut self, progress: SearchProgress) {
-        self.claim.inspect(|claim| claim.renew());
-        (self.on_progress)(progress)
-    }
-}
-
-/// The variants that were built, on their device.
-struct OnDevice<'a, 'caller> {
-    built: Vec<(&'a Variant, &'a Program)>,
-    queue: &'a Queue,
-    caller: Caller<'caller>,
-}
-
-impl Track for OnDevice<'_, '_> {
-    fn trial(&mut self, position: usize, runs: usize) -> Result<Duration> {
-        self.caller.claim.inspect(|claim| claim.renew());
-        let (variant, program) = self.built[position];
-        let time = (self.caller.trial)(Trial {
-            program,
-            variant,
-            runs,
-        });
-        // What the closure has left queued must not run, or fail, in the next variant's time.
-        let finished = self.queue.finish();
-        time.and_then(|time| finished.map(|()| time))
-    }
-
-    fn report(&mut self, progress: SearchProgress) {
-        self.caller.report(progress)
-    }
+    base: &'a ProgramBuilder,
+    space: &'a Space,
+    seed: u64,
+    course: Course<'a>,
+    journal: Journal,
+    race: Race,
+    /// The positions of all entrants.
+    tried: HashSet<usize>,
+    /// How many of them came from an earlier run. They are the first.
+    resumed: usize,
+    is_warm: bool,
+    on_progress: &'a mut dyn FnMut(SearchProgress),
+    /// The fastest time of any variant that works.
+    best: Option<Duration>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(base: &ProgramBuilder, variants: &'a [Variant]) -> Self {
-        let mut builders = Vec::new();
-        let mut positions = HashMap::new();
-        let builder_of = variants.iter().map(|variant| {
-            *positions.entry(variant.defines()).or_insert_with(|| {
-                builders.push(variant.builder(base));
-                builders.len() - 1
-            })
-        });
+    pub fn new(
+        base: &'a ProgramBuilder,
+        space: &'a Space,
+        seed: u64,
+        course: Course<'a>,
+        journal: Journal,
+        on_progress: &'a mut dyn FnMut(SearchProgress),
+    ) -> Self {
         Self {
-            variants,
-            builder_of: builder_of.collect(),
-            builders,
+            base,
+            space,
+            seed,
+            course,
+            journal,
+            race: Race::default(),
+            tried: HashSet::new(),
+            resumed: 0,
+            is_warm: false,
+            on_progress,
+            best: None,
         }
     }
 
-    /// The error is that of a build or trial which ends the search.
-    pub fn run(&self, queue: &Queue, mut caller: Caller<'_>) -> Result<Standings> {
-        // All compiling ends here, so that it disturbs no timing.
-        let programs = self.build_all(queue, &mut caller)?;
-        let mut built = Vec::new();
-        let mut unbuilt = Vec::new();
-        for (variant, &builder) in self.variants.iter().zip(&self.builder_of) {
-            match &programs[builder] {
-                Ok(program) => built.push((variant, program)),
-                Err(error) => unbuilt.push(Row {
-                    variant: variant.clone(),
-                    runs: 0,
-                    result: Err(Skipped::InBuild(Arc::clone(error))),
-                }),
+    pub fn go_on_from(&mut self, recalled: Recalled) {
+        for (entry, entrant) in self.journal.go_on_from(recalled, self.space) {
+            self.enter(entry, entrant);
+        }
+        self.resumed = self.tried.len();
+        self.find_best();
+    }
+
+    /// Gives the winner's program, and a report whose first row is the winner.
+    pub fn run(mut self) -> Result<(Program, Report)> {
+        let is_complete = match self.explore().and_then(|()| self.compare()) {
+            Ok(is_decided) => is_decided && self.tried.len() == self.space.len(),
+            Err(error) => {
+                // Without a variant that works, no later run could tell whose search this is.
+                if self.best.is_some() {
+                    self.journal.save(&self.race, &mut self.course);
+                }
+                return Err(error);
             }
-        }
-
-        let count = built.len();
-        let mut track = OnDevice {
-            built,
-            queue,
-            caller,
         };
-        let entrants = race::run(count, &mut track)?;
+        let rows: Vec<Row> = rows_of(&self.race, &self.course).collect();
+        let standings = self.race.standings().into_iter();
+        let rows: Vec<Row> = standings.map(|index| rows[index].clone()).collect();
+        let Some(winner) = rows.first().filter(|row| row.time().is_some()) else {
+            if self.course.runner.stop.is_requested() {
+                let summary = "the search was stopped before any variant had worked";
+                return Err(Error::new(ErrorKind::Aborted, summary));
+            }
+            self.journal.close(&self.race, &mut self.course, None);
+            let by_reason = || none_is_left(&self.base.name(), &rows, self.space.len());
+            return Err(common_error(self.base, &rows).unwrap_or_else(by_reason));
+        };
+        tracing::info!(program = self.base.name(), winner = %winner.variant, "tuned");
+        let ending = Ending {
+            space: self.space.digest(),
+            winner: values_of(&winner.variant),
+            cut_short_by: (!is_complete).then_some(self.course.spending.budget),
+        };
+        (self.journal).close(&self.race, &mut self.course, Some(ending));
 
-        let mut ranked: Vec<_> = entrants.into_iter().zip(track.built).collect();
-        ranked.sort_by_key(|(entrant, _)| {
-            let has_failed = entrant.failure.is_some();
-            (has_failed, entrant.final_time.is_none(), entrant.time())
-        });
-        let in_order =
-            |(entrant, (variant, program))| (row_of(variant, entrant), Program::clone(program));
-        let (mut rows, programs): (Vec<_>, _) = ranked.into_iter().map(in_order).unzip();
-        rows.extend(unbuilt);
-        Ok(Standings { rows, programs })
+        let Course {
+            mut programs,
+            memory,
+            runner,
+            ..
+        } = self.course;
+        let program = programs.take(&winner.variant)?;
+        let overridden = programs.overridden_axes.into_values();
+        let report = Report {
+            device: runner.queue.device().name().to_owned(),
+            variants: self.space.len(),
+            resumed: self.resumed,
+            notes: memory.notes.into_iter().chain(overridden).collect(),
+            rows,
+        };
+        Ok((program, report))
     }
 
-    fn build_all(
-        &self,
-        queue: &Queue,
-        caller: &mut Caller<'_>,
-    ) -> Result<Vec<Result<Program, Arc<Error>>>> {
-        let mut report = |finished| {
-            caller.report(SearchProgress {
-                stage: Stage::Building,
+    fn explore(&mut self) -> Result<()> {
+        while self.may_explore() && self.tried.len() < self.space.len() {
+            let (round, before) = (self.choose_round(), self.tried.len());
+            self.build(&round)?;
+            self.time_first(&round)?;
+            if self.tried.len() == before {
+                // The time was up before any of them was built.
+                break;
+            }
+            let newcomers = before..self.tried.len();
+            let looks = match self.course.spending.budget {
+                Budget::UNLIMITED => newcomers.len(),
+                _ => (newcomers.len() / 4).min(self.course.spending.trials_to_explore()),
+            };
+            (self.race).take_second_look(&mut self.course, newcomers, looks)?;
+            self.find_best();
+            let leaders = self.race.standings().into_iter().take(MAX_IN_HEAT);
+            let entries = &self.course.entries;
+            (self.course.programs).make_room(leaders.map(|index| &entries[index].variant));
+        }
+        Ok(())
+    }
+
+    fn may_explore(&self) -> bool {
+        let needs_any = self.best.is_none() && self.tried.len() < MAX_FAILURES_PAST_BUDGET;
+        (needs_any || self.course.spending.trials_to_explore() > 0)
+            && self.tried.len() < MAX_TRIED
+            && !self.course.runner.stop.is_requested()
+    }
+
+    fn choose_round(&self) -> Vec<Variant> {
+        let spending = &self.course.spending;
+        let positions = if spending.budget == Budget::UNLIMITED {
+            strategy::in_order(self.space, &self.tried)
+        } else {
+            let with_time = |index: usize| {
+                let position = self.course.entries[index].variant.position;
+                (position, self.race.entrants[index].time())
+            };
+            let knowledge = Knowledge {
+                space: self.space,
+                tried: &self.tried,
+                ranking: self.race.standings().into_iter().map(with_time).collect(),
+            };
+            knowledge.most_promising(self.seed, spending.trials_to_explore())
+        };
+        let variant = |position| self.space.variant(position);
+        positions.into_iter().map(variant).collect()
+    }
+
+    /// All compiling of a round ends here, so that it disturbs no timing.
+    fn build(&mut self, round: &[Variant]) -> Result<()> {
+        let missing = self.course.programs.missing(round);
+        let progress = self.progress(Stage::Building, 0, missing.builders.len());
+        (self.on_progress)(progress.clone());
+        let Course {
+            programs,
+            memory,
+            spending,
+            runner,
+            ..
+        } = &mut self.course;
+        memory.depend_on_files_of(&missing.builders);
+
+        let (start, time) = (Instant::now(), spending.time_to_build(round.len()));
+        let (stop, needs_any) = (&runner.stop, self.best.is_none());
+        let is_wanted =
+            |index| !stop.is_requested() && (start.elapsed() < time || (needs_any && index == 0));
+        programs.build(missing, &is_wanted, |finished| {
+            memory.renew_claim();
+            (self.on_progress)(SearchProgress {
                 finished,
-                total: self.builders.len(),
-            })
-        };
-        report(0);
-        let mut batch = Batch::new().on_progress(|built| report(built.finished));
-        // Unusual defines are what crashes a compiler, so none compiles in this process.
-        if let Some(worker) = Worker::implicit() {
-            batch = batch.worker(worker);
-        }
-        let results = batch.build(queue.context(), &self.builders).into_iter();
-        let keep = |result: Result<Program>| match result {
-            Err(error) if error.ends_search() => Err(error),
-            other => Ok(other.map_err(Arc::new)),
-        };
-        results.map(keep).collect()
+                ..progress.clone()
+            });
+        })?;
+        self.is_warm &= start.elapsed() < TIME_TO_COOL;
+        Ok(())
     }
 
-    /// The error that has kept every variant from its compiler, as a missing source does.
-    pub fn common_error(&self, rows: &[Row]) -> Option<Error> {
-        let error = self.builders.first()?.resolve().err()?;
-        let is_same = |other: &Error| {
-            other.kind() == error.kind() && other.diagnostics() == error.diagnostics()
-        };
-        let has_it = |row: &Row| row.error().is_some_and(is_same);
-        rows.iter().all(has_it).then_some(error)
-    }
-}
-
-impl Standings {
-    /// `None` if every variant was skipped.
-    pub fn winner(&self) -> Option<(&Variant, &Program)> {
-        let first = self.rows.first().filter(|row| row.time().is_some())?;
-        Some((&first.variant, self.programs.first()?))
-    }
-
-    /// A note for each of the winner's defines that the source replaces with its own, which makes
-    /// all values of that axis the same program.
-    pub fn overridden_defines(&self) -> Vec<String> {
-        let Some((variant, program)) = self.winner() else {
-            return Vec::new();
-        };
-        // The winner may have the very value of the source, which draws no warning.
-        let sample = [Some(program), self.programs.get(1), self.programs.last()];
-        let warnings: Vec<_> = sample
-            .into_iter()
-            .flatten()
-            .flat_map(Program::warnings)
-            .flatten()
-            .collect();
-        let mut notes = Vec::new();
-        for (name, _) in variant.defines() {
-            let sign = format!("'{name}' macro redefined");
-            let found = warnings.iter().find(|warning| warning.compiler_says(&sign));
-            if let Some(place) = found.and_then(Diagnostic::location) {
-                notes.push(format!(
-                    "{place} defines `{name}` again, so that axis may do nothing, and the winner was \
-                     not stored: put it under `#ifndef {name}`"
-                ));
+    /// Gives each of the round's variants that was built its first trial.
+    fn time_first(&mut self, round: &[Variant]) -> Result<()> {
+        let mut built = Vec::new();
+        for variant in round {
+            match self.course.programs.get(variant) {
+                Some(Ok(_)) => built.push(variant),
+                Some(Err(error)) => {
+                    self.enter_new(variant, Some(Skipped::InBuild(Arc::clone(error))));
+                }
+                None => {}
             }
         }
-        notes
+        self.report(Stage::Timing, 0, built.len());
+        for (done, variant) in built.iter().enumerate() {
+            // What is built is timed, even if that takes from what was kept for comparing.
+            let is_over = self.best.is_some() && !self.course.spending.allows_a_trial();
+            if is_over || self.course.runner.stop.is_requested() {
+                break;
+            }
+            let index = self.enter_new(variant, None);
+            if let Some(time) = self.race.time(&mut self.course, index, 1)? {
+                self.best = Some(self.best.map_or(time, |best| best.min(time)));
+                if !self.is_warm {
+                    self.race.warm_up(&mut self.course, index, time)?;
+                    self.is_warm = true;
+                    self.find_best();
+                }
+            }
+            if self.best.is_some() {
+                self.journal.save_if_due(&self.race, &mut self.course);
+            }
+            self.report(Stage::Timing, done + 1, built.len());
+        }
+        Ok(())
     }
-}
 
-fn row_of(variant: &Variant, entrant: Entrant) -> Row {
-    let time = entrant.time().unwrap_or_default();
-    Row {
-        variant: variant.clone(),
-        runs: entrant.runs,
-        result: match entrant.failure {
-            Some(error) => Err(Skipped::InTrial(Arc::new(error))),
-            None => Ok(time),
-        },
+    /// Gives whether that came to its end.
+    fn compare(&mut self) -> Result<bool> {
+        if self.best.is_some() {
+            self.journal.save(&self.race, &mut self.course);
+        }
+        self.report(Stage::Comparing, 0, 2);
+        self.race.hold_heat(&mut self.course, self.resumed)?;
+        self.report(Stage::Comparing, 1, 2);
+        let is_decided = self.race.hold_finals(&mut self.course)?;
+        self.find_best();
+        self.report(Stage::Comparing, 2, 2);
+        Ok(is_decided)
+    }
+
+    fn enter_new(&mut self, variant: &Variant, failure: Option<Skipped>) -> usize {
+        let entry = Entry {
+            variant: variant.clone(),
+            evidence: None,
+        };
+        let entrant = Entrant {
+            failure,
+            ..Entrant::default()
+        };
+        self.enter(entry, entrant);
+        self.race.entrants.len() - 1
+    }
+
+    fn enter(&mut self, entry: Entry, entrant: Entrant) {
+        self.tried.insert(entry.variant.position);
+        self.course.entries.push(entry);
+        self.race.entrants.push(entrant);
+    }
+
+    fn find_best(&mut self) {
+        self.best = self.race.entrants.iter().filter_map(Entrant::time).min();
+    }
+
+    fn progress(&self, stage: Stage, finished: usize, total: usize) -> SearchProgress {
+        SearchProgress {
+            stage,
+            finished,
+            total,
+            tried: self.tried.len(),
+            variants: self.space.len(),
+            best: self.best,
+            stop: self.course.runner.stop.clone(),
+        }
+    }
+
+    fn report(&mut self, stage: Stage, finished: usize, total: usize) {
+        let progress = self.progress(stage, finished, total);
+        (self.on_progress)(progress);
     }
 }

@@ -1,145 +1,168 @@
-//! The axes, and the variants that they span.
+//! The variants that the axes span and the filters keep. It has a bit for each combination, and
+//! makes a [`Variant`] only when asked for one.
 
+use super::variant::{Axis, MAX_VALUES, Variant};
 use crate::error::{Error, Result};
-use crate::pipeline::ProgramBuilder;
-use crate::text::MacroValue;
-use std::collections::HashSet;
-use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-/// The most combinations that go through the filter, as they do at every start.
-pub const MAX_COMBINATIONS: usize = 100_000;
-/// The most variants that may pass it. Each is built and timed, and all are in memory at once.
-pub const MAX_VARIANTS: usize = 5_000;
+/// The most combinations that go through the filters, as they do at every start.
+const MAX_COMBINATIONS: usize = 100_000_000;
+/// The most variants of a search with no budget, which tries every one.
+const MAX_WITHOUT_BUDGET: usize = 5_000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum AxisKind {
-    Define,
-    Parameter,
-}
+const WORD_BITS: usize = u64::BITS as usize;
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Axis {
-    pub name: String,
-    kind: AxisKind,
-    /// As code, each once.
-    values: Vec<String>,
-    /// It was given more values than any space may have, perhaps without end.
-    is_cut_short: bool,
-}
-
-impl Axis {
-    pub fn new(name: String, kind: AxisKind, values: impl Iterator<Item: MacroValue>) -> Self {
-        let given = values.take(MAX_COMBINATIONS + 1);
-        let mut values: Vec<String> = given.map(|value| value.to_code()).collect();
-        let is_cut_short = values.len() > MAX_COMBINATIONS;
-        let mut seen = HashSet::new();
-        values.retain(|value| seen.insert(value.clone()));
-        Self {
-            name,
-            kind,
-            values,
-            is_cut_short,
-        }
-    }
-}
-
-/// One value for each of a [`Tuner`](crate::Tuner)'s axes. It prints as `TILE=16 WORK=4`.
-#[derive(Clone)]
-pub struct Variant {
-    /// Its place among all combinations, in which the last axis changes fastest.
-    pub(super) position: usize,
+pub struct Space {
     axes: Arc<[Axis]>,
+    /// The bit of each position says whether the filters keep it.
+    kept: Vec<u64>,
+    /// For each word of `kept`, how many variants come before it.
+    kept_before: Vec<u32>,
+    len: usize,
 }
 
-impl Variant {
-    /// Its value on an axis of counts or sizes. `false` is 0, and `true` is 1.
-    ///
-    /// # Errors
-    /// If there is no such axis, or the value is not a plain whole number.
-    pub fn number(&self, axis: &str) -> Result<usize> {
-        let value = self.value(axis)?;
-        value
-            .parse()
-            .map_err(|_| Error::invalid(format!("`{axis}` is `{value}`, which is not a count")))
+impl Space {
+    /// The combinations of `axes` that `passes` keeps. There is at least one.
+    pub fn new(
+        mut axes: Vec<Axis>,
+        has_budget: bool,
+        mut passes: impl FnMut(&Variant) -> Result<bool>,
+    ) -> Result<Self> {
+        let combinations = set_strides(&mut axes)?;
+        let mut space = Self {
+            axes: axes.into(),
+            kept: Vec::new(),
+            kept_before: Vec::new(),
+            len: 0,
+        };
+        let mut variant = space.variant(0);
+        for first in (0..combinations).step_by(WORD_BITS) {
+            let mut word = 0;
+            for bit in 0..WORD_BITS.min(combinations - first) {
+                variant.position = first + bit;
+                word |= u64::from(passes(&variant)?) << bit;
+            }
+            space.kept.push(word);
+            space.kept_before.push(space.len as u32);
+            space.len += word.count_ones() as usize;
+            if space.len > MAX_WITHOUT_BUDGET && !has_budget {
+                return Err(Error::invalid(format!(
+                    "there are more than {MAX_WITHOUT_BUDGET} variants, which is too many to try \
+                     every one: filter them, or give the tuner a `time_budget` or `trial_budget`"
+                )));
+            }
+        }
+        if space.len == 0 {
+            return Err(Error::invalid(format!(
+                "the filter keeps none of the {combinations} variants"
+            )));
+        }
+        Ok(space)
     }
 
-    /// Its value on an axis, as [code](MacroValue). Parse or match that for anything but a count.
-    ///
-    /// # Errors
-    /// If there is no such axis.
-    pub fn value(&self, axis: &str) -> Result<&str> {
-        let found = self.values().find(|(name, _)| *name == axis);
-        found.map(|(_, value)| value).ok_or_else(|| {
-            let names: Vec<&str> = self.values().map(|(name, _)| name).collect();
-            Error::invalid(format!("there is no axis `{axis}`. There are {names:?}"))
-                .ending_search()
-        })
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
     }
 
-    /// Each axis's name with its value, in the order in which they were given.
-    pub fn values(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.choices().map(|(axis, value)| (&*axis.name, value))
+    /// How many variants it has.
+    pub fn len(&self) -> usize {
+        self.len
     }
 
-    fn choices(&self) -> impl Iterator<Item = (&Axis, &str)> {
-        let mut stride: usize = self.axes.iter().map(|axis| axis.values.len()).product();
-        self.axes.iter().map(move |axis| {
-            stride /= axis.values.len();
-            let value = &axis.values[self.position / stride % axis.values.len()];
-            (axis, value.as_str())
-        })
+    pub fn variant(&self, position: usize) -> Variant {
+        let axes = Arc::clone(&self.axes);
+        Variant { position, axes }
     }
 
-    /// What it is built with. Variants that agree in these share one program.
-    pub(super) fn defines(&self) -> Vec<(&str, &str)> {
-        let defines = self
-            .choices()
-            .filter(|(axis, _)| axis.kind == AxisKind::Define);
-        defines.map(|(axis, value)| (&*axis.name, value)).collect()
+    fn keeps(&self, position: usize) -> bool {
+        self.kept[position / WORD_BITS] >> (position % WORD_BITS) & 1 == 1
     }
 
-    pub(super) fn builder(&self, base: &ProgramBuilder) -> ProgramBuilder {
-        let define = |builder: ProgramBuilder, (name, value)| builder.define(name, value);
-        self.defines().into_iter().fold(base.clone(), define)
+    /// The position of the variant that has `rank` others before it.
+    pub fn nth(&self, rank: usize) -> usize {
+        let word = (self.kept_before).partition_point(|before| *before as usize <= rank) - 1;
+        let mut bits = self.kept[word];
+        for _ in self.kept_before[word] as usize..rank {
+            // It clears the lowest bit that is set.
+            bits &= bits - 1;
+        }
+        word * WORD_BITS + bits.trailing_zeros() as usize
     }
-}
 
-/// The combinations of `axes` that `passes` keeps. There is at least one.
-pub fn variants_of(
-    axes: &[Axis],
-    mut passes: impl FnMut(&Variant) -> Result<bool>,
-) -> Result<Vec<Variant>> {
-    let combinations = count_combinations(axes)?;
-    let axes: Arc<[Axis]> = axes.into();
-    let mut variants = Vec::new();
-    for position in 0..combinations {
-        let axes = Arc::clone(&axes);
-        let variant = Variant { position, axes };
-        if passes(&variant)? {
-            variants.push(variant);
+    /// The variants that differ from this one on one axis, by 1, 2, 3, 4, 8, 16 values and so on.
+    pub fn neighbours(&self, position: usize) -> Vec<usize> {
+        let mut found = Vec::new();
+        for axis in self.axes() {
+            let (index, len) = (axis.index_at(position), axis.values.len());
+            let steps = [1, 2, 3].into_iter().chain((2..).map(|power| 1 << power));
+            for step in steps.take_while(|step| *step < len) {
+                found.extend((step <= index).then(|| position - step * axis.stride));
+                found.extend((index + step < len).then(|| position + step * axis.stride));
+            }
+        }
+        found.retain(|position| self.keeps(*position));
+        found
+    }
+
+    /// A function that finds the position of the variant with given values, if the space has it.
+    /// It is made for the variants in `wanted`, so that a long axis costs no table of its own.
+    pub fn finder<'a, Wanted>(&self, wanted: Wanted) -> impl Fn(&[String]) -> Option<usize>
+    where
+        Wanted: Iterator<Item = &'a [String]>,
+    {
+        let mut offsets: Vec<HashMap<&str, Option<usize>>> = vec![HashMap::new(); self.axes.len()];
+        for values in wanted {
+            for (offsets, value) in offsets.iter_mut().zip(values) {
+                offsets.insert(value, None);
+            }
+        }
+        for (offsets, axis) in offsets.iter_mut().zip(self.axes()) {
+            for (index, value) in axis.values.iter().enumerate() {
+                if let Some(offset) = offsets.get_mut(value.as_str()) {
+                    *offset = Some(index * axis.stride);
+                }
+            }
+        }
+        move |values| {
+            let found = offsets.iter().zip(values);
+            let found = found.map(|(offsets, value)| *offsets.get(value.as_str())?);
+            (found.sum::<Option<usize>>()).filter(|position| self.keeps(*position))
         }
     }
-    match variants.len() {
-        0 => Err(Error::invalid(format!(
-            "the filter keeps none of the {combinations} variants"
-        ))),
-        count if count > MAX_VARIANTS => Err(Error::invalid(format!(
-            "there are {count} variants, and a tuner takes at most {MAX_VARIANTS}, since it tries \
-             every one: filter them, or tune some of the axes first"
-        ))),
-        _ => Ok(variants),
+
+    /// It tells this space from any other with the same names of axes.
+    pub fn digest(&self) -> [u8; 32] {
+        let mut hasher = blake3::Hasher::new();
+        for axis in self.axes() {
+            hasher.update(&axis.values.len().to_le_bytes());
+            for value in &axis.values {
+                hasher.update(&value.len().to_le_bytes());
+                hasher.update(value.as_bytes());
+            }
+        }
+        hasher.update(bytemuck::cast_slice(&self.kept));
+        hasher.finalize().into()
     }
 }
 
-fn count_combinations(axes: &[Axis]) -> Result<usize> {
-    if let Some(Axis { name, .. }) = axes.iter().find(|axis| axis.values.is_empty()) {
-        return Err(Error::invalid(format!("the axis `{name}` has no values")));
+/// Gives the number of combinations.
+fn set_strides(axes: &mut [Axis]) -> Result<usize> {
+    let mut combinations: usize = 1;
+    for axis in axes.iter_mut().rev() {
+        let name = &axis.name;
+        if axis.values.is_empty() {
+            return Err(Error::invalid(format!("the axis `{name}` has no values")));
+        }
+        if axis.is_too_long {
+            return Err(Error::invalid(format!(
+                "the axis `{name}` has more than {MAX_VALUES} values, which is the most for one axis"
+            )));
+        }
+        axis.stride = combinations;
+        combinations = combinations.saturating_mul(axis.values.len());
     }
-    let lengths = axes.iter().map(|axis| axis.values.len());
-    let combinations = lengths.fold(1, usize::saturating_mul);
-    if combinations > MAX_COMBINATIONS || axes.iter().any(|axis| axis.is_cut_short) {
+    if combinations > MAX_COMBINATIONS {
         return Err(Error::invalid(format!(
             "the axes have more than {MAX_COMBINATIONS} combinations, which is the most that a \
              tuner filters: give fewer values, or tune some of the axes first"
@@ -148,47 +171,43 @@ fn count_combinations(axes: &[Axis]) -> Result<usize> {
     Ok(combinations)
 }
 
-/// By its [`values`](Self::values), whichever space it is from.
-impl PartialEq for Variant {
-    fn eq(&self, other: &Self) -> bool {
-        self.values().eq(other.values())
-    }
-}
-
-impl Eq for Variant {}
-
-impl Hash for Variant {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.values().for_each(|pair| pair.hash(state));
-    }
-}
-
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pair = |(name, value)| format!("{name}={value}");
-        f.pad(&self.values().map(pair).collect::<Vec<_>>().join(" "))
-    }
-}
-
-impl fmt::Debug for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.values()).finish()
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use super::super::variant::AxisKind;
     use super::*;
+
+    fn printed(space: &Space, positions: impl IntoIterator<Item = usize>) -> Vec<String> {
+        let print = |position| space.variant(position).to_string();
+        positions.into_iter().map(print).collect()
+    }
 
     #[test]
     fn variants_are_the_filtered_product_with_each_value_once() {
-        let axes = [
+        let axes = vec![
             Axis::new("A".into(), AxisKind::Define, [1, 2, 1].into_iter()),
             Axis::new("b".into(), AxisKind::Parameter, ["x", "y", "z"].into_iter()),
         ];
-        let variants = variants_of(&axes, |variant| Ok(variant.value("b")? != "y")).unwrap();
-        let printed: Vec<String> = variants.iter().map(Variant::to_string).collect();
-        assert_eq!(printed, ["A=1 b=x", "A=1 b=z", "A=2 b=x", "A=2 b=z"]);
-        assert_eq!(variants[3].defines(), [("A", "2")]);
+        let space = Space::new(axes, false, |variant| Ok(variant.value("b")? != "y")).unwrap();
+        let all = (0..space.len()).map(|rank| space.nth(rank));
+        let programs = all.clone().map(|own| space.variant(own).program_number());
+        assert_eq!(programs.collect::<Vec<_>>(), [0, 0, 3, 3]);
+        assert_eq!(
+            printed(&space, all),
+            ["A=1 b=x", "A=1 b=z", "A=2 b=x", "A=2 b=z"]
+        );
+        assert_eq!(printed(&space, space.neighbours(0)), ["A=2 b=x", "A=1 b=z"]);
+
+        let wanted = [["2", "z"], ["2", "y"], ["3", "x"]].map(|own| own.map(String::from));
+        let find = space.finder(wanted.iter().map(|own| &own[..]));
+        let found: Vec<_> = wanted.iter().map(|own| find(own)).collect();
+        assert_eq!(found, [Some(5), None, None]);
+    }
+
+    #[test]
+    fn ranks_pass_over_long_gaps() {
+        let axes = vec![Axis::new("n".into(), AxisKind::Parameter, 0..1000)];
+        let kept = [63, 64, 65, 700, 999];
+        let space = Space::new(axes, false, |own| Ok(kept.contains(&own.number("n")?))).unwrap();
+        assert_eq!([0, 1, 2, 3, 4].map(|rank| space.nth(rank)), kept);
     }
 }

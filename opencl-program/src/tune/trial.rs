@@ -1,9 +1,11 @@
 //! What the caller's two closures are given.
 
-use super::space::Variant;
+use super::budget::Stop;
+use super::variant::Variant;
 use crate::error::{Error, ErrorKind};
 use crate::objects::Program;
 use std::fmt;
+use std::time::Duration;
 
 /// One turn of one variant, for the closure of [`Tuner::tune`](crate::Tuner::tune) to run and time.
 #[derive(Debug, Clone, Copy)]
@@ -11,6 +13,7 @@ pub struct Trial<'a> {
     pub(super) program: &'a Program,
     pub(super) variant: &'a Variant,
     pub(super) runs: usize,
+    pub(super) stop: &'a Stop,
 }
 
 impl<'a> Trial<'a> {
@@ -39,9 +42,15 @@ impl<'a> Trial<'a> {
         Error::new(ErrorKind::WrongResult, reason.to_string())
     }
 
-    /// The error to return to end the whole search, as when the user cancels it or something fails
-    /// that is no fault of the variant. [`Tuner::tune`](crate::Tuner::tune) returns it, and stores
-    /// nothing.
+    /// Ends the search after this trial, as if its budget had run out. The best variant so far wins
+    /// and is stored. [`Tuner::resume`](crate::Tuner::resume) goes on from there.
+    pub fn stop(&self) {
+        self.stop.request();
+    }
+
+    /// The error to return to end the search with no winner, as when something fails that is no
+    /// fault of the variant. [`Tuner::tune`](crate::Tuner::tune) returns it. The next run goes on from
+    /// the times so far.
     #[must_use = "only returning it ends the search"]
     pub fn abort(&self, reason: impl fmt::Display) -> Error {
         Error::new(ErrorKind::Aborted, reason.to_string()).ending_search()
@@ -58,9 +67,25 @@ pub struct SearchProgress {
     pub finished: usize,
     /// How many steps this stage has.
     pub total: usize,
+    /// How many variants have been tried, in this run and earlier ones.
+    pub tried: usize,
+    /// How many variants pass the filters.
+    pub variants: usize,
+    /// The time of the fastest variant so far.
+    pub best: Option<Duration>,
+    pub(super) stop: Stop,
 }
 
-/// The parts of a search, in order.
+impl SearchProgress {
+    /// Ends the search as [`Trial::stop`] does, once the builds that have begun are done. Another
+    /// thread may keep this value, and call it later.
+    pub fn stop(&self) {
+        self.stop.request();
+    }
+}
+
+/// The parts of a search. One that is large or has a budget builds and times in several rounds, and
+/// each round counts its steps from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {

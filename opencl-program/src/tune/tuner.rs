@@ -1,19 +1,26 @@
 //! The tuner's settings, and its way from them to a winner.
 
-use super::memory::{InSearch, KeyHasher, Memory};
-use super::reasons::none_is_left;
+use super::budget::{Budget, Spending, Stop};
+use super::course::Course;
+use super::journal::Journal;
+use super::memory::{KeyHasher, Memory};
+use super::programs::Programs;
+use super::recall::{Recall, Recalled, Request};
 use super::report::Report;
-use super::search::{Caller, Search};
-use super::space::{self, Axis, AxisKind, Variant};
+use super::runner::Runner;
+use super::search::Search;
+use super::space::Space;
 use super::trial::{SearchProgress, Trial};
+use super::variant::{Axis, AxisKind, Variant};
 use crate::error::Result;
 use crate::objects::Program;
 use crate::pipeline::ProgramBuilder;
 use crate::run::Queue;
 use crate::text::MacroValue;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
+use std::panic::Location;
 use std::time::Duration;
-use std::{fmt, slice};
+use std::{fmt, mem, slice};
 
 type Filter<'a> = Box<dyn FnMut(&Variant) -> Result<bool> + 'a>;
 
@@ -53,8 +60,8 @@ type Filter<'a> = Box<dyn FnMut(&Variant) -> Result<bool> + 'a>;
 /// }
 /// ```
 ///
-/// It tries every variant. So it refuses axes with over 100,000 combinations, and over 5,000
-/// variants after the filters.
+/// With no budget it tries every variant, and so refuses over 5,000 of them after the filters. With a
+/// [budget](Self::time_budget), the axes may have 100 million combinations.
 #[doc(alias = "autotune")]
 #[must_use = "a tuner does nothing until `tune` is called"]
 pub struct Tuner<'a> {
@@ -62,7 +69,11 @@ pub struct Tuner<'a> {
     axes: Vec<Axis>,
     filters: Vec<Filter<'a>>,
     keys: KeyHasher,
+    budget: Budget,
+    seed: u64,
     retune: bool,
+    resume: bool,
+    verify_stored: bool,
     on_progress: Box<dyn FnMut(SearchProgress) + 'a>,
 }
 
@@ -74,7 +85,11 @@ impl<'a> Tuner<'a> {
             axes: Vec::new(),
             filters: Vec::new(),
             keys: KeyHasher::default(),
+            budget: Budget::UNLIMITED,
+            seed: 0,
             retune: false,
+            resume: false,
+            verify_stored: true,
             on_progress: Box::new(|_| {}),
         }
     }
@@ -124,13 +139,56 @@ impl<'a> Tuner<'a> {
     }
 
     /// Adds to what the winner is stored under. Give whatever may change the winner and that only
-    /// your closure knows, such as the problem's size, or which of the program's kernels it runs.
+    /// your closure knows, such as the problem's size. The tuner itself sees which kernels it runs.
     pub fn key(mut self, key: impl Hash) -> Self {
         key.hash(&mut self.keys);
         self
     }
 
-    /// With `true`, searches even if a winner is stored, and stores the new one.
+    /// Ends the search after about this long, and the best variant so far wins. A build or trial that
+    /// has begun is finished first. If no variant has worked yet, the search goes on until one does
+    /// or 100 have failed.
+    ///
+    /// With a budget, the tuner times a random sample, and then the most promising neighbours of the
+    /// best variants. So give each axis's values in order. A later run with no larger a budget takes
+    /// the stored winner, and one with a larger budget goes on with the search.
+    pub fn time_budget(mut self, time: Duration) -> Self {
+        self.budget.time = time;
+        self
+    }
+
+    /// Ends the search after this many calls of the closure, and is otherwise like
+    /// [`time_budget`](Self::time_budget). Most calls try a new variant, and the rest time the best
+    /// ones again. With both budgets, the first that runs out ends the search.
+    pub fn trial_budget(mut self, trials: usize) -> Self {
+        self.budget.trials = trials;
+        self
+    }
+
+    /// Chooses the random sample of a search with a budget. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// With `true`, a search that was stopped or ran out of budget goes on, with the whole budget
+    /// again. By default its winner is taken. A search that was killed or aborted has no winner, so
+    /// it always goes on.
+    pub fn resume(self, resume: bool) -> Self {
+        Self { resume, ..self }
+    }
+
+    /// With `false`, a stored winner is used without a trial. Then the tuner cannot see that the
+    /// closure has changed or runs another kernel, so give each search a [`key`](Self::key) of its
+    /// own. There is still a trial if several stored searches could be this one.
+    pub fn verify_stored(self, verify_stored: bool) -> Self {
+        Self {
+            verify_stored,
+            ..self
+        }
+    }
+
+    /// With `true`, ignores the stored winner and times, searches from the start, and stores the new
+    /// ones.
     pub fn retune(self, retune: bool) -> Self {
         Self { retune, ..self }
     }
@@ -144,8 +202,9 @@ impl<'a> Tuner<'a> {
         }
     }
 
-    /// Builds the stored winner for the queue's device. If there is none, or something has changed,
-    /// it builds every variant, times those that built, and stores the fastest.
+    /// Builds the stored winner for the queue's device, and takes it if it passes one trial with the
+    /// same kernels as before. Otherwise it searches: it builds and times the variants that have no
+    /// stored time, and stores the fastest.
     ///
     /// `trial` runs one variant, and gives the time of one run. Take that from
     /// [`LaunchBuilder::time`](crate::LaunchBuilder::time), which warms the kernel up first, and add
@@ -162,72 +221,77 @@ impl<'a> Tuner<'a> {
     ///
     /// # Errors
     /// [`NoVariant`](crate::ErrorKind::NoVariant), with the reasons, if every variant is skipped,
-    /// or the builder's own error if its sources cannot be read. Before anything is built: if an axis
+    /// or the builder's own error if its sources cannot be read. [`Aborted`](crate::ErrorKind::Aborted)
+    /// if the search is stopped before any variant has worked. Before anything is built: if an axis
     /// is empty, a filter fails, or there are no variants or too many. No fault of the cache is an
     /// error.
+    #[track_caller]
     pub fn tune(
         mut self,
         queue: &Queue,
         mut trial: impl FnMut(Trial<'_>) -> Result<Duration>,
     ) -> Result<Tuned> {
-        let variants = self.variants()?;
+        let mut caller = KeyHasher::default();
+        Location::caller().hash(&mut caller);
+        let request = Request {
+            caller: caller.finish(),
+            budget: self.budget,
+            resume: self.resume,
+            verify: self.verify_stored,
+        };
+        let space = self.space()?;
         let device = queue.device();
         let base = match queue.context().devices() {
             [_] => self.builder.without_devices(),
             _ => self.builder.devices(slice::from_ref(device)),
         };
-        let mut memory = Memory::open(&base, device, &self.axes, &variants, &self.keys)?;
-        if !self.retune
-            && let Some(tuned) = Tuned::recall(&mut memory, queue)
-        {
-            return Ok(tuned);
+        let mut memory = Memory::open(&base, device, space.axes(), &self.keys)?;
+        let mut programs = Programs::new(&base, queue.context());
+        let mut runner = Runner {
+            queue,
+            closure: &mut trial,
+            stop: Stop::default(),
+        };
+
+        let mut recall = Recall::new(&space, request);
+        let mut find = |memory: &mut Memory, may_go_on| match self.retune {
+            true => Ok(None),
+            false => recall.find(memory, &mut programs, &mut runner, may_go_on),
+        };
+        if let Some(recalled) = find(&mut memory, false)? {
+            return Ok(Tuned::stored(recalled));
         }
-        let claim = memory.claim_device();
+        memory.claim_device();
         // Another process may have done this very search while we waited.
-        if !self.retune
-            && let Some(tuned) = Tuned::recall(&mut memory, queue)
-        {
-            return Ok(tuned);
-        }
-
-        let _in_search = InSearch::begin();
-        let search = Search::new(&base, &variants);
-        let files = memory.hash_files(&search.builders);
-        let caller = Caller {
-            trial: &mut trial,
-            on_progress: &mut self.on_progress,
-            claim: claim.as_ref(),
-        };
-        let standings = search.run(queue, caller)?;
-        let Some((variant, program)) = standings.winner() else {
-            memory.forget();
-            let rows = &standings.rows;
-            return Err(search
-                .common_error(rows)
-                .unwrap_or_else(|| none_is_left(&base.name(), rows)));
+        let unfinished = match find(&mut memory, true)? {
+            Some(recalled) if recalled.is_finished => return Ok(Tuned::stored(recalled)),
+            other => other,
         };
 
-        tracing::info!(program = base.name(), winner = %variant, "tuned");
-        // With an axis that does nothing, any of its values wins. Each run then has the note.
-        let overridden = standings.overridden_defines();
-        if overridden.is_empty() {
-            memory.remember(&standings, files);
-        } else {
-            memory.forget();
+        let course = Course {
+            entries: Vec::new(),
+            programs,
+            runner,
+            memory,
+            spending: Spending::begin(self.budget),
+        };
+        let journal = Journal::new(request.caller, self.retune);
+        let on_progress = &mut self.on_progress;
+        let mut search = Search::new(&base, &space, self.seed, course, journal, on_progress);
+        if let Some(recalled) = unfinished {
+            search.go_on_from(recalled);
         }
+        let (program, report) = search.run()?;
         Ok(Tuned {
-            variant: variant.clone(),
-            program: program.clone(),
-            report: Some(Report {
-                device: device.name().to_owned(),
-                notes: [memory.notes, overridden].concat(),
-                rows: standings.rows,
-            }),
+            variant: report.rows[0].variant.clone(),
+            program,
+            report: Some(report),
         })
     }
 
-    fn variants(&mut self) -> Result<Vec<Variant>> {
-        space::variants_of(&self.axes, |variant| {
+    fn space(&mut self) -> Result<Space> {
+        let has_budget = self.budget != Budget::UNLIMITED;
+        Space::new(mem::take(&mut self.axes), has_budget, |variant| {
             for keeps in &mut self.filters {
                 if !keeps(variant)? {
                     return Ok(false);
@@ -243,6 +307,7 @@ impl fmt::Debug for Tuner<'_> {
         f.debug_struct("Tuner")
             .field("builder", &self.builder)
             .field("axes", &self.axes)
+            .field("budget", &self.budget)
             .field("retune", &self.retune)
             .finish_non_exhaustive()
     }
@@ -257,13 +322,12 @@ pub struct Tuned {
 }
 
 impl Tuned {
-    fn recall(memory: &mut Memory<'_>, queue: &Queue) -> Option<Self> {
-        let (variant, program) = memory.recall(queue.context())?;
-        Some(Self {
-            variant,
-            program,
+    fn stored(recalled: Recalled) -> Self {
+        Self {
+            variant: recalled.best,
+            program: recalled.program,
             report: None,
-        })
+        }
     }
 
     /// Its values.
@@ -278,7 +342,7 @@ impl Tuned {
         &self.program
     }
 
-    /// How every variant has fared. `None` if the winner was stored, and there was no search.
+    /// How the variants have fared. `None` if the winner was stored, and there was no search.
     #[must_use]
     pub fn report(&self) -> Option<&Report> {
         self.report.as_ref()

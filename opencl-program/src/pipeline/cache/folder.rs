@@ -11,8 +11,8 @@ pub const LEDGER_NAME: &str = "usage.clledger";
 pub enum FileKind {
     /// `KEY.clcache`, a compiled program.
     Entry,
-    /// `KEY.cltune`, a tuner's winner.
-    Winner,
+    /// `KEY.cltune`, a tuner's times and winners.
+    Tuning,
     /// `KEY.cllock`, locked by the process that is compiling the program, or tuning on the device.
     Lock,
     /// `KEY.RANDOM.cltemp`, an entry that is being written.
@@ -23,7 +23,7 @@ impl FileKind {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Entry => "clcache",
-            Self::Winner => "cltune",
+            Self::Tuning => "cltune",
             Self::Lock => "cllock",
             Self::Temporary => "cltemp",
         }
@@ -31,7 +31,7 @@ impl FileKind {
 
     /// Whether it counts towards the cache's size, and goes when it is the least recently used.
     pub fn is_kept(self) -> bool {
-        matches!(self, Self::Entry | Self::Winner)
+        matches!(self, Self::Entry | Self::Tuning)
     }
 
     /// `None` for a file that is not ours, and that we must leave alone.
@@ -39,7 +39,7 @@ impl FileKind {
         let parts: Vec<&str> = file_name.split('.').collect();
         let (key, kind) = match parts[..] {
             [key, extension] if extension == Self::Entry.extension() => (key, Self::Entry),
-            [key, extension] if extension == Self::Winner.extension() => (key, Self::Winner),
+            [key, extension] if extension == Self::Tuning.extension() => (key, Self::Tuning),
             [key, extension] if extension == Self::Lock.extension() => (key, Self::Lock),
             [key, _, extension] if extension == Self::Temporary.extension() => {
                 (key, Self::Temporary)

@@ -20,7 +20,7 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct CacheUsage {
-    /// One for each program and device, and for each winner that a tuner has stored.
+    /// One for each program and device, and for each record that a tuner has stored.
     pub entries: u64,
     /// Their size, each rounded up to 4 KiB.
     pub bytes: u64,

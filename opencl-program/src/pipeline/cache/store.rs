@@ -1,5 +1,5 @@
 //! Reading and writing entries. An entry is an archive with one binary and no source. A tuner's
-//! winners are kept in the same way.
+//! records are kept in the same way.
 
 use super::claim::Claim;
 use super::folder::{self, FileKind};
@@ -103,9 +103,9 @@ impl Store {
         Ok(())
     }
 
-    /// `None` if no winner is stored under `key`, and an error if its record cannot be used.
-    pub fn read_winner<T: DeserializeOwned>(&self, key: blake3::Hash) -> Result<Option<T>> {
-        let path = self.path(key, FileKind::Winner);
+    /// `None` if no tuner has a record under `key`, and an error if that cannot be used.
+    pub fn read_tuning<T: DeserializeOwned>(&self, key: blake3::Hash) -> Result<Option<T>> {
+        let path = self.path(key, FileKind::Tuning);
         let Some((file, size)) = open_trusted(&path)? else {
             return Ok(None);
         };
@@ -117,14 +117,14 @@ impl Store {
         Ok(Some(record))
     }
 
-    pub fn write_winner(&self, key: blake3::Hash, record: &impl Serialize) -> Result<()> {
+    pub fn write_tuning(&self, key: blake3::Hash, record: &impl Serialize) -> Result<()> {
         let bytes = frame::encode(&(key.as_bytes(), record))?;
-        self.write_kept(key, FileKind::Winner, &bytes).map(drop)
+        self.write_kept(key, FileKind::Tuning, &bytes).map(drop)
     }
 
-    pub fn remove_winner(&self, key: blake3::Hash) {
+    pub fn remove_tuning(&self, key: blake3::Hash) {
         // Most often there is none.
-        let _ = fs::remove_file(self.path(key, FileKind::Winner));
+        let _ = fs::remove_file(self.path(key, FileKind::Tuning));
     }
 
     fn write_kept(&self, key: blake3::Hash, kind: FileKind, bytes: &[u8]) -> Result<PathBuf> {

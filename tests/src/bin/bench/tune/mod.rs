@@ -18,7 +18,7 @@ use tempfile::TempDir;
 
 const STARTS: usize = 21;
 /// Those of Kernel Tuner.
-const STRATEGIES: [&str; 3] = ["genetic_algorithm", "dual_annealing", "bayes_opt"];
+const STRATEGIES: [&str; 3] = ["genetic_algorithm", "dual_annealing", "greedy_ils"];
 
 /// One cold search.
 struct Search {

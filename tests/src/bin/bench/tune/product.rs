@@ -82,8 +82,16 @@ pub fn run(mode: &str, arguments: &[&str]) -> Result<()> {
     let builder = ProgramBuilder::new().file(source);
     let (size, space) = (size.parse().unwrap(), Space::named(space));
     match (mode, rest) {
-        ("search", []) => search(space.tuner(builder), space, size),
-        //BUDGET
+        ("search", []) => search(|_| space.tuner(builder), space, size),
+        ("search", [seconds, seed]) => {
+            let budget = Duration::from_secs_f64(seconds.parse().unwrap());
+            let tuner = space.tuner(builder).seed(seed.parse().unwrap());
+            search(
+                |spent| tuner.time_budget(budget.saturating_sub(spent)),
+                space,
+                size,
+            )
+        }
         ("afresh", variants) => time_afresh(&builder, space, size, variants),
         ("stored", [_]) => start_stored(space.tuner(builder), space, size),
         ("hit", [variant]) => start_known(builder_of(builder, variant)),
@@ -91,12 +99,14 @@ pub fn run(mode: &str, arguments: &[&str]) -> Result<()> {
     }
 }
 
-/// Prints the seconds, how many variants were timed, and the winner.
-fn search(tuner: Tuner<'_>, space: Space, size: usize) -> Result<()> {
+/// Prints the seconds, how many variants were timed, and the winner. `tuner` is told what making the
+/// context has taken, which counts towards a budget.
+fn search<'a>(tuner: impl FnOnce(Duration) -> Tuner<'a>, space: Space, size: usize) -> Result<()> {
     let numbers = numbers(size);
     let expected = square_on_host(size, &numbers);
     let start = Instant::now();
-    let tuned = Product::new(size, &numbers)?.tune(tuner, space, &expected)?;
+    let product = Product::new(size, &numbers)?;
+    let tuned = product.tune(tuner(start.elapsed()), space, &expected)?;
     let seconds = start.elapsed().as_secs_f64();
     let report = tuned.report().expect("the cache is new");
     let timed = report.rows().iter().filter(|row| row.time().is_some());
