@@ -16,6 +16,7 @@ mod spirv;
 mod systems;
 mod tuning;
 mod tuning_again;
+mod tuning_budget;
 mod vendors;
 mod workers;
 

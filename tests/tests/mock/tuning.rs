@@ -79,11 +79,14 @@ fn report_is_a_table_and_serializes() {
     assert!(lines[3].starts_with("           7  gave a wrong result: off by "));
     assert!(lines[4].starts_with("SYNTAX_ERROR  did not build: ") && !table.contains('\x1b'));
 
+    assert_eq!(lines[5], "tried 4 of 4 variants");
+
     let saved = serde_json::to_value(report).unwrap();
     let winner = json!({"variant": {"V": "10"}, "outcome": "timed", "seconds": 10.0, "runs": 32, "reason": null});
     assert_eq!(saved["rows"][0], winner);
     assert_eq!(saved["rows"][2]["outcome"], "wrong_result");
     assert_eq!(saved["rows"][3]["outcome"], "build_failed");
+    assert_eq!([&saved["variants"], &saved["resumed"]], [4, 0]);
     assert_eq!(saved["device"], "mock device 0");
     assert_eq!(report.rows()[3].outcome(), Outcome::BuildFailed);
     assert_eq!(report.rows()[3].error().unwrap().kind(), ErrorKind::Build);
@@ -141,7 +144,7 @@ fn progress_goes_through_each_stage_from_start_to_end() {
     let stages = [
         (Stage::Building, 2),
         (Stage::Timing, 4),
-        (Stage::Comparing, 3),
+        (Stage::Comparing, 2),
     ];
     let all_of = |(stage, total)| (0..=total).map(move |finished| (stage, finished, total));
     assert_eq!(
@@ -155,11 +158,10 @@ fn bad_space_is_refused_before_anything_is_built() {
     let mock = Mock::new(&[]);
     let overflowing = (0..70).fold(tuner(), |tuner, n| tuner.define(format!("D{n}"), [0, 1]));
     let cases = [
-        (overflowing, "more than 100000 combinations"),
-        (tuner().define("V", 0_u64..), "more than 100000"),
+        (overflowing, "more than 100000000 combinations"),
         (
             tuner().define("V", 0..100).parameter("p", 0..51),
-            "5100 variants, and a tuner takes at most 5000",
+            "more than 5000 variants",
         ),
         (tuner().define("V", 0..0), "`V` has no values"),
         (

@@ -26,19 +26,31 @@ fn tune(tuner: Tuner<'_>, queue: &Queue) -> Tuned {
     tuner.tune(queue, seconds).unwrap()
 }
 
+/// It also gives the variant of each trial.
+pub fn tune_and_list(tuner: Tuner<'_>, queue: &Queue) -> (Tuned, Vec<String>) {
+    let mut trials = Vec::new();
+    let tuned = tuner.tune(queue, |trial| {
+        trials.push(trial.variant().to_string());
+        seconds(trial)
+    });
+    (tuned.unwrap(), trials)
+}
+
 fn searches(tuner: Tuner<'_>, queue: &Queue) -> bool {
     tune(tuner, queue).report().is_some()
 }
 
 #[test]
-fn later_run_builds_only_the_winner_and_times_nothing() {
+fn later_run_builds_only_the_winner_and_tries_it_once() {
     let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
     assert!(searches(tuner(&folder), &queue));
     let again = || {
         let tuner = tuner(&folder).on_progress(|_| panic!("there is no search"));
-        tuner.tune(&queue, |_| panic!("there is no trial")).unwrap()
+        let (tuned, trials) = tune_and_list(tuner, &queue);
+        assert_eq!(trials, ["V=1"]);
+        tuned
     };
     assert_eq!(again().variant().to_string(), "V=1");
     assert_eq!(again().program().cache_status(), CacheStatus::Hit);
@@ -97,7 +109,7 @@ fn header_that_a_skipped_variant_lacked_tunes_again_when_it_comes() {
 }
 
 #[test]
-fn search_that_is_aborted_or_let_down_by_the_system_stores_nothing() {
+fn search_that_is_aborted_or_let_down_by_the_system_stores_no_winner() {
     let mock = Mock::new(&[]);
     let queue = queue_on(&mock);
     let folder = project();
@@ -121,7 +133,78 @@ fn search_that_is_aborted_or_let_down_by_the_system_stores_nothing() {
         let_down.unwrap().report().unwrap(),
         "V=1 was skipped through no fault",
     );
-    assert!(folder.cache_files("cltune").is_empty());
+    let tuned = tune(tuner(&folder), &queue);
+    assert_eq!(tuned.variant().to_string(), "V=1");
+    assert_eq!(tuned.report().unwrap().resumed(), 2);
+}
+
+#[test]
+fn winner_is_used_without_a_trial_only_on_request() {
+    let mock = Mock::new(&[]);
+    let queue = queue_on(&mock);
+    let folder = project();
+    tune(tuner(&folder), &queue);
+    let trusting = tuner(&folder).verify_stored(false);
+    let tuned = trusting.tune(&queue, |_| panic!("there is no trial"));
+    assert_eq!(tuned.unwrap().variant().to_string(), "V=1");
+
+    let aborted = tuner(&folder).tune(&queue, |trial| Err(trial.abort("cancelled")));
+    assert_eq!(aborted.unwrap_err().kind(), ErrorKind::Aborted);
+    assert!(!searches(tuner(&folder), &queue));
+}
+
+#[test]
+fn closures_that_reject_each_others_winner_keep_their_own() {
+    let mock = Mock::new(&[]);
+    let queue = queue_on(&mock);
+    let folder = project();
+    let strict = |verify| {
+        let tuner = tuner(&folder).verify_stored(verify);
+        let tuned = tuner.tune(&queue, |trial| match trial.variant().value("V")? {
+            "1" => Err(trial.reject("half of its values are wrong")),
+            _ => seconds(trial),
+        });
+        tuned.unwrap()
+    };
+    tune(tuner(&folder), &queue);
+    let note = "the stored winner V=1 did not pass: half of its values are wrong";
+    assert_eq!(strict(true).report().unwrap().notes(), [note]);
+
+    // The first is on a line that the record does not know, as after an edit of the host's code.
+    let lenient = tuner(&folder).tune(&queue, seconds).unwrap();
+    for (tuned, winner) in [
+        (lenient, "V=1"),
+        (strict(true), "V=2"),
+        (strict(false), "V=2"),
+    ] {
+        assert_eq!(tuned.variant().to_string(), winner);
+        assert!(tuned.report().is_none());
+    }
+}
+
+#[test]
+fn grown_axis_times_only_what_is_new_and_the_finalists() {
+    let mock = Mock::new(&[]);
+    let queue = queue_on(&mock);
+    let folder = project();
+    let over = |values: &[&str]| tune_and_list(tuner(&folder).define("V", values), &queue);
+    over(&["100", "120", "300", "SYNTAX_ERROR"]);
+    let (tuned, mut trials) = over(&["100", "105", "120", "300", "SYNTAX_ERROR", "900"]);
+    trials.sort();
+    trials.dedup();
+    assert_eq!(trials, ["V=100", "V=105", "V=900"]);
+    assert_eq!(mock.count("compiles"), 6);
+    let report = tuned.report().unwrap();
+    assert_has(report, "tried 6 of 6 variants, 4 of them in earlier runs");
+    assert_has(report, "SYNTAX_ERROR  did not build: ");
+
+    let (smaller, _) = over(&["120", "300"]);
+    assert_eq!(smaller.variant().to_string(), "V=120");
+    assert_eq!(smaller.report().unwrap().resumed(), 2);
+    assert_eq!(over(&["100", "120", "300", "SYNTAX_ERROR"]).1, ["V=100"]);
+
+    folder.write("late/h.h", "// edited");
+    assert_eq!(over(&["120", "300", "7"]).0.report().unwrap().resumed(), 0);
 }
 
 #[test]
@@ -280,6 +363,27 @@ fn two_processes_that_tune_at_once_search_once() {
     assert!(printed[0].starts_with("searched V=b\n"), "{printed:?}");
     assert_eq!(printed[1], "stored V=b\n");
     assert_eq!(mock.tally().len(), 2);
+}
+
+#[test]
+fn search_that_is_killed_goes_on_where_it_was() {
+    let mock = Mock::new(&[]);
+    mock.folder.write("k.cl", source(1));
+    let search =
+        |trial_ms| mock.scenario(&["tune", "key", trial_ms, "bb", "aaa", "STALL", "d"], "");
+    let trials = || fs::read_to_string(mock.folder.path("variants")).unwrap_or_default();
+    let mut first = search("100").env("STALL", "1").spawn().unwrap();
+    eventually(|| trials().contains("STALL"));
+    first.kill().unwrap();
+    first.wait().unwrap();
+
+    fs::remove_file(mock.folder.path("variants")).unwrap();
+    let printed = stdout_of(&mut search("0"));
+    assert_has(&printed, "searched V=d\n");
+    assert_has(&printed, "of them in earlier runs");
+    // Its one trial has shown whose search this is, and it is too slow for the final.
+    assert_eq!(trials().matches("V=bb").count(), 1);
+    assert_eq!(mock.tally().len(), 4);
 }
 
 #[test]
