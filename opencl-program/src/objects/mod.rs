@@ -30,7 +30,7 @@ pub(crate) use kernel::{
     GroupLimits, ImageParameter, KernelSignature, NumberShape, Parameter, ParameterKind,
     ParameterType,
 };
-pub(crate) use program::{CodeKind, Compilation, Compiled, DeviceBinary, Provenance};
+pub(crate) use program::{CodeKind, Compilation, Compiled, DeviceBinary, KernelUse, Provenance};
 pub(crate) use progress::Position;
 pub(crate) use queue_handle::QueueHandle;
 pub(crate) use recording::is_real_time;

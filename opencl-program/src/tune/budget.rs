@@ -58,18 +58,24 @@ impl Hash for Stop {
 /// A budget in use.
 pub struct Spending {
     pub budget: Budget,
+    trial_limit: usize,
     start: Instant,
     trials: usize,
     time_in_trials: Duration,
+    /// How long the last round's first program took.
+    pub usual_build: Duration,
 }
 
 impl Spending {
-    pub fn begin(budget: Budget) -> Self {
+    /// `earlier_trials` have found the stored search that this one goes on with.
+    pub fn begin(budget: Budget, earlier_trials: usize) -> Self {
         Self {
             budget,
+            trial_limit: budget.trials.saturating_sub(earlier_trials),
             start: Instant::now(),
             trials: 0,
             time_in_trials: Duration::ZERO,
+            usual_build: Duration::ZERO,
         }
     }
 
@@ -80,22 +86,26 @@ impl Spending {
 
     /// Whether anything is left.
     pub fn allows_a_trial(&self) -> bool {
-        self.trials < self.budget.trials && self.start.elapsed() < self.budget.time
+        self.trials < self.trial_limit && self.start.elapsed() < self.budget.time
     }
 
     /// How many more trials may go to new variants.
     pub fn trials_to_explore(&self) -> usize {
-        let reserve = (self.budget.trials / LARGEST_SHARE as usize).min(TRIALS_TO_COMPARE as usize);
-        let by_count = (self.budget.trials - reserve).saturating_sub(self.trials);
+        let reserve = (self.trial_limit / LARGEST_SHARE as usize).min(TRIALS_TO_COMPARE as usize);
+        let by_count = (self.trial_limit - reserve).saturating_sub(self.trials);
         let one_trial = self.usual_trial().as_nanos().max(1);
         let by_time = self.time_to_explore().as_nanos().div_ceil(one_trial);
         by_count.min(by_time.try_into().unwrap_or(usize::MAX))
     }
 
-    /// For how long builds may begin, if their `variants` are to be timed too.
-    pub fn time_to_build(&self, variants: usize) -> Duration {
-        let trials = self.usual_trial().saturating_mul(variants as u32);
-        self.time_to_explore().saturating_sub(trials)
+    /// A function that tells whether a round's build with this index may still begin. It leaves time
+    /// to finish that build, and to time its variant and those before it.
+    pub fn deadlines(&self) -> impl Fn(usize) -> bool + Sync + use<> {
+        // Until a trial shows what timing costs, most of the time is kept for it.
+        let share = if self.trials == 0 { 3 } else { 1 };
+        let time = (self.time_to_explore() / share).saturating_sub(self.usual_build);
+        let (start, trial) = (Instant::now(), self.usual_trial());
+        move |index| start.elapsed() < time.saturating_sub(trial.saturating_mul(index as u32 + 1))
     }
 
     fn time_to_explore(&self) -> Duration {
@@ -121,23 +131,22 @@ mod tests {
                 trials,
                 ..Budget::UNLIMITED
             };
-            Spending::begin(budget).trials_to_explore()
+            Spending::begin(budget, 0).trials_to_explore()
         };
         assert_eq!([0, 4, 50, 1000].map(to_explore), [0, 4, 40, 970]);
     }
 
     #[test]
-    fn slow_trials_leave_less_time_to_build() {
+    fn slow_trials_and_builds_leave_less_time_to_build() {
         let hour = Duration::from_secs(3600);
-        let mut spending = Spending::begin(Budget {
+        let budget = Budget {
             time: 100 * hour,
             ..Budget::UNLIMITED
-        });
+        };
+        let mut spending = Spending::begin(budget, 0);
         spending.count_trial(hour);
         assert_eq!(spending.trials_to_explore(), 80);
-        assert_eq!(
-            spending.time_to_build(30).div_duration_f64(hour).round(),
-            50.0
-        );
+        spending.usual_build = 10 * hour - hour / 2;
+        assert_eq!([69, 70].map(spending.deadlines()), [true, false]);
     }
 }

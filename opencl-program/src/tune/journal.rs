@@ -86,8 +86,7 @@ impl Journal {
     /// Saves the times so far.
     pub fn save(&self, race: &Race, course: &mut Course<'_>) {
         if course.memory.has_cache() && may_store(course) {
-            let search = self.with_rows_of(race, course);
-            course.memory.update(|record| record.put(search));
+            self.write(Some(self.with_rows_of(race, course)), course);
         }
     }
 
@@ -101,31 +100,44 @@ impl Journal {
         if let Some(reason) = &course.programs.unseen_edits {
             course.memory.note_not_stored(reason);
         }
-        let is_kept = ending.is_some() && may_store(course);
-        if let Some(ending) = ending.filter(|_| is_kept) {
-            // That variant might win another time, so the next run tries it again.
-            let let_down = rows_of(race, course).find(was_let_down);
-            match let_down {
-                Some(Row { variant, .. }) => (course.memory)
-                    .note_not_stored(format!("{variant} was skipped through no fault of its own")),
-                None => self.search.add_ending(ending),
-            }
+        if !may_store(course) {
+            return self.write(None, course);
         }
-        let search = is_kept.then(|| self.with_rows_of(race, course));
+        let Some(ending) = ending else {
+            // The cause may pass, so the saved times stay, unless the caller wanted them gone.
+            if self.replaces_others {
+                self.write(None, course);
+            }
+            return;
+        };
+        let let_down = rows_of(race, course).find(was_let_down);
+        match let_down {
+            // That variant might win another time, so the next run tries it again.
+            Some(Row { variant, .. }) => (course.memory)
+                .note_not_stored(format!("{variant} was skipped through no fault of its own")),
+            None => self.search.add_ending(ending),
+        }
+        self.save(race, course);
+    }
+
+    /// Puts `search` in the place of what we have saved before, and of the searches that we replace.
+    fn write(&self, search: Option<StoredSearch>, course: &mut Course<'_>) {
         let evidence = course.entries.iter().flat_map(|entry| &entry.evidence);
         let kernels: HashSet<_> = evidence.map(|own| &own.kernels).collect();
         let is_outdated = |other: &StoredSearch| {
             let mut timed = other.rows.iter().filter(|row| row.result.is_ok());
-            (other.id == self.search.id && !is_kept)
-                || (self.replaces_others
-                    && timed.any(|row| kernels.contains(&row.evidence.kernels)))
-        };
-        course.memory.update(|record| {
-            record.searches.retain(|other| !is_outdated(other));
-            if let Some(search) = search {
-                record.put(search);
+            if other.id == self.search.id {
+                search.is_none()
+            } else {
+                self.replaces_others && timed.any(|row| kernels.contains(&row.evidence.kernels))
             }
-        });
+        };
+        let mut record = course.memory.read();
+        record.searches.retain(|other| !is_outdated(other));
+        if let Some(search) = search {
+            record.put(search);
+        }
+        course.memory.write(record);
     }
 
     fn with_rows_of(&self, race: &Race, course: &Course<'_>) -> StoredSearch {
@@ -176,12 +188,16 @@ fn was_let_down(row: &Row) -> bool {
     })
 }
 
-/// A driver's error in a trial may be another variant's fault, as when that has cost the context.
+/// A driver's error in a trial may have a cause that passes, such as another process's use of memory.
 fn is_worth_keeping(row: &Row) -> bool {
     match &row.result {
         // With no runs, it has ended the search.
         Ok(_) => row.runs > 0,
-        Err(Skipped::InTrial(error)) if error.code().is_some() => false,
+        Err(Skipped::InTrial(error))
+            if error.code().is_some() || error.kind() == ErrorKind::OutOfDeviceMemory =>
+        {
+            false
+        }
         Err(_) => !was_let_down(row),
     }
 }

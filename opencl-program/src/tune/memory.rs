@@ -97,13 +97,11 @@ impl Memory {
         (record.filter(|record| record.files.are_current())).unwrap_or_default()
     }
 
-    /// Changes the record as it is now, since another process may have added to it.
-    pub fn update(&mut self, change: impl FnOnce(&mut Record)) {
-        let mut record = self.read();
+    /// Give it a record that was [read](Self::read) just now, since another process may add to it.
+    pub fn write(&mut self, mut record: Record) {
         let Some(store) = &self.store else {
             return;
         };
-        change(&mut record);
         record.files.overwrite_with(&self.files);
         if record.searches.is_empty() {
             store.remove_tuning(self.key);

@@ -4,7 +4,7 @@
 //! A disturbance only ever adds time, so they are chosen by their fastest trial so far. The
 //! finalists take turns, so that a drifting clock favours none of them. If they turn out slower than
 //! they had seemed, the next best have a final too. An entrant with a stored time is
-//! timed again only in a final.
+//! timed again only in a final, or if that time is of a single run.
 
 use super::report::Skipped;
 use crate::error::{Error, ErrorKind, Result};
@@ -67,6 +67,10 @@ impl Entrant {
     pub fn time(&self) -> Option<Duration> {
         let time = self.final_time.or(self.fastest);
         time.filter(|_| self.failure.is_none())
+    }
+
+    fn may_win(&self) -> bool {
+        self.time().is_some() && !self.is_unconfirmed
     }
 }
 
@@ -155,10 +159,10 @@ impl Race {
         Ok(())
     }
 
-    /// Compares the best of those that entered from `first_new` on.
+    /// Compares the best of those that entered from `first_new` on, or have had only one run.
     pub fn hold_heat(&mut self, track: &mut impl Track, first_new: usize) -> Result<()> {
         let mut chosen = self.qualify(&HEAT);
-        chosen.retain(|(index, _)| *index >= first_new);
+        chosen.retain(|(index, _)| *index >= first_new || self.entrants[*index].runs == 1);
         prepare(track, &chosen)?;
         for (index, runs) in chosen {
             self.time_if_there_is_room(track, index, runs)?;
@@ -166,36 +170,40 @@ impl Race {
         Ok(())
     }
 
-    /// Gives whether the race was decided before the room ran out. Either way, the first of the
-    /// [standings](Self::standings) has passed a trial in this run, unless all have failed.
+    /// Gives whether the race was decided before the room ran out.
     pub fn hold_finals(&mut self, track: &mut impl Track) -> Result<bool> {
         while !self.is_decided() && track.has_room() {
             self.hold_final(track)?;
         }
-        while let Some(&first) = self.standings().first()
-            && self.entrants[first].is_unconfirmed
-            && self.entrants[first].failure.is_none()
-        {
-            self.time(track, first, 1)?;
-        }
         Ok(self.is_decided())
     }
 
-    /// Every entrant's index: the finalists, the rest by their time, and then those that failed.
+    /// Whether the first of the [standings](Self::standings) may win.
+    pub fn has_winner(&self) -> bool {
+        self.entrants.iter().any(Entrant::may_win)
+    }
+
+    /// Every entrant's index: the winner, the other finalists, the rest by their time, and then those
+    /// that failed. A finalist that turned out clearly slower than another entrant is among the rest.
     pub fn standings(&self) -> Vec<usize> {
+        let best = self.best().unwrap_or_default();
         let mut indices: Vec<usize> = (0..self.entrants.len()).collect();
         indices.sort_by_key(|index| {
             let entrant = &self.entrants[*index];
             let time = entrant.time();
             let is_unbuilt = matches!(entrant.failure, Some(Skipped::InBuild(_)));
-            (
-                time.is_none(),
-                is_unbuilt,
-                entrant.final_time.is_none(),
-                time,
-            )
+            let leads = (entrant.final_time).is_some_and(|time| FINAL.admits(time, best));
+            (time.is_none(), is_unbuilt, !leads, time)
         });
+        if let Some(winner) = (indices.iter()).position(|index| self.entrants[*index].may_win()) {
+            indices[..=winner].rotate_right(1);
+        }
         indices
+    }
+
+    /// The time of the fastest entrant that has not failed.
+    pub fn best(&self) -> Option<Duration> {
+        self.entrants.iter().filter_map(Entrant::time).min()
     }
 
     /// The index of each of a round's entrants, with the runs that it gets.
@@ -236,7 +244,7 @@ impl Race {
     /// Whether all have failed, or else no other entrant seems clearly faster than the best
     /// finalist. If one does, it is in the next final, so this comes true in the end.
     fn is_decided(&self) -> bool {
-        let Some(best) = self.entrants.iter().filter_map(Entrant::time).min() else {
+        let Some(best) = self.best() else {
             return true;
         };
         let mut final_times = self
@@ -361,6 +369,19 @@ mod tests {
             winner(&race(2, |_, trial| (trial < 3).then_some(100))),
             None
         );
+    }
+
+    #[test]
+    fn race_that_is_cut_short_crowns_no_known_loser_and_no_unconfirmed_entrant() {
+        let timed = |fastest, final_time: Option<u64>, is_unconfirmed| Entrant {
+            fastest: Some(Duration::from_millis(fastest)),
+            final_time: final_time.map(Duration::from_millis),
+            is_unconfirmed,
+            ..Entrant::default()
+        };
+        let lucky_once = timed(10, Some(900), false);
+        let entrants = vec![lucky_once, timed(90, None, true), timed(100, None, false)];
+        assert_eq!(Race { entrants }.standings(), [2, 1, 0]);
     }
 
     #[test]

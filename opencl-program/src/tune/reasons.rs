@@ -24,7 +24,7 @@ pub fn none_is_left(program: &str, rows: &[Row], variants: usize) -> Error {
     let diagnostics = errors.map(Error::diagnostics).find(|list| !list.is_empty());
     let summary = match rows.len() {
         tried if tried < variants => format!(
-            "the budget reached {tried} of the {variants} variants of `{program}`, and each was skipped:"
+            "the search ended with no winner, and skipped {tried} of the {variants} variants of `{program}`:"
         ),
         _ => format!("every variant of `{program}` was skipped:"),
     };

@@ -12,7 +12,8 @@ use super::space::Space;
 use super::variant::Variant;
 use crate::error::Result;
 use crate::objects::Program;
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
+use std::mem;
 
 /// What the caller wants of a stored search.
 #[derive(Debug, Clone, Copy)]
@@ -41,12 +42,19 @@ struct Candidate {
     is_finished: bool,
 }
 
+/// What the closure has done with one variant.
+struct Answer {
+    kernels: Kernels,
+    failure: Option<String>,
+    is_of_first_call: bool,
+}
+
 pub struct Recall<'a> {
     space: &'a Space,
     digest: [u8; 32],
     request: Request,
-    /// What the closure has done with each position: the kernels that it used, and why it failed.
-    answers: HashMap<usize, (Kernels, Option<String>)>,
+    /// By the variant's position.
+    answers: HashMap<usize, Answer>,
 }
 
 impl<'a> Recall<'a> {
@@ -71,16 +79,18 @@ impl<'a> Recall<'a> {
         let record = memory.read();
         memory.depend_on(record.files);
         let mut candidates = self.candidates(record.searches);
-        let trusts_first = !self.request.verify && self.first_is_plain(&candidates);
+        let mut trusts_first =
+            !self.request.verify && self.answers.is_empty() && self.first_is_plain(&candidates);
         candidates.retain(|own| own.is_finished || may_go_on);
 
         while !candidates.is_empty() {
             // Once we have seen which kernels the closure uses, a search of those comes first.
             let was_seen = |own: &Candidate| {
                 let mut seen = self.answers.values();
-                seen.any(|(kernels, _)| *kernels == own.row.evidence.kernels)
+                seen.any(|answer| answer.kernels == own.row.evidence.kernels)
             };
             let next = candidates.remove(candidates.iter().position(was_seen).unwrap_or(0));
+            let is_trusted = mem::take(&mut trusts_first) && next.is_finished;
             memory.renew_claim();
             let program = match programs.build_again(&next.best) {
                 Ok(program) if fingerprint_of(&program) == next.row.evidence.fingerprint => program,
@@ -90,12 +100,13 @@ impl<'a> Recall<'a> {
                     continue;
                 }
             };
-            let is_trusted = trusts_first && next.is_finished && self.answers.is_empty();
             if !is_trusted && !self.suits_closure(&next, &program, runner, memory)? {
                 continue;
             }
             if next.is_finished && !is_trusted && !self.is_from_caller(&next.search) {
-                memory.update(|record| record.add_caller(next.search.id, self.request.caller));
+                let mut record = memory.read();
+                record.add_caller(next.search.id, self.request.caller);
+                memory.write(record);
             }
             return Ok(Some(Recalled {
                 search: next.search,
@@ -166,19 +177,28 @@ impl<'a> Recall<'a> {
         memory: &mut Memory,
     ) -> Result<bool> {
         let (best, expected) = (&candidate.best, &candidate.row.evidence.kernels);
-        let mut ask = || match runner.run(best, program, 1) {
-            (Err(error), _) if error.ends_search() => Err(error),
-            (time, kernels) => Ok((kernels, time.err().map(|error| error.summary().to_owned()))),
+        // A closure's first call may do more than its others, such as computing a reference.
+        let is_settled = |answer: &Answer| {
+            let did_more = answer.kernels != *expected && answer.kernels.is_superset(expected);
+            !(did_more && answer.is_of_first_call)
         };
-        let (kernels, failure) = match self.answers.entry(best.position) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
-                let first = ask()?;
-                // A closure's first call may do more than its others, such as computing a reference.
-                let did_more = first.0 != *expected && first.0.is_superset(expected);
-                place.insert(if did_more { ask()? } else { first })
-            }
-        };
+        while !self.answers.get(&best.position).is_some_and(is_settled) {
+            let is_of_first_call = runner.trials == 0;
+            let (time, kernels) = runner.run(best, program, 1);
+            let failure = match time {
+                Err(error) if error.ends_search() => return Err(error),
+                time => time.err().map(|error| error.summary().to_owned()),
+            };
+            let answer = Answer {
+                kernels,
+                failure,
+                is_of_first_call,
+            };
+            self.answers.insert(best.position, answer);
+        }
+        let Answer {
+            kernels, failure, ..
+        } = &self.answers[&best.position];
         if let Some(reason) = failure.as_ref().filter(|_| kernels.is_subset(expected)) {
             memory.note(format!("the stored winner {best} did not pass: {reason}"));
         }

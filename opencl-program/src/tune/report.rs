@@ -16,14 +16,14 @@ const TICK: Duration = Duration::from_nanos(1);
 /// It serializes as follows, with each value as code. Later releases may add fields and outcomes.
 ///
 /// ```json
-/// {"device": "NVIDIA H200", "variants": 2628, "resumed": 0, "notes": [], "rows": [
+/// {"device": "NVIDIA H200", "variant_count": 2628, "resumed": 0, "notes": [], "rows": [
 ///   {"variant": {"TILE": "32"}, "outcome": "timed", "seconds": 0.000111, "runs": 58, "reason": null},
 ///   {"variant": {"TILE": "24"}, "outcome": "wrong_result", "seconds": null, "runs": 0, "reason": "..."}]}
 /// ```
 #[derive(Debug, Clone, Serialize)]
 pub struct Report {
     pub(super) device: String,
-    pub(super) variants: usize,
+    pub(super) variant_count: usize,
     pub(super) resumed: usize,
     pub(super) notes: Vec<String>,
     pub(super) rows: Vec<Row>,
@@ -38,8 +38,8 @@ impl Report {
 
     /// How many variants pass the filters. The search has tried one for each [row](Self::rows).
     #[must_use]
-    pub fn variants(&self) -> usize {
-        self.variants
+    pub fn variant_count(&self) -> usize {
+        self.variant_count
     }
 
     /// How many of the rows come from earlier runs of this search.
@@ -222,7 +222,11 @@ impl fmt::Display for Report {
             });
         }
         let mut text = draw_table(&lines);
-        let mut extent = format!("tried {} of {} variants", self.rows.len(), self.variants);
+        let mut extent = format!(
+            "tried {} of {} variants",
+            self.rows.len(),
+            self.variant_count
+        );
         if self.resumed > 0 {
             extent += &format!(", {} of them in earlier runs", self.resumed);
         }

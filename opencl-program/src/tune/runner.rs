@@ -17,6 +17,8 @@ pub struct Runner<'a> {
     pub queue: &'a Queue,
     pub closure: &'a mut dyn FnMut(Trial<'_>) -> Result<Duration>,
     pub stop: Stop,
+    /// How often the closure has been called.
+    pub trials: usize,
 }
 
 impl Runner<'_> {
@@ -32,6 +34,7 @@ impl Runner<'_> {
             runs,
             stop: &self.stop,
         };
+        self.trials += 1;
         let _in_trial = InTrial(IS_IN_TRIAL.replace(true));
         let (time, kernels) = program.kernels_used_by(|| (self.closure)(trial));
         // What the closure has left queued must not run, or fail, in the next variant's time.

@@ -88,12 +88,16 @@ impl<'a> Search<'a> {
         let rows: Vec<Row> = rows_of(&self.race, &self.course).collect();
         let standings = self.race.standings().into_iter();
         let rows: Vec<Row> = standings.map(|index| rows[index].clone()).collect();
-        let Some(winner) = rows.first().filter(|row| row.time().is_some()) else {
+        let Some(winner) = rows.first().filter(|_| self.race.has_winner()) else {
             if self.course.runner.stop.is_requested() {
                 let summary = "the search was stopped before any variant had worked";
                 return Err(Error::new(ErrorKind::Aborted, summary));
             }
             self.journal.close(&self.race, &mut self.course, None);
+            let rows: Vec<Row> = rows
+                .into_iter()
+                .filter(|row| row.time().is_none())
+                .collect();
             let by_reason = || none_is_left(&self.base.name(), &rows, self.space.len());
             return Err(common_error(self.base, &rows).unwrap_or_else(by_reason));
         };
@@ -115,7 +119,7 @@ impl<'a> Search<'a> {
         let overridden = programs.overridden_axes.into_values();
         let report = Report {
             device: runner.queue.device().name().to_owned(),
-            variants: self.space.len(),
+            variant_count: self.space.len(),
             resumed: self.resumed,
             notes: memory.notes.into_iter().chain(overridden).collect(),
             rows,
@@ -187,11 +191,14 @@ impl<'a> Search<'a> {
         } = &mut self.course;
         memory.depend_on_files_of(&missing.builders);
 
-        let (start, time) = (Instant::now(), spending.time_to_build(round.len()));
+        let (start, has_time) = (Instant::now(), spending.deadlines());
         let (stop, needs_any) = (&runner.stop, self.best.is_none());
         let is_wanted =
-            |index| !stop.is_requested() && (start.elapsed() < time || (needs_any && index == 0));
+            |index| !stop.is_requested() && (has_time(index) || (needs_any && index == 0));
         programs.build(missing, &is_wanted, |finished| {
+            if finished == 1 {
+                spending.usual_build = start.elapsed();
+            }
             memory.renew_claim();
             (self.on_progress)(SearchProgress {
                 finished,
@@ -272,7 +279,7 @@ impl<'a> Search<'a> {
     }
 
     fn find_best(&mut self) {
-        self.best = self.race.entrants.iter().filter_map(Entrant::time).min();
+        self.best = self.race.best();
     }
 
     fn progress(&self, stage: Stage, finished: usize, total: usize) -> SearchProgress {
@@ -281,7 +288,7 @@ impl<'a> Search<'a> {
             finished,
             total,
             tried: self.tried.len(),
-            variants: self.space.len(),
+            variant_count: self.space.len(),
             best: self.best,
             stop: self.course.runner.stop.clone(),
         }

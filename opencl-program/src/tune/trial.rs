@@ -43,7 +43,8 @@ impl<'a> Trial<'a> {
     }
 
     /// Ends the search after this trial, as if its budget had run out. The best variant so far wins
-    /// and is stored. [`Tuner::resume`](crate::Tuner::resume) goes on from there.
+    /// and is stored. [`Tuner::resume`](crate::Tuner::resume) goes on from there. To stop during
+    /// the builds, use [`SearchProgress::stop`].
     pub fn stop(&self) {
         self.stop.request();
     }
@@ -70,7 +71,7 @@ pub struct SearchProgress {
     /// How many variants have been tried, in this run and earlier ones.
     pub tried: usize,
     /// How many variants pass the filters.
-    pub variants: usize,
+    pub variant_count: usize,
     /// The time of the fastest variant so far.
     pub best: Option<Duration>,
     pub(super) stop: Stop,

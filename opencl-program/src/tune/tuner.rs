@@ -61,7 +61,8 @@ type Filter<'a> = Box<dyn FnMut(&Variant) -> Result<bool> + 'a>;
 /// ```
 ///
 /// With no budget it tries every variant, and so refuses over 5,000 of them after the filters. With a
-/// [budget](Self::time_budget), the axes may have 100 million combinations.
+/// [budget](Self::time_budget), the axes may have 100 million combinations, of which it tries at
+/// most 100,000.
 #[doc(alias = "autotune")]
 #[must_use = "a tuner does nothing until `tune` is called"]
 pub struct Tuner<'a> {
@@ -188,7 +189,7 @@ impl<'a> Tuner<'a> {
     }
 
     /// With `true`, ignores the stored winner and times, searches from the start, and stores the new
-    /// ones.
+    /// ones in their place. It overrides [`resume`](Self::resume).
     pub fn retune(self, retune: bool) -> Self {
         Self { retune, ..self }
     }
@@ -209,7 +210,7 @@ impl<'a> Tuner<'a> {
     /// `trial` runs one variant, and gives the time of one run. Take that from
     /// [`LaunchBuilder::time`](crate::LaunchBuilder::time), which warms the kernel up first, and add
     /// the times up if there are several kernels. It is called again for the variants that may win.
-    /// An error skips that variant, unless it is from [`Trial::abort`] or for a misspelt axis.
+    /// An error skips that variant, unless it is one of those below.
     ///
     /// To verify a result, reset the output first, or a variant that writes nothing passes with that
     /// of the one before. `time` launches more often than it is asked to, so verify a kernel that
@@ -220,11 +221,17 @@ impl<'a> Tuner<'a> {
     /// has called [`init`](crate::Worker::init).
     ///
     /// # Errors
-    /// [`NoVariant`](crate::ErrorKind::NoVariant), with the reasons, if every variant is skipped,
-    /// or the builder's own error if its sources cannot be read. [`Aborted`](crate::ErrorKind::Aborted)
-    /// if the search is stopped before any variant has worked. Before anything is built: if an axis
-    /// is empty, a filter fails, or there are no variants or too many. No fault of the cache is an
-    /// error.
+    /// - Before anything is built: if an axis is empty, a filter fails, or there are no variants or
+    ///   too many.
+    /// - [`NoVariant`](crate::ErrorKind::NoVariant), with the reasons, if every variant that was tried
+    ///   is skipped. If the sources cannot be read, it is the builder's own error.
+    /// - [`Aborted`](crate::ErrorKind::Aborted) after [`Trial::abort`], or if the search is stopped
+    ///   before any variant has worked.
+    /// - A trial's error that is no fault of one variant, or that no search can go on after: a
+    ///   misspelt axis, a define that contradicts generated Rust,
+    ///   [`KernelFault`](crate::ErrorKind::KernelFault) or [`CheckFailed`](crate::ErrorKind::CheckFailed).
+    ///
+    /// No fault of the cache is an error.
     #[track_caller]
     pub fn tune(
         mut self,
@@ -251,6 +258,7 @@ impl<'a> Tuner<'a> {
             queue,
             closure: &mut trial,
             stop: Stop::default(),
+            trials: 0,
         };
 
         let mut recall = Recall::new(&space, request);
@@ -270,10 +278,10 @@ impl<'a> Tuner<'a> {
 
         let course = Course {
             entries: Vec::new(),
+            spending: Spending::begin(self.budget, runner.trials),
             programs,
             runner,
             memory,
-            spending: Spending::begin(self.budget),
         };
         let journal = Journal::new(request.caller, self.retune);
         let on_progress = &mut self.on_progress;

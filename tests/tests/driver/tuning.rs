@@ -172,6 +172,26 @@ fn searches_of_different_kernels_keep_their_own_winners_under_one_key() {
 }
 
 #[test]
+fn closures_that_launch_the_same_kernels_are_told_apart_by_which_they_time() {
+    let queue = need!(queue());
+    let folder = Folder::with(&[("k.cl", THREE_KERNELS)]);
+    let out = Buffer::<i32>::zeroed(queue.context(), 1).unwrap();
+    let searches = |timed| {
+        let tuner = Tuner::new(folder.builder("k.cl")).define("STEPS", [4]);
+        let tuned = tuner.trial_budget(1).tune(&queue, |trial| {
+            verify(&queue, trial, "quick", 4)?;
+            verify(&queue, trial, "other", 4)?;
+            let kernel = trial.program().kernel(timed)?;
+            // SAFETY: one work-item writes the one element.
+            Ok(unsafe { queue.launch_builder(&kernel, 1).arg(&out).time(1) }?.median())
+        });
+        tuned.unwrap().report().is_some()
+    };
+    let order = ["quick", "other", "quick", "other"];
+    assert_eq!(order.map(searches), [true, true, false, false]);
+}
+
+#[test]
 fn reference_that_the_first_trial_computes_costs_no_search() {
     let queue = need!(queue());
     let folder = Folder::with(&[("k.cl", THREE_KERNELS)]);

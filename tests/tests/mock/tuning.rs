@@ -86,7 +86,7 @@ fn report_is_a_table_and_serializes() {
     assert_eq!(saved["rows"][0], winner);
     assert_eq!(saved["rows"][2]["outcome"], "wrong_result");
     assert_eq!(saved["rows"][3]["outcome"], "build_failed");
-    assert_eq!([&saved["variants"], &saved["resumed"]], [4, 0]);
+    assert_eq!([&saved["variant_count"], &saved["resumed"]], [4, 0]);
     assert_eq!(saved["device"], "mock device 0");
     assert_eq!(report.rows()[3].outcome(), Outcome::BuildFailed);
     assert_eq!(report.rows()[3].error().unwrap().kind(), ErrorKind::Build);

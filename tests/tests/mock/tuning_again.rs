@@ -2,11 +2,14 @@
 
 use crate::tuning::{queue_on, seconds};
 use opencl_program::tune::Tuned;
-use opencl_program::{Archive, Cache, CacheStatus, ErrorKind, ProgramBuilder, Queue, Tuner};
+use opencl_program::{
+    Archive, Buffer, Cache, CacheStatus, ErrorKind, ProgramBuilder, Queue, Tuner,
+};
 use opencl_tests::mock::{Mock, source};
 use opencl_tests::{Folder, assert_has, eventually, stdout_of};
 use std::fs;
 use std::process::{Child, Stdio};
+use std::time::SystemTime;
 
 fn project() -> Folder {
     let text = source(1) + "#include <h.h>\n";
@@ -287,6 +290,56 @@ fn request_tunes_again_and_replaces_the_winner() {
         .retune(true)
         .tune(&queue, |trial| Err(trial.reject("no")));
     assert!(none_works.is_err() && searches(tuner(&folder), &queue));
+}
+
+#[test]
+fn search_in_which_all_fails_for_a_while_loses_no_stored_time() {
+    let mock = Mock::new(&[]);
+    let queue = queue_on(&mock);
+    let folder = project();
+    tune(tuner(&folder), &queue);
+    let grown = || tuner(&folder).define("V", [1, 2, 3]);
+    let mut trials = 0;
+    let failed = grown().tune(&queue, |trial| {
+        trials += 1;
+        if trials > 1 {
+            Buffer::<u8>::zeroed(queue.context(), usize::MAX / 4)?;
+        }
+        seconds(trial)
+    });
+    assert_eq!(failed.unwrap_err().kind(), ErrorKind::NoVariant);
+    assert!(!searches(tuner(&folder), &queue));
+    assert_eq!(tune(grown(), &queue).report().unwrap().resumed(), 2);
+}
+
+#[test]
+fn retuning_that_is_cut_off_is_gone_on_with() {
+    let mock = Mock::new(&[]);
+    let queue = queue_on(&mock);
+    let folder = project();
+    tune(tuner(&folder), &queue);
+    let cut_off =
+        tuner(&folder)
+            .retune(true)
+            .tune(&queue, |trial| match trial.variant().value("V")? {
+                "1" => Err(trial.abort("cancelled")),
+                _ => seconds(trial),
+            });
+    assert!(cut_off.is_err());
+    assert_eq!(tune(tuner(&folder), &queue).report().unwrap().resumed(), 2);
+}
+
+#[test]
+fn lock_that_was_restored_with_a_time_of_zero_is_no_obstacle() {
+    let mock = Mock::new(&[]);
+    let queue = queue_on(&mock);
+    let folder = project();
+    let mut locks = Vec::new();
+    let watching = tuner(&folder).on_progress(|_| locks = folder.cache_files("cllock"));
+    tune(watching, &queue);
+    let restored = fs::File::create(&locks[0]).unwrap();
+    restored.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    assert!(searches(tuner(&folder).retune(true), &queue));
 }
 
 #[test]

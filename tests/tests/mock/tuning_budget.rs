@@ -98,7 +98,7 @@ fn time_that_is_up_still_gives_a_variant_that_works() {
     let none = tuner().parameter("V", 1..1000);
     let none = none.tune(&queue_on(&mock), |trial| Err(trial.reject("no")));
     let error = assert_kind(none, ErrorKind::NoVariant);
-    assert_has(error, "the budget reached 100 of the 999 variants");
+    assert_has(error, "skipped 100 of the 999 variants");
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn closure_or_progress_stops_the_search_and_the_best_so_far_wins() {
 
     let good_enough = tuner().resume(true).on_progress(|progress| {
         if progress.best <= Some(Duration::from_secs(3)) {
-            assert_eq!((progress.tried, progress.variants), (4, 6));
+            assert_eq!((progress.tried, progress.variant_count), (4, 6));
             progress.stop();
         }
     });

@@ -5,7 +5,7 @@ use super::query::read_kernel_info;
 use crate::driver::{Handle, ObjectKind, RawHandle, list_handles, on_large_stack};
 use crate::error::{Error, ErrorCode, Result};
 use crate::objects::info::{KernelInfo, program_info};
-use crate::objects::program::{Attachment, Program};
+use crate::objects::program::{Attachment, KernelUse, Program};
 use opencl_sys::{self as sys, Api};
 use std::ffi::CString;
 
@@ -16,7 +16,7 @@ impl Program {
     /// If the program is not built or has no such kernel. The error lists the kernels that it has.
     #[doc(alias = "clCreateKernel")]
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
-        self.note_request_for(name);
+        self.note_use(name, KernelUse::AskedFor);
         let created = self.attach(|attachment| {
             let spare = self.spare_kernels().remove(name);
             let handle = match spare {

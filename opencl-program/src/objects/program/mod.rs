@@ -21,6 +21,7 @@ pub use cache_status::{Bypass, CacheStatus};
 pub use compilation::{CodeKind, Compilation, Compiled};
 pub use device_binary::DeviceBinary;
 pub use labels::{Origin, Provenance};
+pub use used_kernels::KernelUse;
 
 use super::context::Context;
 use super::device::Device;

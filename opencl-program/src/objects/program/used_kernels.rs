@@ -12,11 +12,17 @@ pub(super) struct UsedKernels {
     names: Lock<Names>,
 }
 
-#[derive(Default)]
-struct Names {
-    launched: BTreeSet<String>,
-    asked_for: BTreeSet<String>,
+/// The ways to use a kernel, from the most telling.
+#[derive(Clone, Copy)]
+pub enum KernelUse {
+    Timed,
+    Launched,
+    /// The caller may go on to launch it through raw calls.
+    AskedFor,
 }
+
+/// A set for each [`KernelUse`].
+type Names = [BTreeSet<String>; 3];
 
 impl Default for UsedKernels {
     fn default() -> Self {
@@ -28,34 +34,23 @@ impl Default for UsedKernels {
 }
 
 impl Program {
-    /// Runs `action`, and gives the names of the kernels that were launched meanwhile. If there were
-    /// none, it may have launched through raw calls, and these are the kernels that it asked for.
+    /// Runs `action`, and gives the names of the kernels that were used meanwhile, in the most telling
+    /// way in which any was.
     pub(crate) fn kernels_used_by<T>(&self, action: impl FnOnce() -> T) -> (T, BTreeSet<String>) {
         let used = &self.0.used_kernels;
         used.is_watched.store(true, Relaxed);
         let outcome = action();
         used.is_watched.store(false, Relaxed);
         let names = mem::take(&mut *used.names.lock());
-        match names.launched.is_empty() {
-            true => (outcome, names.asked_for),
-            false => (outcome, names.launched),
-        }
+        let found = names.into_iter().find(|names| !names.is_empty());
+        (outcome, found.unwrap_or_default())
     }
 
     #[inline]
-    pub(crate) fn note_launch_of(&self, kernel: &str) {
-        self.note_use(kernel, |names| &mut names.launched);
-    }
-
-    pub(crate) fn note_request_for(&self, kernel: &str) {
-        self.note_use(kernel, |names| &mut names.asked_for);
-    }
-
-    #[inline]
-    fn note_use(&self, kernel: &str, list: fn(&mut Names) -> &mut BTreeSet<String>) {
+    pub(crate) fn note_use(&self, kernel: &str, way: KernelUse) {
         let used = &self.0.used_kernels;
         if used.is_watched.load(Relaxed) {
-            list(&mut used.names.lock()).insert(kernel.to_owned());
+            used.names.lock()[way as usize].insert(kernel.to_owned());
         }
     }
 }

@@ -40,6 +40,10 @@ impl Claim {
             let attempt = folder::try_lock(&file);
             let stamp = stamp_of(&file);
             if stamp == Some(FINISHED) {
+                // A holder removes its file first. This one was restored with a time of zero.
+                if fs::metadata(&path).and_then(|file| file.modified()).ok() == Some(FINISHED) {
+                    fs::remove_file(&path).map_err(failed)?;
+                }
                 return Ok(None);
             }
             if stamp != last_stamp {

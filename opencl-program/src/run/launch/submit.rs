@@ -5,7 +5,7 @@ use super::enqueue::Launch;
 use super::work_size::WorkSize;
 use crate::driver::switches;
 use crate::error::Result;
-use crate::objects::Kernel;
+use crate::objects::{Kernel, KernelUse};
 use crate::run::event::WaitList;
 use crate::run::queue::Queue;
 use std::panic::Location;
@@ -73,7 +73,10 @@ impl Queue {
     /// The rules of [`launch`](Self::launch) hold, and the place for the event is null or writable.
     #[inline]
     pub(super) unsafe fn submit(&self, launch: &Launch<'_>) -> Result<()> {
-        launch.kernel.program().note_launch_of(launch.kernel.name());
+        let kernel = launch.kernel;
+        kernel
+            .program()
+            .note_use(kernel.name(), KernelUse::Launched);
         if switches::checks_launches() && !launch.size.is_empty() {
             // SAFETY: the contract is the same.
             return unsafe { self.submit_checked(launch) };

@@ -2,6 +2,7 @@
 
 use super::builder::LaunchBuilder;
 use crate::error::{Error, ErrorCode, ErrorKind, Result};
+use crate::objects::KernelUse;
 use crate::run::event::Event;
 use crate::run::queue::Queue;
 use std::fmt;
@@ -50,6 +51,8 @@ impl LaunchBuilder<'_> {
                 self.kernel.name()
             )));
         }
+        let kernel = self.kernel;
+        kernel.program().note_use(kernel.name(), KernelUse::Timed);
         self.queue.finish()?;
         let queue = self.queue.profiling_if_possible()?;
         let mut launch = self.clone();
