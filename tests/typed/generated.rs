@@ -1743,16 +1743,13 @@ pub mod flow {
         }
 
         /// The launch of [`collide`](Self::collide), to give it an offset or events, or to time it.
-        ///
-        /// # Errors
-        /// If an `Option` among the arguments disagrees with the program as it was built.
         #[inline]
         pub fn collide_builder<'a>(
             &'a self,
             queue: &'a cl::Queue,
             size: impl Into<cl::WorkSize>,
             args: &'a CollideArgs<'a, R>,
-        ) -> cl::Result<cl::LaunchBuilder<'a>> {
+        ) -> cl::LaunchBuilder<'a> {
             self.collide.launch_builder(queue, size, [
                 Some(args.cells.as_arg()),
                 args.pull.as_ref().map(|value| value as _),
@@ -2841,16 +2838,13 @@ pub mod stray {
         }
 
         /// The launch of [`add`](Self::add), to give it an offset or events, or to time it.
-        ///
-        /// # Errors
-        /// If an `Option` among the arguments disagrees with the program as it was built.
         #[inline]
         pub fn add_builder<'a>(
             &'a self,
             queue: &'a cl::Queue,
             size: impl Into<cl::WorkSize>,
             args: &'a AddArgs<'a>,
-        ) -> cl::Result<cl::LaunchBuilder<'a>> {
+        ) -> cl::LaunchBuilder<'a> {
             self.add.launch_builder(queue, size, [
                 Some(args.out.as_arg()),
                 args.scale.as_ref().map(|value| value as _),

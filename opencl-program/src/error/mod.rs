@@ -106,13 +106,13 @@ impl Error {
         &self.0.diagnostics
     }
 
-    /// For a launch that was refused: the kernel's name.
+    /// For a launch that was refused, or has failed its check: the kernel's name.
     #[must_use]
     pub fn kernel(&self) -> Option<&str> {
         self.0.kernel.as_deref()
     }
 
-    /// For an argument that was refused: the position of its parameter, from 0.
+    /// For an argument that was refused, or has failed a check: the position of its parameter, from 0.
     #[must_use]
     pub fn parameter_index(&self) -> Option<u32> {
         self.0.parameter_index
@@ -159,15 +159,16 @@ impl Error {
     /// The error as `Display` draws it, but with only these of its diagnostics. If it is a failed
     /// build, `subject` replaces what it calls the program. This is for a tool that builds many
     /// programs, and shows a shared header's mistake once.
+    #[must_use]
     pub fn render<'a>(
         &'a self,
         subject: Option<&'a str>,
-        diagnostics: Vec<&'a Diagnostic>,
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
     ) -> impl fmt::Display + 'a {
         Rendered {
             facts: &self.0,
             subject,
-            diagnostics,
+            diagnostics: diagnostics.into_iter().collect(),
         }
     }
 
@@ -351,8 +352,7 @@ impl fmt::Display for Rendered<'_> {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.render(None, self.diagnostics().iter().collect())
-            .fmt(f)
+        self.render(None, self.diagnostics()).fmt(f)
     }
 }
 

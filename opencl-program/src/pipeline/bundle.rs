@@ -74,7 +74,7 @@ impl Bundle {
                 return Ok(());
             }
         };
-        let mut builder = archive.builder().cache(Cache::bypass_all());
+        let mut builder = archive.builder().cache(Cache::off_with_drivers_own());
         builder.worker.clone_from(&self.builder.worker);
         for warning in builder.build(&context)?.warnings()? {
             cargo_warning(warning);

@@ -2,10 +2,12 @@
 
 use bytemuck::Pod;
 use std::fmt::{Debug, Display};
-use std::ops::{Add, Div, Mul, Sub};
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Sub, SubAssign};
 
 /// One of OpenCL C's scalar types. The trait that is generated for a `types` axis has this one as
-/// its supertrait, so generic code can convert and compute with its values.
+/// its supertrait, so generic code can convert and compute with its values. No other crate can
+/// implement it.
 ///
 /// ```
 /// use opencl_program::Number;
@@ -16,7 +18,8 @@ use std::ops::{Add, Div, Mul, Sub};
 /// assert_eq!(mean(1.0_f32, 2.0).to_f64(), 1.5);
 /// ```
 pub trait Number:
-    Pod
+    sealed::Sealed
+    + Pod
     + Debug
     + Display
     + Default
@@ -27,6 +30,11 @@ pub trait Number:
     + Sub<Output = Self>
     + Mul<Output = Self>
     + Div<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+    + Sum
 {
     /// Converts as `as` does.
     fn from_f64(value: f64) -> Self;
@@ -35,8 +43,14 @@ pub trait Number:
     fn to_f64(self) -> f64;
 }
 
+mod sealed {
+    pub trait Sealed {}
+}
+
 macro_rules! numbers {
     ($($number:ty)*) => {$(
+        impl sealed::Sealed for $number {}
+
         impl Number for $number {
             #[inline]
             fn from_f64(value: f64) -> Self {
@@ -52,6 +66,9 @@ macro_rules! numbers {
 }
 
 numbers!(i8 u8 i16 u16 i32 u32 i64 u64 f32 f64);
+
+#[cfg(feature = "half")]
+impl sealed::Sealed for half::f16 {}
 
 #[cfg(feature = "half")]
 impl Number for half::f16 {

@@ -31,12 +31,19 @@ pub struct Varies {
     axes: Vec<Axis>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Eq)]
 pub(crate) struct Axis {
     pub name: String,
     pub kind: AxisKind,
     /// The manifest that has it, and the byte at which it starts there.
     pub at: Option<(Arc<NamedText>, usize)>,
+}
+
+/// Where it was written makes no difference.
+impl PartialEq for Axis {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.kind == other.kind
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

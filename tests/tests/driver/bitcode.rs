@@ -99,7 +99,7 @@ fn errors_are_those_of_a_plain_build() {
             // PoCL 7.1 adds remarks from other threads' launches to a log.
             let all = error.diagnostics().iter();
             let errors = all.filter(|found| found.severity() == Severity::Error);
-            Some(error.render(None, errors.collect()).to_string())
+            Some(error.render(None, errors).to_string())
         };
         let plain = outcome(builder.clone().cache(Cache::off()));
         assert_has(plain.as_ref().unwrap(), "absent");

@@ -128,7 +128,7 @@ fn writes_beside_a_buffer_fail_their_launch() {
     assert!(is(context, "Clover") || error.parameter_index() != Some(0));
 
     let constant = Buffer::builder(context).access(BufferAccess::ReadOnly);
-    let constant = constant.copy_of(&[0.0_f32; LEN]).unwrap();
+    let constant = constant.from_slice(&[0.0_f32; LEN]).unwrap();
     // SAFETY: no driver that we test on protects a read-only buffer.
     let launch = unsafe { queue.launch(&poke, 1, &[&input, &constant, &5_i64]) };
     assert_caught(&queue, launch, &fault(5, "read-only"));

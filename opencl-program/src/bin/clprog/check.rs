@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, worker: Worker, out: &mut Output) -> Result<bool, Failure> {
-    let afresh = |input: Input| input.map(|builder| builder.cache(Cache::bypass_all()));
+    let afresh = |input: Input| input.map(|builder| builder.cache(Cache::off_with_drivers_own()));
     let inputs = args.input.all_combinations(Binaries::Ignore)?;
     let inputs: Vec<Input> = inputs.into_iter().map(afresh).collect();
     let columns = args.compile.run(&inputs, worker, &compile::Verdicts, out)?;

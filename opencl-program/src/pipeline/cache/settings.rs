@@ -79,9 +79,9 @@ impl Cache {
         }
     }
 
-    /// No cache, and the driver gets a text that its own cache has not seen. That is for checking a
+    /// Like [`off`](Self::off), and the driver gets a text that its own cache has not seen. That is for checking a
     /// source, since NVIDIA's cache keeps no warnings.
-    pub fn bypass_all() -> Self {
+    pub fn off_with_drivers_own() -> Self {
         Self {
             bypasses_drivers_own: true,
             ..Self::off()

@@ -60,25 +60,23 @@ impl Varying {
         size: impl Into<WorkSize>,
         arguments: [Option<&dyn KernelArg>; N],
     ) -> Result<()> {
-        let (arguments, count) = self.without_gaps(arguments)?;
+        let (arguments, count) = self.without_gaps(arguments).map_err(|refusal| refusal())?;
         // SAFETY: the contract is the same.
         unsafe { queue.launch(&self.kernel, size, &arguments[..count]) }
     }
 
-    /// The builder of that launch.
-    ///
-    /// # Errors
-    /// If the arguments that are there are not the ones that this program has.
+    /// The builder of that launch, whose errors come when it launches.
     pub fn launch_builder<'a, const N: usize>(
         &'a self,
         queue: &'a Queue,
         size: impl Into<WorkSize>,
         arguments: [Option<&'a dyn KernelArg>; N],
-    ) -> Result<LaunchBuilder<'a>> {
-        let (arguments, count) = self.without_gaps(arguments)?;
-        Ok(queue
-            .launch_builder(&self.kernel, size)
-            .args(&arguments[..count]))
+    ) -> LaunchBuilder<'a> {
+        let launch = queue.launch_builder(&self.kernel, size);
+        match self.without_gaps(arguments) {
+            Ok((arguments, count)) => launch.args(&arguments[..count]),
+            Err(refusal) => launch.refusing(refusal),
+        }
     }
 
     /// The arguments that are there, at the start of an array, and their number.
@@ -86,7 +84,7 @@ impl Varying {
     fn without_gaps<'a, const N: usize>(
         &self,
         arguments: [Option<&'a dyn KernelArg>; N],
-    ) -> Result<([&'a dyn KernelArg; N], usize)> {
+    ) -> Result<([&'a dyn KernelArg; N], usize), impl Fn() -> Error + use<N>> {
         let mut passed: [&dyn KernelArg; N] = [&NullBuffer; N];
         let mut count = 0;
         for (argument, parameter) in arguments.into_iter().zip(&*self.parameters) {
@@ -102,15 +100,18 @@ impl Varying {
         Ok((passed, count))
     }
 
+    /// It gives a function that makes the error, since a builder may be launched many times.
     #[cold]
-    fn refusal(&self, parameter: &Parameter, index: usize) -> Error {
-        let Parameter { name, only, .. } = parameter;
-        let kernel = self.kernel.name();
+    fn refusal(&self, parameter: &Parameter, index: usize) -> impl Fn() -> Error + use<> {
+        let Parameter { name, only, .. } = *parameter;
+        let kernel = self.kernel.name().to_owned();
         let advice = if parameter.is_there { "Some" } else { "None" };
-        let summary = format!(
-            "`{kernel}` takes `{name}` only {only}. As this program was built, pass `{advice}`"
-        );
-        let error = Error::new(ErrorKind::KernelArgument, summary);
-        error.in_kernel(kernel).at_parameter(index as u32, name)
+        move || {
+            let summary = format!(
+                "`{kernel}` takes `{name}` only {only}. As this program was built, pass `{advice}`"
+            );
+            let error = Error::new(ErrorKind::KernelArgument, summary);
+            error.in_kernel(&kernel).at_parameter(index as u32, name)
+        }
     }
 }

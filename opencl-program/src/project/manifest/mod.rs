@@ -112,7 +112,8 @@ impl Manifest {
         &self.path
     }
 
-    /// Each program's name and builder, in the file's order.
+    /// Each program's name and builder, in the file's order. The builder of a program that varies is
+    /// that of its default combination.
     pub fn programs(&self) -> impl Iterator<Item = (&str, &ProgramBuilder)> {
         self.programs
             .iter()

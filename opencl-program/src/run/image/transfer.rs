@@ -64,6 +64,7 @@ impl Queue {
     ///
     /// # Errors
     /// As for [`read_image_into`](Self::read_image_into). The error has `host`.
+    #[doc(alias = "clEnqueueReadImage")]
     pub fn start_read_image<K: ImageKind, P: Pod, H: HostMemory<P>>(
         &self,
         image: &Image<K, P>,
@@ -81,6 +82,7 @@ impl Queue {
     ///
     /// # Errors
     /// As for [`read_image_into`](Self::read_image_into). The error has `host`.
+    #[doc(alias = "clEnqueueWriteImage")]
     pub fn start_write_image<K: ImageKind, P: Pod, H: HostMemory<P>>(
         &self,
         image: &Image<K, P>,

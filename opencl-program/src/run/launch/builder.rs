@@ -4,11 +4,12 @@ use super::argument::KernelArg;
 use super::enqueue::{LAUNCH_FUNCTION, Launch};
 use super::work_size::{Offset, WorkSize};
 use crate::driver::RawHandle;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::objects::{Kernel, Position};
 use crate::run::event::{Event, WaitList};
 use crate::run::queue::Queue;
 use std::panic::Location;
+use std::sync::Arc;
 use std::{fmt, ptr};
 
 /// A launch that can have an offset, wait for events, give its own, or be timed.
@@ -41,7 +42,12 @@ pub struct LaunchBuilder<'a> {
     pub(super) offset: Option<Offset>,
     pub(super) arguments: Vec<&'a dyn KernelArg>,
     after: Vec<&'a Event>,
+    refusal: Option<Refusal>,
 }
+
+/// It makes the error of a launch that is known to be wrong. It borrows nothing, so that a builder's
+/// borrows end at its last use, and not at its drop.
+type Refusal = Arc<dyn Fn() -> Error + Send + Sync>;
 
 // SAFETY: all but the arguments is `Sync`. No other crate can add a kind of argument, and of each
 // kind a launch only reads handles, or bytes that do not change: `Pod` has no interior mutability,
@@ -65,6 +71,7 @@ impl Queue {
             offset: None,
             arguments: Vec::new(),
             after: Vec::new(),
+            refusal: None,
         }
     }
 }
@@ -81,6 +88,12 @@ impl<'a> LaunchBuilder<'a> {
     #[inline]
     pub fn args(mut self, arguments: &[&'a dyn KernelArg]) -> Self {
         self.arguments.extend_from_slice(arguments);
+        self
+    }
+
+    /// Makes every launch fail with this error.
+    pub(crate) fn refusing(mut self, error: impl Fn() -> Error + Send + Sync + 'static) -> Self {
+        self.refusal = Some(Arc::new(error));
         self
     }
 
@@ -155,6 +168,9 @@ impl<'a> LaunchBuilder<'a> {
         event: *mut RawHandle,
         caller: &'static Location<'static>,
     ) -> Result<()> {
+        if let Some(error) = &self.refusal {
+            return Err(error());
+        }
         let launch = Launch {
             kernel: self.kernel,
             size: self.size,

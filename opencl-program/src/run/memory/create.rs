@@ -16,16 +16,19 @@ use std::marker::PhantomData;
 const FEW_BYTES: usize = 16 << 10;
 
 /// What kernels may do with a buffer. A driver may place it better for knowing. The host can always
-/// read and write it.
+/// read and write it. For an image there is [`ImageAccess`](crate::ImageAccess).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BufferAccess {
     /// Kernels only read it.
+    #[doc(alias = "CL_MEM_READ_ONLY")]
     ReadOnly,
     /// Kernels only write it.
+    #[doc(alias = "CL_MEM_WRITE_ONLY")]
     WriteOnly,
     /// Kernels do both.
     #[default]
+    #[doc(alias = "CL_MEM_READ_WRITE")]
     ReadWrite,
 }
 
@@ -35,7 +38,7 @@ pub enum BufferAccess {
 /// # fn f(context: &opencl_program::Context) -> opencl_program::Result<()> {
 /// use opencl_program::{Buffer, BufferAccess};
 ///
-/// let weights = Buffer::builder(context).access(BufferAccess::ReadOnly).copy_of(&[0.25_f32])?;
+/// let weights = Buffer::builder(context).access(BufferAccess::ReadOnly).from_slice(&[0.25_f32])?;
 /// let output = Buffer::<f32>::builder(context).access(BufferAccess::WriteOnly).zeroed(1024)?;
 /// # Ok(()) }
 /// ```
@@ -54,7 +57,7 @@ impl<T: Pod> Buffer<T> {
     /// If `T` has no bytes, or the driver has no room.
     #[doc(alias = "clCreateBuffer")]
     pub fn from_slice(context: &Context, values: &[T]) -> Result<Self> {
-        Self::builder(context).copy_of(values)
+        Self::builder(context).from_slice(values)
     }
 
     /// A buffer of `len` zeros.
@@ -108,7 +111,11 @@ impl<T: Pod> BufferBuilder<'_, T> {
     ///
     /// # Errors
     /// As for that.
-    pub fn copy_of(self, values: &[T]) -> Result<Buffer<T>> {
+    #[allow(
+        clippy::wrong_self_convention,
+        reason = "it is named as `Buffer`'s own is"
+    )]
+    pub fn from_slice(self, values: &[T]) -> Result<Buffer<T>> {
         require_whole_values::<T>(0)?;
         let bytes: &[u8] = bytemuck::cast_slice(values);
         // Clover would keep the address of `bytes`, and read there again for each slice. A buffer
@@ -141,7 +148,7 @@ impl<T: Pod> BufferBuilder<'_, T> {
         require_whole_values::<T>(0)?;
         let (device, bytes) = device_with_room(self.context.devices(), len, size_of::<T>())?;
         if bytes <= FEW_BYTES {
-            return self.copy_of(&vec![value; len]);
+            return self.from_slice(&vec![value; len]);
         }
         // SAFETY: nobody else sees the buffer until it has been filled.
         let buffer = unsafe { self.create(bytes, None) }?;

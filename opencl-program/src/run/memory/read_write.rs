@@ -72,6 +72,7 @@ impl Queue {
     ///
     /// # Errors
     /// As for [`read_into`](Self::read_into). The error has `host`.
+    #[doc(alias = "clEnqueueReadBuffer")]
     pub fn start_read<T: Pod, H: HostMemory<T>>(
         &self,
         buffer: &Buffer<T>,
@@ -88,6 +89,7 @@ impl Queue {
     ///
     /// # Errors
     /// As for [`read_into`](Self::read_into). The error has `host`.
+    #[doc(alias = "clEnqueueWriteBuffer")]
     pub fn start_write<T: Pod, H: HostMemory<T>>(
         &self,
         buffer: &Buffer<T>,
@@ -109,7 +111,7 @@ impl Queue {
     /// let grid = Buffer::from_slice(queue.context(), &[1, 2, 3, 4, 5, 6, 7, 8, 9])?;
     /// let mut corner = [0; 4];
     /// let rect = Rect { origin: [1, 1], size: [2, 2], row_pitch: 3 };
-    /// queue.read_rect(&grid, rect, &mut corner, 2)?;
+    /// queue.read_rect_into(&grid, rect, &mut corner, 2)?;
     /// assert_eq!(corner, [5, 6, 8, 9]);
     /// # Ok(()) }
     /// ```
@@ -118,7 +120,7 @@ impl Queue {
     /// If a row does not fit a pitch, the rows do not fit the buffer or `values`, or a device has
     /// only OpenCL 1.0, and as for [`read_into`](Self::read_into).
     #[doc(alias = "clEnqueueReadBufferRect")]
-    pub fn read_rect<T: Pod>(
+    pub fn read_rect_into<T: Pod>(
         &self,
         buffer: &Buffer<T>,
         rect: Rect,
@@ -131,10 +133,10 @@ impl Queue {
     }
 
     /// Waits for the work so far, and copies rows of `values` to a rectangle of the buffer, as
-    /// [`read_rect`](Self::read_rect) does the other way.
+    /// [`read_rect_into`](Self::read_rect_into) does the other way.
     ///
     /// # Errors
-    /// As for [`read_rect`](Self::read_rect).
+    /// As for [`read_rect_into`](Self::read_rect_into).
     #[doc(alias = "clEnqueueWriteBufferRect")]
     pub fn write_rect<T: Pod>(
         &self,

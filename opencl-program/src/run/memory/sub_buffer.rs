@@ -38,7 +38,7 @@ impl<T: Pod> Buffer<T> {
         let context = self.context();
         let bytes = self.bytes_in(range)?;
         if bytes.is_empty() {
-            return Self::builder(context).access(self.access()).copy_of(&[]);
+            return Self::builder(context).access(self.access()).from_slice(&[]);
         }
         context.require_function(FUNCTION, Version::V1_1)?;
         let alignment = alignment_in_bytes(context)?;

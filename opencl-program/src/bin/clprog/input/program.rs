@@ -50,7 +50,7 @@ impl Input {
             // SAFETY: whoever names an archive to `build` or `kernels` asks for its code to be loaded.
             Some(archive) if loads(&archive) => unsafe { archive.builder_with_binaries() },
             Some(archive) => archive.builder(),
-            // SAFETY: whoever names a module asks for it to be built, which happens in a worker.
+            // SAFETY: whoever names a module asks for it to be built, and a worker tries it first.
             None if is_spirv(file) => unsafe { ProgramBuilder::new().spirv_file(file) },
             None => ProgramBuilder::new().file(file),
         };

@@ -42,7 +42,7 @@ impl Report for EachKernel {
         // NVIDIA's own cache keeps no log, which is where its figures are.
         builder
             .options(&vendors::options_for(device))
-            .cache(Cache::bypass_all())
+            .cache(Cache::off_with_drivers_own())
     }
 
     fn built(

@@ -241,11 +241,6 @@ impl NamedKernel<'_> {
             "The launch of [`{0}`](Self::{0}), to give it an offset or events, or to time it.",
             bare(method)
         ));
-        let mut close = ") -> cl::LaunchBuilder<'a> {";
-        if self.is_varying() {
-            code.lines("///\n/// # Errors\n/// If an `Option` among the arguments disagrees with the program as it was built.");
-            close = ") -> cl::Result<cl::LaunchBuilder<'a>> {";
-        }
         code.line("#[inline]");
         let mut parameters = ["&'a self", "queue: &'a cl::Queue", SIZE]
             .map(String::from)
@@ -257,7 +252,7 @@ impl NamedKernel<'_> {
         code.list(
             &format!("pub fn {}<'a>(", self.builder_method),
             &parameters,
-            close,
+            ") -> cl::LaunchBuilder<'a> {",
         );
         code.indented(|code| {
             let start = format!("queue.launch_builder(&self.{method}, size)");
