@@ -30,8 +30,8 @@ impl ProgramBuilder {
     /// code could then build the module.
     ///
     /// # Safety
-    /// `module` is well-formed. We notice most modules that are cut short, but drivers crash on
-    /// other damage.
+    /// `module` is well-formed, also with the specialization constants that this builder or a clone
+    /// of it is given. We notice most modules that are cut short, but drivers crash on other damage.
     #[doc(alias = "clCreateProgramWithIL")]
     pub unsafe fn spirv(mut self, name: impl Into<String>, module: impl Into<Vec<u8>>) -> Self {
         let module = NamedText {
@@ -45,7 +45,8 @@ impl ProgramBuilder {
     /// Like [`spirv`](Self::spirv), for a file that is read at each build.
     ///
     /// # Safety
-    /// Whenever this builder or a clone of it builds, the file is a well-formed module.
+    /// Whenever this builder or a clone of it builds, the file is a module that is well-formed with
+    /// its specialization constants.
     pub unsafe fn spirv_file(mut self, path: impl Into<PathBuf>) -> Self {
         self.spirv.modules.push(Module::File(path.into()));
         self

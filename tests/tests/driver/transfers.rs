@@ -6,7 +6,7 @@ use opencl_program::{
     Buffer, BufferAccess, ErrorKind, Event, EventStatus, HostBuffer, Queue, Rect, mem_info, sys,
 };
 use opencl_tests::executor::block_on;
-use opencl_tests::{assert_kind, need, unsupported};
+use opencl_tests::{assert_kind, need, quick_or_full, unsupported};
 use std::thread;
 
 #[test]
@@ -160,7 +160,7 @@ fn rectangle_leaves_what_lies_between_its_rows() {
         row_pitch: 4,
     };
     let mut host = [99; 5];
-    queue.read_rect(&grid, rect, &mut host, 3).unwrap();
+    queue.read_rect_into(&grid, rect, &mut host, 3).unwrap();
     assert_eq!(host, [5, 6, 99, 9, 10]);
     queue
         .write_rect(&grid, rect, &[20, 21, 0, 0, 0, 22, 23], 5)
@@ -178,7 +178,7 @@ fn rectangle_leaves_what_lies_between_its_rows() {
         row_pitch: 3,
     };
     queue
-        .read_rect(&whole.slice(2048..).unwrap(), shifted, &mut host, 3)
+        .read_rect_into(&whole.slice(2048..).unwrap(), shifted, &mut host, 3)
         .unwrap();
     assert_eq!(host, [2051, 2052, 99, 2054, 2055]);
 
@@ -197,7 +197,10 @@ fn rectangle_leaves_what_lies_between_its_rows() {
             size,
             row_pitch,
         };
-        assert_refused(queue.read_rect(&grid, rect, &mut host, host_pitch), words);
+        assert_refused(
+            queue.read_rect_into(&grid, rect, &mut host, host_pitch),
+            words,
+        );
     }
 }
 
@@ -256,5 +259,24 @@ fn half_of_a_ring_is_free_while_the_other_is_held_up() {
         assert_eq!(is_held_up, [true; 2]);
         assert_eq!(both.wait().unwrap()[..], [[1, 2, 3], [4; 3]]);
         assert_eq!(reader.join().unwrap(), [[1, 2, 3]; 1024]);
+    });
+}
+
+#[test]
+fn pinned_memory_comes_and_goes_while_another_thread_copies() {
+    let queue = need!(queue());
+    let buffer = Buffer::<u32>::zeroed(queue.context(), 1 << 12).unwrap();
+    thread::scope(|scope| {
+        let churn = scope.spawn(|| {
+            for _ in 0..quick_or_full(100, 3000) {
+                drop(HostBuffer::<u8>::zeroed(queue.context(), 1 << 14).unwrap());
+            }
+        });
+        let mut values = vec![0; buffer.len()];
+        while !churn.is_finished() {
+            values[0] += 1;
+            queue.write(&buffer, 0, &values).unwrap();
+            assert_eq!(queue.read(&buffer).unwrap(), values);
+        }
     });
 }

@@ -158,7 +158,8 @@ fn launch_that_disagrees_with_the_build_names_the_condition() {
         ..doubling(&cells)
     };
     let error = assert_kind(
-        kernels.collide_builder(&queue, CELLS, &args),
+        // SAFETY: it is refused.
+        unsafe { kernels.collide_builder(&queue, CELLS, &args).launch() },
         ErrorKind::KernelArgument,
     );
     assert_eq!(error.parameter_name(), Some("pull"));
@@ -211,7 +212,7 @@ fn tuner_searches_the_widths_and_stops_at_one_that_is_not_listed() {
         launch_and_verify(&queue, &kernels, [false; 3], width);
         let cells = cells(&queue);
         let args = doubling(&cells);
-        let launch = kernels.collide_builder(&queue, CELLS / width, &args)?;
+        let launch = kernels.collide_builder(&queue, CELLS / width, &args);
         // SAFETY: each work-item has `width` cells.
         Ok(unsafe { launch.time(trial.runs()) }?.median())
     };
@@ -269,4 +270,14 @@ fn struct_follows_two_axes_and_numbers_keep_every_bit() {
     let (entry, constants) = clear::<i8, f64>(&queue, "x");
     assert!(constants.is_err() && entry.value == sparse::DOUBLE_THIRD);
     assert_eq!(clear::<u64, f64>(&queue, "1.f").1.unwrap().THIRD, 1.0 / 3.0);
+}
+
+#[test]
+fn safe_code_never_runs_a_define_that_touches_memory() {
+    let queue = need!(queue());
+    for code in ["(*(__global float *)8 = 1.0f)", "((__global float *)8)[1]"] {
+        let options = BuildOptions::new().define("WEIGHT", code);
+        let kernels = sparse::Kernels::<u64, f32>::build_with(queue.context(), &options).unwrap();
+        assert_refused(kernels.constants(queue.device()), "is now code");
+    }
 }

@@ -136,7 +136,7 @@ fn moving_paths(mock: &Mock) -> Result<()> {
         row_pitch: 3,
     };
     let mut column = [0; 2];
-    second.read_rect(&buffer, rect, &mut column, 1)?;
+    second.read_rect_into(&buffer, rect, &mut column, 1)?;
     assert_eq!(column, [3, 1]);
     second.write_rect(&buffer, rect, &[4, 5], 1)?;
 
@@ -409,4 +409,21 @@ fn refused_binaries_have_a_status_for_each_device() {
             (second, ErrorCode::INVALID_BINARY)
         ]
     );
+}
+
+#[test]
+fn read_that_cannot_block_outlasts_a_wait_that_lacks_memory() {
+    let no_memory = ErrorCode::OUT_OF_HOST_MEMORY.to_raw().to_string();
+    let mock = Mock::new(&[("name", "NVIDIA CUDA"), ("fail_status", &no_memory)]);
+    let context = mock.context();
+    let queue = Queue::new(&context, context.device()).unwrap();
+    let buffer = Buffer::from_slice(&context, &[7; 64]).unwrap();
+    // With a slice, a copy on this driver is only queued, and then waited for.
+    let _slice = buffer.slice(..1).unwrap();
+    let mut outcomes = (1..10).map(|call| {
+        mock.set("fail_call", &(mock.count("calls") + call).to_string());
+        (queue.read(&buffer).ok(), mock.get("failed"))
+    });
+    let (values, _) = outcomes.find(|(_, failed)| failed == "clFinish").unwrap();
+    assert_eq!(values, Some(vec![7; 64]));
 }

@@ -5,7 +5,7 @@
 //! compiler's temporary files, and no driver needs them.
 //!
 //! Only LLVM's are taken back. So PoCL keeps its handler for a kernel's division by zero, and one
-//! that another thread of the application installs meanwhile stays.
+//! that another thread of the application installs meanwhile stays, unless it is for `SIGUSR1`.
 
 pub use system::SavedHandlers;
 #[cfg(unix)]

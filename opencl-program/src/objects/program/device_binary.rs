@@ -44,7 +44,7 @@ impl DeviceBinary {
     /// A built program, from one binary for each of `devices`.
     ///
     /// # Safety
-    /// Each `code` is, unchanged, one that a driver gave out.
+    /// Each `code` is, unchanged, one that a driver gave out, or the bitcode from one of PoCL's.
     pub unsafe fn load(
         context: &Context,
         devices: &[Device],

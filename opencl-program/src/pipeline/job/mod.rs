@@ -214,7 +214,7 @@ impl<'a> Job<'a> {
     /// A built program, from one binary for each device.
     ///
     /// # Safety
-    /// Each binary is, unchanged, one that a driver gave out.
+    /// Each binary is, unchanged, one that a driver gave out, or the bitcode from one of PoCL's.
     unsafe fn program_from(&self, binaries: &[&DeviceBinary]) -> Result<Program> {
         // SAFETY: the contract is the same.
         unsafe { DeviceBinary::load(self.context, &self.devices, binaries, &self.options) }

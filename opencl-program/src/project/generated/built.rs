@@ -170,7 +170,8 @@ impl Shared {
         let buffer = Buffer::from_slice(context, &vec![0_u64; Slots::count(&self.rows)])?;
         let size = group_size(&self.witness, device)?;
         // SAFETY: its name shows that our checks wrote the kernel for these very rows. So only its
-        // first work-item writes, and only to that many slots.
+        // first work-item writes, and only to that many slots. It evaluates a define only if the
+        // compiler has folded that to a number.
         unsafe { queue.launch(&self.witness, size, &[&buffer]) }?;
         let slots = Slots(queue.read(&buffer)?);
         Ok(kept.get_or_init(|| slots))

@@ -5,13 +5,14 @@ use super::object::Memory;
 use super::turns::Turn;
 use crate::driver::RawHandle;
 use crate::driver::trace::{Route, Work};
-use crate::error::{ErrorKind, Result, check_status};
+use crate::error::{ErrorCode, ErrorKind, Result, check_status};
 use crate::run::event::Event;
 use crate::run::queue::Queue;
 use opencl_sys::Api;
 use std::ffi::c_void;
 use std::ops::Range;
-use std::ptr;
+use std::time::Duration;
+use std::{process, ptr, thread};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -99,13 +100,33 @@ impl HostCopy<'_> {
         let copied = copied.and_then(|()| unsafe { turn.write_back(&self.queue) });
         // A blocking write may return before the memory has changed, and a failed copy, or any on
         // Rusticl, before the driver has let go of the host's memory.
-        match self.queue.finish() {
+        let may_be_running = !blocks || queue.handle.driver().quirks().finish_misses_flushed_work;
+        let finished = match may_be_running {
+            true => self.finish_even_without_memory(),
+            false => self.queue.finish(),
+        };
+        match finished {
             // NVIDIA's copy says only that it is out of resources.
             Err(error) if error.kind() == ErrorKind::KernelFault => return Err(error),
             finished => copied.and(finished)?,
         }
         turn.end_earlier_commands();
         Ok(())
+    }
+
+    /// The driver has borrowed memory, so we cannot return while it may still use that. A wait that
+    /// fails for lack of host memory has left the queue running.
+    fn finish_even_without_memory(&self) -> Result<()> {
+        for _ in 0..100 {
+            match self.queue.finish() {
+                Err(error) if error.code() == Some(ErrorCode::OUT_OF_HOST_MEMORY) => {
+                    thread::sleep(Duration::from_millis(100));
+                }
+                finished => return finished,
+            }
+        }
+        eprintln!("opencl-program: the driver has had no memory to wait for a copy for 10 s");
+        process::abort()
     }
 
     /// The place in the pieces that every driver takes, each with where it starts on the host.

@@ -86,10 +86,15 @@ pub fn number_checks(rows: &[Row<'_>], witness: &str, options: &BuildOptions) ->
     // A compiler may fold less than libclang. NVIDIA's leaves a `constant float` for run time.
     let mut folds = String::new();
     for (number, check) in constants(rows).enumerate() {
-        let code = assertion(
-            &format!("rust_constant_{number}"),
-            &format!("rust_holds({})", check.condition),
-        );
+        // What a define gives must fold. Safe code may run the witness, which would evaluate it.
+        let condition = match options.value_of(check.name) {
+            Some(_) => format!(
+                "__builtin_constant_p({}) && rust_holds({})",
+                check.name, check.condition
+            ),
+            None => format!("rust_holds({})", check.condition),
+        };
+        let code = assertion(&format!("rust_constant_{number}"), &condition);
         text += &paragraph(check.at, check.when, &check_line(&code, &check.failure));
         folds += &under(
             check.when,
@@ -164,11 +169,22 @@ fn witness_kernel(rows: &[Row<'_>], name: &str, options: &BuildOptions) -> Strin
         text += &under(check.when, &line);
     }
     let has_code = reported(rows).any(|(name, _)| options.value_of(name).is_some_and(is_code));
+    // Nor may it evaluate a define such as `TABLE[1000]`, which only the compiler can tell from a
+    // number.
+    text += "enum { rust_defines_fold = 1\n";
+    for (name, when) in
+        reported(rows).filter(|(name, _)| !has_code && options.value_of(name).is_some())
+    {
+        text += &under(when, &format!("& __builtin_constant_p({name})\n"));
+    }
+    text += "};\n";
     for (slot, (name, when)) in (1..).step_by(2).zip(reported(rows)) {
         let code = if has_code {
             format!("rust_out[{slot}] = 3;")
         } else {
-            format!("rust_report({slot}, {name})")
+            format!(
+                "if (rust_defines_fold) {{ rust_report({slot}, {name}) }} else rust_out[{slot}] = 3;"
+            )
         };
         let failure = format!("`{name}` is not a number, as it is in Rust");
         text += &paragraph("", when, &check_line(&code, &failure));
