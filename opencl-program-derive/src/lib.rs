@@ -1,7 +1,8 @@
-//! The macro behind `opencl-program`'s typed info queries. It is a part of that crate, which
-//! depends on it by exact version: its output uses that crate's private items.
+//! The macros behind `opencl-program`'s typed info queries and its manual. They are a part of that
+//! crate, which depends on this one by exact version: their output uses that crate's private items.
 
 mod expand;
+mod manual;
 mod table;
 
 /// Turns an enum with one row per query into typed queries.
@@ -32,5 +33,15 @@ pub fn derive_info_table(input: proc_macro::TokenStream) -> proc_macro::TokenStr
         .map_or_else(syn::Error::into_compile_error, |table| {
             expand::table(&table)
         })
+        .into()
+}
+
+/// Writes the module `manual`, which has a module for each page that the README lists.
+#[proc_macro]
+pub fn manual(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let package = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
+    let failure = |cause| syn::Error::new(proc_macro2::Span::call_site(), cause);
+    manual::modules(package.as_ref())
+        .unwrap_or_else(|cause| failure(cause).into_compile_error())
         .into()
 }

@@ -1,5 +1,8 @@
-//! From a `.cl` file to a ready OpenCL kernel on any driver: quickly, never with stale code, and
-//! with errors that point at your own file and line.
+//! From a `.cl` file to a typed, running OpenCL kernel, with a build cache and with errors at your
+//! own file and line.
+//!
+//! **If you are new here, start with the [tutorial](manual::tutorial).** The [`manual`] has a page for
+//! each task, and one on [troubleshooting](manual::troubleshooting).
 //!
 //! ```no_run
 //! use opencl_program::{Context, ProgramBuilder, program_info};
@@ -15,32 +18,27 @@
 //! # Ok::<(), opencl_program::Error>(())
 //! ```
 //!
-//! | To | Use |
-//! | --- | --- |
-//! | build from files, with includes, defines and the cache | [`ProgramBuilder`] |
-//! | have structs and signatures checked by `cargo build` | `Bindings`, with the feature `codegen` |
-//! | read a project's `clprog.toml` | `Manifest`, with the feature `manifest` |
-//! | build a SPIR-V module through the cache | [`ProgramBuilder::spirv`] |
-//! | build many programs on all cores | [`Batch`] |
-//! | survive a compiler that crashes or hangs | [`Worker`] |
-//! | ship sources or binaries as one file | [`Archive`], and [`Bundle`] in `build.rs` |
-//! | make the C API's own calls: compile, link, SPIR-V, binaries | [`Program`] |
-//! | run a kernel | [`Queue`] with [`Buffer`] and [`Image`], or another crate through raw handles |
-//! | time a kernel, or order two queues | [`LaunchBuilder`] and [`Event`] |
-//! | pick the fastest variant of a kernel, and remember it | [`Tuner`] |
-//! | ask the driver something | [`info`] |
-//! | call anything else | [`sys`], and [`check_status`] for its result |
+//! | To | Use | Read |
+//! | --- | --- | --- |
+//! | build from files, with includes, defines and the cache | [`ProgramBuilder`] | [Building a program](manual::building) |
+//! | have structs and signatures checked by `cargo build` | `Bindings`, with the feature `codegen` | [Typed kernels](manual::typed_kernels), [families](manual::families) |
+//! | run and time a kernel | [`Queue`], [`Buffer`], [`Image`], [`LaunchBuilder`] | [Running a kernel](manual::running) |
+//! | stream data | [`HostBuffer`], [`Transfer`], [`Mapping`] | [Moving data](manual::moving_data) |
+//! | find a stray write, or see a timeline | Two environment variables | [Debugging and profiling](manual::debugging) |
+//! | pick the fastest variant of a kernel | [`Tuner`] | [Tuning](manual::tuning) |
+//! | build on all cores, or survive a compiler's crash | [`Batch`], [`Worker`] | [Building many programs](manual::batches) |
+//! | ship sources or binaries as one file | [`Archive`], [`Bundle`] | [Shipping kernels](manual::shipping) |
+//! | build a SPIR-V module | [`ProgramBuilder::spirv`] | [SPIR-V](manual::spirv) |
+//! | ask the driver something | [`info`] | |
+//! | make the C API's own calls | [`Program`], or [`sys`] with [`check_status`] | [Coming from another library](manual::migrating) |
 //!
-//! Two environment variables look inside a run, with no change to the program.
-//! `OPENCL_PROGRAM_CHECK=1` fails a launch that writes outside a buffer.
-//! `OPENCL_PROGRAM_PROFILE=trace.json` writes a timeline for Perfetto, and prints totals at exit.
-//!
-//! Builds, cache decisions and workers emit [`tracing`](https://docs.rs/tracing) events.
+//! Searching for a C name, such as `clBuildProgram`, finds the method that calls it. The
+//! [reference](manual::reference) lists the features, environment variables and limits.
 
 // On docs.rs, each item that needs a feature says so.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-// The folders are layered. `docs/architecture.md` gives their order, and what each is for.
+// The folders are layered. `docs/contributing/architecture.md` gives their order and their jobs.
 mod driver;
 mod error;
 mod format;
@@ -51,6 +49,10 @@ mod project;
 mod run;
 mod text;
 pub mod tune;
+
+// The pages of `docs/`. The workspace's tests compile their code, so this crate's own do not.
+#[cfg(all(doc, not(doctest)))]
+opencl_program_derive::manual!();
 
 pub use driver::Library;
 pub use error::{Error, ErrorCode, ErrorKind, Result, check_status};

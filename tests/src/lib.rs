@@ -130,12 +130,13 @@ pub fn executable(name: &str) -> PathBuf {
 
 /// The `clprog` of the code as it is now.
 ///
-/// It belongs to another package, so `cargo test` does not build it, and we do. On a machine to
-/// which the tests were copied, and under Wine, there is no cargo, and it must be beside them.
+/// It belongs to another package, so `cargo test` does not build it, and we do, unless
+/// `cargo xtask test` has. On a machine to which the tests were copied, and under Wine, there is no cargo, and it must be beside them.
 pub fn clprog_path() -> &'static Path {
     static PATH: OnceLock<PathBuf> = OnceLock::new();
     PATH.get_or_init(|| {
-        if cfg!(wine) || env::var_os("CARGO").is_none() {
+        let is_built = env::var_os("OPENCL_TEST_CLPROG_IS_BUILT").is_some();
+        if is_built || cfg!(wine) || env::var_os("CARGO").is_none() {
             return executable("clprog");
         }
         let mut build = escargot::CargoBuild::new()

@@ -9,10 +9,15 @@ use std::fs;
 use std::path::Path;
 
 const FILES: &str =
-    "Cargo.toml Cargo.lock README.md opencl-sys opencl-program opencl-program-derive";
+    "Cargo.toml Cargo.lock README.md docs opencl-sys opencl-program opencl-program-derive";
+
+const TUTORIAL_ON_URLS: &str = "In the lines below, put this repository's URL in place of `URL`. To use a local\n\
+                                clone, write `path = \"CLONE/opencl-program\"` in place of `git = \"URL\"`.";
+/// In the repository it is a link to `docs`.
+const DOCS_IN_PACKAGE: &str = "opencl-program/docs";
 
 /// A file, a text in it, and what takes its place.
-const EDITS: [(&str, &str, &str); 7] = [
+const EDITS: [(&str, &str, &str); 11] = [
     ("Cargo.toml", r#", "xtask", "tests"]"#, "]"),
     (
         "Cargo.toml",
@@ -30,7 +35,15 @@ const EDITS: [(&str, &str, &str); 7] = [
         r#"opencl-program-sys = "{SYS}""#,
     ),
     ("README.md", r#"git = "URL""#, r#"version = "{SAFE}""#),
-    ("README.md", "--git URL ", ""),
+    ("docs/clprog.md", "--git URL ", ""),
+    ("docs/install.md", "--git URL ", ""),
+    ("docs/install.md", " from this repository's URL", ""),
+    ("docs/tutorial.md", TUTORIAL_ON_URLS, ""),
+    (
+        "docs/tutorial.md",
+        r#"git = "URL""#,
+        r#"version = "{SAFE}""#,
+    ),
     ("README.md", ", with this repository's URL", ""),
 ];
 
@@ -42,7 +55,10 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let output = fresh("publish")?;
     let copy = output.join("workspace");
     let listed = shell::read(&mut command(&format!("git ls-files -z -- {FILES}")))?;
-    for file in listed.split_terminator('\0') {
+    for file in listed
+        .split_terminator('\0')
+        .filter(|file| *file != DOCS_IN_PACKAGE)
+    {
         let target = copy.join(file);
         fs::create_dir_all(target.parent().unwrap_or(&copy))?;
         fs::copy(root().join(file), target)?;
@@ -52,6 +68,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         let new = new.replace("{SYS}", &sys).replace("{SAFE}", &safe);
         replace(&copy.join(file), old, &new)?;
     }
+    fs::rename(copy.join("docs"), copy.join(DOCS_IN_PACKAGE))?;
     // crates.io needs it to follow the README's links.
     if let Some(url) = repository {
         for package in ["opencl-sys", "opencl-program", "opencl-program-derive"] {

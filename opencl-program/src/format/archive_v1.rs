@@ -1,4 +1,4 @@
-//! Version 1 of an archive's payload. `docs/archive-format.md` says what each field means.
+//! Version 1 of an archive's payload. `docs/contributing/formats.md` says what each field means.
 //!
 //! **Never change this file's types.** Their fields, in this order, are the bytes of users' files.
 

@@ -6,7 +6,7 @@
 //! [`convert`] goes between the two, [`encoding`] is what other folders call, and [`frame`] adds a
 //! header and a checksum.
 //!
-//! `docs/archive-format.md` describes the bytes, and how to add a version.
+//! `docs/contributing/formats.md` describes the bytes, and how to add a version.
 
 mod archive_v1;
 mod builder_v1;

@@ -27,6 +27,13 @@ use std::sync::Arc;
 /// # Ok::<(), opencl_program::Error>(())
 /// ```
 ///
+/// A binary is used only on a device with the same [identity](crate::manual::cache#the-key). If there
+/// is none, or the driver refuses it, the source is built and [`Program::notes`] says why.
+///
+/// If only the driver knows a program's headers, we cannot tell whether one has changed.
+/// [`merge`](Self::merge) then refuses two archives that both have binaries, and
+/// [`add_binaries`](Self::add_binaries) compares only the files that we can see.
+///
 /// Every later release opens what this one saves.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Archive(Arc<ArchiveContents>);

@@ -72,7 +72,7 @@ fn tool(name: &str, folder: &Folder) -> Result<Command, String> {
 
 /// The block of code in this language that the manual gives.
 fn recipe(language: &str) -> String {
-    code_block("docs/clprog.md", language)
+    code_block("docs/tools.md", language)
 }
 
 /// A project whose files build only as its manifest puts them together. `blur` writes 42.

@@ -1,4 +1,4 @@
-//! What `docs/drivers.md` says that no wrapper can prevent happens in bare C too.
+//! What `docs/drivers.md` lists as faults that we cannot prevent happens in bare C too.
 //!
 //! When one of these fails on a later driver, that fault is gone, and the manual should say so.
 

@@ -1,4 +1,4 @@
-//! The shape of `opencl-program/src` and of `xtask`, as `docs/architecture.md` describes it.
+//! The shape of `opencl-program/src` and of `xtask`, as `docs/contributing/architecture.md` describes it.
 //!
 //! These tests read each file's imports. They do not see a method call, so they cannot tell where
 //! the `impl` that it reaches stands.

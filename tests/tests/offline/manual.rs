@@ -20,14 +20,16 @@ fn anchors_of(page: &Path) -> Vec<String> {
 fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
     let readme = fs::read_to_string(root().join("README.md")).unwrap();
     let mut pages = vec![root().join("README.md"), root().join("CHANGELOG.md")];
-    for entry in fs::read_dir(root().join("docs"))
-        .unwrap()
-        .map(Result::unwrap)
-    {
-        let name = entry.file_name().into_string().unwrap();
-        if name.ends_with(".md") {
-            assert!(readme.contains(&format!("](docs/{name}) |")), "{name}");
-            pages.push(entry.path());
+    for folder in ["docs", "docs/contributing"] {
+        for entry in fs::read_dir(root().join(folder))
+            .unwrap()
+            .map(Result::unwrap)
+        {
+            let name = entry.file_name().into_string().unwrap();
+            if name.ends_with(".md") {
+                assert!(readme.contains(&format!("]({folder}/{name}) |")), "{name}");
+                pages.push(entry.path());
+            }
         }
     }
     for page in pages {

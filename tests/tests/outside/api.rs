@@ -22,7 +22,8 @@ const UNINFORMATIVE: [&str; 9] = [
 ];
 
 /// These are cut from each line: the crate's own name, and private modules, which may move.
-const CUT_PATHS: [&str; 7] = [
+const CUT_PATHS: [&str; 8] = [
+    "project::number::sealed::",
     "opencl_program::",
     "bindings::core_part::",
     "loader::",
@@ -77,6 +78,7 @@ fn current_api(package: &str) -> Result<BTreeSet<String>, public_api::Error> {
     for item in api.items() {
         let line = item.to_string();
         let is_left_out = UNINFORMATIVE.iter().any(|part| line.contains(part))
+            || line.contains("::manual")
             || is_repeated_marker_trait(&line)
             || (package == "opencl-sys" && is_generated(&line));
         if !is_left_out {

@@ -1,13 +1,13 @@
-//! Depending on the crates, installing `clprog`, and bundling kernels.
+//! Depending on the crates, and bundling kernels.
 
-use crate::{Package, cargo, git_url, project_file, repository, scratch};
+use crate::{Package, project_file, repository, scratch};
 use opencl_program::Device;
-use opencl_tests::{Folder, assert_has, code_block, failure_of, kernel_writing, need, stdout_of};
+use opencl_tests::{assert_has, code_block, failure_of, kernel_writing, need, stdout_of};
 use std::fs;
 use std::process::Command;
 
 /// Runs the raw example and the README's, with these dependency lines.
-fn run_both(sys: &str, program: &str) {
+pub fn run_both(sys: &str, program: &str) {
     let raw = Package::new(
         sys,
         &[("src/main.rs", &project_file("opencl-sys/examples/raw.rs"))],
@@ -35,37 +35,6 @@ fn examples_run_by_git_url() {
 }
 
 #[test]
-fn examples_run_from_the_packaged_crates() {
-    need!(Device::preferred());
-    stdout_of(&mut cargo(
-        "package -q --workspace --no-verify",
-        repository(),
-    ));
-    let unpacked = Folder::with(&[]);
-    let mut patch = "[patch.crates-io]\n".to_owned();
-    for (name, version) in [
-        ("opencl-sys", "3.0.0"),
-        ("opencl-program", "0.1.0"),
-        ("opencl-program-derive", "0.1.0"),
-    ] {
-        let file = scratch("outside").join(format!("package/{name}-{version}.crate"));
-        stdout_of(
-            Command::new("tar")
-                .arg("xzf")
-                .arg(file)
-                .current_dir(unpacked.path("")),
-        );
-        let folder = unpacked.path(&format!("{name}-{version}"));
-        assert!(folder.join("LICENSE-MIT").is_file() && folder.join("LICENSE-APACHE").is_file());
-        patch += &format!("{name} = {{ path = {folder:?} }}\n");
-    }
-    run_both(
-        &format!("[dependencies]\nopencl-sys = \"=3.0.0\"\n{patch}"),
-        &format!("[dependencies]\nopencl-program = \"=0.1.0\"\n{patch}"),
-    );
-}
-
-#[test]
 fn two_versions_of_the_crate_make_their_contexts_at_once() {
     need!(Device::preferred());
     let main = r#"fn main() {
@@ -85,27 +54,6 @@ fn two_versions_of_the_crate_make_their_contexts_at_once() {
     for _ in 0..10 {
         stdout_of(&mut Command::new(scratch("outside/debug/app")));
     }
-}
-
-#[test]
-fn cargo_install_gives_a_working_clprog() {
-    need!(Device::preferred());
-    let folder = Folder::with(&[("k.cl", &kernel_writing(1))]);
-    stdout_of(
-        cargo(
-            "install -q --debug --locked --root . opencl-program --features cli --git",
-            &folder.path(""),
-        )
-        .arg(git_url()),
-    );
-    assert_has(
-        stdout_of(
-            Command::new(folder.path("bin/clprog"))
-                .arg("check")
-                .arg(folder.path("k.cl")),
-        ),
-        "1 kernel from source",
-    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod families;
 #[cfg(unix)]
 mod freshness;
 mod installing;
+mod manual;
 mod publishing;
 mod typed;
 
@@ -47,6 +48,8 @@ fn repository() -> &'static Path {
             fs::create_dir_all(copy.join(file).parent().unwrap()).unwrap();
             fs::copy(root().join(file), copy.join(file)).unwrap();
         }
+        #[cfg(unix)]
+        std::os::unix::fs::symlink("../docs", copy.join("opencl-program/docs")).unwrap();
         commit_all(&copy);
         copy
     })

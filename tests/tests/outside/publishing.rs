@@ -1,8 +1,10 @@
-//! What `cargo xtask package` writes, as users would get it from a registry.
+//! The crates as packages: from a registry, unpacked, and through `cargo install`. Each of these
+//! compiles the library again, so they are the step `publishing`, which runs only when it is named.
 
-use crate::{Package, cargo, project_file, repository, scratch};
+use crate::installing::run_both;
+use crate::{Package, cargo, git_url, project_file, repository, scratch};
 use opencl_program::Device;
-use opencl_tests::{Folder, assert_has, code_block, need, stdout_of};
+use opencl_tests::{Folder, assert_has, code_block, kernel_writing, need, stdout_of};
 use serde_json::{Value, json};
 use std::fs;
 use std::process::Command;
@@ -146,5 +148,61 @@ fn crates_are_used_and_documented_from_a_registry() {
     assert_has(
         fs::read_to_string(page).unwrap(),
         "crate feature `codegen` only",
+    );
+    let tutorial = scratch("outside/doc/opencl_program/manual/tutorial/index.html");
+    let tutorial = fs::read_to_string(tutorial).unwrap();
+    assert!(tutorial.contains("Tune it") && !tutorial.contains("URL"));
+}
+
+#[test]
+fn examples_run_from_the_packaged_crates() {
+    need!(Device::preferred());
+    stdout_of(&mut cargo(
+        "package -q --workspace --no-verify",
+        repository(),
+    ));
+    let unpacked = Folder::with(&[]);
+    let mut patch = "[patch.crates-io]\n".to_owned();
+    for (name, version) in [
+        ("opencl-sys", "3.0.0"),
+        ("opencl-program", "0.1.0"),
+        ("opencl-program-derive", "0.1.0"),
+    ] {
+        let file = scratch("outside").join(format!("package/{name}-{version}.crate"));
+        stdout_of(
+            Command::new("tar")
+                .arg("xzf")
+                .arg(file)
+                .current_dir(unpacked.path("")),
+        );
+        let folder = unpacked.path(&format!("{name}-{version}"));
+        assert!(folder.join("LICENSE-MIT").is_file() && folder.join("LICENSE-APACHE").is_file());
+        assert!(name != "opencl-program" || folder.join("docs/tutorial.md").is_file());
+        patch += &format!("{name} = {{ path = {folder:?} }}\n");
+    }
+    run_both(
+        &format!("[dependencies]\nopencl-sys = \"=3.0.0\"\n{patch}"),
+        &format!("[dependencies]\nopencl-program = \"=0.1.0\"\n{patch}"),
+    );
+}
+
+#[test]
+fn cargo_install_gives_a_working_clprog() {
+    need!(Device::preferred());
+    let folder = Folder::with(&[("k.cl", &kernel_writing(1))]);
+    stdout_of(
+        cargo(
+            "install -q --debug --locked --root . opencl-program --features cli --git",
+            &folder.path(""),
+        )
+        .arg(git_url()),
+    );
+    assert_has(
+        stdout_of(
+            Command::new(folder.path("bin/clprog"))
+                .arg("check")
+                .arg(folder.path("k.cl")),
+        ),
+        "1 kernel from source",
     );
 }

@@ -1,6 +1,7 @@
 //! Generated Rust in other people's packages: from `build.rs`, and checked in.
 
-use crate::{Package, project_file, scratch};
+use crate::manual::blocks_of;
+use crate::{Package, scratch};
 use opencl_program::{Bindings, Device, ProgramBuilder};
 use opencl_tests::{
     assert_has, clprog_path, failure_of, hashcat, layouts, libclang, need, provided, quick_or_full,
@@ -16,31 +17,24 @@ pub const WITH_SCRIPT: &str = "[dependencies]\nopencl-program = { GIT }\n\
 pub const INCLUDED: &str = "mod kernels { include!(concat!(env!(\"OUT_DIR\"), \"/kernels.rs\")); }";
 const EXPECTED: &str = "[2.0, 0.5, 0.0]\n";
 
-/// The block of the README whose first line is a comment with this file's name.
-fn readme_file(name: &str) -> String {
-    let readme = project_file("README.md");
-    let mut blocks = readme
-        .split("```")
-        .filter_map(|block| block.split_once('\n'));
-    let has_name = |text: &str| text.lines().next().is_some_and(|line| line.ends_with(name));
-    blocks
-        .find(|(_, text)| has_name(text))
-        .unwrap()
-        .1
-        .to_owned()
+/// One file of the project on the page about typed kernels.
+fn page_file(name: &str) -> String {
+    let mut blocks = blocks_of("typed-kernels.md").into_iter();
+    let found = blocks.find(|block| block.file_name() == Some(name));
+    found.unwrap().text
 }
 
-fn readme_package(dependencies: &str) -> Package {
+fn page_package(dependencies: &str) -> Package {
     let app = Package::new(dependencies, &[]);
     for name in ["clprog.toml", "src/main.rs", "kernels/fall.cl"] {
-        app.folder.write(name, readme_file(name));
+        app.folder.write(name, page_file(name));
     }
     app
 }
 
-/// Edits the README's kernel in each way, and calls `generate` after each edit.
+/// Edits the page's kernel in each way, and calls `generate` after each edit.
 fn follow_edits(app: &Package, generate: impl Fn()) {
-    let original = readme_file("kernels/fall.cl");
+    let original = page_file("kernels/fall.cl");
     let edit = |edits: &[(&str, &str)]| {
         let mut text = original.clone();
         for (from, to) in edits {
@@ -84,13 +78,13 @@ fn run_alone(app: &Package) {
 fn build_script_follows_the_kernel_and_fails_on_a_mismatch() {
     need!(Device::preferred());
     need!(libclang());
-    let app = readme_package(WITH_SCRIPT);
-    app.folder.write("build.rs", readme_file("build.rs"));
+    let app = page_package(WITH_SCRIPT);
+    app.folder.write("build.rs", page_file("build.rs"));
     assert_eq!(stdout_of(&mut app.cargo("run -q")), EXPECTED);
     let again = failure_of(&mut app.cargo("build"), 0);
     assert!(!again.contains("Compiling"), "nothing has changed");
 
-    let kernel = readme_file("kernels/fall.cl");
+    let kernel = page_file("kernels/fall.cl");
     let last_line = kernel.lines().count() + 1;
     let with = |line: &str| {
         app.folder
@@ -109,7 +103,7 @@ fn build_script_follows_the_kernel_and_fails_on_a_mismatch() {
     );
 
     follow_edits(&app, || ());
-    let manifest = readme_file("clprog.toml");
+    let manifest = page_file("clprog.toml");
     app.folder
         .write("clprog.toml", manifest.replace("fall]", "drop]"));
     assert_has(failure_of(&mut app.cargo("build"), 101), "`fall`");
@@ -121,8 +115,8 @@ fn build_script_follows_the_kernel_and_fails_on_a_mismatch() {
 fn checked_in_file_needs_no_feature_and_is_never_stale() {
     need!(Device::preferred());
     need!(libclang());
-    let app = readme_package(PLAIN);
-    let main = readme_file("src/main.rs");
+    let app = page_package(PLAIN);
+    let main = page_file("src/main.rs");
     assert_has(&main, INCLUDED);
     app.folder
         .write("src/main.rs", main.replace(INCLUDED, "mod kernels;"));
@@ -155,7 +149,7 @@ fn checked_in_file_needs_no_feature_and_is_never_stale() {
     fs::write(&generated, current).unwrap();
 
     for name in ["kernels/fall.cl", "clprog.toml"] {
-        let original = readme_file(name);
+        let original = page_file(name);
         app.folder.write(name, original.replacen("fall", "Fall", 1));
         assert_has(
             failure_of(&mut app.cargo("build"), 101),

@@ -1,5 +1,5 @@
-//! What differs by driver, as data. `docs/drivers.md` describes the faults, and
-//! `docs/cache-and-workers.md` what a batch does about the differences in speed.
+//! What differs by driver, as data. `docs/contributing/quirks.md` describes the faults, and
+//! what a batch does about the differences in speed.
 //!
 //! [`family`] tells which driver a platform is, and [`drivers`] has the values for each.
 

@@ -36,7 +36,7 @@ use std::{env, fs};
 /// }
 /// ```
 ///
-/// `docs/typed-kernels.md` describes those modules.
+/// [Generated Rust](crate::manual::generated_rust) describes those modules.
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Bindings {
