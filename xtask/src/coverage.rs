@@ -6,7 +6,7 @@
 use crate::outcome::Result;
 use std::collections::BTreeSet;
 
-/// These need a device that CI does not have. `docs/testing.md` says how to run them on one.
+/// These need a device that CI does not have. `docs/contributing/testing.md` says how to run them on one.
 const NEED_A_GPU: [&str; 4] = [
     "tuning::variant_that_faults_on_a_gpu_ends_the_search_and_the_next_run_skips_it",
     "process::kernel_that_faults_on_a_gpu_is_said_to_have",

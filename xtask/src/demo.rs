@@ -16,10 +16,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let example = |name: &str| command(&format!("cargo run -q -p opencl-program --example {name}"));
     let search = example("device").output()?;
     if !search.status.success() {
-        eprintln!("{}", String::from_utf8_lossy(&search.stderr));
+        println!("No OpenCL device works yet, so the demo needs PoCL, a driver for the CPU.");
         installer.apt(&["ocl-icd-libopencl1", "pocl-opencl-icd"])?;
-        if !example("device").output()?.status.success() {
-            return Err("the demo needs an OpenCL device".into());
+        let search = example("device").output()?;
+        if !search.status.success() {
+            eprintln!("{}", String::from_utf8_lossy(&search.stderr));
+            return Err("the demo needs an OpenCL device: see docs/install.md".into());
         }
     }
     shell::run(&mut example("demo"))

@@ -46,9 +46,6 @@ enum Home {
     OfflineAmd,
 }
 
-/// Five other drivers run these, and they test no fault of one driver's.
-const SKIP_THE_SLOWEST: &str = "--skip computed:: --skip darktable:: --skip typed_family::";
-
 pub const DRIVERS: [Driver; 11] = [
     Driver {
         name: "pocl",
@@ -87,7 +84,9 @@ pub const DRIVERS: [Driver; 11] = [
         name: "clover",
         home: Home::Registered("mesa.icd"),
         variables: &[("LP_CL", "1")],
-        tests: SKIP_THE_SLOWEST,
+        // Other drivers run these too. The last two take half a minute each here.
+        tests: "--skip computed:: --skip darktable:: --skip typed_family:: \
+                --skip programs::generated_code_builds --skip programs::header_in_the_working",
         cannot_run: include_str!("../../tests/cannot-run/clover.txt"),
     },
     Driver {
@@ -101,7 +100,8 @@ pub const DRIVERS: [Driver; 11] = [
         name: "pocl-7",
         home: Home::Conda(install::POCL_7, "pocl.icd"),
         variables: &[],
-        tests: SKIP_THE_SLOWEST,
+        // Five other drivers run these, and they test no fault of one driver's.
+        tests: "--skip computed:: --skip darktable:: --skip typed_family::",
         cannot_run: "",
     },
     Driver {

@@ -33,7 +33,7 @@ const BUILD: &str =
 
 type Step = (&'static str, fn() -> Result<Skipped>);
 
-const STEPS: [Step; 14] = [
+const STEPS: [Step; 15] = [
     ("lint", lint),
     ("workflow", workflow),
     ("windows", windows),
@@ -47,10 +47,11 @@ const STEPS: [Step; 14] = [
     ("peers", peers),
     ("released", released),
     ("checked", checked),
+    ("publishing", || tests("--test outside -- publishing::")),
     ("wine", wine::test),
 ];
-/// One repeats tests on every driver, and the other installs 2 GB.
-const ONLY_WHEN_NAMED: [&str; 2] = ["checked", "wine"];
+/// The first two take minutes, and the last installs 2 GB.
+const ONLY_WHEN_NAMED: [&str; 3] = ["checked", "publishing", "wine"];
 /// The driver tests that must also pass with the check on.
 const TESTS_OF_MEMORY: &str =
     "buffers:: images:: image_copies:: transfers:: mapping:: moving_model::";
@@ -156,6 +157,7 @@ fn take_step(name: &str, step: impl FnOnce() -> Result<Skipped>) -> (bool, Strin
 /// A command that knows where the installed files are, on `driver` if that is installed.
 fn prepared(line: &str, driver: &Driver) -> Result<Command> {
     let mut command = command(line);
+    command.env("OPENCL_TEST_CLPROG_IS_BUILT", "1");
     command.envs(install::headers().map(|folder| ("OPENCL_TEST_HEADERS", folder)));
     command.envs(install::darktable().map(|folder| ("OPENCL_TEST_DARKTABLE", folder)));
     command.envs(install::hashcat().map(|folder| ("OPENCL_TEST_HASHCAT", folder)));
@@ -243,7 +245,7 @@ fn offline() -> Result<Skipped> {
 }
 
 fn outside() -> Result<Skipped> {
-    tests("--test outside")?;
+    tests("--test outside -- --skip publishing::")?;
     // One of those has built this, and run it on PoCL.
     let others = ["rusticl", "oclgrind", "pocl-7", "intel"].map(drivers::named);
     let mut skipped = None;
@@ -351,10 +353,11 @@ fn valgrind() -> Result<Skipped> {
                   --errors-for-leak-kinds=definite,indirect";
     let variable = shell::runner_variable()?;
     all(&[BUILD])?;
-    // These are about files and other processes, where valgrind sees little.
+    // Most are about files and other processes, where valgrind sees little. The last ones make each
+    // driver call fail in turn, which takes valgrind a minute, and the mock counts their leaks itself.
     let filters = unless_full(
         "--skip cache:: --skip crew:: --skip pressure:: --skip profiling:: \
-         --skip settings:: --skip tuning --skip workers::",
+         --skip settings:: --skip tuning --skip workers:: --skip each_failing_call",
     );
     let line = format!("{TEST} --test mock -- {filters}");
     shell::run(prepared(&line, drivers::named("pocl"))?.env(variable, runner)).map(|()| None)
