@@ -29,6 +29,8 @@ pub struct Missing<'a> {
     /// One for each builder.
     variants: Vec<&'a Variant>,
     pub builders: Vec<ProgramBuilder>,
+    /// Whether the search expects to compile nothing after these.
+    pub are_last: bool,
 }
 
 impl<'a> Programs<'a> {
@@ -54,7 +56,11 @@ impl<'a> Programs<'a> {
             |own: &&Variant| self.get(own).is_none() && numbers.insert(own.program_number());
         let variants: Vec<_> = variants.into_iter().filter(is_new).collect();
         let builders = variants.iter().map(|own| own.builder(self.base)).collect();
-        Missing { variants, builders }
+        Missing {
+            variants,
+            builders,
+            are_last: true,
+        }
     }
 
     /// A program is not compiled if `is_wanted` says no to its index when its turn comes.
@@ -72,6 +78,7 @@ impl<'a> Programs<'a> {
         }
         let series = Series {
             workers: &self.workers,
+            is_last: missing.are_last,
             is_wanted,
         };
         let builders: Vec<_> = missing.builders.iter().collect();

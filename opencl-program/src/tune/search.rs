@@ -179,7 +179,8 @@ impl<'a> Search<'a> {
 
     /// All compiling of a round ends here, so that it disturbs no timing.
     fn build(&mut self, round: &[Variant]) -> Result<()> {
-        let missing = self.course.programs.missing(round);
+        let mut missing = self.course.programs.missing(round);
+        missing.are_last = self.tried.len() + round.len() == self.space.len();
         let progress = self.progress(Stage::Building, 0, missing.builders.len());
         (self.on_progress)(progress.clone());
         let Course {

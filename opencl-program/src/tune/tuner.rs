@@ -152,7 +152,7 @@ impl<'a> Tuner<'a> {
     ///
     /// With a budget, the tuner times a random sample, and then the most promising neighbours of the
     /// best variants. So give each axis's values in order. A later run with no larger a budget takes
-    /// the stored winner, and one with a larger budget goes on with the search.
+    /// the stored winner, and one with a larger budget goes on with the search, and may spend all of that budget.
     pub fn time_budget(mut self, time: Duration) -> Self {
         self.budget.time = time;
         self

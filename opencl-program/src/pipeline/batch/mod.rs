@@ -144,10 +144,9 @@ impl<'a> Batch<'a> {
         {
             crew::compile_all(misses, worker, lanes - 1, quirks, &mut results);
         } else {
-            let pool = series.map(|series| series.workers);
             let threads = Threads {
                 count: lanes,
-                unspaced: pool.map_or(0, WorkerPool::idle),
+                unspaced: series.map_or(0, |series| series.workers.idle()),
                 spacing: if any_is_named {
                     quirks.worker_spacing
                 } else {
@@ -166,7 +165,7 @@ impl<'a> Batch<'a> {
                     results.record(index, result);
                 }
             };
-            threads.run(misses, || Lease::from(pool), compile, deliver);
+            threads.run(misses, || Lease::from(series), compile, deliver);
         }
 
         // The threads and workers are gone now, and these have what a plain loop would have.

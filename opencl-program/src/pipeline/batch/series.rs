@@ -8,6 +8,8 @@ use std::mem;
 #[derive(Clone, Copy)]
 pub struct Series<'a> {
     pub workers: &'a WorkerPool,
+    /// If so, each worker ends as soon as it has nothing to do, on its own thread.
+    pub is_last: bool,
     /// It is asked, on any thread, just before the program at an index would be compiled.
     pub is_wanted: &'a (dyn Fn(usize) -> bool + Sync),
 }
@@ -34,10 +36,14 @@ pub(super) struct Lease<'a> {
 }
 
 impl<'a> Lease<'a> {
-    pub fn from(pool: Option<&'a WorkerPool>) -> Self {
-        let slot = pool.and_then(|pool| pool.0.lock().pop());
-        let slot = slot.unwrap_or_default();
-        Self { slot, pool }
+    pub fn from(series: Option<Series<'a>>) -> Self {
+        let slot = series.and_then(|series| series.workers.0.lock().pop());
+        Self {
+            slot: slot.unwrap_or_default(),
+            pool: series
+                .filter(|series| !series.is_last)
+                .map(|series| series.workers),
+        }
     }
 }
 
