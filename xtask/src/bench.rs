@@ -72,7 +72,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     shell::run(command("cp -r").arg(hashcat).arg(stage.join("hashcat")))?;
     if stage_only {
         println!(
-            "copy {} to any machine, and there run: bench/bench startup {runs}, tune {runs}, stream {runs} or watching {runs}",
+            "copy {} to any machine, and there run: bench/bench startup {runs}, tune {runs}, tune-budget 10, stream {runs} or watching {runs}",
             stage.display()
         );
         return Ok(());

@@ -13,11 +13,12 @@ const FILES: &str =
 
 const TUTORIAL_ON_URLS: &str = "In the lines below, put this repository's URL in place of `URL`. To use a local\n\
                                 clone, write `path = \"CLONE/opencl-program\"` in place of `git = \"URL\"`.";
+const INSTALLING_FROM_A_CLONE: &str = "From a local clone, write `--path CLONE/opencl-program` in place of `--git URL opencl-program`.";
 /// In the repository it is a link to `docs`.
 const DOCS_IN_PACKAGE: &str = "opencl-program/docs";
 
 /// A file, a text in it, and what takes its place.
-const EDITS: [(&str, &str, &str); 11] = [
+const EDITS: [(&str, &str, &str); 12] = [
     ("Cargo.toml", r#", "xtask", "tests"]"#, "]"),
     (
         "Cargo.toml",
@@ -36,6 +37,7 @@ const EDITS: [(&str, &str, &str); 11] = [
     ),
     ("README.md", r#"git = "URL""#, r#"version = "{SAFE}""#),
     ("docs/clprog.md", "--git URL ", ""),
+    ("docs/install.md", INSTALLING_FROM_A_CLONE, ""),
     ("docs/install.md", "--git URL ", ""),
     ("docs/install.md", " from this repository's URL", ""),
     ("docs/tutorial.md", TUTORIAL_ON_URLS, ""),
