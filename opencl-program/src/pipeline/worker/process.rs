@@ -22,6 +22,8 @@ use tempfile::TempDir;
 const START_LIMIT: Duration = Duration::from_secs(60);
 /// How often we look whether a silent worker has ended, or is no longer wanted.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
+/// How long we wait for more output from a worker that has ended, if its pipe stays open.
+const LAST_LINES_LIMIT: Duration = Duration::from_millis(200);
 /// How much of the end of a worker's output is kept for an error.
 const KEPT_OUTPUT_BYTES: usize = 16 << 10;
 /// These two bound the memory that a worker's output can take before we have looked at it.
@@ -205,6 +207,7 @@ impl WorkerProcess {
     ) -> Result<String, NoSignal> {
         let start = Instant::now();
         let prefix = signal_prefix(self.folder.path());
+        let mut has_ended = false;
         loop {
             if let Some(limit) = limit
                 && start.elapsed() >= limit
@@ -214,7 +217,12 @@ impl WorkerProcess {
             if !is_wanted() {
                 return Err(NoSignal::TimedOut(start.elapsed()));
             }
-            match self.lines.recv_timeout(POLL_INTERVAL) {
+            let patience = if has_ended {
+                LAST_LINES_LIMIT
+            } else {
+                POLL_INTERVAL
+            };
+            match self.lines.recv_timeout(patience) {
                 Ok(line) => match line.strip_prefix(prefix.as_bytes()) {
                     Some(signal) => {
                         return Ok(String::from_utf8_lossy(signal).trim_end().to_owned());
@@ -222,8 +230,9 @@ impl WorkerProcess {
                     None => self.keep_output(&line),
                 },
                 // We cannot wait for the pipe to close: a linker that the driver started may hold
-                // it.
-                Err(RecvTimeoutError::Timeout) => self.child.check_alive()?,
+                // it. But a signal that was written just before the end may still be on its way.
+                Err(RecvTimeoutError::Timeout) if has_ended => self.child.check_alive()?,
+                Err(RecvTimeoutError::Timeout) => has_ended = self.child.check_alive().is_err(),
                 Err(RecvTimeoutError::Disconnected) => {
                     self.child.check_alive()?;
                     thread::sleep(Duration::from_millis(2));
