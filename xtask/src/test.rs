@@ -217,7 +217,7 @@ fn windows() -> Result<Skipped> {
         return Ok(Some("Rust's library for Windows is not installed"));
     };
     // There is no assembler for Windows here, so blake3 uses its Rust code.
-    let line = "cargo check -q --locked -p opencl-program --no-default-features --features cli,blake3/pure \
+    let line = "cargo clippy -q --locked -p opencl-program --no-default-features --features cli,blake3/pure \
                 --target x86_64-pc-windows-msvc";
     shell::run(command(line).env(
         "CARGO_ENCODED_RUSTFLAGS",

@@ -15,12 +15,34 @@ pub fn nearest_name<T: AsRef<str>>(
     let written = written.to_lowercase();
     let allowed = (written.chars().count() / 3).max(1);
     let near = candidates.into_iter().filter_map(|candidate| {
-        let slips = strsim::osa_distance(&written, &candidate.as_ref().to_lowercase());
+        // One that is far longer cannot be near.
+        let name = Some(candidate.as_ref()).filter(|name| name.len() <= 8 * MAX_NAME_BYTES)?;
+        let slips = slips_between(&written, &name.to_lowercase());
         (slips <= allowed).then_some((slips, candidate))
     });
     // A tie goes by the name, since a folder's files come in any order.
     let best = near.min_by_key(|(slips, candidate)| (*slips, candidate.as_ref().to_owned()));
     best.map(|(_, candidate)| candidate)
+}
+
+/// The optimal string alignment distance. A crate for it would be one more for every user to build.
+fn slips_between(one: &str, other: &str) -> usize {
+    let [one, other] = [one, other].map(|name| name.chars().collect::<Vec<_>>());
+    // `table[i][j]` is the distance between the first `i` letters of one and `j` of the other.
+    let mut table: Vec<Vec<usize>> = vec![(0..=other.len()).collect()];
+    for (i, letter) in one.iter().enumerate() {
+        let mut row = vec![i + 1];
+        for (j, other_letter) in other.iter().enumerate() {
+            let changed = table[i][j] + usize::from(letter != other_letter);
+            let mut slips = changed.min(table[i][j + 1] + 1).min(row[j] + 1);
+            if i > 0 && j > 0 && *letter == other[j - 1] && one[i - 1] == *other_letter {
+                slips = slips.min(table[i - 1][j - 1] + 1);
+            }
+            row.push(slips);
+        }
+        table.push(row);
+    }
+    table[one.len()][other.len()]
 }
 
 #[cfg(test)]

@@ -129,10 +129,14 @@ impl Memory {
         let Some(store) = self.store.as_ref().filter(|_| !is_in_trial()) else {
             return;
         };
-        // With `None`, that search has ended, and another may have begun.
-        while self.claim.is_none() {
+        // Each round but the last waits for one search. The limit is for a lock file that stays.
+        for _ in 0..1000 {
             match store.claim_device(&self.identity) {
-                Ok(claim) => self.claim = claim,
+                Ok(None) => {}
+                Ok(claim) => {
+                    self.claim = claim;
+                    return;
+                }
                 Err(reason) => return self.note(reason),
             }
         }

@@ -339,7 +339,9 @@ fn lock_that_was_restored_with_a_time_of_zero_is_no_obstacle() {
     tune(watching, &queue);
     let restored = fs::File::create(&locks[0]).unwrap();
     restored.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    drop(restored);
     assert!(searches(tuner(&folder).retune(true), &queue));
+    assert_eq!(folder.cache_files("cllock").len(), 0);
 }
 
 #[test]

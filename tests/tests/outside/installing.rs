@@ -87,6 +87,15 @@ fn without_default_features_the_tree_is_lean() {
     );
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn hello_world_has_no_more_dependencies_than_at_the_last_release() {
+    let app = Package::new(crate::typed::PLAIN, &[("src/main.rs", "")]);
+    let tree = stdout_of(&mut app.cargo("tree -q --prefix none --no-dedupe"));
+    let crates: std::collections::BTreeSet<&str> = tree.lines().skip(1).collect();
+    assert!(crates.len() <= 64, "{crates:#?}");
+}
+
 const BUILD_SCRIPT: &str = r#"
 use opencl_program::{Bundle, ProgramBuilder};
 fn main() -> opencl_program::Result<()> {

@@ -148,7 +148,9 @@ mod system {
         pub fn install() -> Self {
             unsafe extern "system" fn on_exception(exception: *mut EXCEPTION_POINTERS) -> i32 {
                 // SAFETY: the system passes valid pointers.
-                let code = unsafe { (*(*exception).ExceptionRecord).ExceptionCode };
+                let record = unsafe { (*exception).ExceptionRecord };
+                // SAFETY: as above.
+                let code = unsafe { (*record).ExceptionCode };
                 if code.cast_unsigned() == ACCESS_VIOLATION {
                     super::say_last_words();
                 }

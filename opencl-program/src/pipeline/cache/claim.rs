@@ -42,7 +42,7 @@ impl Claim {
             if stamp == Some(FINISHED) {
                 // A holder removes its file first. This one was restored with a time of zero.
                 if fs::metadata(&path).and_then(|file| file.modified()).ok() == Some(FINISHED) {
-                    fs::remove_file(&path).map_err(failed)?;
+                    let _ = fs::remove_file(&path);
                 }
                 return Ok(None);
             }
