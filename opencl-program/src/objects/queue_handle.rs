@@ -207,6 +207,7 @@ impl QueueHandle {
             // The work has ended after the first wait. Its events are marked as complete on the
             // driver's thread, which does that before it begins on a second marker.
             self.wait_for_a_marker()?;
+            exit::after_wait();
             return self.wait_for_a_marker();
         }
         // SAFETY: the handle keeps the queue alive.
