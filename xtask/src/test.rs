@@ -353,11 +353,11 @@ fn valgrind() -> Result<Skipped> {
                   --errors-for-leak-kinds=definite,indirect";
     let variable = shell::runner_variable()?;
     all(&[BUILD])?;
-    // Most are about files and other processes, where valgrind sees little. The last ones make each
-    // driver call fail in turn, which takes valgrind a minute, and the mock counts their leaks itself.
+    // Most are about files and other processes, where valgrind sees little. The last two take
+    // valgrind a minute each, and the mock counts their leaks itself.
     let filters = unless_full(
         "--skip cache:: --skip crew:: --skip pressure:: --skip profiling:: \
-         --skip settings:: --skip tuning --skip workers:: --skip each_failing_call",
+         --skip settings:: --skip tuning --skip workers:: --skip each_failing_call --skip objects::eight_threads",
     );
     let line = format!("{TEST} --test mock -- {filters}");
     shell::run(prepared(&line, drivers::named("pocl"))?.env(variable, runner)).map(|()| None)

@@ -56,6 +56,10 @@ fn is_made_of<T: 'static, Lane: 'static>() -> bool {
 }
 
 #[inline]
+#[allow(
+    clippy::extra_unused_type_parameters,
+    reason = "only the feature `half` uses it"
+)]
 fn is_half<T: 'static>() -> bool {
     #[cfg(feature = "half")]
     if is_made_of::<T, half::f16>() {

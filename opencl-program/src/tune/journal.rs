@@ -16,8 +16,8 @@ use std::time::Instant;
 
 /// The most variants that one search tries and remembers.
 pub const MAX_TRIED: usize = 100_000;
-/// A save waits for this many times as long as the last one took, so saving costs 2% at most.
-const WORK_PER_SAVE: u32 = 50;
+/// A save waits for this many times as long as the last one took, so saving costs 0.5% at most.
+const WORK_PER_SAVE: u32 = 200;
 
 pub struct Journal {
     /// Its rows are only those that lie outside our space.

@@ -249,7 +249,7 @@ impl<'a> Search<'a> {
     /// Gives whether that came to its end.
     fn compare(&mut self) -> Result<bool> {
         if self.best.is_some() {
-            self.journal.save(&self.race, &mut self.course);
+            self.journal.save_if_due(&self.race, &mut self.course);
         }
         self.report(Stage::Comparing, 0, 2);
         self.race.hold_heat(&mut self.course, self.resumed)?;
