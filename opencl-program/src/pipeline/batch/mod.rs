@@ -123,8 +123,9 @@ impl<'a> Batch<'a> {
 
         // The longest compile starts first, so that it does not run on alone at the end. Equal
         // ones keep the caller's order, and not that in which the threads found them missing. So do
-        // all of a series, which may not get to the last ones.
-        let size = |miss: &Miss<'_>| series.is_none().then(|| miss.job.code_size());
+        // all in the middle of a series, which may not get to the last ones.
+        let goes_by_size = series.is_none_or(|series| series.is_last);
+        let size = |miss: &Miss<'_>| goes_by_size.then(|| miss.job.code_size());
         misses.sort_by_key(|miss| (Reverse(size(miss)), miss.index));
         let quirks = context.driver().quirks();
         let unasked = unasked_worker(context, max_threads.min(misses.len()));
