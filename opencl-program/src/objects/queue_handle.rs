@@ -203,16 +203,20 @@ impl QueueHandle {
 
     /// Waits for the work so far.
     pub fn finish(&self) -> Result<()> {
+        let finished = self.wait_in_driver();
+        exit::after_wait();
+        finished
+    }
+
+    fn wait_in_driver(&self) -> Result<()> {
         if self.handle.driver().quirks().finish_misses_flushed_work {
             // The work has ended after the first wait. Its events are marked as complete on the
             // driver's thread, which does that before it begins on a second marker.
             self.wait_for_a_marker()?;
-            exit::after_wait();
             return self.wait_for_a_marker();
         }
         // SAFETY: the handle keeps the queue alive.
         let status = self.call_and_wait(|api| unsafe { api.clFinish(self.raw()) });
-        exit::after_wait();
         // Our queue is a valid one, so this is NVIDIA's way to tell of a fault.
         if status == CL_INVALID_COMMAND_QUEUE {
             return Err(Error::kernel_fault("clFinish", status));

@@ -51,7 +51,6 @@ struct Answer {
 
 pub struct Recall<'a> {
     space: &'a Space,
-    digest: [u8; 32],
     request: Request,
     /// By the variant's position.
     answers: HashMap<usize, Answer>,
@@ -61,7 +60,6 @@ impl<'a> Recall<'a> {
     pub fn new(space: &'a Space, request: Request) -> Self {
         Self {
             space,
-            digest: space.digest(),
             request,
             answers: HashMap::new(),
         }
@@ -148,7 +146,10 @@ impl<'a> Recall<'a> {
     /// `None` if no variant of our space has worked in that search.
     fn candidate(&self, search: StoredSearch) -> Option<Candidate> {
         let Request { budget, resume, .. } = self.request;
-        let ending = search.endings.iter().find(|own| own.space == self.digest);
+        let ending = search
+            .endings
+            .iter()
+            .find(|own| own.space == self.space.digest());
         let ending = ending
             .filter(|own| (own.cut_short_by).is_none_or(|spent| budget.fits_in(spent) && !resume));
         let timed = || search.rows.iter().filter(|row| row.result.is_ok());

@@ -238,9 +238,7 @@ impl<'a> Search<'a> {
                     self.find_best();
                 }
             }
-            if self.best.is_some() {
-                self.journal.save_if_due(&self.race, &mut self.course);
-            }
+            self.save_if_due();
             self.report(Stage::Timing, done + 1, built.len());
         }
         Ok(())
@@ -248,9 +246,7 @@ impl<'a> Search<'a> {
 
     /// Gives whether that came to its end.
     fn compare(&mut self) -> Result<bool> {
-        if self.best.is_some() {
-            self.journal.save_if_due(&self.race, &mut self.course);
-        }
+        self.save_if_due();
         self.report(Stage::Comparing, 0, 2);
         self.race.hold_heat(&mut self.course, self.resumed)?;
         self.report(Stage::Comparing, 1, 2);
@@ -258,6 +254,12 @@ impl<'a> Search<'a> {
         self.find_best();
         self.report(Stage::Comparing, 2, 2);
         Ok(is_decided)
+    }
+
+    fn save_if_due(&mut self) {
+        if self.best.is_some() {
+            self.journal.save_if_due(&self.race, &mut self.course);
+        }
     }
 
     fn enter_new(&mut self, variant: &Variant, failure: Option<Skipped>) -> usize {

@@ -20,6 +20,7 @@ pub struct Space {
     /// For each word of `kept`, how many variants come before it.
     kept_before: Vec<u32>,
     len: usize,
+    digest: [u8; 32],
 }
 
 impl Space {
@@ -35,6 +36,7 @@ impl Space {
             kept: Vec::new(),
             kept_before: Vec::new(),
             len: 0,
+            digest: [0; 32],
         };
         let mut variant = space.variant(0);
         for first in (0..combinations).step_by(WORD_BITS) {
@@ -58,6 +60,7 @@ impl Space {
                 "the filter keeps none of the {combinations} variants"
             )));
         }
+        space.digest = space.hash();
         Ok(space)
     }
 
@@ -133,6 +136,10 @@ impl Space {
 
     /// It tells this space from any other with the same names of axes.
     pub fn digest(&self) -> [u8; 32] {
+        self.digest
+    }
+
+    fn hash(&self) -> [u8; 32] {
         let mut hasher = blake3::Hasher::new();
         for axis in self.axes() {
             hasher.update(&axis.values.len().to_le_bytes());

@@ -79,8 +79,8 @@ impl Cache {
         }
     }
 
-    /// Like [`off`](Self::off), and the driver gets a text that its own cache has not seen. That is for checking a
-    /// source, since NVIDIA's cache keeps no warnings.
+    /// Like [`off`](Self::off), and the driver gets a text that its own cache has not seen. That is
+    /// for checking a source, since NVIDIA's cache keeps no warnings.
     pub fn off_with_drivers_own() -> Self {
         Self {
             bypasses_drivers_own: true,
